@@ -1,0 +1,43 @@
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { type BrowserContext, chromium } from 'playwright-core';
+
+export const EXTENSION_PATH = fileURLToPath(new URL('../../.output/chrome-mv3', import.meta.url));
+
+export interface LaunchOptions {
+  /** A fresh, temporary profile when absent. */
+  profilePath?: string;
+  headless?: boolean;
+  loopbackOnly?: boolean;
+}
+
+export interface ExtensionBrowser {
+  context: BrowserContext;
+  extensionId: string;
+}
+
+export function browserArguments(loopbackOnly: boolean): string[] {
+  return [
+    `--load-extension=${EXTENSION_PATH}`,
+    // This replaces Playwright's own list, which denies IndexedDB to the panel's iframe.
+    '--disable-features=Translate,MediaRouter,OptimizationHints',
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--disable-sync',
+    '--disable-quic',
+    '--no-first-run',
+    ...(loopbackOnly ? ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'] : []),
+  ];
+}
+
+export async function launchBrowser(options: LaunchOptions = {}): Promise<ExtensionBrowser> {
+  const { profilePath = '', headless = true, loopbackOnly = false } = options;
+  const context = await chromium.launchPersistentContext(profilePath, {
+    executablePath: process.env.CHROMIUM_PATH ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
+    headless,
+    ignoreDefaultArgs: ['--disable-extensions'],
+    args: browserArguments(loopbackOnly),
+  });
+  const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent('serviceworker'));
+  return { context, extensionId: new URL(worker.url()).host };
+}

@@ -1,0 +1,25 @@
+import type { EventBody } from '../domain/events.ts';
+import type { Problem } from '../domain/failure.ts';
+import type { Journal, OpenCall } from '../domain/journal.ts';
+import type { Ending } from '../domain/run.ts';
+import type { ToolResult } from '../domain/tool.ts';
+
+/** The result of a call that must not be tried: it has left already, or the person said no. */
+export function foregoneResult({ sent, asked }: OpenCall): ToolResult | undefined {
+  if (sent !== undefined) {
+    const output = 'This was sent, but its outcome is unknown. Read the current state; do not send it again.';
+    return { status: 'unknown', title: sent, output };
+  }
+  if (asked?.decision?.kind !== 'reject') return undefined;
+  return { status: 'rejected', title: asked.item.effect.title, output: 'The person rejected this. Nothing was sent.' };
+}
+
+/** Every open call gets a result, so the next request is well-formed and nothing is left spinning. */
+export function endRun(journal: Journal, ending: Ending, problem?: Problem): Promise<void> {
+  const results = journal.state.openCalls.map((open): EventBody => {
+    const title = open.asked?.item.effect.title ?? open.call.name;
+    const result = foregoneResult(open) ?? { status: 'cancelled', title, output: 'Cancelled before it ran.' };
+    return { type: 'tool_step', call: open.call, result, durationMs: 0 };
+  });
+  return journal.append(...results, { type: 'run_ended', ending, problem });
+}

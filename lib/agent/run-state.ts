@@ -1,0 +1,69 @@
+import type { CardAnswer } from '../domain/card.ts';
+import type { ConversationEvent } from '../domain/events.ts';
+import type { OpenCall, RunState } from '../domain/journal.ts';
+
+export const NO_RUN: RunState = {
+  phase: 'ended',
+  openCalls: [],
+  answered: false,
+  rejected: false,
+  isUndo: false,
+  steps: 0,
+  stepsSincePause: 0,
+};
+
+function withDecision(open: OpenCall, { cardId, decisions }: CardAnswer): OpenCall {
+  if (open.asked?.cardId !== cardId) return open;
+  const decision = decisions[open.call.id] ?? { kind: 'reject' };
+  const asked = { ...open.asked, decision };
+  if (decision.kind !== 'edit') return { ...open, asked };
+  return { call: { ...open.call, arguments: decision.arguments }, edited: true, asked };
+}
+
+/** The loop knows nothing but this fold of the stored events, so any worker can take a run up. */
+export function stateAfter(state: RunState, event: ConversationEvent): RunState {
+  const counted = { ...state, steps: state.steps + 1, stepsSincePause: state.stepsSincePause + 1 };
+  switch (event.type) {
+    case 'run_started':
+      return { ...NO_RUN, run: event.run, phase: 'going' };
+    case 'message':
+      return { ...state, answered: false };
+    case 'undo_requested':
+      return { ...state, openCalls: [{ call: event.call }], answered: true, isUndo: true };
+    case 'model_step': {
+      const { toolCalls } = event.reply;
+      return { ...counted, openCalls: toolCalls.map((call) => ({ call })), answered: toolCalls.length === 0 };
+    }
+    case 'card_raised': {
+      const openCalls = state.openCalls.map((open) => {
+        const item = event.card.items.find(({ callId }) => callId === open.call.id);
+        return item ? { ...open, asked: { cardId: event.card.id, item } } : open;
+      });
+      return { ...state, openCalls, openCard: event.card };
+    }
+    case 'card_answered': {
+      const openCalls = state.openCalls.map((open) => withDecision(open, event.answer));
+      // Unticking some of a card's writes lets the run go on. Rejecting them all ends it.
+      const rejected = openCalls.every(
+        ({ asked }) => asked?.cardId !== event.answer.cardId || asked.decision?.kind === 'reject',
+      );
+      return { ...state, openCalls, openCard: undefined, rejected, stepsSincePause: 0 };
+    }
+    case 'write_sent': {
+      const mark = (open: OpenCall) => (open.call.id === event.callId ? { ...open, sent: event.title } : open);
+      return { ...state, openCalls: state.openCalls.map(mark) };
+    }
+    case 'tool_step':
+      return {
+        ...counted,
+        openCalls: state.openCalls.filter(({ call }) => call.id !== event.call.id),
+        stepsSincePause: event.result.freshBudget ? 0 : counted.stepsSincePause,
+      };
+    case 'run_paused':
+      return { ...state, phase: 'paused' };
+    case 'run_resumed':
+      return { ...state, phase: 'going', run: state.run && { ...state.run, tabId: event.tabId ?? state.run.tabId } };
+    case 'run_ended':
+      return { ...state, phase: 'ended', openCalls: [], openCard: undefined };
+  }
+}

@@ -1,0 +1,41 @@
+import { cardAnswerSchema, cardSchema } from './card.ts';
+import { problemSchema } from './failure.ts';
+import { modelReplySchema, toolCallSchema } from './model.ts';
+import { pointerSchema } from './pointer.ts';
+import { endingSchema, runSchema } from './run.ts';
+import { toolResultSchema } from './tool.ts';
+import { z } from './zod.ts';
+
+const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape });
+
+export const eventBodySchema = z.discriminatedUnion('type', [
+  /** With no `message` after it, the run retries the last one. */
+  event('run_started', { run: runSchema }),
+  /** `replaces` is the `seq` of an edited message: it and all that followed leave the model's context. */
+  event('message', {
+    text: z.string(),
+    pointer: pointerSchema,
+    localTime: z.string(),
+    replaces: z.number().optional(),
+  }),
+  event('model_step', { reply: modelReplySchema, durationMs: z.number() }),
+  /** The person's Undo of the call `undoes`. Its run makes this one call and asks no model. */
+  event('undo_requested', { call: toolCallSchema, undoes: z.string() }),
+  event('card_raised', { card: cardSchema }),
+  event('card_answered', { answer: cardAnswerSchema }),
+  /** Stored before a write leaves. With no `tool_step` after it, the outcome is unknown. */
+  event('write_sent', { callId: z.string(), title: z.string() }),
+  event('tool_step', { call: toolCallSchema, result: toolResultSchema, durationMs: z.number() }),
+  event('run_paused', { problem: problemSchema }),
+  event('run_resumed', { tabId: z.number().optional() }),
+  event('run_ended', { ending: endingSchema, problem: problemSchema.optional() }),
+]);
+export type EventBody = z.infer<typeof eventBodySchema>;
+
+export const eventSchema = z.intersection(
+  z.object({ conversationId: z.string(), seq: z.number(), runId: z.string(), at: z.number() }),
+  eventBodySchema,
+);
+export type ConversationEvent = z.infer<typeof eventSchema>;
+export type EventOf<Type extends EventBody['type']> = Extract<ConversationEvent, { type: Type }>;

@@ -1,0 +1,22 @@
+// The content script imports these types, so this file holds no zod schema.
+
+/** What the worker may ask of a console's page, and what comes back. */
+export interface PageRequests {
+  locate: { input: Record<string, never>; output: { url: string } };
+  /** `router` drives the page's own router; `load` loads the address. */
+  navigate: { input: { url: string; by: 'router' | 'load' }; output: { url: string } };
+  read_storage: { input: { area: 'local' | 'session'; key: string }; output: { value: string | null } };
+  set_panel: { input: { open: boolean }; output: Record<string, never> };
+}
+
+export type PageRequest = {
+  [Type in keyof PageRequests]: { type: Type } & PageRequests[Type]['input'];
+}[keyof PageRequests];
+
+/** One browser tab. Every request fails once the tab has gone or has left the installation. */
+export interface Page {
+  ask<Type extends keyof PageRequests>(
+    type: Type,
+    input: PageRequests[Type]['input'],
+  ): Promise<PageRequests[Type]['output']>;
+}

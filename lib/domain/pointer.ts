@@ -1,0 +1,15 @@
+import { z } from './zod.ts';
+
+/** Where the person is. It comes from the URL and never holds the page's data. */
+export const pointerSchema = z.object({
+  screen: z.string().nullable(),
+  title: z.string().optional(),
+  open: z.record(z.string(), z.string()),
+  tag: z.string().optional(),
+  role: z.string().optional(),
+  /** The screens that the person may open, each as `id` or `id(idName, …)`. */
+  screens: z.array(z.string()),
+  /** The open screen's main operations, ready to call. */
+  operations: z.array(z.string()),
+});
+export type Pointer = z.infer<typeof pointerSchema>;

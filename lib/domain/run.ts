@@ -1,0 +1,60 @@
+import { ownerSchema } from './installation.ts';
+import { providerSchema, usageSchema } from './model.ts';
+import { z } from './zod.ts';
+
+export const endingSchema = z.enum([
+  'finished',
+  'goal_complete',
+  'goal_blocked',
+  'round_limit',
+  'failed',
+  'cancelled',
+  'interrupted',
+  'paused',
+]);
+export type Ending = z.infer<typeof endingSchema>;
+
+export const runStatusSchema = z.enum(['going', 'waiting', ...endingSchema.options]);
+export type RunStatus = z.infer<typeof runStatusSchema>;
+
+/** What a run started with, and finishes on. */
+export const runSettingsSchema = z.object({
+  agent: z.string(),
+  instructions: z.string(),
+  provider: providerSchema,
+  model: z.string(),
+});
+export type RunSettings = z.infer<typeof runSettingsSchema>;
+
+export const runSchema = z.object({
+  id: z.string(),
+  parentRunId: z.string().optional(),
+  tabId: z.number(),
+  owner: ownerSchema,
+  settings: runSettingsSchema,
+});
+export type Run = z.infer<typeof runSchema>;
+
+/** A line of the run log. It holds no message text, since it outlives its conversation. */
+export const runRecordSchema = z.object({
+  id: z.string(),
+  parentRunId: z.string().optional(),
+  conversationId: z.string(),
+  owner: ownerSchema,
+  agent: z.string(),
+  model: z.string(),
+  status: runStatusSchema,
+  startedAt: z.number(),
+  updatedAt: z.number(),
+  stepCount: z.number(),
+  usage: usageSchema,
+});
+export type RunRecord = z.infer<typeof runRecordSchema>;
+
+export interface StepRecord {
+  runId: string;
+  seq: number;
+  name: string;
+  status: string;
+  durationMs: number;
+}

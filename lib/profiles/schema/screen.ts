@@ -1,0 +1,16 @@
+import { z } from '../../domain/zod.ts';
+
+export const screenSchema = z.strictObject({
+  id: z.string(),
+  title: z.string(),
+  path: z.string().startsWith('/').describe('Below the base path, with :name for each id. The first match wins.'),
+  example: z.string().describe('A real address of this screen, below the base path.'),
+  tag: z.string().optional().describe("The document's tag for this screen's operations."),
+  operations: z
+    .array(z.strictObject({ route: z.string(), use: z.string().describe('What it is for and what to send.') }))
+    .optional()
+    .describe('The few main operations, described with every message. {{name}} in "use" stands for an open id.'),
+  starters: z.array(z.string()).optional().describe('Questions that an empty conversation offers.'),
+  roles: z.array(z.string()).optional().describe('The roles that may open it. Every role, when absent.'),
+});
+export type Screen = z.infer<typeof screenSchema>;

@@ -1,0 +1,34 @@
+import { Dexie, type Table } from 'dexie';
+import type { Conversation } from '../domain/conversation.ts';
+import type { ConversationEvent } from '../domain/events.ts';
+import type { Installation } from '../domain/installation.ts';
+import type { LiveReply } from '../domain/model.ts';
+import type { RunRecord, StepRecord } from '../domain/run.ts';
+
+export const database = new Dexie('studio-copilot') as Dexie & {
+  conversations: Table<Conversation, string>;
+  events: Table<ConversationEvent, [string, number]>;
+  /** The reply that is streaming, saved a few times a second. */
+  liveReplies: Table<{ conversationId: string; live: LiveReply }, string>;
+  runs: Table<RunRecord, string>;
+  steps: Table<StepRecord, [string, number]>;
+  installations: Table<Installation, string>;
+  /** Settings live here because content scripts can reach `storage.local`. */
+  settings: Table<{ name: string; value: unknown }, string>;
+  /** Keys and pasted tokens, each bound to the origin that may receive it. */
+  keys: Table<{ id: string; origin: string; value: unknown }, string>;
+  /** Documents and catalogs, which can always be fetched or built again. */
+  cache: Table<{ id: string; value: unknown }, string>;
+};
+
+database.version(1).stores({
+  conversations: 'id, [ownerKey+updatedAt], status',
+  events: '[conversationId+seq]',
+  liveReplies: 'conversationId',
+  runs: 'id, conversationId, startedAt',
+  steps: '[runId+seq]',
+  installations: 'id',
+  settings: 'name',
+  keys: 'id',
+  cache: 'id',
+});

@@ -1,0 +1,38 @@
+import { locate, type Place } from '../connections/console/pointer.ts';
+import { type ConsoleSession, openSession } from '../connections/console/session.ts';
+import { Failure } from '../domain/failure.ts';
+import type { Identity, Installation, Owner } from '../domain/installation.ts';
+import type { Page } from '../domain/page-messages.ts';
+import { readInstallation } from '../settings/installations.ts';
+import { tabPage } from './tab-page.ts';
+
+export interface Binding {
+  tabId: number;
+  installationId: string;
+}
+
+/** The person in one tab of one installation, as they are now. */
+export interface Seat {
+  session: ConsoleSession;
+  page: Page;
+  identity: Identity;
+}
+
+export async function requireInstallation(id: string): Promise<Installation> {
+  const installation = await readInstallation(id);
+  if (!installation?.enabled) throw new Failure('turned_off', 'The copilot is turned off on this console.');
+  return installation;
+}
+
+export async function takeSeat({ tabId, installationId }: Binding): Promise<Seat> {
+  const installation = await requireInstallation(installationId);
+  const page = tabPage(tabId, installation);
+  const session = await openSession(installation, page);
+  return { session, page, identity: await session.identify() };
+}
+
+export async function placeOf({ session, page, identity }: Seat): Promise<Place & { owner: Owner }> {
+  const place = await locate(session, page, identity);
+  const owner = { installationId: session.installation.id, project: place.project, person: identity.person };
+  return { ...place, owner };
+}

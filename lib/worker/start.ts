@@ -1,0 +1,19 @@
+import { browser } from 'wxt/browser';
+import { answerControlRequest } from './control/requests.ts';
+import { startControl } from './control/start.ts';
+import { answerPageNotice } from './panel/page-notices.ts';
+import { startPanels } from './panel/start.ts';
+import { resumeInterruptedRuns } from './runs/scheduler.ts';
+
+function isControlPage(url: string | undefined): boolean {
+  return (['/popup.html', '/options.html'] as const).some((page) => url?.startsWith(browser.runtime.getURL(page)));
+}
+
+export function startWorker(): void {
+  browser.runtime.onMessage.addListener((message, sender) =>
+    isControlPage(sender.url) ? answerControlRequest(message) : answerPageNotice(message, sender),
+  );
+  startControl();
+  startPanels();
+  void resumeInterruptedRuns();
+}

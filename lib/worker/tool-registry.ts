@@ -1,0 +1,14 @@
+import type { Tool } from '../domain/tool.ts';
+import { callReadOperation } from '../tools/call-read-operation.ts';
+import { callWriteOperation } from '../tools/call-write-operation.ts';
+import type { ToolContext, ToolFactory } from '../tools/define-tool.ts';
+import { describeOperation } from '../tools/describe-operation.ts';
+import { listOperations } from '../tools/list-operations.ts';
+import { navigate } from '../tools/navigate.ts';
+
+// The order is part of every request's bytes, which providers cache.
+const FACTORIES: ToolFactory[] = [listOperations, describeOperation, callReadOperation, callWriteOperation, navigate];
+
+export function toolsFor(context: ToolContext): Tool[] {
+  return FACTORIES.flatMap((factory) => factory(context) ?? []);
+}

@@ -1,0 +1,36 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startCopilot } from '../support/copilot.ts';
+import { startPlainConsole } from '../support/plain-console.ts';
+import { read, write } from '../support/scripted-model.ts';
+
+let site;
+let copilot;
+beforeAll(async () => {
+  site = await startPlainConsole();
+  copilot = await startCopilot(`${site.url}/jobs`);
+});
+afterAll(async () => {
+  await copilot?.close();
+  await site?.close();
+});
+
+const deleteBackup = write('deleteJob', { parameters: { path: { id: 'backup' } } });
+
+test('a console with no profile is read as the signed-in person', async () => {
+  copilot.model.play(read('GET /api/jobs'), ({ result }) => /\w+ is late/.exec(result)[0]);
+  expect(await copilot.ask('Which job is late?')).toEqual({ status: 'finished', reply: 'backup is late', cards: [] });
+});
+
+test('a rejected write is not sent and ends the run', async () => {
+  copilot.model.play(deleteBackup, 'Deleted.');
+  expect((await copilot.ask('Delete backup', 'reject')).status).toBe('cancelled');
+  expect(site.jobs.has('backup')).toBe(true);
+  expect(copilot.model.requests).toHaveLength(1);
+});
+
+test('an approved write is sent once', async () => {
+  copilot.model.play(deleteBackup, 'Deleted.');
+  expect((await copilot.ask('Delete backup', 'approve')).status).toBe('finished');
+  expect(site.received.filter(({ method }) => method === 'DELETE')).toHaveLength(1);
+  expect(site.jobs.has('backup')).toBe(false);
+});

@@ -1,0 +1,30 @@
+import { defineConfig } from 'vitest/config';
+
+// Browser suites run one file at a time, so that two cores are enough.
+const inBrowser = { fileParallelism: false, expect: { poll: { timeout: 10_000 } } };
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { name: 'unit', include: ['tests/unit/**/*.test.ts'], testTimeout: 30_000 } },
+      {
+        test: {
+          name: 'e2e',
+          include: ['tests/e2e/**/*.test.ts'],
+          testTimeout: 60_000,
+          hookTimeout: 60_000,
+          ...inBrowser,
+        },
+      },
+      {
+        test: {
+          name: 'consoles',
+          include: ['tests/consoles/**/*.test.ts'],
+          testTimeout: 180_000,
+          hookTimeout: 900_000,
+          ...inBrowser,
+        },
+      },
+    ],
+  },
+});
