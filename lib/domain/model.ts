@@ -74,3 +74,16 @@ export const providerSecretsSchema = z.object({
   headers: z.record(z.string(), z.string()).optional(),
 });
 export type ProviderSecrets = z.infer<typeof providerSecretsSchema>;
+
+export interface ListedModel {
+  id: string;
+  /** Where the provider's list gives it. */
+  contextTokens?: number;
+}
+
+export interface ConnectionTest {
+  durationMs: number;
+  callsTools: boolean;
+  /** What to do when the model answered without calling the tool. */
+  warning?: string;
+}
