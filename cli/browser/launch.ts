@@ -1,8 +1,6 @@
-import { execFileSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { type BrowserContext, chromium } from 'playwright-core';
-
-export const EXTENSION_PATH = fileURLToPath(new URL('../../.output/chrome-mv3', import.meta.url));
+import { EXTENSION_PATH } from '../paths.ts';
+import { findBrowser } from './find-browser.ts';
 
 export interface LaunchOptions {
   /** A fresh, temporary profile when absent. */
@@ -33,8 +31,10 @@ export function browserArguments(loopbackOnly: boolean): string[] {
 export async function launchBrowser(options: LaunchOptions = {}): Promise<ExtensionBrowser> {
   const { profilePath = '', headless = true, loopbackOnly = false } = options;
   const context = await chromium.launchPersistentContext(profilePath, {
-    executablePath: process.env.CHROMIUM_PATH ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
+    executablePath: await findBrowser(),
     headless,
+    // A person's window keeps its own size, theme and sandbox. Chromium has no sandbox for root.
+    ...(!headless && { viewport: null, colorScheme: null, chromiumSandbox: process.getuid?.() !== 0 }),
     ignoreDefaultArgs: ['--disable-extensions'],
     args: browserArguments(loopbackOnly),
   });

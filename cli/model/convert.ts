@@ -1,0 +1,136 @@
+import { type FileHandle, open, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ggufHeader, type MetadataValue, padding, TENSOR_TYPE, type TensorEntry } from './gguf.ts';
+
+// llama.cpp's own converter needs Python and PyTorch. This one knows only the Llama layout that SmolLM2 has.
+export const SOURCE_FILES = ['config.json', 'tokenizer.json', 'model.safetensors'];
+
+interface Config {
+  hidden_size: number;
+  intermediate_size: number;
+  max_position_embeddings: number;
+  num_attention_heads: number;
+  num_key_value_heads: number;
+  num_hidden_layers: number;
+  rms_norm_eps: number;
+  rope_theta: number;
+  bos_token_id: number;
+  eos_token_id: number;
+}
+
+interface Tokenizer {
+  added_tokens: { id: number }[];
+  model: { vocab: Record<string, number>; merges: string[] };
+}
+
+interface SourceTensor extends TensorEntry {
+  start: number;
+  sourceBytes: number;
+}
+
+const TENSOR_NAMES = {
+  'model.embed_tokens': 'token_embd',
+  'model.norm': 'output_norm',
+  'model.layers': 'blk',
+  input_layernorm: 'attn_norm',
+  post_attention_layernorm: 'ffn_norm',
+  'self_attn.q_proj': 'attn_q',
+  'self_attn.k_proj': 'attn_k',
+  'self_attn.v_proj': 'attn_v',
+  'self_attn.o_proj': 'attn_output',
+  'mlp.gate_proj': 'ffn_gate',
+  'mlp.up_proj': 'ffn_up',
+  'mlp.down_proj': 'ffn_down',
+};
+const TOKEN_TYPE = { normal: 1, control: 3 };
+
+function metadataOf(config: Config, { model, added_tokens }: Tokenizer): Record<string, MetadataValue> {
+  const tokens: string[] = [];
+  for (const [token, id] of Object.entries(model.vocab)) tokens[id] = token;
+  const types = new Int32Array(tokens.length).fill(TOKEN_TYPE.normal);
+  for (const { id } of added_tokens) types[id] = TOKEN_TYPE.control;
+  return {
+    'general.architecture': 'llama',
+    'llama.block_count': config.num_hidden_layers,
+    'llama.context_length': config.max_position_embeddings,
+    'llama.embedding_length': config.hidden_size,
+    'llama.feed_forward_length': config.intermediate_size,
+    'llama.attention.head_count': config.num_attention_heads,
+    'llama.attention.head_count_kv': config.num_key_value_heads,
+    'llama.attention.layer_norm_rms_epsilon': { float: config.rms_norm_eps },
+    'llama.rope.freq_base': { float: config.rope_theta },
+    'tokenizer.ggml.model': 'gpt2',
+    'tokenizer.ggml.pre': 'smollm',
+    'tokenizer.ggml.tokens': tokens,
+    'tokenizer.ggml.token_type': types,
+    'tokenizer.ggml.merges': model.merges,
+    'tokenizer.ggml.bos_token_id': config.bos_token_id,
+    'tokenizer.ggml.eos_token_id': config.eos_token_id,
+    'tokenizer.ggml.add_bos_token': false,
+  };
+}
+
+async function readBytes(file: FileHandle, start: number, length: number): Promise<Buffer> {
+  return (await file.read(Buffer.alloc(length), 0, length, start)).buffer;
+}
+
+async function listTensors(source: FileHandle): Promise<SourceTensor[]> {
+  const length = Number((await readBytes(source, 0, 8)).readBigUInt64LE());
+  const { __metadata__: _, ...index }: Record<string, { shape: number[]; data_offsets: [number, number] }> = JSON.parse(
+    String(await readBytes(source, 8, length)),
+  );
+  return Object.entries(index).map(
+    ([
+      sourceName,
+      {
+        shape,
+        data_offsets: [start, end],
+      },
+    ]) => {
+      const name = Object.entries(TENSOR_NAMES).reduce((text, [from, to]) => text.replace(from, to), sourceName);
+      const sourceBytes = end - start;
+      // llama.cpp wants vectors as 32-bit floats.
+      const [type, bytes] = shape.length === 1 ? [TENSOR_TYPE.F32, sourceBytes * 2] : [TENSOR_TYPE.BF16, sourceBytes];
+      return { name, shape, type, bytes, start: 8 + length + start, sourceBytes };
+    },
+  );
+}
+
+function widen(bfloats: Buffer): Buffer {
+  const floats = Buffer.alloc(bfloats.length * 2);
+  for (let at = 0; at < bfloats.length; at += 2) bfloats.copy(floats, at * 2 + 2, at, at + 2);
+  return floats;
+}
+
+/** The source keeps each head's rotary halves apart, and llama.cpp wants them in pairs. */
+function pairRotaryRows(matrix: Buffer, rows: number, headSize: number): Buffer {
+  const rowBytes = matrix.length / rows;
+  const paired = Buffer.alloc(matrix.length);
+  for (let row = 0; row < rows; row++) {
+    const inHead = row % headSize;
+    const from = row - inHead + (inHead % 2) * (headSize / 2) + Math.floor(inHead / 2);
+    matrix.copy(paired, row * rowBytes, from * rowBytes, (from + 1) * rowBytes);
+  }
+  return paired;
+}
+
+/** Writes the `SOURCE_FILES` in `folder` as one GGUF file. */
+export async function convertToGguf(folder: string, path: string): Promise<void> {
+  const config: Config = JSON.parse(await readFile(join(folder, 'config.json'), 'utf8'));
+  const tokenizer: Tokenizer = JSON.parse(await readFile(join(folder, 'tokenizer.json'), 'utf8'));
+  const [source, target] = await Promise.all([open(join(folder, 'model.safetensors')), open(path, 'w')]);
+  try {
+    const tensors = await listTensors(source);
+    await target.appendFile(ggufHeader(metadataOf(config, tokenizer), tensors));
+    for (const { name, shape, type, start, sourceBytes } of tensors) {
+      let data = await readBytes(source, start, sourceBytes);
+      if (type === TENSOR_TYPE.F32) data = widen(data);
+      if (/attn_[qk]\./.test(name))
+        data = pairRotaryRows(data, shape[0] ?? 0, config.hidden_size / config.num_attention_heads);
+      await target.appendFile(data);
+      await target.appendFile(padding(data.length));
+    }
+  } finally {
+    await Promise.all([source.close(), target.close()]);
+  }
+}

@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { toProblem } from '../../lib/domain/failure.ts';
+import { HOME } from '../paths.ts';
+import { runProgram } from '../programs.ts';
+import { convertToGguf, SOURCE_FILES } from './convert.ts';
+import { download } from './download.ts';
+import { llamaProgram } from './llama-cpp.ts';
+import { SMOLLM2_TEMPLATE } from './smollm2-template.ts';
+
+export interface EmbeddedModel {
+  name: string;
+  repository: string;
+  /** Absent when the repository holds safetensors, which are converted. */
+  gguf?: string;
+  contextTokens: number;
+  template?: string;
+}
+
+/** Best first, all under Apache-2.0. The first calls tools well and does not think aloud, which suits a CPU. */
+const MODELS: EmbeddedModel[] = [
+  {
+    name: 'Qwen3-4B-Instruct-2507',
+    repository: 'unsloth/Qwen3-4B-Instruct-2507-GGUF',
+    gguf: 'Qwen3-4B-Instruct-2507-Q4_K_M.gguf',
+    contextTokens: 16_384,
+  },
+  {
+    name: 'SmolLM2-1.7B-Instruct',
+    repository: 'HuggingFaceTB/SmolLM2-1.7B-Instruct',
+    contextTokens: 8192,
+    template: SMOLLM2_TEMPLATE,
+  },
+];
+
+export function weightsPath({ name }: EmbeddedModel): string {
+  return join(HOME, 'models', `${name}.gguf`);
+}
+
+async function fetchWeights(model: EmbeddedModel): Promise<void> {
+  const path = weightsPath(model);
+  if (existsSync(path)) return;
+  const hub = `${process.env.HF_ENDPOINT ?? 'https://huggingface.co'}/${model.repository}/resolve/main`;
+  if (model.gguf) return download(`${hub}/${model.gguf}`, path);
+
+  const folder = `${path}.source`;
+  for (const file of SOURCE_FILES) await download(`${hub}/${file}`, join(folder, file));
+  console.error(`Converting ${model.name} for llama.cpp…`);
+  const [whole, quantized] = [join(folder, 'whole.gguf'), join(folder, 'quantized.gguf')];
+  await convertToGguf(folder, whole);
+  await runProgram(await llamaProgram('llama-quantize'), [whole, quantized, 'Q4_0'], { quiet: true });
+  await rename(quantized, path);
+  await rm(folder, { recursive: true });
+}
+
+/** The best model that is on this machine or can be fetched. */
+export async function obtainModel(): Promise<EmbeddedModel> {
+  for (const model of MODELS) {
+    try {
+      await fetchWeights(model);
+      return model;
+    } catch (error) {
+      console.error(`${model.name} cannot be had: ${toProblem(error).message}.`);
+    }
+  }
+  throw new Error('No embedded model could be downloaded.');
+}
