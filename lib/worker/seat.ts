@@ -4,6 +4,7 @@ import { Failure } from '../domain/failure.ts';
 import type { Identity, Installation, Owner } from '../domain/installation.ts';
 import type { Page } from '../domain/page-messages.ts';
 import { readInstallation } from '../settings/installations.ts';
+import { allowOrigin } from './origin-rules.ts';
 import { tabPage } from './tab-page.ts';
 
 export interface Binding {
@@ -26,6 +27,7 @@ export async function requireInstallation(id: string): Promise<Installation> {
 
 export async function takeSeat({ tabId, installationId }: Binding): Promise<Seat> {
   const installation = await requireInstallation(installationId);
+  await allowOrigin(installation.apiBase ?? installation.origin);
   const page = tabPage(tabId, installation);
   const session = await openSession(installation, page);
   return { session, page, identity: await session.identify() };

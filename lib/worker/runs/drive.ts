@@ -4,6 +4,7 @@ import { Failure } from '../../domain/failure.ts';
 import { ownerKey } from '../../domain/installation.ts';
 import { createModel } from '../../model/create-model.ts';
 import { readProviderSecrets } from '../../settings/providers.ts';
+import { allowOrigin } from '../origin-rules.ts';
 import { type Seat, takeSeat } from '../seat.ts';
 import { toolsFor } from '../tool-registry.ts';
 import { liveReplyPublisher } from './live-replies.ts';
@@ -25,6 +26,7 @@ export async function drive(
     if (seat.identity.person !== run.owner.person) {
       throw new Failure('person_changed', `Someone else is signed in. Sign in again as ${run.owner.person}.`);
     }
+    await allowOrigin(provider.baseUrl);
     await runLoop({
       journal,
       model: createModel(provider, await readProviderSecrets(provider), model),
