@@ -1,44 +1,86 @@
 import { Failure } from '../domain/failure.ts';
 import { isJsonObject, type JsonObject } from '../domain/json.ts';
-import type { Catalog, Operation, Parameter } from './operation.ts';
+import { classify } from './classify.ts';
+import { listAt, objectAt, ownField, textAt, textsAt } from './document/fields.ts';
+import { parseDocument } from './document/parse.ts';
+import { type Reader, readOperation } from './document/read-operation.ts';
+import { type DocumentSource, References } from './document/references.ts';
+import { SchemaTable } from './document/schema-table.ts';
+import type { Catalog, Operation } from './operation.ts';
+import { PLACEHOLDER } from './path-template.ts';
 
-const METHODS = ['get', 'post', 'put', 'patch', 'delete'];
-const objectAt = (value: unknown): JsonObject => (isJsonObject(value) ? value : {});
-const listAt = <Item>(value: unknown): Item[] => (Array.isArray(value) ? value : []);
+export { MAX_DOCUMENT_BYTES } from './document/parse.ts';
 
-function firstContent(holder: unknown): { mediaType: string; schema: JsonObject } | undefined {
-  const [first] = Object.entries(objectAt(objectAt(holder).content));
-  return first && { mediaType: first[0], schema: objectAt(objectAt(first[1]).schema) };
+type Unclassified = Omit<Operation, 'access'>;
+
+const METHODS = new Set(['get', 'post', 'put', 'patch', 'delete', 'head', 'options']);
+/** What a browser would resolve to another path than the one written. */
+const ESCAPING_PATH = /\\|^\/\/|\/(\.|%2e){1,2}([/?#]|$)|[\t\r\n]/i;
+
+function requireOpenApi(root: unknown): JsonObject {
+  const version = textAt(objectAt(root).openapi ?? objectAt(root).swagger ?? objectAt(root).swaggerVersion);
+  if (version && !/^[23](\.|$)/.test(version)) {
+    throw new Failure('no_document', `The document is of version ${version}. Swagger 2 and OpenAPI 3 can be read.`);
+  }
+  if (isJsonObject(root) && isJsonObject(root.paths)) return root;
+  const lack = version ? 'The document has no "paths"' : 'This is not an OpenAPI document: it has no "paths"';
+  throw new Failure('no_document', `${lack}, so there is nothing to call.`);
 }
 
-function readOperation(path: string, method: string, source: JsonObject): Operation {
-  const route = `${method} ${path}`;
-  const body = firstContent(source.requestBody);
-  return {
-    id: String(source.operationId ?? route),
-    route,
-    method,
-    path,
-    summary: String(source.summary ?? ''),
-    description: String(source.description ?? ''),
-    tags: listAt<string>(source.tags),
-    access: method === 'GET' ? 'read' : method === 'DELETE' ? 'confirm' : 'write',
-    parameters: listAt<Parameter>(source.parameters),
-    body: body && { ...body, required: objectAt(source.requestBody).required === true },
-    response: firstContent(objectAt(source.responses)['200']),
-  };
+function readPath(reader: Reader, path: string, source: unknown): Unclassified[] {
+  const { warnings } = reader.references;
+  if (ESCAPING_PATH.test(path)) {
+    warnings.add(`The path ${JSON.stringify(path)} was left out: it leads outside the API.`);
+    return [];
+  }
+  const item = reader.references.follow(source);
+  return Object.keys(item)
+    .filter((key) => METHODS.has(key.toLowerCase()))
+    .flatMap((key) => {
+      if (isJsonObject(item[key])) return [readOperation(reader, path, key, item)];
+      warnings.add(`${key.toUpperCase()} ${path} was left out: it is not an object.`);
+      return [];
+    });
 }
 
-/** Throws a `no_document` failure that names the cause. */
-export function loadCatalog(text: string): Catalog {
-  const document = objectAt(JSON.parse(text));
-  if (!isJsonObject(document.paths)) throw new Failure('no_document', 'This is not an OpenAPI document.');
-  const operations = Object.entries(document.paths).flatMap(([path, item]) =>
-    Object.entries(objectAt(item))
-      .filter(([method]) => METHODS.includes(method))
-      .map(([method, source]) => readOperation(path, method.toUpperCase(), objectAt(source))),
+/** An id that could mean two operations names neither: each goes by its route. */
+function withUniqueIds(all: Unclassified[]): Unclassified[] {
+  const byRoute = new Map(all.map((operation) => [operation.route, operation]));
+  const byId = Map.groupBy(byRoute.values(), ({ id }) => id);
+  return [...byRoute.values()].map((operation) =>
+    byId.get(operation.id)?.length === 1 && !byRoute.has(operation.id)
+      ? operation
+      : { ...operation, id: operation.route },
   );
-  const { title, version } = objectAt(document.info);
-  const server = listAt<{ url: string }>(document.servers)[0]?.url;
-  return { title: String(title ?? ''), version: String(version ?? ''), server, operations, document };
+}
+
+function readServer(root: JsonObject): string | undefined {
+  const { url, variables } = objectAt(listAt(root.servers)[0]);
+  if (typeof url === 'string') {
+    return url.replace(PLACEHOLDER, (_, name: string) => textAt(objectAt(ownField(variables, name)).default));
+  }
+  const host = textAt(root.host);
+  const [scheme] = textsAt(root.schemes);
+  return `${host && `${scheme ? `${scheme}:` : ''}//${host}`}${textAt(root.basePath)}` || undefined;
+}
+
+/** Reads Swagger 2 or OpenAPI 3, as JSON or YAML. Throws a `no_document` failure that names the cause. */
+export function loadCatalog(text: string, source: DocumentSource = {}): Catalog {
+  const root = requireOpenApi(parseDocument(text));
+  const references = new References(root, source);
+  const reader: Reader = { root, references, schemas: new SchemaTable(references), sharedValues: new Map() };
+  const operations = Object.entries(references.follow(root.paths))
+    .filter(([path]) => !path.startsWith('x-') && path !== '$ref')
+    .flatMap(([path, item]) => readPath(reader, path, item));
+  const securitySchemes = references.follow(objectAt(root.components).securitySchemes ?? root.securityDefinitions);
+  const document = { components: { schemas: reader.schemas.named(), securitySchemes } };
+  return {
+    title: textAt(objectAt(root.info).title),
+    version: textAt(objectAt(root.info).version),
+    server: readServer(root),
+    operations: withUniqueIds(operations).map((one) => ({ ...one, access: classify(one, document) })),
+    document,
+    warnings: [...references.warnings],
+    missingFiles: [...references.missingFiles],
+  };
 }

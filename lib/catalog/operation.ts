@@ -7,6 +7,26 @@ export interface Parameter {
   required: boolean;
   description?: string;
   schema: JsonObject;
+  /** An OpenAPI 3 style, `tabDelimited`, or `json` for a value sent as JSON text. Absent for the place's default. */
+  style?: string;
+  explode?: boolean;
+}
+
+/** What a console's makers say in `x-copilot`. Not trusted: nothing here is applied to `Operation.access`. */
+export interface Hints {
+  access?: Access;
+  routine?: boolean;
+  sentence?: string;
+  verb?: string;
+  title?: string;
+}
+
+export interface RequestBody {
+  required: boolean;
+  mediaType: string;
+  schema: JsonObject;
+  /** How a form's fields are written, where that is not the default. */
+  encoding?: Record<string, Pick<Parameter, 'style' | 'explode'>>;
 }
 
 /** Schemas keep their `$ref`s, which resolve against `Catalog.document`. */
@@ -22,9 +42,21 @@ export interface Operation {
   tags: string[];
   access: Access;
   parameters: Parameter[];
-  body?: { required: boolean; mediaType: string; schema: JsonObject };
+  body?: RequestBody;
+  /** The first success, as JSON where there is a choice. */
   response?: { mediaType: string; schema: JsonObject };
+  /** Every media type that a success may have. */
+  produces?: string[];
+  /** It may answer 101, as a WebSocket does. */
+  upgrades?: boolean;
+  deprecated?: boolean;
+  hints?: Hints;
+  /** The reference at fault, when only the route is known. */
+  unresolved?: string;
 }
+
+/** Raise this whenever the same document would give another catalog, so that cached ones are dropped. */
+export const CATALOG_FORMAT = 1;
 
 /** Plain data, so that it can be cached. */
 export interface Catalog {
@@ -33,7 +65,12 @@ export interface Catalog {
   /** The first server's address, which may be relative. */
   server?: string;
   operations: Operation[];
+  /** Only `components`: the `schemas` that operations reach, and the `securitySchemes`. */
   document: JsonObject;
+  /** What could not be read, each as a sentence. */
+  warnings?: string[];
+  /** Addresses of referenced files that `loadCatalog` was not given. */
+  missingFiles?: string[];
 }
 
 export interface CallArguments {

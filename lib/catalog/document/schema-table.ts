@@ -1,0 +1,93 @@
+import { isJsonObject, type JsonObject } from '../../domain/json.ts';
+import { SCHEMA_PREFIX } from '../schema.ts';
+import { listAt, objectAt, textAt, textsAt } from './fields.ts';
+import type { References } from './references.ts';
+
+export const MAX_FIELD_DESCRIPTION = 300;
+const FLAGS = ['readOnly', 'writeOnly', 'deprecated', 'nullable', 'uniqueItems'];
+const TEXTS = ['format', 'pattern', 'contentMediaType'];
+const BOUNDS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum'];
+const SIZES = ['minLength', 'maxLength', 'minItems', 'maxItems'];
+const TYPES = new Set(['string', 'number', 'integer', 'boolean', 'array', 'object', 'null']);
+
+function scalarKeywords(source: JsonObject): JsonObject {
+  const schema: JsonObject = {};
+  const types = textsAt([source.type].flat()).filter((type) => TYPES.has(type));
+  if (types.length > 0) schema.type = types.length === 1 ? types[0] : types;
+  for (const key of FLAGS) if (source[key] === true) schema[key] = true;
+  for (const key of TEXTS) if (typeof source[key] === 'string') schema[key] = source[key];
+  for (const key of [...BOUNDS, ...SIZES]) {
+    // A bound past 2^53 was rounded by parsing, and only ever says "a 64-bit integer".
+    if (typeof source[key] === 'number' && Math.abs(source[key]) <= Number.MAX_SAFE_INTEGER) schema[key] = source[key];
+  }
+  if (source.exclusiveMinimum === true && 'minimum' in schema) schema.exclusiveMinimum = schema.minimum;
+  if (source.exclusiveMaximum === true && 'maximum' in schema) schema.exclusiveMaximum = schema.maximum;
+  if (source['x-nullable'] === true) schema.nullable = true;
+  if (source.type === 'file') Object.assign(schema, { type: 'string', format: 'binary' });
+  if (source['x-kubernetes-int-or-string'] === true || source.format === 'int-or-string') {
+    schema.type = ['string', 'integer'];
+  }
+  const choices = source.const === undefined ? listAt(source.enum) : [source.const];
+  if (choices.length > 0) schema.enum = choices;
+  if (source.default !== undefined) schema.default = source.default;
+  const required = textsAt(source.required);
+  if (required.length > 0) schema.required = required;
+  const description = textAt(source.description, MAX_FIELD_DESCRIPTION);
+  if (description) schema.description = description;
+  return schema;
+}
+
+/** Copies the schemas that operations reach, in one dialect and without the keywords that nothing reads. */
+export class SchemaTable {
+  readonly #references: References;
+  readonly #names = new Map<JsonObject, string>();
+  readonly #taken = new Set<string>();
+  readonly #copies = new Map<JsonObject, JsonObject>();
+
+  constructor(references: References) {
+    this.#references = references;
+  }
+
+  copy(source: unknown): JsonObject {
+    if (!isJsonObject(source)) return {};
+    const schema = this.#copies.get(source) ?? { ...scalarKeywords(source), ...this.#subschemas(source) };
+    this.#copies.set(source, schema);
+    return schema;
+  }
+
+  /** Every referenced schema by name. Copying one may name more, which the loop then reaches without recursion. */
+  named(): JsonObject {
+    const entries: [string, JsonObject][] = [];
+    for (const [source, name] of this.#names) entries.push([name, this.copy(source)]);
+    return Object.fromEntries(entries);
+  }
+
+  #subschemas(source: JsonObject): JsonObject {
+    const schema: JsonObject = typeof source.$ref === 'string' ? this.#reference(source.$ref) : {};
+    if (isJsonObject(source.properties)) {
+      const fields = Object.entries(source.properties);
+      schema.properties = Object.fromEntries(fields.map(([name, field]) => [name, this.copy(field)]));
+    }
+    if (isJsonObject(source.items)) schema.items = this.copy(source.items);
+    const rest = source.additionalProperties ?? Object.values(objectAt(source.patternProperties))[0];
+    if (rest !== undefined) schema.additionalProperties = typeof rest === 'boolean' ? rest : this.copy(rest);
+    for (const key of ['allOf', 'anyOf', 'oneOf']) {
+      const members = listAt(source[key]);
+      if (members.length > 0) schema[key] = members.map((member) => this.copy(member));
+    }
+    return schema;
+  }
+
+  #reference(reference: string): JsonObject {
+    const target = this.#references.target(reference);
+    if (!target) return { unresolved: reference };
+    if (!this.#names.has(target)) {
+      const last = reference.slice(reference.lastIndexOf('/') + 1).replace(/[^\w.-]+/g, '_');
+      let name = last;
+      for (let suffix = this.#taken.size; this.#taken.has(name); suffix++) name = `${last}_${suffix}`;
+      this.#taken.add(name);
+      this.#names.set(target, name);
+    }
+    return { $ref: SCHEMA_PREFIX + this.#names.get(target) };
+  }
+}
