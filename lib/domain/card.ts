@@ -1,11 +1,11 @@
-import { effectSchema, previewSchema } from './effect.ts';
+import { effectSchema, inverseSchema, previewSchema } from './effect.ts';
 import { z } from './zod.ts';
 
 export const cardItemSchema = z.object({
   callId: z.string(),
   effect: effectSchema,
   preview: previewSchema,
-  /** Why this is a second card for the same call. */
+  /** Why the gate asks, when that is not plain: above all, why it asks a second time. */
   reason: z.string().optional(),
 });
 export type CardItem = z.infer<typeof cardItemSchema>;
@@ -17,9 +17,28 @@ export const decisionSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('approve') }),
   z.object({ kind: z.literal('reject') }),
   z.object({ kind: z.literal('edit'), arguments: z.string() }),
+  /** Ask again: the person edited another item of the card. */
+  z.object({ kind: z.literal('defer') }),
 ]);
 export type Decision = z.infer<typeof decisionSchema>;
 
 /** `decisions` is by call id. An item that it leaves out is rejected. */
 export const cardAnswerSchema = z.object({ cardId: z.string(), decisions: z.record(z.string(), decisionSchema) });
 export type CardAnswer = z.infer<typeof cardAnswerSchema>;
+
+/** What the panel sends. `secrets` is by call id and field, and is taken off before the answer is stored. */
+export const cardReplySchema = cardAnswerSchema.extend({
+  secrets: z.record(z.string(), z.record(z.string(), z.string())).optional(),
+});
+export type CardReply = z.infer<typeof cardReplySchema>;
+
+/** What a write that was sent leaves behind. */
+export const receiptSchema = z.object({
+  sentence: z.string(),
+  /** The console's own words, when it refused. */
+  detail: z.string().optional(),
+  inverse: inverseSchema.optional(),
+  /** The screen was not refreshed, because a form on it has unsaved input. */
+  staleScreen: z.boolean().optional(),
+});
+export type Receipt = z.infer<typeof receiptSchema>;

@@ -4,12 +4,17 @@ import { z } from './zod.ts';
 export const accessSchema = z.enum(['read', 'write', 'confirm', 'hidden']);
 export type Access = z.infer<typeof accessSchema>;
 
+/** Acts that change no data, but that planted text could talk the model into. The injection guard asks first. */
+export const hazardSchema = z.enum(['own_goal', 'unprompted_address']);
+export type Hazard = z.infer<typeof hazardSchema>;
+
 /** One exact request to a connection. Tools prepare effects; only the gate runs them. */
 export const effectSchema = z.object({
   connectionId: z.string(),
   access: accessSchema,
   /** A `write` that runs without asking. */
   routine: z.boolean(),
+  hazard: hazardSchema.optional(),
   /** What is called, such as a route. */
   operation: z.string(),
   /** The step as a phrase: "Read the run's logs". */
@@ -18,26 +23,88 @@ export const effectSchema = z.object({
   request: z.unknown(),
 });
 export type Effect = z.infer<typeof effectSchema>;
+export type Ruling = Pick<Effect, 'access' | 'routine'>;
 
-/** What a card says of an effect. None of it comes from the model. */
+/** `before` is absent when nothing is known of it, and `after` when an update leaves the field out. */
+const changeSchema = z.object({ field: z.string(), before: z.string().optional(), after: z.string().optional() });
+export type Change = z.infer<typeof changeSchema>;
+
+const matchesSchema = z.object({
+  noun: z.string(),
+  /** Absent when the console could not be asked. */
+  count: z.number().optional(),
+  /** The count is that of one page. */
+  atLeast: z.boolean().optional(),
+  sample: z.array(z.string()),
+  everything: z.boolean(),
+});
+export type Matches = z.infer<typeof matchesSchema>;
+
+/** A value that the person types on the card. `field` is its dotted path in the body. */
+const secretSlotSchema = z.object({ field: z.string(), required: z.boolean() });
+export type SecretSlot = z.infer<typeof secretSlotSchema>;
+export type TypedSecrets = Record<string, string>;
+
+/** What a card says of an effect. Its wording never comes from the model. */
 export const previewSchema = z.object({
   sentence: z.string().optional(),
   /** Names the act on the button: "delete" gives "Yes, delete". */
   verb: z.string().optional(),
+  /** The name of the thing that will change. */
+  target: z.string().optional(),
+  consequences: z.array(z.string()).optional(),
+  changes: z.array(changeSchema).optional(),
+  /** What the console will assume for the fields that the call leaves out. */
+  defaults: z.array(changeSchema).optional(),
+  matches: matchesSchema.optional(),
+  secrets: z.array(secretSlotSchema).optional(),
+  /** Why the preview is incomplete. */
+  problem: z.string().optional(),
+  /** The exact request, as text. */
+  request: z.string().optional(),
+  /** The tool's arguments in their normal form, from which Edit starts. */
+  arguments: z.string().optional(),
+  /** A digest of the target's state, to notice a change that the card would not show. */
+  basis: z.string().optional(),
 });
 export type Preview = z.infer<typeof previewSchema>;
+
+/** The tool call that takes a write back, and the `basis` of its target as the write left it. */
+export const inverseSchema = z.object({ tool: z.string(), arguments: z.string(), basis: z.string().optional() });
+export type Inverse = z.infer<typeof inverseSchema>;
 
 export interface Outcome {
   status: 'done' | 'failed' | 'unknown';
   httpStatus?: number;
   data: unknown;
+  /** Names of fields in `data` that its schema or profile calls secret. */
+  secretFields?: readonly string[];
+}
+
+/** Runs a read through the gate, which refuses anything else and redacts what comes back. */
+export type GateRead = (effect: Effect) => Promise<Outcome>;
+
+export interface Forecast extends Preview {
+  /** The access that holds now that the target's state is known. */
+  ruling?: Ruling;
+  /** Asked once the write is done. Gives nothing unless the inverse is a true one. */
+  inverse?(outcome: Outcome): Promise<Inverse | undefined>;
+}
+
+/** The screen that shows a connection's data. */
+export interface Display {
+  holdsUnsavedInput(): Promise<boolean>;
+  refresh(): Promise<void>;
 }
 
 export interface Connection {
   id: string;
   writeMode(): Promise<WriteMode>;
   identify(): Promise<Identity>;
-  preview(effect: Effect, signal: AbortSignal): Promise<Preview>;
+  preview(effect: Effect, read: GateRead): Promise<Forecast>;
   /** Throws a `Failure` only when the request surely had no effect. */
-  send(effect: Effect, signal: AbortSignal): Promise<Outcome>;
+  send(effect: Effect, signal: AbortSignal, secrets?: TypedSecrets): Promise<Outcome>;
+  /** The person's own credentials, which are redacted from every connection's results. */
+  credentialValues?(): Promise<string[]>;
+  display?: Display;
 }

@@ -36,7 +36,11 @@ export function createGate({ connections, person }: GateOptions): Gate {
     const approved =
       open.asked?.decision?.kind === 'approve' && JSON.stringify(open.asked.item.effect) === JSON.stringify(effect);
     if (verdict.kind === 'ask' && !approved) {
-      return { callId: open.call.id, effect, preview: await connection.preview(effect, signal) };
+      return {
+        callId: open.call.id,
+        effect,
+        preview: await connection.preview(effect, (one) => connection.send(one, signal)),
+      };
     }
     if (effect.access !== 'read') {
       if ((await connection.identify()).person !== person) {

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Card, CardAnswer, Decision } from '../../domain/card.ts';
+import type { Card, CardReply, Decision } from '../../domain/card.ts';
 import type { Installation } from '../../domain/installation.ts';
 import type { ToolCall } from '../../domain/model.ts';
 
@@ -8,7 +8,7 @@ export interface ApprovalCardProps {
   /** The tool calls that the card asks about, as they now stand. */
   calls: readonly ToolCall[];
   installation: Installation;
-  onAnswer(answer: CardAnswer): Promise<unknown>;
+  onAnswer(answer: CardReply): Promise<unknown>;
 }
 
 /** A card that still waits for its answer. */

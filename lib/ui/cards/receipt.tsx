@@ -7,6 +7,8 @@ export interface ReceiptProps {
   undone: boolean;
   /** Absent in an imported conversation and while a run is going. */
   onUndo?(): Promise<unknown>;
+  /** Reloads the screen, for when unsaved input kept it from refreshing. */
+  onRefresh?(): Promise<unknown>;
 }
 
 export function Receipt({ step }: ReceiptProps): JSX.Element {
