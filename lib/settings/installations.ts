@@ -1,12 +1,42 @@
-import { containsUrl, type Installation } from '../domain/installation.ts';
+import { containsUrl, type Installation, installationSchema } from '../domain/installation.ts';
 import { database } from '../store/database.ts';
+import { type Policy, readPolicy } from './policy.ts';
+import type { ManagedInstallation } from './policy-schema.ts';
 
-export function listInstallations(): Promise<Installation[]> {
-  return database.installations.toArray();
+function blankInstallation(url: string): Installation {
+  const { origin, host, pathname } = new URL(url);
+  const basePath = pathname.replace(/\/+$/, '');
+  return { id: origin + basePath, origin, basePath, name: host, colour: 'grey', enabled: false, writeMode: 'ask' };
 }
 
-export function readInstallation(id: string): Promise<Installation | undefined> {
-  return database.installations.get(id);
+/** What the organization sets for the console at this address. Nearer entries win, field by field. */
+export function managedFields(policy: Policy, address: string): Partial<ManagedInstallation> {
+  const entries = policy.installations.filter(({ url }) => containsUrl(blankInstallation(url), address));
+  const unlisted = entries.length === 0 && !policy.allowOwnInstallations;
+  return Object.assign(unlisted ? { enabled: false } : {}, ...entries.toSorted((a, b) => a.url.length - b.url.length));
+}
+
+function underPolicy(own: Installation, policy: Policy): Installation {
+  return { ...own, ...installationSchema.partial().parse(managedFields(policy, own.id)), id: own.id };
+}
+
+/** The person's installations under the organization's policy. */
+export async function listInstallations(): Promise<Installation[]> {
+  const [own, policy] = await Promise.all([database.installations.toArray(), readPolicy()]);
+  return own.map((installation) => underPolicy(installation, policy));
+}
+
+/** The organization's consoles that have not been enabled in this browser: only the person can grant a site. */
+export function awaitingFirstVisit(policy: Policy, installations: Installation[]): Installation[] {
+  return policy.installations
+    .filter(({ enabled }) => enabled !== false)
+    .map(({ url }) => underPolicy(blankInstallation(url), policy))
+    .filter((listed) => !installations.some(({ id }) => containsUrl(listed, id)));
+}
+
+export async function readInstallation(id: string): Promise<Installation | undefined> {
+  const [own, policy] = await Promise.all([database.installations.get(id), readPolicy()]);
+  return own && underPolicy(own, policy);
 }
 
 /** The installation with the longest base path that holds the address. */
@@ -16,5 +46,13 @@ export async function installationAt(url: string): Promise<Installation | undefi
 }
 
 export async function saveInstallation(installation: Installation): Promise<void> {
-  await database.installations.put(installation);
+  const [own, policy] = await Promise.all([database.installations.get(installation.id), readPolicy()]);
+  // Leave to write without asking must end with the policy that gave it.
+  const writeMode = managedFields(policy, installation.id).writeMode ? own?.writeMode : installation.writeMode;
+  await database.installations.put({ ...installation, writeMode: writeMode ?? 'ask' });
+}
+
+/** Changes the given fields alone, so that two pages can each save their own. */
+export async function changeInstallation(id: string, change: Partial<Installation>): Promise<void> {
+  await database.installations.update(id, change);
 }

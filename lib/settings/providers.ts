@@ -1,14 +1,62 @@
+import { Failure } from '../domain/failure.ts';
 import { type Provider, type ProviderSecrets, providerSchema, providerSecretsSchema } from '../domain/model.ts';
-import { readKey, saveKey } from './keys.ts';
-import { readSettings, saveSettings } from './settings.ts';
+import { z } from '../domain/zod.ts';
+import { database } from '../store/database.ts';
+import { deleteKey, readKey, saveKey } from './keys.ts';
+import { readPolicy, setByOrganization } from './policy.ts';
+import { readSettings, resetSettings, saveSettings } from './settings.ts';
+
+export type ListedProvider = Provider & { managed: boolean };
+
+const ROW = 'providers';
+
+async function ownProviders(): Promise<Provider[]> {
+  return z.array(providerSchema).parse((await database.settings.get(ROW))?.value ?? []);
+}
+
+/** The organization's providers, then the person's. None holds a key. */
+export async function listProviders(): Promise<ListedProvider[]> {
+  const [own, { providers, allowOwnProviders }] = await Promise.all([ownProviders(), readPolicy()]);
+  const allowed = own.filter(({ id }) => allowOwnProviders && !providers.some((managed) => managed.id === id));
+  return [
+    ...providers.map((provider) => ({ ...providerSchema.parse(provider), managed: true })),
+    ...allowed.map((provider) => ({ ...provider, managed: false })),
+  ];
+}
 
 export async function readProviderSecrets({ id, baseUrl }: Provider): Promise<ProviderSecrets> {
-  return providerSecretsSchema.parse((await readKey(`provider:${id}`, baseUrl)) ?? {});
+  const { providers, allowOwnProviders } = await readPolicy();
+  const managed = providers.find((provider) => provider.id === id && provider.baseUrl === baseUrl);
+  if (!managed && !allowOwnProviders) throw setByOrganization('The list of providers');
+  return providerSecretsSchema.parse(managed ?? (await readKey(`provider:${id}`, baseUrl)) ?? {});
+}
+
+/** What `typed` leaves out stays as it was saved, unless the provider has moved to another origin. */
+export async function withSavedSecrets(provider: Provider, typed: ProviderSecrets): Promise<ProviderSecrets> {
+  const saved = await readProviderSecrets(provider);
+  return { apiKey: typed.apiKey ?? saved.apiKey, headers: typed.headers ?? saved.headers };
+}
+
+export async function saveProvider(draft: z.input<typeof providerSchema>, typed: ProviderSecrets): Promise<void> {
+  const provider = providerSchema.parse(draft);
+  if ((await readPolicy()).providers.some(({ id }) => id === provider.id)) throw setByOrganization(provider.name);
+  const { username, password } = new URL(provider.baseUrl);
+  if (username || password) throw new Failure('bad_input', 'Put credentials in the key or a header, not the address.');
+  const secrets = await withSavedSecrets(provider, typed);
+  await database.transaction('rw', database.settings, database.keys, async () => {
+    const byId = new Map([...(await ownProviders()), provider].map((one) => [one.id, one]));
+    await saveKey(`provider:${provider.id}`, provider.baseUrl, secrets);
+    await database.settings.put({ name: ROW, value: [...byId.values()] });
+  });
+}
+
+export async function removeProvider(id: string): Promise<void> {
+  await database.settings.put({ name: ROW, value: (await ownProviders()).filter((provider) => provider.id !== id) });
+  await deleteKey(`provider:${id}`);
+  if ((await readSettings()).defaultModel?.providerId === id) await resetSettings(['defaultModel']);
 }
 
 export async function connectModel(baseUrl: string, model: string, secrets: ProviderSecrets): Promise<void> {
-  const provider = providerSchema.parse({ id: baseUrl, name: URL.parse(baseUrl)?.host ?? '', baseUrl });
-  const others = (await readSettings()).providers.filter(({ id }) => id !== provider.id);
-  await saveKey(`provider:${provider.id}`, baseUrl, secrets);
-  await saveSettings({ providers: [...others, provider], defaultModel: { providerId: provider.id, model } });
+  await saveProvider({ id: baseUrl, name: URL.parse(baseUrl)?.host ?? '', baseUrl }, secrets);
+  await saveSettings({ defaultModel: { providerId: baseUrl, model } });
 }

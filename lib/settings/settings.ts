@@ -1,23 +1,23 @@
-import { providerSchema } from '../domain/model.ts';
-import { z } from '../domain/zod.ts';
 import { database } from '../store/database.ts';
+import { readPolicy, setByOrganization } from './policy.ts';
+import { SETTING_NAMES, type SettingName, type Settings, settingsSchema } from './schema.ts';
 
-export const modelChoiceSchema = z.object({ providerId: z.string(), model: z.string().min(1) });
-
-export const settingsSchema = z.object({
-  enabled: z.boolean().default(true),
-  providers: z.array(providerSchema).default([]),
-  defaultModel: modelChoiceSchema.optional(),
-  injectionGuard: z.boolean().default(true),
-});
-export type Settings = z.infer<typeof settingsSchema>;
-
+/** The person's settings under the organization's policy. */
 export async function readSettings(): Promise<Settings> {
-  const rows = await database.settings.toArray();
-  return settingsSchema.parse(Object.fromEntries(rows.map(({ name, value }) => [name, value])));
+  const [rows, policy] = await Promise.all([database.settings.bulkGet(SETTING_NAMES), readPolicy()]);
+  const own = Object.fromEntries(rows.flatMap((row) => (row ? [[row.name, row.value]] : [])));
+  return { ...settingsSchema.parse(own), ...policy.settings };
 }
 
 export async function saveSettings(change: Partial<Settings>): Promise<void> {
-  settingsSchema.parse(change);
-  await database.settings.bulkPut(Object.entries(change).map(([name, value]) => ({ name, value })));
+  const names = SETTING_NAMES.filter((name) => name in change);
+  const { settings: managed } = await readPolicy();
+  const locked = names.find((name) => name in managed);
+  if (locked) throw setByOrganization(`"${locked}"`);
+  const checked = settingsSchema.parse(change);
+  await database.settings.bulkPut(names.map((name) => ({ name, value: checked[name] })));
+}
+
+export function resetSettings(names: SettingName[]): Promise<void> {
+  return database.settings.bulkDelete(names);
 }

@@ -1,0 +1,69 @@
+import { z } from './zod.ts';
+
+export const BUILT_IN_AGENT = 'studio-copilot';
+
+/** The copilot's own tools, which a replacement agent keeps and may not shadow. */
+export const RESERVED_TOOL_NAMES: readonly string[] = [
+  'list_operations',
+  'describe_operation',
+  'call_read_operation',
+  'call_write_operation',
+  'confirm_operation',
+  'navigate',
+  'set_field',
+  'run_script',
+];
+
+export const PLACEHOLDER = /\{\{\s*([^{}]*?)\s*\}\}/g;
+
+const values = z.record(z.string(), z.unknown()).optional();
+
+const argumentSchema = z.strictObject({
+  type: z.enum(['string', 'number', 'integer', 'boolean']).default('string'),
+  description: z.string().optional(),
+  optional: z.boolean().default(false),
+});
+
+const toolName = z
+  .string()
+  .regex(/^[\w-]{1,64}$/, 'Use up to 64 letters, digits, "_" and "-".')
+  .refine((name) => !RESERVED_TOOL_NAMES.includes(name.toLowerCase()), {
+    error: ({ input }) => `"${input}" is one of the copilot's own tools. Choose another name.`,
+  });
+
+export const agentToolSchema = z
+  .strictObject({
+    name: toolName,
+    description: z.string().min(1),
+    arguments: z.record(z.string().regex(/^[a-z]\w*$/i), argumentSchema).default({}),
+    operationId: z.string().min(1),
+    parameters: z.strictObject({ path: values, query: values }).optional(),
+    body: z.unknown().optional(),
+    select: z.string().optional(),
+  })
+  .superRefine((tool, context) => {
+    for (const part of ['parameters', 'body'] as const) {
+      for (const [, name = ''] of JSON.stringify(tool[part] ?? null).matchAll(PLACEHOLDER)) {
+        if (Object.hasOwn(tool.arguments, name)) continue;
+        context.addIssue({ code: 'custom', path: [part], message: `{{${name}}} is not one of this tool's arguments.` });
+      }
+    }
+  });
+export type AgentTool = z.infer<typeof agentToolSchema>;
+
+export const agentDefinitionSchema = z
+  .strictObject({
+    formatVersion: z.literal(1, 'This release reads formatVersion 1.'),
+    name: z.string().trim().min(1).max(80),
+    description: z.string().optional(),
+    instructions: z.string().trim().min(1),
+    model: z.string().trim().min(1).optional(),
+    tools: z.array(agentToolSchema).max(64).default([]),
+  })
+  .superRefine(({ tools }, context) => {
+    for (const [index, { name }] of tools.entries()) {
+      if (tools.findIndex((tool) => tool.name === name) === index) continue;
+      context.addIssue({ code: 'custom', path: ['tools', index, 'name'], message: `Two tools are named "${name}".` });
+    }
+  });
+export type AgentDefinition = z.infer<typeof agentDefinitionSchema>;

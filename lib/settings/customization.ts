@@ -1,0 +1,96 @@
+import { agentDefinitionSchema } from '../domain/agent-definition.ts';
+import { Failure } from '../domain/failure.ts';
+import { z } from '../domain/zod.ts';
+import { database } from '../store/database.ts';
+import { BUILT_IN_INSTRUCTIONS } from './built-in-instructions.ts';
+import { managedFields } from './installations.ts';
+import { type Policy, readPolicy, setByOrganization } from './policy.ts';
+import { instructionsSchema, type ModelChoice, modelChoiceSchema } from './schema.ts';
+
+const MAX_DEFINITION_BYTES = 1_000_000;
+
+const customizationSchema = z.object({
+  /** Version n is at index n - 1. */
+  versions: z.array(z.object({ text: z.string(), savedAt: z.number() })).default([]),
+  published: z.number().optional(),
+  model: modelChoiceSchema.optional(),
+  agent: agentDefinitionSchema.optional(),
+});
+type OwnCustomization = z.infer<typeof customizationSchema>;
+
+/** How the copilot answers on one installation, under the organization's policy. */
+export interface Customization extends OwnCustomization {
+  /** The text that the next run starts with. */
+  instructions: string;
+  /** The text that runs while no version is published. */
+  defaultInstructions: string;
+  locked: { instructions: boolean; model: boolean };
+}
+
+const rowOf = (installationId: string): string => `customization:${installationId}`;
+
+async function readOwn(installationId: string): Promise<OwnCustomization> {
+  return customizationSchema.parse((await database.settings.get(rowOf(installationId)))?.value ?? {});
+}
+
+function locksOf(policy: Policy, installationId: string): Customization['locked'] {
+  const { instructions, agent, model } = managedFields(policy, installationId);
+  return { instructions: Boolean(instructions || agent) || !policy.allowOwnInstructions, model: Boolean(model) };
+}
+
+export async function readCustomization(installationId: string): Promise<Customization> {
+  const [own, policy] = await Promise.all([readOwn(installationId), readPolicy()]);
+  const managed = managedFields(policy, installationId);
+  const locked = locksOf(policy, installationId);
+  const { agent, published } = locked.instructions ? { agent: managed.agent, published: undefined } : own;
+  const defaultInstructions = managed.instructions ?? agent?.instructions ?? BUILT_IN_INSTRUCTIONS;
+  const instructions = own.versions[(published ?? 0) - 1]?.text ?? defaultInstructions;
+  return { ...own, agent, published, model: managed.model ?? own.model, instructions, defaultInstructions, locked };
+}
+
+async function change(
+  installationId: string,
+  part: keyof Customization['locked'],
+  edit: (own: OwnCustomization) => Partial<OwnCustomization>,
+): Promise<void> {
+  if (locksOf(await readPolicy(), installationId)[part]) throw setByOrganization('This part of the installation');
+  await database.transaction('rw', database.settings, async () => {
+    const own = await readOwn(installationId);
+    await database.settings.put({ name: rowOf(installationId), value: { ...own, ...edit(own) } });
+  });
+}
+
+/** Adds a version. It is published at once only if the default text was running. */
+export async function saveInstructions(installationId: string, typed: string): Promise<void> {
+  const text = instructionsSchema.min(1, 'Write some instructions first.').parse(typed.trim());
+  await change(installationId, 'instructions', ({ versions, published }) => ({
+    versions: [...versions, { text, savedAt: Date.now() }],
+    published: published ?? versions.length + 1,
+  }));
+}
+
+/** With no version, goes back to the default text. The history stays. */
+export function publishInstructions(installationId: string, version: number | undefined): Promise<void> {
+  return change(installationId, 'instructions', () => ({ published: version }));
+}
+
+export function pickModel(installationId: string, choice: ModelChoice | undefined): Promise<void> {
+  return change(installationId, 'model', () => ({ model: modelChoiceSchema.optional().parse(choice) }));
+}
+
+export async function importAgent(installationId: string, file: Blob): Promise<void> {
+  if (file.size > MAX_DEFINITION_BYTES) throw new Failure('bad_input', 'An agent definition can be 1 MB at most.');
+  const json: unknown = await new Response(file).json().catch((error: Error) => {
+    throw new Failure('bad_input', `This file is not JSON in UTF-8: ${error.message}`);
+  });
+  const agent = agentDefinitionSchema.parse(json);
+  await change(installationId, 'instructions', () => ({ agent, published: undefined }));
+}
+
+export function removeAgent(installationId: string): Promise<void> {
+  return change(installationId, 'instructions', () => ({ agent: undefined }));
+}
+
+export function deleteCustomization(installationId: string): Promise<void> {
+  return database.settings.delete(rowOf(installationId));
+}

@@ -1,0 +1,51 @@
+import { agentDefinitionSchema } from '../domain/agent-definition.ts';
+import { colourSchema, writeModeSchema } from '../domain/installation.ts';
+import { providerSchema, providerSecretsSchema } from '../domain/model.ts';
+import { z } from '../domain/zod.ts';
+import { profileSchema } from '../profiles/schema/profile.ts';
+import { instructionsSchema, modelChoiceSchema, settingsSchema } from './schema.ts';
+
+/** Chromium removes the keys that its schema does not list, so free-form JSON travels as text. */
+function jsonText<Schema extends z.ZodType>(schema: Schema) {
+  const parse = (text: string, context: z.RefinementCtx): unknown => {
+    try {
+      return JSON.parse(text.trim());
+    } catch (error) {
+      context.addIssue(`This is not JSON: ${(error as SyntaxError).message}`);
+      return z.NEVER;
+    }
+  };
+  return z.string().transform(parse).pipe(schema);
+}
+
+const address = z.url({ protocol: /^https?$/ });
+
+const managedInstallationSchema = z.object({
+  url: address.describe('The origin and base path. It covers every installation at or below this address.'),
+  name: z.string().min(1).optional(),
+  colour: colourSchema.optional(),
+  enabled: z.boolean().optional(),
+  writeMode: writeModeSchema.optional(),
+  profileId: z.string().optional(),
+  documentUrl: address.optional(),
+  apiBase: address.optional(),
+  instructions: instructionsSchema.min(1).optional().describe('In place of the built-in instructions.'),
+  model: modelChoiceSchema.optional(),
+  agent: jsonText(agentDefinitionSchema).optional().describe('An agent definition, as JSON text.'),
+});
+export type ManagedInstallation = z.infer<typeof managedInstallationSchema>;
+
+const allowOwn = (what: string) => z.boolean().default(true).describe(`Whether people may use ${what} of their own.`);
+
+export const policySchema = settingsSchema.extend({
+  providers: z
+    .array(providerSchema.extend(providerSecretsSchema.shape))
+    .default([])
+    .describe('Model endpoints, each with its key and headers.'),
+  installations: z.array(managedInstallationSchema).default([]).describe('Consoles. Each field given is locked.'),
+  profiles: z.array(jsonText(profileSchema)).default([]).describe('Console profiles, each as JSON text.'),
+  allowOwnProviders: allowOwn('providers'),
+  allowOwnInstallations: allowOwn('installations'),
+  allowOwnProfiles: allowOwn('profiles'),
+  allowOwnInstructions: allowOwn('instructions and agents'),
+});

@@ -1,0 +1,22 @@
+import { z } from '../domain/zod.ts';
+
+export const MAX_INSTRUCTIONS_LENGTH = 50_000;
+
+export const instructionsSchema = z
+  .string()
+  .max(MAX_INSTRUCTIONS_LENGTH, `Keep instructions within ${MAX_INSTRUCTIONS_LENGTH.toLocaleString('en')} characters.`);
+
+export const modelChoiceSchema = z.object({ providerId: z.string(), model: z.string().trim().min(1, 'Name a model.') });
+export type ModelChoice = z.infer<typeof modelChoiceSchema>;
+
+/** Each name is also a policy key, and so can never change. Run `npm run schemas` after adding one. */
+export const settingsSchema = z.object({
+  enabled: z.boolean().default(true).describe('Whether the copilot is on. Turning it off deletes nothing.'),
+  defaultModel: modelChoiceSchema.optional().describe('The model of every installation that has none picked.'),
+  standingInstructions: instructionsSchema.default('').describe("Sent before every installation's own instructions."),
+  injectionGuard: z.boolean().default(true).describe('Ask before actions that a record, page or file could prompt.'),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+export type SettingName = keyof Settings;
+
+export const SETTING_NAMES: SettingName[] = settingsSchema.keyof().options;
