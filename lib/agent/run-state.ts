@@ -29,7 +29,7 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
     case 'message':
       return { ...state, answered: false };
     case 'undo_requested':
-      return { ...state, openCalls: [{ call: event.call }], answered: true, isUndo: true };
+      return { ...state, openCalls: [{ call: event.call, basis: event.basis }], answered: true, isUndo: true };
     case 'model_step': {
       const { toolCalls } = event.reply;
       return { ...counted, openCalls: toolCalls.map((call) => ({ call })), answered: toolCalls.length === 0 };

@@ -10,6 +10,8 @@ export interface OpenCall {
   edited?: boolean;
   /** The last card that asked about it, and what the person said. */
   asked?: { cardId: string; item: CardItem; decision?: Decision };
+  /** For an Undo: its target's state as the write left it. */
+  basis?: string;
   /** The title of the write, once it has left. */
   sent?: string;
 }

@@ -1,3 +1,4 @@
+import { receiptSchema } from './card.ts';
 import type { Effect, Outcome } from './effect.ts';
 import type { ToolDeclaration } from './model.ts';
 import { z } from './zod.ts';
@@ -10,6 +11,7 @@ export const toolResultSchema = z.object({
   output: z.string(),
   /** The step budget starts again after this result. */
   freshBudget: z.boolean().optional(),
+  receipt: receiptSchema.optional(),
   /** Ids in the output that have a screen, each with that screen's address. */
   links: z.record(z.string(), z.string()).optional(),
 });
