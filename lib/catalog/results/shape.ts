@@ -1,5 +1,16 @@
-import { type JSONValue, search } from '@jmespath-community/jmespath';
+import { toProblem } from '../../domain/failure.ts';
+import { isJsonObject } from '../../domain/json.ts';
+import { fitsTokens, startWithinTokens } from '../../domain/tokens.ts';
 import type { CallArguments, Operation } from '../operation.ts';
+import { digestLog } from './digest-log.ts';
+import { isEmpty } from './fields.ts';
+import { type FoundList, findList } from './find-list.ts';
+import { recogniseLog, toLogLines } from './log-lines.ts';
+import { describePaging } from './paging.ts';
+import { applySelect, outline } from './select.ts';
+import { showList } from './show-list.ts';
+import { showObject, type View } from './show-object.ts';
+import { shrink } from './shrink.ts';
 
 export interface ShapeOptions {
   operation: Operation;
@@ -10,13 +21,89 @@ export interface ShapeOptions {
   fields?: readonly string[];
   /** The profile's JMESPath that turns the response into log lines. */
   log?: string;
+  /** The list's total, where a response header gives it. */
+  total?: number;
 }
 
-const MAX_LENGTH = 6000;
+const RESULT_TOKENS = 2000;
+/** What is left of a result after its counts and notes. */
+const CONTENT_TOKENS = 1600;
+const LOG_TOKENS = 1100;
+const ENVELOPE_TOKENS = 150;
+/** In a `select`, the lines of the log as they were numbered for the model. */
+const LINES = '$lines';
 
-/** A bounded text for the model that says what was cut. */
-export function shapeResult(data: unknown, { select, log }: ShapeOptions): string {
-  const expression = select ?? log;
-  const text = JSON.stringify(expression ? search(data as JSONValue, expression) : data) ?? '';
-  return text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}\n[Cut. Narrow it with select.]` : text;
+function showLog(lines: readonly string[]): string {
+  const { text, isCut } = digestLog(lines, LOG_TOKENS);
+  if (!isCut) return text || 'The log is empty.';
+  return `Log of ${lines.length} lines: its errors and its end. Read a cut part with select: ${LINES}[from:to]\n${text}`;
+}
+
+function showText(text: string, select: string): string {
+  const shown = startWithinTokens(text, CONTENT_TOKENS);
+  if (shown === text) return text;
+  return `${shown}\n[Cut after ${shown.length} of ${text.length} characters. Go on with select: ${select}[${shown.length}:] ]`;
+}
+
+/** `before` is what an expression needs in front of it to reach this value. */
+function showValue(value: unknown, view: View, before: string, list?: FoundList): string {
+  if (list) return showList(list.items, view, (start) => `${before}${list.path}[${start}:]`);
+  if (isJsonObject(value)) return showObject(value, view);
+  return typeof value === 'string' ? showText(value, before) : String(value);
+}
+
+function logLinesOf(data: unknown, { log, operation }: ShapeOptions): string[] | undefined {
+  try {
+    const entries = log === undefined ? null : applySelect(data, log);
+    if (entries !== null) return toLogLines(entries);
+  } catch {
+    // A console's new version may answer in a shape that its profile does not expect.
+  }
+  return recogniseLog(data, operation.path);
+}
+
+function showSelected(data: unknown, select: string, options: ShapeOptions): string {
+  const onLines = select.startsWith(LINES);
+  const subject = onLines ? (logLinesOf(data, options) ?? []) : data;
+  const value = applySelect(subject, onLines ? select.replace(LINES, '@') : select);
+  if (value === null || (Array.isArray(value) && value.length === 0)) {
+    return `${JSON.stringify(value)}\n[select matched nothing. ${outline(subject)}]`;
+  }
+  const before = `${select} | `;
+  if (onLines && Array.isArray(value)) {
+    const text = startWithinTokens(toLogLines(value).join('\n'), CONTENT_TOKENS);
+    const shown = text.split('\n').length;
+    return shown < value.length ? `${text}\n[Cut in line ${shown} of these ${value.length}.]` : text;
+  }
+  const isText = [value].flat().every((item) => typeof item === 'string');
+  const lines = isText && !fitsTokens(String(value), CONTENT_TOKENS) && recogniseLog(value, '');
+  if (lines) return `${digestLog(lines, LOG_TOKENS).text}\n[A log of ${lines.length} lines: its errors and its end.]`;
+  const list = Array.isArray(value) ? findList(value) : undefined;
+  return showValue(value, { budget: CONTENT_TOKENS, isSelected: true }, before, list);
+}
+
+function showWhole(data: unknown, list: FoundList | undefined, options: ShapeOptions): string {
+  const lines = logLinesOf(data, options);
+  const text = lines ? showLog(lines) : showValue(data, { budget: CONTENT_TOKENS, fields: options.fields }, '', list);
+  const extras = Object.entries(list?.envelope ?? {}).filter(([, value]) => !isEmpty(value) && value !== list?.total);
+  return extras.length > 0 ? `${text}\nAlso: ${shrink(Object.fromEntries(extras), ENVELOPE_TOKENS).json}` : text;
+}
+
+/** A bounded text for the model that gives the true count, and says what was cut and how to get it. */
+export function shapeResult(data: unknown, options: ShapeOptions): string {
+  if (data === undefined) return 'The response is empty.';
+  const { operation, call } = options;
+  const select = options.select?.trim();
+  const found = findList(data);
+  const list = found && { ...found, total: found.total ?? options.total };
+  const paging = list && describePaging(list, operation, call);
+  let text: string;
+  try {
+    text = select ? showSelected(data, select, options) : showWhole(data, list, options);
+  } catch (error) {
+    text = toProblem(error).message;
+  }
+  if (paging) text = `${paging}${select ? ' select saw only this page.' : ''}\n${text}`;
+  const bounded = startWithinTokens(text, RESULT_TOKENS - 20);
+  return bounded === text ? text : `${bounded}\n[Cut. Narrow it with select.]`;
 }
