@@ -6,6 +6,38 @@ export type WriteMode = z.infer<typeof writeModeSchema>;
 export const colourSchema = z.enum(['grey', 'blue', 'green', 'amber', 'red', 'purple']);
 export type Colour = z.infer<typeof colourSchema>;
 
+const tokenHeader = {
+  header: z
+    .string()
+    .regex(/^[\w-]+$/)
+    .optional()
+    .describe('The header that carries the token. Authorization, when absent.'),
+  scheme: z
+    .string()
+    .regex(/^[\w-]*$/)
+    .optional()
+    .describe('The word before the token. Bearer in Authorization and none in another header, when absent.'),
+};
+
+export const signInSchema = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('cookie') }),
+  z.strictObject({
+    kind: z.literal('storage'),
+    area: z.enum(['local', 'session']),
+    key: z.string().min(1),
+    field: z.string().optional().describe('JMESPath to the token, where the stored value is JSON.'),
+    optional: z.boolean().optional().describe('The console may also run with no sign-in, and so with no token.'),
+    ...tokenHeader,
+  }),
+  z.strictObject({
+    kind: z.literal('token'),
+    help: z.string().optional().describe('Where the person makes the token that they paste.'),
+    ...tokenHeader,
+  }),
+]);
+export type SignIn = z.infer<typeof signInSchema>;
+export type StorageSignIn = Extract<SignIn, { kind: 'storage' }>;
+
 export const installationSchema = z.object({
   /** The origin and base path. */
   id: z.string(),
@@ -17,9 +49,17 @@ export const installationSchema = z.object({
   enabled: z.boolean(),
   writeMode: writeModeSchema,
   profileId: z.string().optional(),
-  /** Absent until a document has been found. */
+  /** Absent until a document has been found, and when the person picked a file. */
   documentUrl: z.string().optional(),
+  /** The name of the file that the person picked as the document. */
+  documentFile: z.string().optional(),
   apiBase: z.string().optional(),
+  /** Other origins that the person has allowed to serve this console's document or API. */
+  allowedOrigins: z.array(z.string()).optional(),
+  /** The person's choice. The profile's, or else the cookie, when absent. */
+  signIn: signInSchema.optional(),
+  /** Whether the document's `x-copilot` hints may loosen access as well as tighten it. */
+  hintsAccepted: z.boolean().optional(),
 });
 export type Installation = z.infer<typeof installationSchema>;
 
@@ -42,4 +82,10 @@ export function ownerKey({ installationId, project, person }: Owner): string {
 export function containsUrl({ origin, basePath }: Installation, address: string): boolean {
   const url = URL.parse(address);
   return url?.origin === origin && `${url.pathname}/`.startsWith(`${basePath}/`);
+}
+
+/** The other origins that this installation needs, and that the person has not allowed yet. */
+export function originsAwaitingConsent({ origin, documentUrl, apiBase, allowedOrigins = [] }: Installation): string[] {
+  const needed = new Set([documentUrl, apiBase].flatMap((url) => (url ? new URL(url).origin : [])));
+  return [...needed].filter((other) => other !== origin && !allowedOrigins.includes(other));
 }

@@ -1,13 +1,28 @@
-const SETTLE_MS = 100;
+import type { NavigationWay } from '../domain/console-page.ts';
+import { navigationLinks } from './links.ts';
 
-export async function navigate(url: string, by: 'router' | 'load'): Promise<{ url: string }> {
-  if (by === 'load') {
-    setTimeout(() => location.assign(url));
-    return { url };
+const SETTLE_MS = 150;
+const MAX_FORWARDS = 8;
+
+/** A router may forward more than once: to a default tab, a sign-in screen or Not found. */
+async function settledAddress(): Promise<string> {
+  let seen = '';
+  for (let forwards = 0; seen !== location.href && forwards < MAX_FORWARDS; forwards++) {
+    seen = location.href;
+    await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
   }
-  history.pushState(null, '', url);
-  // Any state but null breaks Vue Router's next click, or Back.
-  dispatchEvent(new PopStateEvent('popstate', { state: null }));
-  await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
-  return { url: location.href };
+  return location.href;
+}
+
+export async function navigate(url: string, by: NavigationWay): Promise<{ url: string }> {
+  if (by === 'router') {
+    if (url !== location.href) history.pushState(null, '', url);
+    // Any state but null breaks Vue Router's next click, or Back.
+    dispatchEvent(new PopStateEvent('popstate', { state: null }));
+    return { url: await settledAddress() };
+  }
+  const link = by === 'link' ? navigationLinks().find(({ href }) => href === url) : undefined;
+  // A load ends this script, so the answer has to leave first.
+  setTimeout(() => (link ? link.click() : location.assign(url)));
+  return { url };
 }

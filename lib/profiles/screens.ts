@@ -1,4 +1,5 @@
 import { Failure } from '../domain/failure.ts';
+import type { Identity } from '../domain/installation.ts';
 import type { Screen } from './schema/screen.ts';
 
 export interface OpenScreen {
@@ -6,28 +7,77 @@ export interface OpenScreen {
   open: Record<string, string>;
 }
 
-const ID = /:(\w+)/g;
+const ID = /:(\w+)(\+?)/g;
+const patterns = new Map<string, RegExp>();
 
-export function idNames({ path }: Screen): string[] {
+export function idNames({ path }: Pick<Screen, 'path'>): string[] {
   return [...path.matchAll(ID)].map(([, name = '']) => name);
 }
 
-/** `pathname` is below the installation's base path. */
-export function matchScreen(screens: readonly Screen[], pathname: string): OpenScreen | undefined {
+function patternOf(path: string): RegExp {
+  const known = patterns.get(path);
+  if (known) return known;
+  const source = path
+    .replace(/\/\*?$/, '')
+    .split(/(:\w+\+?)/)
+    .map((part, index) => {
+      if (index % 2 === 0) return part.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+      return part.endsWith('+') ? '(.+?)' : '([^/]+)';
+    });
+  const pattern = new RegExp(`^${source.join('')}${path.endsWith('/*') ? '(?:/.*)?' : '/?'}$`);
+  patterns.set(path, pattern);
+  return pattern;
+}
+
+/** An address may hold a bare `%`, which stands for itself. */
+export function decodeSegment(segment: string): string {
+  return new URLSearchParams(`=${segment.replace(/[+&]/g, encodeURIComponent)}`).get('') ?? '';
+}
+
+/** The part of an address that names a screen: its path below the base path, and the route of a hash router. */
+export function screenAddress(url: string, basePath: string): string {
+  const { pathname, hash } = new URL(url);
+  return (pathname.slice(basePath.length) || '/') + (/^#!?\/[^?]*/.exec(hash)?.[0] ?? '');
+}
+
+/** `address` is what `screenAddress` gives. */
+export function matchScreen(screens: readonly Screen[], address: string): OpenScreen | undefined {
   for (const screen of screens) {
-    const groups = new URLPattern({ pathname: `${screen.path.replace(/\/$/, '')}{/}?` }).exec({ pathname })?.pathname
-      .groups;
-    if (!groups) continue;
-    const ids = idNames(screen).map((name) => [name, decodeURIComponent(groups[name] ?? '')]);
+    const values = patternOf(screen.path).exec(address)?.slice(1);
+    if (!values) continue;
+    const ids = idNames(screen).map((name, index) => [name, decodeSegment(values[index] ?? '')]);
     return { screen, open: Object.fromEntries(ids) };
   }
   return undefined;
 }
 
 export function screenPath({ screen, open }: OpenScreen): string {
-  return screen.path.replace(ID, (_, name: string) => {
+  return screen.path.replace(/\/\*$/, '').replace(ID, (_, name: string, holdsSlashes: string) => {
     const value = open[name] ?? '';
-    if (/^\.{0,2}$/.test(value)) throw new Failure('bad_input', `The screen "${screen.id}" needs open.${name}.`);
-    return encodeURIComponent(value);
+    const segments = holdsSlashes ? value.split('/') : [value];
+    if (segments.some((segment) => /^\.{0,2}$/.test(segment))) {
+      throw new Failure('bad_input', `The screen "${screen.id}" needs open.${name}.`);
+    }
+    return segments.map(encodeURIComponent).join('/');
   });
+}
+
+/** Why this person cannot open the screen, if they cannot. */
+export function screenRefusal({ title, roles, grant }: Screen, { role, grants }: Identity): string | undefined {
+  const who = role ? `The role ${role}` : 'This account';
+  if (roles && role && !roles.includes(role)) return `${who} cannot open ${title}: it needs ${roles.join(' or ')}.`;
+  if (grant && grants && !grants.includes(grant)) {
+    return `${who} cannot open ${title}: the console does not grant it "${grant}".`;
+  }
+  return undefined;
+}
+
+/**
+ * The path of the screen that shows the id called `name`: of those whose last id it is, the first that `ids` fill.
+ * `ids` holds that id and whatever others are known, such as its parents' and the open project's.
+ */
+export function linkPath(screens: readonly Screen[], name: string, ids: Record<string, string>): string | undefined {
+  const isUsable = (one: string) => !/(^|\/)\.{0,2}(\/|$)/.test(ids[one] ?? '');
+  const screen = screens.find((one) => !one.unlisted && idNames(one).at(-1) === name && idNames(one).every(isUsable));
+  return screen && screenPath({ screen, open: ids });
 }

@@ -1,22 +1,32 @@
+import { signInSchema } from '../../domain/installation.ts';
 import { z } from '../../domain/zod.ts';
+import { csrfSchema, identitySchema, pathSchema, signedOutSchema, versionsSchema } from './attachment.ts';
 import { ruleSchema } from './rule.ts';
 import { screenSchema } from './screen.ts';
 
 export const profileSchema = z.strictObject({
   $schema: z.string().optional(),
   formatVersion: z.literal(1),
-  id: z.string(),
-  name: z.string(),
+  id: z.string().min(1),
+  name: z.string().min(1),
   document: z.strictObject({
-    path: z.string().describe('Below the base path.'),
-    title: z.string().describe("The console is recognised when its document's title holds this text."),
+    path: pathSchema,
+    title: z.string().min(1).describe("The console is recognised when its document's title holds this text."),
   }),
   apiBase: z.string().optional().describe("Below the base path. The document's own server, when absent."),
-  identity: z
-    .strictObject({ path: z.string(), person: z.string(), role: z.string().optional() })
+  apiBaseFrom: z
+    .strictObject({ path: pathSchema, value: z.string().describe('JMESPath to the address in that answer.') })
     .optional()
-    .describe('A GET below the base path, and JMESPath for who is signed in and their role.'),
-  navigation: z.enum(['router', 'load']).default('router'),
+    .describe('A public GET that names the real address of "apiBase". A console that answers it is recognised too.'),
+  versions: versionsSchema.optional(),
+  signIn: signInSchema.optional().describe('The cookie, when absent.'),
+  csrf: csrfSchema.optional().describe('The common conventions are tried, when absent.'),
+  identity: identitySchema.optional(),
+  signedOut: signedOutSchema.optional(),
+  navigation: z
+    .enum(['router', 'load'])
+    .default('router')
+    .describe('"router" for a single-page app, "load" for pages that the server renders.'),
   project: z
     .strictObject({ id: z.string(), parameter: z.string() })
     .optional()

@@ -3,7 +3,12 @@ import { z } from '../../domain/zod.ts';
 export const screenSchema = z.strictObject({
   id: z.string(),
   title: z.string(),
-  path: z.string().startsWith('/').describe('Below the base path, with :name for each id. The first match wins.'),
+  path: z
+    .string()
+    .startsWith('/')
+    .describe(
+      'Below the base path, with :name for each id, :name+ for one that holds "/", and /* for any ending. The first match wins.',
+    ),
   example: z.string().describe('A real address of this screen, below the base path.'),
   tag: z.string().optional().describe("The document's tag for this screen's operations."),
   operations: z
@@ -12,5 +17,7 @@ export const screenSchema = z.strictObject({
     .describe('The few main operations, described with every message. {{name}} in "use" stands for an open id.'),
   starters: z.array(z.string()).optional().describe('Questions that an empty conversation offers.'),
   roles: z.array(z.string()).optional().describe('The roles that may open it. Every role, when absent.'),
+  grant: z.string().optional().describe("What the identity's grants must hold for the person to open it."),
+  unlisted: z.boolean().optional().describe('Recognised when it is open, but not offered to navigate.'),
 });
 export type Screen = z.infer<typeof screenSchema>;

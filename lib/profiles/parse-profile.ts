@@ -1,0 +1,71 @@
+import { compile } from '@jmespath-community/jmespath';
+import { Failure, toProblem } from '../domain/failure.ts';
+import { z } from '../domain/zod.ts';
+import { type Profile, profileSchema } from './schema/profile.ts';
+import { idNames, matchScreen, screenAddress } from './screens.ts';
+
+const MAX_PROFILE_LENGTH = 1_000_000;
+const MAX_FAULTS_SHOWN = 8;
+const EXPRESSION_FIELD = /(^|\.)(if|log|count|sample|filter|person|role|grants|value|field)$/;
+const TEMPLATE = /\{\{(.+?)\}\}(?!\})/g;
+/** Below these, the names of fields are the console's and not the profile's. */
+const CALL_ARGUMENTS = /\.(body|query|path|links)[.[]/;
+
+function* expressionFaults(value: unknown, path: PropertyKey[]): Generator<string> {
+  if (typeof value === 'object' && value !== null) {
+    for (const [key, inner] of Object.entries(value)) {
+      yield* expressionFaults(inner, [...path, Array.isArray(value) ? Number(key) : key]);
+    }
+  }
+  if (typeof value !== 'string') return;
+  const field = z.core.toDotPath(path);
+  const isExpression = EXPRESSION_FIELD.test(field) && !CALL_ARGUMENTS.test(field);
+  for (const expression of isExpression ? [value] : [...value.matchAll(TEMPLATE)].map(([, inner = '']) => inner)) {
+    try {
+      compile(expression);
+    } catch (error) {
+      yield `${field}: "${expression}" is not JMESPath (${toProblem(error).message}).`;
+    }
+  }
+}
+
+function* screenFaults({ screens, project }: Profile): Generator<string> {
+  for (const [index, screen] of screens.entries()) {
+    const reached = matchScreen(screens, screenAddress(`http://console${screen.example}`, ''))?.screen;
+    if (screens.findIndex(({ id }) => id === screen.id) < index) {
+      yield `screens[${index}].id: "${screen.id}" is used twice.`;
+    } else if (!reached) {
+      yield `screens[${index}].example: "${screen.example}" does not fit the path "${screen.path}".`;
+    } else if (reached !== screen) {
+      yield `screens[${index}].example: "${screen.example}" opens the screen "${reached.id}". The first match wins.`;
+    }
+  }
+  if (project && !screens.some((screen) => idNames(screen).includes(project.id))) {
+    yield `project.id: no screen's path has :${project.id}.`;
+  }
+}
+
+function refuse(faults: string[]): never {
+  const more = faults.length > MAX_FAULTS_SHOWN ? [`…and ${faults.length - MAX_FAULTS_SHOWN} more.`] : [];
+  throw new Failure(
+    'bad_input',
+    ['This profile cannot be used.', ...faults.slice(0, MAX_FAULTS_SHOWN), ...more].join('\n'),
+  );
+}
+
+function parseJson(text: string): unknown {
+  if (text.length > MAX_PROFILE_LENGTH) refuse(['It is larger than 1 MB.']);
+  try {
+    return JSON.parse(text.trim());
+  } catch (error) {
+    return refuse([`It is not JSON: ${toProblem(error).message}`]);
+  }
+}
+
+/** Throws a `bad_input` failure that names each field at fault. */
+export function parseProfile(text: string): Profile {
+  const { data: profile, error } = profileSchema.safeParse(parseJson(text));
+  if (!profile) refuse(error.issues.map(({ path, message }) => `${z.core.toDotPath(path) || 'The file'}: ${message}`));
+  const faults = [...screenFaults(profile), ...expressionFaults(profile, [])];
+  return faults.length > 0 ? refuse(faults) : profile;
+}
