@@ -45,7 +45,7 @@ export async function openSession(installation: Installation, _page: Page): Prom
     catalog: applyProfile(loadCatalog(JSON.stringify(document)), profile),
     async identify() {
       if (!profile?.identity) return { person: 'local' };
-      const { path, person, role } = profile.identity;
+      const { path, person = `'local'`, role } = profile.identity;
       const who = (await exchange(id + path, {}, true)).data as JSONValue;
       return { person: String(search(who, person)), role: role && String(search(who, role)) };
     },

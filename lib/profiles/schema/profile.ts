@@ -27,6 +27,11 @@ export const profileSchema = z.strictObject({
     .enum(['router', 'load'])
     .default('router')
     .describe('"router" for a single-page app, "load" for pages that the server renders.'),
+  refreshVia: pathSchema
+    .optional()
+    .describe(
+      'A light screen that the router visits and leaves to show fresh data after a write. Else the page reloads.',
+    ),
   project: z
     .strictObject({ id: z.string(), parameter: z.string() })
     .optional()

@@ -1,0 +1,68 @@
+import { installed } from './install.ts';
+import { apiClient, createSandbox, freePort } from './sandbox.ts';
+
+const PACKAGES = {
+  name: 'prefect',
+  conda: ['prefect=3.6.23', 'python=3.11', 'sqlalchemy<2.1', 'greenlet'],
+  pypi: ['prefect==3.6.23', 'sqlalchemy<2.1', 'greenlet'],
+};
+const FLOWS = ['orders-etl', 'billing-sync', 'churn-model', 'weekly-report'];
+const RUN_COUNT = 200;
+const CAUSE = 'psycopg.errors.UndefinedColumn: column "discount_code" of relation "orders" does not exist';
+
+function logLines() {
+  const batches = (from) => Array.from({ length: 60 }, (_, n) => [20, `Loaded batch ${from + n} (5000 rows)`]);
+  const trace = `Encountered exception during execution:\nTraceback (most recent call last):\n  File "flows/orders.py", line 88, in load_orders\n    cursor.executemany(INSERT_ORDERS, rows)\n${CAUSE}`;
+  const cleanUp = Array.from({ length: 20 }, (_, n) => [20, `Released connection ${n + 1}`]);
+  return [...batches(1), [40, trace], ...cleanUp, [40, "Finished in state Failed('1/3 states failed.')"]];
+}
+
+async function seed(api) {
+  const deployments = [];
+  for (const name of FLOWS) {
+    const { id: flow_id } = await api('POST', '/flows/', { name });
+    deployments.push(await api('POST', '/deployments/', { name: `${name}-nightly`, flow_id, tags: ['production'] }));
+  }
+  const now = Date.now();
+  const runs = [];
+  for (let n = 0; n < RUN_COUNT; n++) {
+    const { id: deployment_id, flow_id } = deployments[n % FLOWS.length];
+    // Half of the runs are from the last minutes, and the rest from two to six days ago.
+    const timestamp = new Date(now - (n < RUN_COUNT / 2 ? n * 1000 : (2 + (n % 5)) * 86_400_000)).toISOString();
+    const state = n % 6 === 0 ? { type: 'FAILED', message: '1/3 states failed.' } : { type: 'COMPLETED' };
+    const name = `${FLOWS[n % FLOWS.length]}-${1000 - n}`;
+    const run = { name, flow_id, deployment_id, tags: n >= 193 ? ['scratch'] : [] };
+    const isRecent = n < 12;
+    const { id } = await api('POST', '/flow_runs/', {
+      ...run,
+      state: { ...(isRecent ? { type: 'RUNNING' } : state), timestamp },
+    });
+    if (isRecent) await api('POST', `/flow_runs/${id}/set_state`, { state, force: true });
+    runs.push(id);
+  }
+  const logs = logLines().map(([level, message], n) => {
+    const timestamp = new Date(now + n * 10).toISOString();
+    return { name: 'prefect.flow_runs', level, message, timestamp, flow_run_id: runs[0] };
+  });
+  await api('POST', '/logs/', logs);
+  return { failedRunId: runs[0], deploymentId: deployments[0].id, cause: CAUSE };
+}
+
+/** `guarded` turns on Prefect's password and its CSRF protection, and leaves the server empty. */
+export async function startPrefect({ guarded = false } = {}) {
+  const sandbox = createSandbox(installed(PACKAGES));
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  const password = guarded ? `admin:${crypto.randomUUID()}` : undefined;
+  sandbox.start(['server', 'start', '--analytics-off', '--no-services', '--host', '127.0.0.1', '--port', port], {
+    PREFECT_HOME: sandbox.home,
+    PREFECT_API_URL: `${url}/api`,
+    PREFECT_SERVER_ANALYTICS_ENABLED: 'false',
+    PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT: 'false',
+    PREFECT_UI_STATIC_DIRECTORY: `${sandbox.home}/ui`,
+    ...(guarded && { PREFECT_SERVER_API_AUTH_STRING: password, PREFECT_SERVER_CSRF_PROTECTION_ENABLED: 'true' }),
+  });
+  await sandbox.answers(`${url}/api/health`);
+  const facts = guarded ? { password } : await seed(apiClient(`${url}/api`));
+  return { facts: { url, ...facts }, stop: sandbox.stop };
+}

@@ -1,0 +1,32 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { startAirflow } from './airflow.ts';
+import { startGitea } from './gitea.ts';
+import { startPrefect } from './prefect.ts';
+
+const STARTERS = {
+  airflow: startAirflow,
+  gitea: startGitea,
+  prefect: startPrefect,
+  guarded_prefect: () => startPrefect({ guarded: true }),
+};
+
+/**
+ * A real, seeded console: its `url`, the facts of its seed, and `stop`.
+ * SEEDED_PREFECT and its like name the facts file of one that is already running.
+ */
+export async function seededConsole(name) {
+  const factsPath = process.env[`SEEDED_${name.toUpperCase()}`];
+  if (factsPath) return { ...JSON.parse(readFileSync(factsPath, 'utf8')), stop: async () => {} };
+  const { facts, stop } = await STARTERS[name]();
+  return { ...facts, stop };
+}
+
+if (import.meta.main) {
+  const [name, factsPath] = process.argv.slice(2);
+  if (!Object.hasOwn(STARTERS, name))
+    throw new Error(`Usage: start.ts ${Object.keys(STARTERS).join('|')} [FACTS_FILE]`);
+  const { facts, stop } = await STARTERS[name]();
+  if (factsPath) writeFileSync(factsPath, JSON.stringify(facts));
+  console.log(facts);
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, stop);
+}
