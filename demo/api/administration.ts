@@ -58,7 +58,7 @@ export const administrationOperations: Operation[] = [
     handle: ({ project, path }) => find(project, 'secrets', path.secretId),
   }),
   ...collection('apiKeys', { filters: ['status'] }),
-  action('apiKeys', 'revoke', { from: ['active'], change: () => ({ status: 'revoked' }) }),
+  action('apiKeys', 'revoke', { from: ['active'], change: () => ({ status: 'revoked' as const }) }),
   ...collection('connections', { details: ['tools'], editable: ['name', 'url', 'enabled'], defaults: { tools: [] } }),
   ...collection('activity', { filters: ['actor'] }),
   ...section('workspace', 'Workspace', ROLES, MEMBERS),

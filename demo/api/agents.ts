@@ -51,8 +51,11 @@ function drafting(kind: 'agents' | 'workflows', name: string, definition: z.ZodT
 
 export const agentOperations: Operation[] = [
   ...collection('agents', { filters: ['status'], details: ['draft', 'persona'], deletable: true }),
-  action('agents', 'start', { from: ['stopped', 'error'], change: () => ({ status: 'running', error: undefined }) }),
-  action('agents', 'stop', { from: ['running'], change: () => ({ status: 'stopped' }) }),
+  action('agents', 'start', {
+    from: ['stopped', 'error'],
+    change: () => ({ status: 'running' as const, error: undefined }),
+  }),
+  action('agents', 'stop', { from: ['running'], change: () => ({ status: 'stopped' as const }) }),
   action('agents', 'scale', {
     body: z.strictObject({ replicas: records.agents.shape.replicas }),
     change: (_, { body }) => body,

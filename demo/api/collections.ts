@@ -91,7 +91,8 @@ export function collection<K extends Kind>(kind: K, options: Collection<K> = {})
     handle({ project, body }) {
       checkReferences(project, body);
       const words = String(body.name).match(/[\p{L}\p{N}]+/gu) ?? refuse(400, 'name: needs a letter or a digit.');
-      return add(project, kind, { ...defaults, ...body, id: words.join('-').toLowerCase() } as Stored<K>);
+      const record: object = { ...defaults, ...body, id: words.join('-').toLowerCase() };
+      return add(project, kind, record as Stored<K>);
     },
   });
   const update = operation({

@@ -60,7 +60,7 @@ export const contentOperations: Operation[] = [
     },
   }),
   ...collection('evalRuns', { filters: ['suiteId', 'status'] }),
-  action('evalRuns', 'cancel', { from: ['running'], change: () => ({ status: 'cancelled' }) }),
+  action('evalRuns', 'cancel', { from: ['running'], change: () => ({ status: 'cancelled' as const }) }),
   ...collection('datasets', { editable: ['name', 'description'] }),
   ...collection('trainingRuns', { filters: ['name', 'status', 'datasetId'] }),
   operation({
@@ -81,7 +81,7 @@ export const contentOperations: Operation[] = [
       return add(project, 'trainingRuns', { id, name, ...body, status: 'running', gpuHours: 0 });
     },
   }),
-  action('trainingRuns', 'cancel', { from: ['running'], change: () => ({ status: 'cancelled' }) }),
+  action('trainingRuns', 'cancel', { from: ['running'], change: () => ({ status: 'cancelled' as const }) }),
   ...collection('models', { filters: ['status'], deletable: true }),
-  action('models', 'deploy', { from: ['ready'], change: () => ({ status: 'deployed' }) }),
+  action('models', 'deploy', { from: ['ready'], change: () => ({ status: 'deployed' as const }) }),
 ];
