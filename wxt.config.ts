@@ -1,11 +1,30 @@
 import { defineConfig } from 'wxt';
 
+const CHROMIUM = { minimum_chrome_version: '128', storage: { managed_schema: 'managed-schema.json' } };
+
+const FIREFOX = {
+  browser_specific_settings: {
+    gecko: {
+      id: 'studio-copilot@studio-copilot',
+      strict_min_version: '142.0',
+      // Messages, and what the console's API answers, go to the model provider that the person chooses.
+      data_collection_permissions: { required: ['personalCommunications', 'websiteContent', 'browsingActivity'] },
+    },
+  },
+};
+
 export default defineConfig({
   modules: ['@wxt-dev/webextension-polyfill'],
   imports: false,
   manifestVersion: 3,
-  manifest: {
+  zip: { includeSources: ['entrypoints/**', 'lib/**', 'public/**', '*.json', '*.config.ts', 'README.md'] },
+  manifest: ({ browser }) => ({
     name: 'Studio Copilot',
+    action: { default_title: 'Studio Copilot' },
+    // Not Ctrl+I: a browser command would take italics from every site.
+    commands: {
+      'toggle-panel': { suggested_key: { default: 'Alt+Shift+C' }, description: 'Open or close the copilot' },
+    },
     permissions: ['activeTab', 'alarms', 'contextMenus', 'declarativeNetRequestWithHostAccess', 'scripting', 'storage'],
     optional_host_permissions: ['http://*/*', 'https://*/*'],
     web_accessible_resources: [{ resources: ['panel.html'], matches: ['http://*/*', 'https://*/*'] }],
@@ -14,5 +33,6 @@ export default defineConfig({
       extension_pages:
         "script-src 'self'; object-src 'none'; img-src 'self' data:; base-uri 'none'; form-action 'none'",
     },
-  },
+    ...(browser === 'firefox' ? FIREFOX : CHROMIUM),
+  }),
 });

@@ -1,5 +1,12 @@
 import { render } from 'preact';
-import '../../lib/ui/kit/base.css';
+import { browser } from 'wxt/browser';
+import '../../lib/ui/kit/pages.css';
 import { Popup } from '../../lib/ui/popup/popup.tsx';
 
-render(<Popup />, document.body);
+// `?tab=` names the tab when the popup is opened as a page, as the command line does.
+const named = new URLSearchParams(location.search).get('tab');
+const [tab] = named
+  ? [await browser.tabs.get(Number(named))]
+  : await browser.tabs.query({ active: true, currentWindow: true });
+
+if (tab) render(<Popup tab={tab} />, document.body);

@@ -1,17 +1,36 @@
 import type { Problem } from './failure.ts';
 import type { Installation } from './installation.ts';
+import { type ConnectionTest, type ListedModel, providerSchema, providerSecretsSchema } from './model.ts';
 import { z } from './zod.ts';
+
+const request = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape });
+
+const installationId = z.string();
+/** The provider need not be saved. Secrets that are left out are its saved ones. */
+const endpoint = { provider: providerSchema, secrets: providerSecretsSchema };
 
 /** What the popup and the options page may ask of the worker. */
 export const controlRequestSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('enable_tab'), tabId: z.number() }),
+  request('enable_tab', { tabId: z.number() }),
+  /** Enables the tab once the person grants its site, since the browser's prompt may close the popup. */
+  request('enable_when_granted', { tabId: z.number() }),
   /** Adds a provider and makes `model` the default. */
-  z.object({ type: z.literal('connect_model'), baseUrl: z.string(), model: z.string(), apiKey: z.string().optional() }),
+  request('connect_model', { baseUrl: z.string(), model: z.string(), apiKey: z.string().optional() }),
+  request('list_models', endpoint),
+  request('test_connection', { ...endpoint, model: z.string().trim().min(1, 'Name a model.') }),
+  /** Brings open consoles into line with what has been saved. */
+  request('settings_changed', {}),
+  request('remove_installation', { installationId }),
+  request('open_panel', { tabId: z.number(), installationId }),
+  request('open_conversation', { conversationId: z.string() }),
 ]);
 export type ControlRequest = z.infer<typeof controlRequestSchema>;
 
 interface ControlValues {
   enable_tab: Installation;
+  list_models: ListedModel[];
+  test_connection: ConnectionTest;
 }
 export type ControlValue<Type> = Type extends keyof ControlValues ? ControlValues[Type] : undefined;
 export type ControlAnswer<Type> = { value: ControlValue<Type> } | { problem: Problem };

@@ -56,3 +56,7 @@ export async function saveInstallation(installation: Installation): Promise<void
 export async function changeInstallation(id: string, change: Partial<Installation>): Promise<void> {
   await database.installations.update(id, change);
 }
+
+export function deleteInstallation(id: string): Promise<void> {
+  return database.installations.delete(id);
+}

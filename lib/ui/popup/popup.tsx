@@ -1,33 +1,31 @@
+import { Settings } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import { browser } from 'wxt/browser';
-import { toProblem } from '../../domain/failure.ts';
-import { askWorker } from '../kit/ask-worker.ts';
+import type { Browser } from 'wxt/browser';
+import { Activity } from './activity.tsx';
+import { ThisTab } from './this-tab.tsx';
+import './popup.css';
 
-// `?tab=` names the tab when the popup is opened as a page, as the command line does.
-const named = new URLSearchParams(location.search).get('tab');
-const [tab] = named
-  ? [await browser.tabs.get(Number(named))]
-  : await browser.tabs.query({ active: true, currentWindow: true });
-
-async function enable(): Promise<string> {
-  if (tab?.id === undefined || !tab.url) return 'This tab is not a web console.';
-  if (!(await browser.permissions.request({ origins: [`${new URL(tab.url).origin}/*`] }))) return 'Access was refused.';
-  return `Enabled on ${(await askWorker({ type: 'enable_tab', tabId: tab.id })).name}`;
-}
-
-export function Popup(): JSX.Element {
-  const [status, setStatus] = useState('');
+export function Popup({ tab }: { tab: Browser.tabs.Tab }): JSX.Element {
   return (
-    <main>
-      <button
-        type="button"
-        class="button primary"
-        onClick={() => enable().then(setStatus, (error) => setStatus(toProblem(error).message))}
-      >
-        Enable on this site
-      </button>
-      <p role="status">{status}</p>
-    </main>
+    <>
+      <header class="cluster">
+        <img src="/icon/mark.svg" alt="" width={20} height={20} />
+        <h1 class="grow">Studio Copilot</h1>
+        <a
+          class="icon-button"
+          href="/options.html"
+          target="_blank"
+          rel="noopener"
+          aria-label="Settings"
+          title="Settings"
+        >
+          <Settings />
+        </a>
+      </header>
+      <main>
+        <ThisTab tab={tab} />
+        <Activity />
+      </main>
+    </>
   );
 }

@@ -1,14 +1,32 @@
 import { type ControlRequest, controlRequestSchema } from '../../domain/control-messages.ts';
 import { toProblem } from '../../domain/failure.ts';
+import { listModels } from '../../model/list-models.ts';
+import { testConnection } from '../../model/test-connection.ts';
 import { connectModel } from '../../settings/providers.ts';
-import { enableTab } from './sites.ts';
+import { tryProvider } from './models.ts';
+import { openConversation, openPanel } from './open-panel.ts';
+import { applySettings, enableTab, enableWhenGranted, removeInstallation } from './sites.ts';
 
 function handle(request: ControlRequest): Promise<unknown> {
   switch (request.type) {
     case 'enable_tab':
       return enableTab(request.tabId);
+    case 'enable_when_granted':
+      return enableWhenGranted(request.tabId);
     case 'connect_model':
-      return connectModel(request.baseUrl, request.model, { apiKey: request.apiKey });
+      return connectModel(request.baseUrl, request.model, { apiKey: request.apiKey }).then(applySettings);
+    case 'list_models':
+      return tryProvider(request, listModels);
+    case 'test_connection':
+      return tryProvider(request, (provider, secrets) => testConnection(provider, secrets, request.model));
+    case 'settings_changed':
+      return applySettings();
+    case 'remove_installation':
+      return removeInstallation(request.installationId);
+    case 'open_panel':
+      return openPanel(request.tabId, request.installationId);
+    case 'open_conversation':
+      return openConversation(request.conversationId);
   }
 }
 

@@ -2,26 +2,74 @@ import { browser } from 'wxt/browser';
 import { discover } from '../../connections/console/discover.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
-import { installationAt, listInstallations, saveInstallation } from '../../settings/installations.ts';
+import { z } from '../../domain/zod.ts';
+import { deleteCustomization } from '../../settings/customization.ts';
+import {
+  deleteInstallation,
+  installationAt,
+  listInstallations,
+  saveInstallation,
+} from '../../settings/installations.ts';
+import { rememberPerson } from '../../settings/last-seen.ts';
+import { requireTurnedOn } from '../../settings/on-switch.ts';
+import { listProviders } from '../../settings/providers.ts';
+import { hasAccess, matchPattern, whyNotAConsole } from '../../settings/site-access.ts';
+import { syncContentScript } from './content-script.ts';
 
-const SCRIPT = { id: 'console', file: '/content-scripts/console.js' } as const;
+const WANTED = 'tab-awaiting-access';
+const wantedSchema = z.object({ tabId: z.number(), origin: z.string() });
 
-/** Runs the content script on enabled consoles and nowhere else. */
-export async function registerContentScript(): Promise<void> {
-  const enabled = (await listInstallations()).filter((installation) => installation.enabled);
-  await browser.scripting.unregisterContentScripts();
-  if (enabled.length === 0) return;
-  const matches = enabled.map(({ origin }) => `${origin}/*`);
-  await browser.scripting.registerContentScripts([{ id: SCRIPT.id, js: [SCRIPT.file], matches }]);
+export async function applySettings(): Promise<void> {
+  await syncContentScript();
 }
 
-export async function enableTab(tabId: number): Promise<Installation> {
-  const { url, incognito } = await browser.tabs.get(tabId);
-  if (!url?.startsWith('http')) throw new Failure('refused', 'This tab is not a web console.');
-  if (incognito) throw new Failure('refused', 'The copilot cannot act as the person in a private tab.');
-  const installation = { ...((await installationAt(url)) ?? (await discover(url))), enabled: true };
-  await saveInstallation(installation);
-  await registerContentScript();
-  await browser.scripting.executeScript({ target: { tabId }, files: [SCRIPT.file] });
-  return installation;
+async function addressOf(tabId: number): Promise<string> {
+  const tab = await browser.tabs.get(tabId);
+  const reason = whyNotAConsole(tab);
+  if (reason || !tab.url) throw new Failure('refused', reason ?? '');
+  return tab.url;
+}
+
+export function enableTab(tabId: number): Promise<Installation> {
+  // The popup and the browser's grant may both ask. The second finds the work done.
+  return navigator.locks.request('enable-tab', async () => {
+    const url = await addressOf(tabId);
+    await requireTurnedOn(url);
+    if (!(await hasAccess(url))) throw new Failure('refused', 'The browser has not granted access to this site.');
+    const known = await installationAt(url);
+    const installation = { ...(known ?? (await discover(url))), enabled: true };
+    await saveInstallation(installation);
+    await applySettings();
+    return installation;
+  });
+}
+
+export async function enableWhenGranted(tabId: number): Promise<void> {
+  await browser.storage.session.set({ [WANTED]: { tabId, origin: new URL(await addressOf(tabId)).origin } });
+  await enableGrantedTab();
+}
+
+/** Finishes what the person asked for in the popup, if the tab is still on that site. */
+export async function enableGrantedTab(): Promise<void> {
+  const { data: wanted } = wantedSchema.safeParse((await browser.storage.session.get(WANTED))[WANTED]);
+  if (!wanted || !(await hasAccess(wanted.origin))) return;
+  await browser.storage.session.remove(WANTED);
+  const tab = await browser.tabs.get(wanted.tabId).catch(() => undefined);
+  if (URL.parse(tab?.url ?? '')?.origin === wanted.origin) await enableTab(wanted.tabId);
+}
+
+async function patternsInUse(): Promise<Set<string>> {
+  const [installations, providers] = await Promise.all([listInstallations(), listProviders()]);
+  const addresses = installations.flatMap(({ origin, apiBase, documentUrl }) => [origin, apiBase, documentUrl]);
+  const all = [...addresses, ...providers.map(({ baseUrl }) => baseUrl)];
+  return new Set(all.flatMap((address) => (address?.startsWith('http') ? matchPattern(address) : [])));
+}
+
+/** Its conversations and runs stay, and are there again if the console is enabled again. */
+export async function removeInstallation(id: string): Promise<void> {
+  const before = await patternsInUse();
+  await Promise.all([deleteInstallation(id), deleteCustomization(id), rememberPerson(id, undefined)]);
+  await applySettings();
+  const origins = [...before.difference(await patternsInUse())];
+  if (origins.length > 0) await browser.permissions.remove({ origins });
 }

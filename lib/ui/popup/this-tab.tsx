@@ -1,0 +1,115 @@
+import { PanelRight } from 'lucide-preact';
+import type { JSX } from 'preact';
+import type { Browser } from 'wxt/browser';
+import type { Installation } from '../../domain/installation.ts';
+import { changeInstallation } from '../../settings/installations.ts';
+import { saveSettings } from '../../settings/settings.ts';
+import { requestAccess, whyNotAConsole } from '../../settings/site-access.ts';
+import { ActionStatus } from '../kit/action-status.tsx';
+import { askWorker } from '../kit/ask-worker.ts';
+import { WRITE_MODE_LABELS } from '../kit/labels.ts';
+import { ManagedMark } from '../kit/managed-mark.tsx';
+import { type Action, useAction } from '../kit/use-action.ts';
+import { applied, useSettings } from '../kit/use-settings.ts';
+import { readTabState, type TabState } from './tab-state.ts';
+
+interface Props {
+  tabId: number;
+  state: TabState;
+  action: Action;
+}
+
+function NextStep({ text, label, page }: { text: string; label: string; page: string }): JSX.Element {
+  return (
+    <p class="notice">
+      <span class="grow">{text}</span>
+      <a class="button" href={`/options.html#/${page}`} target="_blank" rel="noopener">
+        {label}
+      </a>
+    </p>
+  );
+}
+
+function Enabled({ tabId, state, action, installation }: Props & { installation: Installation }): JSX.Element {
+  const { id, name, colour, writeMode, documentUrl } = installation;
+  const open = (): Promise<void> =>
+    askWorker({ type: 'open_panel', tabId, installationId: id }).then(() => window.close());
+  const disable = (): Promise<void> => applied(changeInstallation(id, { enabled: false }));
+  return (
+    <>
+      <p class="cluster" data-colour={colour}>
+        <span class="dot" />
+        <span class="grow">Enabled on {name}</span>
+        <span class="badge">{WRITE_MODE_LABELS[writeMode]}</span>
+      </p>
+      {!documentUrl && (
+        <NextStep text="No API document was found." label="Add one" page={`installations/${encodeURIComponent(id)}`} />
+      )}
+      <div class="cluster">
+        <button type="button" class="button primary grow" onClick={() => action.run(open)}>
+          <PanelRight />
+          Open copilot
+        </button>
+        <button type="button" class="button" disabled={state.switchLocked} onClick={() => action.run(disable)}>
+          Disable on this site
+        </button>
+        {state.switchLocked && <ManagedMark />}
+      </div>
+    </>
+  );
+}
+
+function NotEnabled({ tabId, state, action }: Props): JSX.Element {
+  async function enable(): Promise<void> {
+    await Promise.all([askWorker({ type: 'enable_when_granted', tabId }), requestAccess(...state.addresses)]);
+    await askWorker({ type: 'enable_tab', tabId });
+  }
+  return (
+    <>
+      <p class="muted">The copilot can read this console as you, and asks before it makes a risky change.</p>
+      <button type="button" class="button primary" onClick={() => action.run(enable)}>
+        Enable on this site
+      </button>
+    </>
+  );
+}
+
+function SiteState(props: Props): JSX.Element {
+  const { turnedOff, installation } = props.state;
+  if (!turnedOff) return installation ? <Enabled {...props} installation={installation} /> : <NotEnabled {...props} />;
+  const turnOn = (): Promise<void> => applied(saveSettings({ enabled: true }));
+  return (
+    <p class="notice">
+      <span class="grow">{turnedOff.message}</span>
+      {turnedOff.cause === 'turned_off' && (
+        <button type="button" class="button" onClick={() => props.action.run(turnOn)}>
+          Turn on
+        </button>
+      )}
+    </p>
+  );
+}
+
+function Site({ tabId, url }: { tabId: number; url: string }): JSX.Element {
+  const state = useSettings(() => readTabState(url));
+  const action = useAction();
+  return (
+    <>
+      <h2>{new URL(url).host}</h2>
+      {state && <SiteState tabId={tabId} state={state} action={action} />}
+      <ActionStatus action={action} />
+      {state && !state.hasModel && !state.turnedOff && (
+        <NextStep text="No model is set." label="Connect a model" page="start" />
+      )}
+    </>
+  );
+}
+
+export function ThisTab({ tab }: { tab: Browser.tabs.Tab }): JSX.Element {
+  const reason = whyNotAConsole(tab);
+  return (
+    <section class="stack" aria-label="This tab">
+      {!reason && tab.id && tab.url ? <Site tabId={tab.id} url={tab.url} /> : <p class="muted">{reason}</p>}
+    </section>
+  );
+}
