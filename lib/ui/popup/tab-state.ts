@@ -16,6 +16,7 @@ export interface TabState {
   hasModel: boolean;
   /** What one prompt should ask for: policy can name a gateway or an API, but cannot grant it. */
   addresses: string[];
+  granted: boolean;
 }
 
 export async function readTabState(url: string): Promise<TabState> {
@@ -37,5 +38,6 @@ export async function readTabState(url: string): Promise<TabState> {
     switchLocked: enabled !== undefined,
     hasModel: provider !== undefined,
     addresses,
+    granted,
   };
 }
