@@ -1,12 +1,82 @@
 import { Failure } from '../domain/failure.ts';
-import type { CallArguments, Catalog, Operation } from './operation.ts';
+import { isJsonObject, type JsonObject } from '../domain/json.ts';
+import { type Checked, ValueChecker } from './arguments/check-value.ts';
+import { unquoted } from './arguments/exact-json.ts';
+import { PlacedArguments } from './arguments/place-arguments.ts';
+import { isJsonType, MULTIPART_TYPE } from './media-type.ts';
+import { acceptedBody, type CallArguments, type Catalog, type Operation, type Parameter } from './operation.ts';
+import { refuseOtherRoutes } from './request/path.ts';
+import { fieldsOf, isFile, shapeOf } from './schema.ts';
 
-/** Returns the call as it will be sent, or throws a `bad_input` failure that lets the model fix it. */
-export function checkCall(_catalog: Catalog, operation: Operation, call: CallArguments): CallArguments {
-  for (const { name, in: place, required } of operation.parameters) {
-    if (required && (place === 'path' || place === 'query') && call.parameters?.[place]?.[name] === undefined) {
-      throw new Failure('bad_input', `parameters.${place}.${name} is required.`);
-    }
+const MAX_PROBLEMS = 6;
+
+/** A model's arguments as it wrote them. */
+export type LooseCall = { parameters?: unknown; body?: unknown } | JsonObject;
+
+const refused = (problem: string): Checked => ({ value: undefined, problems: [problem], cost: 0 });
+
+function checkParameter(document: JsonObject, parameter: Parameter, value: unknown): Checked | undefined {
+  const at = `parameters.${parameter.in}.${parameter.name}`;
+  if (value === undefined || value === null) return parameter.required ? refused(`${at} is required.`) : undefined;
+  const shape = shapeOf(document, parameter.schema);
+  // Written out, an object's keys would become query keys that the document does not declare.
+  if (isJsonObject(value) && shape.types.length + shape.variants.length === 0 && parameter.style !== 'json') {
+    return refused(`${at} must not be an object.`);
   }
-  return call;
+  // An empty list vanishes from a URL, which would turn "none of them" into "no filter".
+  const checked = new ValueChecker(document).check(value, parameter.schema, at);
+  const isEmpty = Array.isArray(checked.value) && checked.value.length === 0 && parameter.style !== 'json';
+  return isEmpty ? refused(`${at} is an empty list. Give it a value or leave it out.`) : checked;
+}
+
+function checkBody(document: JsonObject, operation: Operation, given: unknown): Checked | undefined {
+  const body = acceptedBody(operation);
+  if (!body || (given === undefined && !body.required)) return undefined;
+  const shape = shapeOf(document, body.schema);
+  if (shape.keywords.unresolved) {
+    return refused(`The body cannot be checked: the document's reference ${shape.keywords.unresolved} is missing.`);
+  }
+  const fields = fieldsOf(document, shape);
+  if (given === undefined && fields.size === 0 && !shape.types.includes('object')) return refused('body is required.');
+  const value = shape.types.length === 0 && isJsonType(body.mediaType) ? unquoted(given ?? {}) : (given ?? {});
+  if (body.mediaType.startsWith(MULTIPART_TYPE) && isJsonObject(value)) {
+    const [file] = [...fields].find(([name, field]) => isFile(document, field) && Object.hasOwn(value, name)) ?? [];
+    if (file) return refused(`body.${file} is a file, and files cannot be uploaded.`);
+  }
+  return new ValueChecker(document).check(value, body.schema, 'body');
+}
+
+function refuse({ route, unresolved }: Operation, problems: string[]): never {
+  const lines = [...new Set(problems)];
+  const more = lines.length > MAX_PROBLEMS ? [`And ${lines.length - MAX_PROBLEMS} more.`] : [];
+  const cause = unresolved ? [`Only its route is known: the document's reference ${unresolved} is missing.`] : [];
+  const heading = `${route} was not called. Fix the arguments and call it again:`;
+  throw new Failure('bad_input', [heading, ...lines.slice(0, MAX_PROBLEMS), ...more, ...cause].join('\n'));
+}
+
+/**
+ * Returns the call as it will be sent, or throws a `bad_input` failure that lets the model fix it.
+ * `inRoute` holds the values that `resolveRoute` found in the route itself.
+ */
+export function checkCall(
+  { document, operations }: Catalog,
+  operation: Operation,
+  call: LooseCall,
+  inRoute: CallArguments = {},
+): CallArguments {
+  const placed = new PlacedArguments(document, operation, [inRoute, call as CallArguments]);
+  const problems = [...placed.problems];
+  const parameters: NonNullable<CallArguments['parameters']> = {};
+  for (const parameter of operation.parameters) {
+    const { in: place, name } = parameter;
+    if (place !== 'path' && place !== 'query') continue;
+    const checked = checkParameter(document, parameter, placed.values[place].get(name));
+    if (!checked) continue;
+    problems.push(...checked.problems.slice(0, MAX_PROBLEMS));
+    parameters[place] = { ...parameters[place], [name]: checked.value };
+  }
+  const body = checkBody(document, operation, placed.body);
+  if (problems.length > 0 || body?.problems.length) refuse(operation, problems.concat(body?.problems ?? []));
+  refuseOtherRoutes(operation, parameters.path ?? {}, operations);
+  return { ...(Object.keys(parameters).length > 0 && { parameters }), ...(body && { body: body.value }) };
 }

@@ -81,3 +81,8 @@ export interface CallArguments {
 export function findOperation(operations: readonly Operation[], idOrRoute: string): Operation | undefined {
   return operations.find(({ id, route }) => id === idOrRoute || route === idOrRoute);
 }
+
+/** The body that can be sent. Some documents give one to a GET, which a browser refuses. */
+export function acceptedBody({ method, body }: Operation): RequestBody | undefined {
+  return method === 'GET' || method === 'HEAD' ? undefined : body;
+}

@@ -1,6 +1,12 @@
-import { createQuerySerializer } from 'openapi-fetch';
 import { Failure } from '../domain/failure.ts';
-import type { CallArguments, Operation } from './operation.ts';
+import type { JsonObject } from '../domain/json.ts';
+import { listAt, ownField, textAt } from './document/fields.ts';
+import { isJsonType } from './media-type.ts';
+import { acceptedBody, type CallArguments, type Catalog, type Operation } from './operation.ts';
+import { pathnameOf } from './path-template.ts';
+import { buildPayload } from './request/body.ts';
+import { buildPath, refuseOtherRoutes } from './request/path.ts';
+import { encoded, formPairs, joinPairs } from './request/styles.ts';
 
 export interface HttpRequest {
   method: string;
@@ -10,17 +16,47 @@ export interface HttpRequest {
   body?: string;
 }
 
-/** `slashes` names the path parameters whose values may hold `/`. */
-export function buildRequest(operation: Operation, call: CallArguments, slashes: readonly string[] = []): HttpRequest {
-  const path = operation.path.replace(/\{([^}]+)\}/g, (_, name: string) => {
-    const segments = String(call.parameters?.path?.[name] ?? '').split('/');
-    if (segments.some((segment) => /^\.{0,2}$/.test(segment)) || (segments.length > 1 && !slashes.includes(name))) {
-      throw new Failure('bad_input', `parameters.path.${name} is not a valid id.`);
-    }
-    return segments.map(encodeURIComponent).join('/');
+function buildQuery({ parameters, path }: Operation, values: JsonObject): string {
+  const declared = parameters.filter((parameter) => parameter.in === 'query');
+  const pairs = declared.flatMap((parameter) => {
+    const own = formPairs(parameter.name, ownField(values, parameter.name), parameter);
+    const clash = declared.find((other) => other !== parameter && own.some(([key]) => key === encoded(other.name)));
+    if (!clash) return own;
+    throw new Failure('bad_input', `Give "${clash.name}" in parameters.query, not inside "${parameter.name}".`);
   });
-  const query = createQuerySerializer()(call.parameters?.query ?? {});
-  const request = { method: operation.method, target: query ? `${path}?${query}` : path, headers: {} };
+  const fixed = /^\?([^#{}]*)(#|$)/.exec(path.slice(pathnameOf(path).length))?.[1];
+  return [fixed, joinPairs(pairs)].filter(Boolean).join('&');
+}
+
+/** Nothing here comes from the model. Of the document's headers, only a required API version is sent. */
+function fixedHeaders({ parameters, response, produces = [] }: Operation): Record<string, string> {
+  const versions = parameters
+    .filter((one) => one.in === 'header' && one.required && /^[\w-]*version$/i.test(one.name))
+    .map(({ name, schema }) => [name.toLowerCase(), textAt(schema.default ?? listAt(schema.enum)[0])])
+    .filter(([, value = '']) => /^[\w.-]+$/.test(value));
+  const hasChoice = produces.length > 1 && response && isJsonType(response.mediaType);
+  return { ...Object.fromEntries(versions), ...(hasChoice && { accept: `${response.mediaType}, */*;q=0.5` }) };
+}
+
+/**
+ * `slashes` names the path parameters whose values may hold `/`.
+ * With `catalog`, values that reach another of its operations are refused, and large integers are written as numbers.
+ */
+export function buildRequest(
+  operation: Operation,
+  call: CallArguments,
+  slashes: readonly string[] = [],
+  catalog?: Catalog,
+): HttpRequest {
+  const { path: pathValues = {}, query: queryValues = {} } = call.parameters ?? {};
+  const path = buildPath(operation, pathValues, slashes);
+  if (catalog) refuseOtherRoutes(operation, pathValues, catalog.operations);
+  const query = buildQuery(operation, queryValues);
+  const headers = fixedHeaders(operation);
+  const request = { method: operation.method, target: query ? `${path}?${query}` : path, headers };
   if (call.body === undefined) return request;
-  return { ...request, headers: { 'content-type': 'application/json' }, body: JSON.stringify(call.body) };
+  const body = acceptedBody(operation);
+  if (!body) throw new Failure('bad_input', `${operation.route} cannot be sent with a body.`);
+  const { contentType, text } = buildPayload(body, call.body, catalog?.document);
+  return { ...request, headers: { ...headers, 'content-type': contentType }, body: text };
 }

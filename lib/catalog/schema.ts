@@ -66,3 +66,30 @@ export function shapeOf(document: JsonObject, schema: JsonObject): Shape {
   if (shape.types.length === 0 && shape.keywords.items) shape.types = ['array'];
   return shape;
 }
+
+/** Each variant, with what the schema says beside its `anyOf` or `oneOf`. */
+export function variantsOf(document: JsonObject, shape: Shape): Shape[] {
+  return shape.variants.map((variant) => {
+    const own = shapeOf(document, variant);
+    return {
+      ...own,
+      types: own.types.length > 0 ? own.types : shape.types,
+      properties: new Map([...shape.properties, ...own.properties]),
+      required: shape.required.union(own.required),
+      // A variant that inherits from its own union would offer that union again.
+      variants: own.variants.includes(variant) ? [] : own.variants,
+      keywords: { ...shape.keywords, ...own.keywords },
+    };
+  });
+}
+
+/** The fields of an object, or of any of its variants. */
+export function fieldsOf(document: JsonObject, shape: Shape): Map<string, JsonObject> {
+  return new Map([...variantsOf(document, shape), shape].flatMap(({ properties }) => [...properties]));
+}
+
+export function isFile(document: JsonObject, schema: JsonObject): boolean {
+  const { keywords } = shapeOf(document, schema);
+  const { format, contentMediaType } = keywords.items ? shapeOf(document, objectAt(keywords.items)).keywords : keywords;
+  return format === 'binary' || contentMediaType === 'application/octet-stream';
+}
