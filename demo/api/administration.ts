@@ -1,10 +1,8 @@
 import { z } from '@hono/zod-openapi';
 import { records, settings } from '../records.ts';
-import { ADMINS, MEMBERS, ROLES, type Roles } from '../roles.ts';
+import { ADMINS, ADMINS_SETTINGS, MEMBERS, ROLES, type Roles } from '../roles.ts';
 import { action, collection } from './collections.ts';
 import { add, find, type Operation, operation, refuse } from './operation.ts';
-
-const ADMINS_SETTINGS = ['logRetentionDays', 'mcpEnabled'];
 
 function section(key: keyof typeof settings, name: string, readers: Roles, writers: Roles): Operation[] {
   const schema: z.ZodObject = settings[key];

@@ -1,0 +1,42 @@
+import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
+import type { Kind } from '../records.ts';
+import { resources } from '../resources.ts';
+import type { Role } from '../roles.ts';
+import { Load } from './api.tsx';
+import { Detail } from './detail.tsx';
+import { List } from './list.tsx';
+import { address, go } from './router.tsx';
+import { Settings } from './settings.tsx';
+import { Sidebar } from './sidebar.tsx';
+import { SignIn } from './sign-in.tsx';
+import './layout.css';
+import './records.css';
+
+function Screen({ screen, id, role }: { screen?: string; id?: string; role: Role }): JSX.Element {
+  if (screen === 'settings') return <Settings role={role} />;
+  const kind = (Object.keys(resources) as Kind[]).find((one) => resources[one].path === screen);
+  if (!kind) return <p class="notice">Choose a screen in the sidebar.</p>;
+  return id ? <Detail kind={kind} id={decodeURIComponent(id)} role={role} /> : <List kind={kind} role={role} />;
+}
+
+export function App(): JSX.Element {
+  const { pathname } = address.value;
+  const [, , project = 'production', screen, id] = pathname.split('/');
+  useEffect(() => {
+    if (pathname === '/') go('/projects/production/runs', 'replaceState');
+  }, [pathname]);
+  if (pathname === '/sign-in') return <SignIn />;
+  return (
+    <Load<{ role: Role }> path="/me">
+      {({ role }) => (
+        <div class="shell">
+          <Sidebar project={project} screen={screen} role={role} />
+          <main key={pathname}>
+            <Screen screen={screen} id={id} role={role} />
+          </main>
+        </div>
+      )}
+    </Load>
+  );
+}
