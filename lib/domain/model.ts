@@ -6,6 +6,7 @@ export const toolCallSchema = z.object({ id: z.string(), name: z.string(), argum
 export type ToolCall = z.infer<typeof toolCallSchema>;
 
 export const usageSchema = z.object({
+  /** Includes the tokens read from and written to the cache. */
   inputTokens: z.number(),
   outputTokens: z.number(),
   cacheReadTokens: z.number(),

@@ -1,52 +1,71 @@
-import OpenAI from 'openai';
-import { Failure, toProblem } from '../domain/failure.ts';
-import type { Model, ModelMessage, Provider, ProviderSecrets, ToolCall } from '../domain/model.ts';
+import type { Model, ModelRequest, Provider, ProviderSecrets } from '../domain/model.ts';
+import { carryOf } from './carry.ts';
+import { chatFormat } from './chat/format.ts';
+import { createClient, hostOf } from './client.ts';
+import { diagnose, type Trouble } from './diagnose.ts';
+import { Draft } from './draft.ts';
+import { explain } from './explain.ts';
+import { finishReply, refuseCutReply } from './finish-reply.ts';
+import { toTurns } from './history.ts';
+import { learnQuirk, QUIRKS, type Quirk, type Quirks } from './quirks.ts';
+import { responsesFormat } from './responses/format.ts';
+import { planRetry, waitUntil } from './retry.ts';
+import { refuseSilentCut } from './silent-cut.ts';
+import { streamEvents } from './stream.ts';
+import type { WireFormat } from './wire-format.ts';
 
-function toWire(message: ModelMessage): OpenAI.ChatCompletionMessageParam {
-  if (message.role === 'user') return { role: 'user', content: message.text };
-  if (message.role === 'tool') return { role: 'tool', tool_call_id: message.callId, content: message.text };
-  const calls = message.toolCalls.map(({ id, ...call }) => ({ id, type: 'function' as const, function: call }));
-  return { role: 'assistant', content: message.text, tool_calls: calls.length > 0 ? calls : undefined };
+/** The troubles that a differently written request may avoid. */
+const AVOIDABLE: Trouble[] = ['refused', 'server_error', 'wrong_address', 'no_tools', 'failed'];
+
+const remembered = new Map<string, readonly string[]>();
+
+function recallQuirks(source: string, { messages }: ModelRequest): Set<Quirk> {
+  const lastReply = messages.findLast((message) => carryOf(message, source));
+  const names = remembered.get(source) ?? (lastReply && carryOf(lastReply, source)?.quirks);
+  return new Set(QUIRKS.filter((quirk) => names?.includes(quirk)));
+}
+
+function formatFor(provider: Provider, quirks: Quirks): WireFormat {
+  if (provider.api !== 'auto') return provider.api === 'chat' ? chatFormat : responsesFormat;
+  return /(^|\.)api\.openai\.com$/.test(hostOf(provider)) || quirks.has('responses_api') ? responsesFormat : chatFormat;
 }
 
 export function createModel(provider: Provider, secrets: ProviderSecrets, model: string): Model {
-  const client = new OpenAI({
-    baseURL: provider.baseUrl,
-    apiKey: secrets.apiKey || 'none',
-    defaultHeaders: secrets.headers,
-    dangerouslyAllowBrowser: true,
-    maxRetries: 0,
-    fetchOptions: { credentials: 'omit' },
-  });
-  return async ({ instructions, messages, tools }, signal, onProgress) => {
-    let text = '';
-    const toolCalls: ToolCall[] = [];
-    try {
-      const stream = await client.chat.completions.create(
-        {
-          model,
-          stream: true,
-          messages: [{ role: 'system', content: instructions }, ...messages.map(toWire)],
-          tools: tools.map((tool) => ({ type: 'function', function: tool })),
-        },
-        { signal },
-      );
-      for await (const chunk of stream) {
-        const delta = chunk.choices[0]?.delta;
-        text += delta?.content ?? '';
-        for (const { index, function: part } of delta?.tool_calls ?? []) {
-          const call = toolCalls[index] ?? { id: `call_${crypto.randomUUID().slice(0, 8)}`, name: '', arguments: '' };
-          toolCalls[index] = {
-            ...call,
-            name: part?.name ?? call.name,
-            arguments: call.arguments + (part?.arguments ?? ''),
-          };
+  const client = createClient(provider, secrets);
+  const { origin, pathname } = new URL(provider.baseUrl);
+  const source = `${origin}${pathname} ${provider.api} ${model}`;
+  return async (request, signal, onProgress) => {
+    const quirks = recallQuirks(source, request);
+    for (let retries = 0; ; ) {
+      const format = formatFor(provider, quirks);
+      const body = { model, ...format.body(request, toTurns(request.messages, source, quirks), quirks) };
+      const draft = new Draft(request.tools, onProgress);
+      const reader = format.reader(draft);
+      try {
+        await streamEvents(client, format.path, body, reader, signal);
+      } catch (error) {
+        signal.throwIfAborted();
+        const diagnosis = diagnose(error);
+        const avoidable = AVOIDABLE.includes(diagnosis.trouble) && !draft.started;
+        const quirk = avoidable && learnQuirk(diagnosis.words, body, provider, quirks);
+        if (quirk) {
+          quirks.add(quirk);
+          continue;
         }
-        onProgress({ text, reasoning: '' });
+        const retry = planRetry(diagnosis, ++retries, provider.name);
+        if (!retry) throw explain(diagnosis, provider, secrets, model);
+        onProgress({ text: '', reasoning: '', retry });
+        await waitUntil(retry.at, signal);
+        onProgress({ text: '', reasoning: '' });
+        continue;
       }
-    } catch (error) {
-      throw new Failure('model', `${provider.name} did not answer: ${toProblem(error).message}`);
+      // Only now, so that a wrong guess is forgotten.
+      remembered.set(source, [...quirks]);
+      draft.end();
+      const outcome = reader.outcome();
+      await refuseSilentCut(client, model, request, outcome, signal);
+      refuseCutReply(outcome, provider, model);
+      return finishReply(request, draft, outcome, { source, quirks: [...quirks] });
     }
-    return { text, reasoning: '', toolCalls };
   };
 }

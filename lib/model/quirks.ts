@@ -1,0 +1,51 @@
+import type { JsonObject } from '../domain/json.ts';
+import type { Provider } from '../domain/model.ts';
+
+const effortOf = (body: JsonObject): unknown =>
+  body.reasoning_effort ?? (body.reasoning as JsonObject | undefined)?.effort;
+
+interface Lesson {
+  refusal: RegExp;
+  applies?(body: JsonObject, provider: Provider): unknown;
+}
+
+/** How endpoints differ, each with the refusal that gives it away. The first new one that fits is tried. */
+const LESSONS = {
+  responses_api: {
+    refusal: /v1\/responses|responses (api|endpoint)|chatCompletion operation does not work/i,
+    applies: (body, provider) => provider.api === 'auto' && body.messages,
+  },
+  max_completion_tokens: { refusal: /max_tokens/, applies: (body) => body.max_tokens },
+  no_stream_options: { refusal: /stream_options|include_usage/, applies: (body) => body.stream_options },
+  no_template_arguments: { refusal: /chat_template_kwargs/, applies: (body) => body.chat_template_kwargs },
+  alternating_roles: { refusal: /must alternate|unexpected role|successive user|consecutive (user|messages)/i },
+  signature_on_every_call: { refusal: /missing (an? )?`?thought_signature/i },
+  reasoning_on_every_reply: {
+    refusal: /reasoning_content.*(missing|passed back|required)|missing.*reasoning_content/i,
+  },
+  no_reasoning_sent_back: {
+    refusal: /reasoning_(content|details)|thinking_blocks|extra_content|encrypted.content|messages\W.*\breasoning\b/i,
+  },
+  no_reasoning_summary: { refusal: /summar(y|ies)/i, applies: (body) => body.reasoning },
+  tools_need_no_effort: { refusal: /reasoning_effort to 'none'/, applies: (body) => body.messages },
+  always_thinks: { refusal: /reasoning|thinking/i, applies: (body) => effortOf(body) === 'none' },
+  no_effort: { refusal: /reasoning|thinking/i, applies: effortOf },
+} satisfies Record<string, Lesson>;
+
+export type Quirk = keyof typeof LESSONS;
+export type Quirks = ReadonlySet<Quirk>;
+export const QUIRKS = Object.keys(LESSONS) as Quirk[];
+
+/** What to do differently after an endpoint has refused `body` in these words. */
+export function learnQuirk(refusal: string, body: JsonObject, provider: Provider, known: Quirks): Quirk | undefined {
+  return QUIRKS.find((quirk) => {
+    const lesson: Lesson = LESSONS[quirk];
+    return !known.has(quirk) && lesson.refusal.test(refusal) && (!lesson.applies || lesson.applies(body, provider));
+  });
+}
+
+export function effortFor(thinking: string | undefined, quirks: Quirks): string | undefined {
+  if (quirks.has('no_effort')) return undefined;
+  if (quirks.has('tools_need_no_effort')) return 'none';
+  return thinking === 'none' && quirks.has('always_thinks') ? 'low' : thinking;
+}
