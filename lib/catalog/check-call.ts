@@ -23,8 +23,10 @@ function checkParameter(document: JsonObject, parameter: Parameter, value: unkno
   if (isJsonObject(value) && shape.types.length + shape.variants.length === 0 && parameter.style !== 'json') {
     return refused(`${at} must not be an object.`);
   }
+  // Generators write `object` for a type that they do not know, such as an enum of the server's own.
+  const isOpaque = shape.types.includes('object') && shape.properties.size === 0 && parameter.in === 'path';
+  const checked = new ValueChecker(document).check(value, isOpaque ? {} : parameter.schema, at);
   // An empty list vanishes from a URL, which would turn "none of them" into "no filter".
-  const checked = new ValueChecker(document).check(value, parameter.schema, at);
   const isEmpty = Array.isArray(checked.value) && checked.value.length === 0 && parameter.style !== 'json';
   return isEmpty ? refused(`${at} is an empty list. Give it a value or leave it out.`) : checked;
 }

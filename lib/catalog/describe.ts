@@ -1,7 +1,7 @@
 import { Failure } from '../domain/failure.ts';
 import type { JsonObject } from '../domain/json.ts';
 import { contentOf, findPart, sectionsOf } from './description/parts.ts';
-import { type Detail, Signature } from './description/signature.ts';
+import { type Detail, Signature, type Use } from './description/signature.ts';
 import { brief, estimateTokens } from './description/tokens.ts';
 import { listAt } from './document/fields.ts';
 import { isJsonType } from './media-type.ts';
@@ -35,6 +35,7 @@ const LEVELS: Level[] = [
 ];
 
 const fits = (text: string) => estimateTokens(text) <= BUDGET;
+const useOf = ({ method }: Operation): Use => (method === 'PATCH' || method === 'PUT' ? 'change' : 'request');
 const start = (at: string) => ({ at, depth: 0, within: [] });
 
 function foldHint(folds: string[]): string[] {
@@ -63,9 +64,9 @@ function sectionLabel(operation: Operation, at: string): string {
 function overview(document: JsonObject, operation: Operation, level: Level): string {
   const resources = operation.path.split('/').map((segment) => `body.${segment}.`);
   const focus = (at: string) => (resources.some((resource) => `${at}.`.startsWith(resource)) ? level.focus : 0);
-  const request = new Signature(document, level, false, focus);
+  const request = new Signature(document, level, useOf(operation), focus);
   const resultDetail = { depth: level.resultDepth, notes: 0, fields: 40, choices: Math.min(level.choices, 12) };
-  const result = new Signature(document, resultDetail, true);
+  const result = new Signature(document, resultDetail, 'result');
   const lines = [...sectionsOf(operation)].map(([at, schema]) => {
     const type = (at === 'response' ? result : request).type(shapeOf(document, schema), start(at));
     return `${sectionLabel(operation, at)}: ${type}`;
@@ -89,7 +90,7 @@ function describePart(document: JsonObject, operation: Operation, part: string):
   const total = content.variants.length || listAt(content.keywords.enum).length || content.properties.size;
   const from = Number(offset);
   const write = (shape: Shape, detail: Detail, ending: string[] = []) => {
-    const signature = new Signature(document, detail, at.startsWith('response'));
+    const signature = new Signature(document, detail, at.startsWith('response') ? 'result' : useOf(operation));
     const type = signature.type(shape, start(at));
     const about = brief(whole.keywords.description, 300);
     const fallback =

@@ -1,5 +1,6 @@
 import type { Access } from '../domain/effect.ts';
 import type { JsonObject } from '../domain/json.ts';
+import { MULTIPART_TYPE } from './media-type.ts';
 
 export interface Parameter {
   name: string;
@@ -84,5 +85,8 @@ export function findOperation(operations: readonly Operation[], idOrRoute: strin
 
 /** The body that can be sent. Some documents give one to a GET, which a browser refuses. */
 export function acceptedBody({ method, body }: Operation): RequestBody | undefined {
-  return method === 'GET' || method === 'HEAD' ? undefined : body;
+  if (!body || method === 'GET' || method === 'HEAD') return undefined;
+  // A form is always named fields. Generators write one whose names are not fixed as a list of parts.
+  const isListOfParts = body.mediaType.startsWith(MULTIPART_TYPE) && body.schema.type === 'array';
+  return isListOfParts ? { ...body, schema: { type: 'object' } } : body;
 }

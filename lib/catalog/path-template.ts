@@ -19,6 +19,7 @@ export const segmentsOf = (path: string): string[] => path.split(/\/(?![^{]*\})/
 export const literalLength = (segment: string): number => segment.replace(PLACEHOLDER, '').length;
 
 function matchSegment({ parameters }: Operation, template: string, segment: string): [string, string][] | undefined {
+  if (!template.includes('{')) return template.toLowerCase() === segment.toLowerCase() ? [] : undefined;
   const escaped = (text: unknown) => String(text).replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
   const names: string[] = [];
   const pieces = template.split(PLACEHOLDER).map((piece, index) => {

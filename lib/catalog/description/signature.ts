@@ -14,7 +14,10 @@ export interface Detail {
   choices: number;
 }
 
-export interface Position {
+/** Only in a change does `null` differ from leaving a field out. */
+export type Use = 'request' | 'change' | 'result';
+
+interface Position {
   /** As `part` names it. */
   at: string;
   depth: number;
@@ -43,15 +46,15 @@ export class Signature {
   readonly folds: string[] = [];
   readonly #document: JsonObject;
   readonly #detail: Detail;
-  readonly #isResult: boolean;
+  readonly #use: Use;
   readonly #opensFurther: (at: string) => number;
   #types = 0;
 
   /** `opensFurther` gives the extra levels to write out under a field. */
-  constructor(document: JsonObject, detail: Detail, isResult: boolean, opensFurther = (_at: string) => 0) {
+  constructor(document: JsonObject, detail: Detail, use: Use, opensFurther = (_at: string) => 0) {
     this.#document = document;
     this.#detail = detail;
-    this.#isResult = isResult;
+    this.#use = use;
     this.#opensFurther = opensFurther;
   }
 
@@ -72,7 +75,7 @@ export class Signature {
     }
     const written = types.map((type) => {
       if (type === 'object') return this.#object(shape, inner);
-      if (type !== 'array') return scalarType(type, this.#isResult ? { format: keywords.format } : keywords);
+      if (type !== 'array') return scalarType(type, this.#use === 'result' ? { format: keywords.format } : keywords);
       const item = this.type(this.#shape(keywords.items), inner);
       return item.includes('|') && !/^\{((?!\}\|).)*\}$/s.test(item) ? `(${item})[]` : `${item}[]`;
     });
@@ -100,7 +103,7 @@ export class Signature {
     if (position.depth >= this.#detail.depth + this.#opensFurther(position.at)) return this.#fold(position.at, '{…}');
     const fields = [...properties]
       .map(([name, schema]) => ({ name, shape: this.#shape(schema), isRequired: required.has(name) }))
-      .filter(({ shape }) => !shape.keywords[this.#isResult ? 'writeOnly' : 'readOnly']);
+      .filter(({ shape }) => !shape.keywords[this.#use === 'result' ? 'writeOnly' : 'readOnly']);
     const { fields: limit } = this.#detail;
     // Lookups such as `name__icontains` come by the dozen, and would crowd out the plain filters.
     const rank = ({ name, isRequired, shape }: (typeof fields)[number]) =>
@@ -110,7 +113,7 @@ export class Signature {
     const rest = ranked.slice(limit).map(({ name }) => fieldName(name));
     const named = rest.slice(0, limit).join(', ') + (rest.length > limit ? ', …' : '');
     if (rest.length > 0) lines.push([this.#fold(position.at, `…${rest.length} more: ${named}`), '']);
-    if (lines.every(([, note]) => !note) && (position.depth > 0 || this.#isResult || lines.length < 4)) {
+    if (lines.every(([, note]) => !note) && (position.depth > 0 || this.#use === 'result' || lines.length < 4)) {
       return `{${lines.map(([line]) => line).join(', ')}}`;
     }
     return `{\n${lines.map(([line, note]) => ` ${line}${note && ` // ${note}`}\n`).join('')}}`;
@@ -123,9 +126,9 @@ export class Signature {
     const note = [deprecated && depth === 0 && 'Deprecated.', bare(text) !== bare(name) && text]
       .filter(Boolean)
       .join(' ');
-    if (this.#isResult) return [`${fieldName(name)}: ${type}`, note];
-    // On the way down nearly every optional field is nullable, and saying so tells the model nothing.
-    const orNull = shape.nullable && (isRequired || depth === 0) ? '|null' : '';
+    if (this.#use === 'result') return [`${fieldName(name)}: ${type}`, note];
+    const orNull =
+      shape.nullable && (isRequired || (depth === 0 && this.#use === 'change' && at.startsWith('body'))) ? '|null' : '';
     const hasDefault = fallback !== undefined && fallback !== null;
     return [
       `${fieldName(name)}${isRequired ? '' : '?'}: ${type}${orNull}${hasDefault ? ` = ${literal(fallback)}` : ''}`,

@@ -1,0 +1,43 @@
+import type { Operation } from '../lib/catalog/operation.ts';
+import { accessSchema } from '../lib/domain/effect.ts';
+
+export interface CatalogReport {
+  title: string;
+  version: string;
+  server?: string;
+  operations: Pick<Operation, 'id' | 'route' | 'access' | 'summary' | 'tags'>[];
+  searches: { query: string; routes: string[] }[];
+  descriptions: { id: string; text: string }[];
+  warnings: string[];
+}
+
+const MAX_PADDING = 72;
+const MAX_WARNINGS = 10;
+
+/** A document's text must not drive the terminal. */
+export const printable = (text: string): string => text.replace(/(?!\n)\p{Cc}/gu, ' ');
+
+function table(operations: CatalogReport['operations']): string {
+  if (operations.length === 0) return 'No operations.';
+  const rows = [{ access: 'ACCESS', route: 'ROUTE', id: 'ID' }, ...operations];
+  const width = rows.reduce((widest, { route }) => Math.max(widest, Math.min(route.length, MAX_PADDING)), 0);
+  return rows
+    .map(({ access, route, id }) => `${access.padEnd(7)}  ${route.padEnd(width)}  ${id === route ? '' : id}`.trimEnd())
+    .join('\n');
+}
+
+/** The whole list is printed only when nothing else was asked for. */
+export function reportTables({ title, version, operations, searches, descriptions, warnings }: CatalogReport): string {
+  const counts = accessSchema.options.map(
+    (kind) => `${operations.filter(({ access }) => access === kind).length} ${kind}`,
+  );
+  const found = (routes: string[]) => routes.flatMap((route) => operations.filter((one) => one.route === route));
+  const more = warnings.length > MAX_WARNINGS ? [`…and ${warnings.length - MAX_WARNINGS} more: see --json.`] : [];
+  return [
+    `${`${title || 'Untitled'} ${version}`.trim()}: ${operations.length} operations (${counts.join(', ')})`,
+    ...(searches.length + descriptions.length === 0 ? [table(operations)] : []),
+    ...searches.map(({ query, routes }) => `Search: ${query}\n${table(found(routes))}`),
+    ...descriptions.map(({ text }) => text),
+    ...(warnings.length > 0 ? [['Warnings', ...warnings.slice(0, MAX_WARNINGS), ...more].join('\n')] : []),
+  ].join('\n\n');
+}

@@ -1,0 +1,101 @@
+import { readFile, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
+import { describeOperation } from '../lib/catalog/describe.ts';
+import { refuseOversize } from '../lib/catalog/document/parse.ts';
+import { loadLinkedCatalog } from '../lib/catalog/load-linked.ts';
+import type { Catalog } from '../lib/catalog/operation.ts';
+import { resolveRoute } from '../lib/catalog/resolve-route.ts';
+import { searchOperations } from '../lib/catalog/search.ts';
+import { Failure, toProblem } from '../lib/domain/failure.ts';
+import { parseProfile } from '../lib/profiles/parse-profile.ts';
+import { applyProfile } from '../lib/profiles/rules.ts';
+import { type CatalogReport, printable, reportTables } from './catalog-tables.ts';
+
+const USAGE = `Usage: studio-copilot catalog DOCUMENT [options]
+
+Shows what the copilot sees in a Swagger 2 or OpenAPI 3 file, in JSON or YAML.
+
+  --json           print JSON instead of tables
+  --profile FILE   apply a profile
+  --search QUERY   the first ten operations that a query finds (may be repeated)
+  --describe ID    an operation as the model reads it, by id or route (may be repeated)
+  --part PART      expand a folded part of the descriptions, such as body.filter`;
+
+const OPTIONS = {
+  json: { type: 'boolean' },
+  profile: { type: 'string' },
+  search: { type: 'string', multiple: true },
+  describe: { type: 'string', multiple: true },
+  part: { type: 'string' },
+  help: { type: 'boolean', short: 'h' },
+} as const;
+
+const FILE_FAULTS: Record<string, string> = {
+  ENOENT: 'There is no such file.',
+  EISDIR: 'This is a folder, not a file.',
+};
+
+/** Hands a file's text to `use`, and names the file in whatever goes wrong. */
+async function fromFile<Value>(name: string, use: (text: string, url: string) => Value): Promise<Awaited<Value>> {
+  // npm runs a script in the package's folder, wherever the command was typed.
+  const path = resolve((process.env.npm_lifecycle_event === 'catalog' && process.env.INIT_CWD) || '.', name);
+  try {
+    refuseOversize((await stat(path)).size);
+    return await use(await readFile(path, 'utf8'), pathToFileURL(path).href);
+  } catch (error) {
+    const fault = FILE_FAULTS[(error as NodeJS.ErrnoException).code ?? ''];
+    throw new Failure('bad_input', `${name}: ${fault ?? toProblem(error).message}`);
+  }
+}
+
+/** Referenced files are read only from the document's own folder and below. */
+function loadFile(text: string, url: string): Promise<Catalog> {
+  const folder = new URL('.', url).href;
+  return loadLinkedCatalog(text, url, async (address) =>
+    address.startsWith(folder) ? fromFile(fileURLToPath(address), String).catch(() => undefined) : undefined,
+  );
+}
+
+function buildReport(catalog: Catalog, queries: string[], ids: string[], part?: string): CatalogReport {
+  const { title, version, server, operations, warnings = [], missingFiles = [] } = catalog;
+  return {
+    title,
+    version,
+    server,
+    operations: operations.map(({ id, route, access, summary, tags }) => ({ id, route, access, summary, tags })),
+    searches: queries.map((query) => ({
+      query,
+      routes: searchOperations(operations, { query })
+        .slice(0, 10)
+        .map(({ route }) => route),
+    })),
+    descriptions: ids.map((id) => {
+      const operation = resolveRoute(catalog, id)?.operation;
+      if (!operation) throw new Failure('bad_input', `There is no operation "${id}". Give an id or a route.`);
+      return { id, text: describeOperation(catalog, operation, part) };
+    }),
+    warnings: [...warnings, ...missingFiles.map((address) => `The referenced file ${address} was not read.`)],
+  };
+}
+
+async function catalogOutput(argv: string[]): Promise<string> {
+  const { values, positionals } = parseArgs({ args: argv, options: OPTIONS, allowPositionals: true });
+  const [document] = positionals;
+  if (values.help) return USAGE;
+  if (!document || positionals.length > 1) throw new Failure('bad_input', `Give one document.\n\n${USAGE}`);
+  const profile = values.profile === undefined ? undefined : await fromFile(values.profile, parseProfile);
+  const catalog = applyProfile(await fromFile(document, loadFile), profile);
+  const report = buildReport(catalog, values.search ?? [], values.describe ?? [], values.part);
+  return values.json ? JSON.stringify(report) : printable(reportTables(report));
+}
+
+export async function runCatalog(argv: string[]): Promise<void> {
+  try {
+    console.log(await catalogOutput(argv));
+  } catch (error) {
+    console.error(printable(toProblem(error).message));
+    process.exitCode = 1;
+  }
+}
