@@ -3,28 +3,31 @@ import { parseProfile } from '../profiles/parse-profile.ts';
 import type { Profile } from '../profiles/schema/profile.ts';
 import { shippedProfiles } from '../profiles/shipped.ts';
 import { database } from '../store/database.ts';
+import { readPolicy, setByOrganization } from './policy.ts';
 
 const ROW = 'profile:';
 
 export async function listImportedProfiles(): Promise<Profile[]> {
+  if (!(await readPolicy()).allowOwnProfiles) return [];
   const rows = await database.settings.where('name').startsWith(ROW).toArray();
   return rows.map(({ value }) => value as Profile);
 }
 
-/** Imported profiles come first, and take the place of a shipped one with the same id. */
+/** The organization's, then the imported, then the shipped. Of two with one id, the first counts. */
 export async function listProfiles(): Promise<Profile[]> {
-  const imported = await listImportedProfiles();
-  return [...imported, ...shippedProfiles.filter(({ id }) => !imported.some((own) => own.id === id))];
+  const all = [...(await readPolicy()).profiles, ...(await listImportedProfiles()), ...shippedProfiles];
+  return all.filter((profile) => all.find(({ id }) => id === profile.id) === profile);
 }
 
 export async function readProfile(id: string | undefined): Promise<Profile | undefined> {
-  if (id === undefined) return undefined;
-  const imported = await database.settings.get(ROW + id);
-  return (imported?.value as Profile | undefined) ?? shippedProfiles.find((shipped) => shipped.id === id);
+  return id === undefined ? undefined : (await listProfiles()).find((profile) => profile.id === id);
 }
 
 export async function importProfile(text: string): Promise<Profile> {
+  const policy = await readPolicy();
+  if (!policy.allowOwnProfiles) throw setByOrganization('The list of profiles');
   const profile = parseProfile(text);
+  if (policy.profiles.some(({ id }) => id === profile.id)) throw setByOrganization(`The profile "${profile.id}"`);
   await database.settings.put({ name: ROW + profile.id, value: profile });
   return profile;
 }

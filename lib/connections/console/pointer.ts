@@ -3,8 +3,10 @@ import type { Identity } from '../../domain/installation.ts';
 import type { Page } from '../../domain/page-messages.ts';
 import type { Pointer } from '../../domain/pointer.ts';
 import { allowsRole, ruleFor } from '../../profiles/rules.ts';
-import { idNames, matchScreen } from '../../profiles/screens.ts';
+import type { Screen } from '../../profiles/schema/screen.ts';
+import { idNames, matchScreen, type OpenScreen, screenAddress, screenRefusal } from '../../profiles/screens.ts';
 import type { ConsoleSession } from './session.ts';
+import { guessPlace, linkedScreens } from './unprofiled.ts';
 
 export interface Place {
   pointer: Pointer;
@@ -13,31 +15,40 @@ export interface Place {
   starters: string[];
 }
 
-export async function locate(session: ConsoleSession, page: Page, { role }: Identity): Promise<Place> {
-  const { profile, catalog, installation } = session;
-  const { url } = await page.ask('locate', {});
-  const screens = profile?.screens ?? [];
-  const { screen, open = {} } = matchScreen(screens, new URL(url).pathname.slice(installation.basePath.length)) ?? {};
-  const operations = (screen?.operations ?? []).flatMap(({ route, use }) => {
+function mainOperations({ profile, catalog }: ConsoleSession, { screen, open }: OpenScreen, role?: string): string[] {
+  return (screen.operations ?? []).flatMap(({ route, use }) => {
     const operation = findOperation(catalog.operations, route);
     if (!operation || operation.access === 'hidden' || !allowsRole(ruleFor(profile, operation), role)) return [];
-    const filled = use.replace(/\{\{(\w+)\}\}/g, (_, name: string) => open[name] ?? '');
+    // An id comes from the address, which anybody can write: it must not start a line of its own.
+    const filled = use.replace(/\{\{(\w+)\}\}/g, (_, name: string) => JSON.stringify(open[name] ?? '').slice(1, -1));
     return `${operation.access === 'read' ? 'read' : 'write'} ${route}: ${filled}`;
   });
-  const openable = screens
-    .filter((candidate) => allowsRole(candidate, role))
-    .map((one) => (idNames(one).length > 0 ? `${one.id}(${idNames(one).join(', ')})` : one.id));
+}
+
+function signature(screen: Screen, projectId?: string): string {
+  const ids = idNames(screen).filter((name) => name !== projectId);
+  return ids.length > 0 ? `${screen.id}(${ids.join(', ')})` : screen.id;
+}
+
+export async function locate(session: ConsoleSession, page: Page, identity: Identity): Promise<Place> {
+  const { profile, catalog, installation } = session;
+  const { role } = identity;
+  const address = screenAddress((await page.ask('locate', {})).url, installation.basePath);
+  if (!profile?.screens.length) {
+    const screens = [...(await linkedScreens(installation, page)).keys()];
+    const pointer = { screen: address, ...guessPlace(catalog.operations, address), role, screens };
+    return { pointer, project: '', starters: [] };
+  }
+  const screens = profile.screens
+    .filter((screen) => !screen.unlisted && !screenRefusal(screen, identity))
+    .map((screen) => signature(screen, profile.project?.id));
+  const here = matchScreen(profile.screens, address);
+  if (!here) return { pointer: { screen: null, open: {}, role, screens, operations: [] }, project: '', starters: [] };
+  const { screen, open } = here;
+  const operations = mainOperations(session, here, role);
   return {
-    pointer: {
-      screen: screen?.id ?? null,
-      title: screen?.title,
-      open,
-      tag: screen?.tag,
-      role,
-      screens: openable,
-      operations,
-    },
-    project: (profile?.project && open[profile.project.id]) ?? '',
-    starters: screen?.starters ?? [],
+    pointer: { screen: screen.id, title: screen.title, open, tag: screen.tag, role, screens, operations },
+    project: (profile.project && open[profile.project.id]) ?? '',
+    starters: screen.starters ?? [],
   };
 }

@@ -1,19 +1,28 @@
-import { type JSONValue, search } from '@jmespath-community/jmespath';
-import { loadCatalog } from '../../catalog/load.ts';
+import { browser } from 'wxt/browser';
 import type { Catalog } from '../../catalog/operation.ts';
 import type { HttpRequest } from '../../catalog/request.ts';
-import { parseBody } from '../../catalog/results/parse-body.ts';
 import type { Access, Outcome } from '../../domain/effect.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { Identity, Installation } from '../../domain/installation.ts';
 import type { Page } from '../../domain/page-messages.ts';
 import { applyProfile } from '../../profiles/rules.ts';
 import type { Profile } from '../../profiles/schema/profile.ts';
-import { shippedProfiles } from '../../profiles/shipped.ts';
+import { changeInstallation } from '../../settings/installations.ts';
+import { readProfile } from '../../settings/profiles.ts';
+import { doubtCatalog, openCatalog, refreshCatalog } from './catalog-cache.ts';
+import { credentialValues } from './credentials.ts';
+import { searchSite, withDocument } from './discover.ts';
+import { documentAt } from './find-document.ts';
+import { withHints } from './hints.ts';
+import { identify } from './identity.ts';
+import { requireConsent, type Site } from './site.ts';
+import { look, sendRequest } from './transport.ts';
+import { versionFailure } from './versions.ts';
 
 /** One installation, as the person who is signed in to it. */
 export interface ConsoleSession {
   installation: Installation;
+  /** With the document's hints among its rules. */
   profile?: Profile;
   /** With the profile's access applied. */
   catalog: Catalog;
@@ -25,31 +34,75 @@ export interface ConsoleSession {
   credentialValues(): Promise<string[]>;
 }
 
-async function exchange(url: string, init: RequestInit, isRead: boolean): Promise<Outcome> {
-  const response = await fetch(url, { ...init, redirect: 'error' }).catch(() => undefined);
-  if (!response && isRead) throw new Failure('unreachable', `${new URL(url).host} cannot be reached.`);
-  if (!response) return { status: 'unknown', data: 'The console did not answer.' };
-  if (response.status === 401) throw new Failure('signed_out', 'Sign in again.');
-  const data = parseBody(await response.bytes(), response.headers.get('content-type') ?? '');
-  return { status: response.ok ? 'done' : 'failed', httpStatus: response.status, data };
+type Ruled = Pick<ConsoleSession, 'profile' | 'catalog'>;
+
+/** Search keeps its index by catalog, so the same inputs must give the same object. */
+const ruledCatalogs = new WeakMap<Catalog, { inputs: string; ruled: Ruled }>();
+
+/** Where `storage.session` keeps who was last signed in. */
+export const personSlot = ({ id }: Installation): string => `console-person:${id}`;
+
+function underRules({ installation, profile: own }: Site, catalog: Catalog): Ruled {
+  const inputs = JSON.stringify([installation.hintsAccepted, own]);
+  const known = ruledCatalogs.get(catalog);
+  if (known?.inputs === inputs) return known.ruled;
+  const profile = withHints(own, catalog, installation.hintsAccepted ?? false);
+  const ruled = { profile, catalog: applyProfile(catalog, profile) };
+  ruledCatalogs.set(catalog, { inputs, ruled });
+  return ruled;
 }
 
-export async function openSession(installation: Installation, _page: Page): Promise<ConsoleSession> {
-  const { documentUrl, apiBase, profileId, id } = installation;
-  if (!documentUrl || !apiBase) throw new Failure('no_document', 'No OpenAPI document was found on this site.');
-  const profile = shippedProfiles.find((candidate) => candidate.id === profileId);
-  const { data: document } = await exchange(documentUrl, {}, true);
+export async function siteOf(installation: Installation, page?: Page): Promise<Site> {
+  const profile = await readProfile(installation.profileId);
+  if (profile || !installation.profileId) return { installation, profile, page };
+  const lack = `The profile "${installation.profileId}" is not available`;
+  throw new Failure('no_document', `${lack}. Choose another, or none, in this console's settings.`);
+}
+
+/** Finishes a discovery that a sign-in, an outage or a missing consent held up. */
+export async function completed(site: Site): Promise<Site> {
+  const { id, documentUrl, documentFile, apiBase } = site.installation;
+  if ((documentUrl || documentFile) && apiBase) return site;
+  if (documentUrl) await requireConsent(site.installation, documentUrl);
+  else await look(site, `${id}/`, { method: 'HEAD' });
+  const found = documentUrl ? await withDocument(site, await documentAt(site, documentUrl)) : await searchSite(site);
+  if (!found) {
+    const remedy = "Paste its address or pick its file in this console's settings.";
+    throw new Failure('no_document', `No OpenAPI document was found on this site. ${remedy}`);
+  }
+  const change = { profileId: found.profileId, documentUrl: found.documentUrl, apiBase: found.apiBase };
+  await changeInstallation(id, change);
+  return siteOf({ ...site.installation, ...change }, site.page);
+}
+
+export async function openSession(stored: Installation, page: Page): Promise<ConsoleSession> {
+  const site = await completed(await siteOf(stored, page));
+  const { installation, profile } = site;
+  for (const url of [installation.documentUrl, installation.apiBase]) if (url) await requireConsent(installation, url);
+  let cached = await openCatalog(site);
+  // "Check again" must see an upgrade at once.
+  if (versionFailure(profile, cached.version)) cached = await refreshCatalog(site, cached);
+  const unsupported = versionFailure(profile, cached.version);
+  if (unsupported) throw unsupported;
+  const ruled = underRules(site, cached.catalog);
   return {
     installation,
-    profile,
-    catalog: applyProfile(loadCatalog(JSON.stringify(document)), profile),
+    ...ruled,
     async identify() {
-      if (!profile?.identity) return { person: 'local' };
-      const { path, person = `'local'`, role } = profile.identity;
-      const who = (await exchange(id + path, {}, true)).data as JSONValue;
-      return { person: String(search(who, person)), role: role && String(search(who, role)) };
+      const slot = personSlot(installation);
+      const identity = await identify(site, ruled.catalog).catch(async (error) => {
+        // After an expiry, pressing Sign out ends nobody's sign-in.
+        if (error instanceof Failure && error.cause === 'signed_out') await browser.storage.session.remove(slot);
+        throw error;
+      });
+      await browser.storage.session.set({ [slot]: identity.person });
+      return identity;
     },
-    send: ({ target, ...init }, access, signal) => exchange(apiBase + target, { ...init, signal }, access === 'read'),
-    credentialValues: async () => [],
+    async send(request, access, signal) {
+      const outcome = await sendRequest(site, request, access, signal);
+      if ([404, 405, 410].includes(outcome.httpStatus ?? 0)) doubtCatalog(installation);
+      return outcome;
+    },
+    credentialValues: () => credentialValues(site),
   };
 }

@@ -1,0 +1,102 @@
+import { CATALOG_FORMAT, type Catalog } from '../../catalog/operation.ts';
+import { Failure } from '../../domain/failure.ts';
+import type { Installation } from '../../domain/installation.ts';
+import { database } from '../../store/database.ts';
+import { textOf } from './exchange.ts';
+import { buildCatalog, fetchDocument, isWebPage } from './fetch-document.ts';
+import { jsonIn, pick } from './pick.ts';
+import { addressOf, type Site } from './site.ts';
+import { look, requireServed } from './transport.ts';
+
+export interface CachedCatalog {
+  /** All that the catalog was built from, but the document's text. */
+  source: string;
+  digest: string;
+  catalog: Catalog;
+  /** The console's own version. */
+  version?: string;
+}
+
+const FRESH_MS = 5 * 60_000;
+
+const inMemory = new Map<string, { cached: CachedCatalog; checkedAt: number }>();
+const refreshing = new Map<string, Promise<CachedCatalog>>();
+
+const catalogRow = ({ id }: Installation): string => `catalog:${id}`;
+const fileRow = ({ id }: Installation): string => `document:${id}`;
+
+function sourceOf({ installation, profile }: Site): string {
+  const { documentUrl, documentFile, allowedOrigins } = installation;
+  return JSON.stringify([CATALOG_FORMAT, documentUrl, documentFile, allowedOrigins, profile?.versions?.path]);
+}
+
+async function documentText(site: Site): Promise<string> {
+  const { documentUrl, documentFile } = site.installation;
+  if (documentUrl) {
+    const answer = await fetchDocument(site, documentUrl);
+    if (isWebPage(answer)) throw new Failure('no_document', `${documentUrl} is a web page, not an OpenAPI document.`);
+    return textOf(answer);
+  }
+  const file = await database.cache.get(fileRow(site.installation));
+  if (!file) throw new Failure('no_document', `Pick ${documentFile} again in this console's settings.`);
+  return file.value as string;
+}
+
+async function reportedVersion(site: Site): Promise<string | undefined> {
+  const { path, value = '@' } = site.profile?.versions ?? {};
+  if (!path) return undefined;
+  const answer = requireServed(site, await look(site, addressOf(site, path)));
+  return answer.ok ? pick(jsonIn(textOf(answer)), value) : undefined;
+}
+
+async function rebuild(site: Site, known?: CachedCatalog): Promise<CachedCatalog> {
+  const { installation, profile } = site;
+  const [text, reported] = await Promise.all([documentText(site), reportedVersion(site)]);
+  const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', new TextEncoder().encode(text))).join();
+  const catalog = known?.digest === digest ? known.catalog : await buildCatalog(site, text, installation.documentUrl);
+  const version = profile?.versions?.path ? reported : catalog.version;
+  const cached = { source: sourceOf(site), digest, catalog, version };
+  inMemory.set(installation.id, { cached, checkedAt: Date.now() });
+  if (catalog !== known?.catalog || version !== known.version) {
+    // A full disk costs only speed here.
+    await database.cache.put({ id: catalogRow(installation), value: cached }).catch(() => undefined);
+  }
+  return cached;
+}
+
+/** Reads the document again. Callers that overlap share one fetch. */
+export function refreshCatalog(site: Site, known?: CachedCatalog): Promise<CachedCatalog> {
+  const key = site.installation.id + sourceOf(site);
+  const pending = refreshing.get(key) ?? rebuild(site, known).finally(() => refreshing.delete(key));
+  refreshing.set(key, pending);
+  return pending;
+}
+
+/** Answers from the cache at once, and checks an old entry in the background, so that an upgrade is followed. */
+export async function openCatalog(site: Site): Promise<CachedCatalog> {
+  const { installation } = site;
+  const held = inMemory.get(installation.id);
+  const cached = held?.cached ?? ((await database.cache.get(catalogRow(installation)))?.value as CachedCatalog);
+  if (cached?.source !== sourceOf(site)) return refreshCatalog(site);
+  if (Date.now() - (held?.checkedAt ?? 0) > FRESH_MS) {
+    inMemory.set(installation.id, { cached, checkedAt: Date.now() });
+    refreshCatalog(site, cached).catch(() => doubtCatalog(installation));
+  }
+  return cached;
+}
+
+/** Has the document checked when the catalog is next opened. */
+export function doubtCatalog({ id }: Installation): void {
+  const held = inMemory.get(id);
+  if (held) held.checkedAt = 0;
+}
+
+export async function forgetCatalog(installation: Installation): Promise<void> {
+  inMemory.delete(installation.id);
+  await database.cache.bulkDelete([catalogRow(installation), fileRow(installation)]);
+}
+
+export async function keepDocumentFile(installation: Installation, text: string): Promise<void> {
+  await forgetCatalog(installation);
+  await database.cache.put({ id: fileRow(installation), value: text });
+}
