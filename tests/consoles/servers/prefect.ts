@@ -1,3 +1,4 @@
+import { DatabaseSync } from 'node:sqlite';
 import { installed } from './install.ts';
 import { apiClient, createSandbox, freePort } from './sandbox.ts';
 
@@ -17,29 +18,36 @@ function logLines() {
   return [...batches(1), [40, trace], ...cleanUp, [40, "Finished in state Failed('1/3 states failed.')"]];
 }
 
-async function seed(api) {
+/** The API takes no times. Half of the runs start in the last minutes, and the rest two to six days ago. */
+function backdate(databasePath, runIds) {
+  const database = new DatabaseSync(databasePath, { timeout: 30_000 });
+  const update = database.prepare(
+    'UPDATE flow_run SET expected_start_time = :start, start_time = :start, end_time = :end WHERE id = :id',
+  );
+  const sqlTime = (ms) => new Date(ms).toISOString().replace('T', ' ').replace('Z', '000');
+  for (const [n, id] of runIds.entries()) {
+    const end = Date.now() - (n < RUN_COUNT / 2 ? n * 1000 : (2 + (n % 5)) * 86_400_000);
+    update.run({ id, start: sqlTime(end - 4000), end: sqlTime(end) });
+  }
+  database.close();
+}
+
+async function seed(api, databasePath) {
   const deployments = [];
   for (const name of FLOWS) {
     const { id: flow_id } = await api('POST', '/flows/', { name });
     deployments.push(await api('POST', '/deployments/', { name: `${name}-nightly`, flow_id, tags: ['production'] }));
   }
-  const now = Date.now();
   const runs = [];
   for (let n = 0; n < RUN_COUNT; n++) {
     const { id: deployment_id, flow_id } = deployments[n % FLOWS.length];
-    // Half of the runs are from the last minutes, and the rest from two to six days ago.
-    const timestamp = new Date(now - (n < RUN_COUNT / 2 ? n * 1000 : (2 + (n % 5)) * 86_400_000)).toISOString();
     const state = n % 6 === 0 ? { type: 'FAILED', message: '1/3 states failed.' } : { type: 'COMPLETED' };
     const name = `${FLOWS[n % FLOWS.length]}-${1000 - n}`;
-    const run = { name, flow_id, deployment_id, tags: n >= 193 ? ['scratch'] : [] };
-    const isRecent = n < 12;
-    const { id } = await api('POST', '/flow_runs/', {
-      ...run,
-      state: { ...(isRecent ? { type: 'RUNNING' } : state), timestamp },
-    });
-    if (isRecent) await api('POST', `/flow_runs/${id}/set_state`, { state, force: true });
-    runs.push(id);
+    const tags = n >= RUN_COUNT - 7 ? ['scratch'] : [];
+    runs.push((await api('POST', '/flow_runs/', { name, flow_id, deployment_id, tags, state })).id);
   }
+  backdate(databasePath, runs);
+  const now = Date.now();
   const logs = logLines().map(([level, message], n) => {
     const timestamp = new Date(now + n * 10).toISOString();
     return { name: 'prefect.flow_runs', level, message, timestamp, flow_run_id: runs[0] };
@@ -63,6 +71,6 @@ export async function startPrefect({ guarded = false } = {}) {
     ...(guarded && { PREFECT_SERVER_API_AUTH_STRING: password, PREFECT_SERVER_CSRF_PROTECTION_ENABLED: 'true' }),
   });
   await sandbox.answers(`${url}/api/health`);
-  const facts = guarded ? { password } : await seed(apiClient(`${url}/api`));
+  const facts = guarded ? { password } : await seed(apiClient(`${url}/api`), `${sandbox.home}/prefect.db`);
   return { facts: { url, ...facts }, stop: sandbox.stop };
 }
