@@ -63,6 +63,13 @@ export const installationSchema = z.object({
 });
 export type Installation = z.infer<typeof installationSchema>;
 
+/** An installation at an address, of which nothing else is known yet. */
+export function blankInstallation(url: string): Installation {
+  const { origin, host, pathname } = new URL(url);
+  const basePath = pathname.replace(/\/+$/, '');
+  return { id: origin + basePath, origin, basePath, name: host, colour: 'grey', enabled: false, writeMode: 'ask' };
+}
+
 /** Who is signed in. With no source of identity the person is `local`. */
 export interface Identity {
   person: string;

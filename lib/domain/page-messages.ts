@@ -1,11 +1,10 @@
 // The content script imports these types, so this file holds no zod schema.
+import type { NavigationWay, PageReads } from './console-page.ts';
 
 /** What the worker may ask of a console's page, and what comes back. */
-export interface PageRequests {
+export interface PageRequests extends PageReads {
   locate: { input: Record<string, never>; output: { url: string } };
-  /** `router` drives the page's own router; `load` loads the address. */
-  navigate: { input: { url: string; by: 'router' | 'load' }; output: { url: string } };
-  read_storage: { input: { area: 'local' | 'session'; key: string }; output: { value: string | null } };
+  navigate: { input: { url: string; by: NavigationWay }; output: { url: string } };
   set_panel: { input: { open: boolean }; output: Record<string, never> };
 }
 

@@ -1,5 +1,6 @@
 import type { PageRequest } from '../domain/page-messages.ts';
 import { createDock, type Dock } from './dock.ts';
+import { readPage } from './read-page.ts';
 import { navigate } from './router.ts';
 import { runtime, tellWorker } from './runtime.ts';
 
@@ -9,11 +10,11 @@ async function answer(request: PageRequest, dock: Dock): Promise<unknown> {
       return { url: location.href };
     case 'navigate':
       return navigate(request.url, request.by);
-    case 'read_storage':
-      return { value: (request.area === 'local' ? localStorage : sessionStorage).getItem(request.key) };
     case 'set_panel':
       dock.setOpen(request.open);
       return {};
+    default:
+      return readPage(request);
   }
 }
 

@@ -1,8 +1,7 @@
 import type { Catalog } from '../../catalog/operation.ts';
-import type { Installation } from '../../domain/installation.ts';
+import { blankInstallation, type Installation } from '../../domain/installation.ts';
 import type { Page } from '../../domain/page-messages.ts';
 import type { Profile } from '../../profiles/schema/profile.ts';
-import { blankInstallation } from '../../settings/installations.ts';
 import { listProfiles } from '../../settings/profiles.ts';
 import { announcedApiBase, findApiBase } from './api-base.ts';
 import { textOf } from './exchange.ts';
