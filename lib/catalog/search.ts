@@ -1,5 +1,10 @@
-import MiniSearch from 'minisearch';
-import type { Operation } from './operation.ts';
+import type { JsonObject } from '../domain/json.ts';
+import { findOperation, type Operation } from './operation.ts';
+import { indexFor } from './search/operation-index.ts';
+import { parseQuery } from './search/query.ts';
+import { rank } from './search/rank.ts';
+import { termsOf } from './search/terms.ts';
+import { phraseOf } from './words.ts';
 
 export interface SearchRequest {
   query?: string;
@@ -9,14 +14,52 @@ export interface SearchRequest {
   screenTag?: string;
 }
 
-/** Best first. Hidden operations are never found. */
-export function searchOperations(operations: readonly Operation[], { query, tag, kind }: SearchRequest): Operation[] {
-  const candidates = operations.filter(
+const NEAREST = 3;
+
+/** Best first. Hidden operations are never found. `document` is the catalog's, for the names of fields. */
+export function searchOperations(
+  operations: readonly Operation[],
+  { query, tag, kind, screenTag }: SearchRequest,
+  document: JsonObject = {},
+): Operation[] {
+  const text = query?.trim();
+  const named = text ? findOperation(operations, text) : undefined;
+  const ranked = text ? rank(indexFor(operations, document), parseQuery(text), screenTag) : operations;
+  const isWantedTag = (name: string): boolean => name === tag || (phraseOf(name) || name) === phraseOf(tag ?? '');
+  return [...new Set(named ? [named, ...ranked] : ranked)].filter(
     ({ access, tags }) =>
-      access !== 'hidden' && (!tag || tags.includes(tag)) && (!kind || (kind === 'read') === (access === 'read')),
+      access !== 'hidden' && (!tag || tags.some(isWantedTag)) && (!kind || (kind === 'read') === (access === 'read')),
   );
-  if (!query) return candidates;
-  const index = new MiniSearch<Operation>({ fields: ['route', 'summary', 'description'] });
-  index.addAll(candidates);
-  return index.search(query, { prefix: true }).flatMap((hit) => candidates.filter(({ id }) => id === hit.id));
+}
+
+/** Shared terms as a share of all terms, from 0 to 1. */
+function overlap(wanted: ReadonlySet<string>, text: string): number {
+  const terms = new Set(termsOf(text));
+  return terms.intersection(wanted).size / (terms.union(wanted).size || 1);
+}
+
+/** Whether a path with its values filled in, or its parameters misnamed, is this operation's. */
+function fitsPath({ path }: Operation, given: string): boolean {
+  const [own = [], other = []] = [path, given].map((one) => one.split('/').filter(Boolean));
+  return own.length === other.length && own.every((part, at) => part.includes('{') || part === other[at]);
+}
+
+/** What a wrong id or route most likely meant, best first. Never a hidden operation. */
+export function nearestOperations(operations: readonly Operation[], wrongId: string): Operation[] {
+  const wanted = new Set(termsOf(wrongId));
+  const path = wrongId.match(/\/[^?\s]*/)?.[0];
+  return operations
+    .filter(({ access }) => access !== 'hidden')
+    .map((operation) => {
+      const wording = Math.max(
+        overlap(wanted, operation.route),
+        overlap(wanted, operation.id),
+        overlap(wanted, operation.summary),
+      );
+      return { operation, score: wording + Number(path !== undefined && fitsPath(operation, path)) };
+    })
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, NEAREST)
+    .map(({ operation }) => operation);
 }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { loadCatalog } from '../../lib/catalog/load.ts';
-import { findOperation } from '../../lib/catalog/operation.ts';
+import { type Catalog, findOperation } from '../../lib/catalog/operation.ts';
 import { searchOperations } from '../../lib/catalog/search.ts';
 
 const FOLDER_VARIABLE = 'LABELS_DIR';
@@ -14,10 +14,10 @@ function readLabels(folder: string) {
     .map((line) => JSON.parse(line));
 }
 
-function loadOperations(folder: string, spec: string) {
+function loadDocument(folder: string, spec: string) {
   const file = readdirSync(folder).find((name) => parse(name).name === spec);
   if (!file) throw new Error(`${folder} has no document named ${spec}.`);
-  return loadCatalog(readFileSync(join(folder, file), 'utf8')).operations;
+  return loadCatalog(readFileSync(join(folder, file), 'utf8'));
 }
 
 const percent = <Item>(items: Item[], holds: (item: Item) => boolean) =>
@@ -32,19 +32,21 @@ export function run() {
   }
   const queries = readLabels(join(folder, 'queries'));
   const classes = readLabels(join(folder, 'classes'));
-  const specs = new Set([...queries, ...classes].map(({ spec }) => spec));
-  const catalogs = new Map([...specs].map((spec) => [spec, loadOperations(join(folder, 'documents'), spec)]));
+  const catalogs = new Map();
+  const catalogOf = (spec: string): Catalog =>
+    catalogs.get(spec) ?? catalogs.set(spec, loadDocument(join(folder, 'documents'), spec)).get(spec);
 
   // A query labelled `hidden` asks for something that must not be offered.
   const ranks = queries
     .filter(({ hidden }) => !hidden)
-    .map(({ spec, query, gold }) =>
-      searchOperations(catalogs.get(spec) ?? [], { query }).findIndex(({ route }) => gold.includes(route)),
-    );
+    .map(({ spec, query, gold }) => {
+      const { operations, document } = catalogOf(spec);
+      return searchOperations(operations, { query }, document).findIndex(({ route }) => gold.includes(route));
+    });
   const recall = (depth: number) => percent(ranks, (rank) => rank >= 0 && rank < depth);
 
   const judged = classes.map((label) => {
-    const operation = findOperation(catalogs.get(label.spec) ?? [], label.operation);
+    const operation = findOperation(catalogOf(label.spec).operations, label.operation);
     if (!operation) throw new Error(`${label.spec} has no ${label.operation}.`);
     return { label: label.class, access: operation.access };
   });

@@ -44,7 +44,9 @@ export function uploads({ method, body }: Unclassified, { last, sentence }: Word
   const saysUpload = /\bupload\b/.test(last) || /^uploads?\b/.test(sentence);
   if (/\bupload url\b/.test(sentence)) return true;
   if (!body) return saysUpload;
-  if (FILE_TYPE.test(body.mediaType) || isFile(document, shapeOf(document, body.schema))) return true;
+  if (FILE_TYPE.test(body.mediaType)) return true;
+  if (isFile(document, shapeOf(document, body.schema)))
+    return body.required || saysUpload || isJsonType(body.mediaType);
   if (!body.mediaType.startsWith(MULTIPART_TYPE)) return saysUpload && !isJsonType(body.mediaType);
   const fields = fieldsOf(document, body.schema);
   const files = fields.filter(({ shape }) => isFile(document, shape));

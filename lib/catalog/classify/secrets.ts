@@ -53,7 +53,7 @@ export function revealsSecret(operation: Unclassified, wording: Wording, documen
     return (secrets.length > 0 && isSmall) || returnsNewKey || mintsSecret(operation, wording);
   }
   return (
-    (SECRET.test(last) && !endsInId && isSmall) ||
+    (SECRET.test(last) && !endsInId && (isSmall || !last.endsWith('password'))) ||
     (CREDENTIALS.test(last) && returned.some(({ name }) => SECRET_VALUE.test(name))) ||
     secrets.some(({ name }) => (WAY_IN.test(name) && isSmall) || returned.length <= FEW_FIELDS)
   );
