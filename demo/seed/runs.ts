@@ -66,7 +66,7 @@ export function seedRuns(newest: number, days: string): Run[] {
     [...letters].map((letter, at) => {
       const name = NAMES[(newest - number) % NAMES.length] as Name;
       const status = STATUSES[letter as keyof typeof STATUSES];
-      return run(number--, name, status, daysAgo(day, 0.99 - (at / letters.length) * 0.4));
+      return run(number--, name, status, daysAgo(day, 0.995 - (at / letters.length) * 0.05));
     }),
   );
 }

@@ -29,7 +29,16 @@ function seedProduction(): Project {
     approvals: numbered<Row<'approvals'>>('approval', [
       [0, { name: 'Refund $480 for order 5521', status: 'pending', runId: 'run-1036', reason: overLimit }],
       [0, { name: 'File 14 issues in Linear', status: 'pending', runId: 'run-1041', reason: 'More than 10 at once.' }],
-      [1, { name: 'Refund $260 for order 5470', status: 'approved', runId: 'run-1016', reason: overLimit }],
+      [
+        1,
+        {
+          name: 'Refund $260 for order 5470',
+          status: 'approved',
+          runId: 'run-1016',
+          reason: overLimit,
+          decidedBy: 'approver',
+        },
+      ],
     ]),
     evalRuns: numbered<Row<'evalRuns'>>('eval', [
       [0, { suiteId: 'support-quality', status: 'running', passed: 1, total: 3 }],

@@ -16,7 +16,7 @@ function Opened({ kind, record, role }: { kind: Kind; record: Row; role: Role })
   const [nameField = 'id'] = views[kind].columns;
   const name = String(record[nameField]);
   const parts = (sections[kind] ?? {}) as Record<string, FunctionComponent<Row>>;
-  const elsewhere = ['id', nameField, 'status', 'error', 'draft', ...Object.keys(parts)];
+  const elsewhere = ['id', nameField, 'description', 'status', 'error', 'draft', ...Object.keys(parts)];
   const offered = actions[kind]?.record.filter(
     ({ roles = writers, when = {} }) =>
       roles.includes(role) && Object.entries(when).every(([field, values]) => values.includes(record[field])),
@@ -30,6 +30,7 @@ function Opened({ kind, record, role }: { kind: Kind; record: Row; role: Role })
         {offered?.map((action) => (
           <ActionButton key={action.name} action={action} {...target} />
         ))}
+        {typeof record.description === 'string' && <p class="muted">{record.description}</p>}
       </header>
       {typeof record.error === 'string' && <p role="alert">{record.error}</p>}
       <Facts facts={Object.entries(record).filter(([field]) => !elsewhere.includes(field))} />

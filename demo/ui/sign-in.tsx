@@ -9,7 +9,7 @@ import { label } from './values.tsx';
 const RIGHTS: Record<Role, string> = {
   owner: 'Reads and changes everything',
   admin: 'Has the same rights as the owner',
-  member: 'Reads logs, edits prompts and guardrails, cancels runs',
+  member: 'Reads logs, edits prompts, cancels runs',
   approver: 'Decides pending approvals',
   viewer: 'Reads runs, sessions and activity',
 };
