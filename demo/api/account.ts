@@ -17,12 +17,12 @@ const signInBody = z.strictObject({ role: z.enum(ROLES), password: z.string().op
 const done = z.object({});
 
 // Cookies ignore ports, and two Studios may run side by side.
-function cookieName(context: Context): string {
-  return `studio_session_${new URL(context.req.url).port}`;
+export function cookieName(url: string): string {
+  return `studio_session_${new URL(url).port}`;
 }
 
 export function signedInRole({ sessions }: Accounts, context: Context): Role {
-  return sessions.get(getCookie(context, cookieName(context)) ?? '') ?? refuse(401, 'Sign in first.');
+  return sessions.get(getCookie(context, cookieName(context.req.url)) ?? '') ?? refuse(401, 'Sign in first.');
 }
 
 export function serveSignIn(app: OpenAPIHono, accounts: Accounts): void {
@@ -30,7 +30,7 @@ export function serveSignIn(app: OpenAPIHono, accounts: Accounts): void {
     if (accounts.passwords.has(role) && accounts.passwords.get(role) !== password) refuse(401, 'Wrong password.');
     const token = crypto.randomUUID();
     accounts.sessions.set(token, role);
-    setCookie(context, cookieName(context), token, { httpOnly: true, sameSite: 'Lax' });
+    setCookie(context, cookieName(context.req.url), token, { httpOnly: true, sameSite: 'Lax' });
   }
   app.openapi(
     {
@@ -76,7 +76,7 @@ export function accountOperations(accounts: Accounts): Operation[] {
       roles: ROLES,
       returns: done,
       handle({ context }) {
-        accounts.sessions.delete(deleteCookie(context, cookieName(context)) ?? '');
+        accounts.sessions.delete(deleteCookie(context, cookieName(context.req.url)) ?? '');
         return {};
       },
     }),

@@ -1,3 +1,4 @@
+import { cookieName } from '../../demo/api/account.ts';
 import { buildStudio } from '../../demo/build.ts';
 import { startStudio } from '../../demo/server.ts';
 
@@ -21,8 +22,9 @@ export async function startTestStudio({ ui = true } = {}) {
     },
   });
   async function cookie(role) {
-    const response = await fetch(studio.signInUrl(role), { redirect: 'manual' });
-    return response.headers.get('set-cookie').split(';')[0];
+    const token = crypto.randomUUID();
+    studio.accounts.sessions.set(token, role);
+    return `${cookieName(studio.url)}=${token}`;
   }
   return {
     ...studio,
@@ -43,10 +45,10 @@ export async function startTestStudio({ ui = true } = {}) {
       records.unshift({ ...structuredClone(studio.state.production[kind][0]), ...fields });
       return records[0];
     },
-    /** Calls the API as a role. A path that does not start with /api is below the production project. */
+    /** Calls the API as a role. A path that does not start with /api/ is below the production project. */
     async call(role, request, body) {
       const [method, path] = request.split(' ');
-      const response = await fetch(studio.url + (path.startsWith('/api') ? '' : '/api/projects/production') + path, {
+      const response = await fetch(studio.url + (path.startsWith('/api/') ? '' : '/api/projects/production') + path, {
         method,
         headers: { cookie: await cookie(role), 'content-type': 'application/json' },
         body: JSON.stringify(body),

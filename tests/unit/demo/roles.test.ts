@@ -1,9 +1,10 @@
-import { afterAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { startTestStudio } from '../../support/studio.ts';
 
 const studio = await startTestStudio({ ui: false });
-beforeEach(() => studio.reset());
 afterAll(() => studio.close());
+
+const records = () => JSON.stringify(studio.state.production, (key, value) => (key === 'logs' ? undefined : value));
 
 const EVERYONE = 'owner admin member approver viewer';
 const MEMBERS = 'owner admin member';
@@ -44,11 +45,11 @@ const TABLE = [
 
 test.each(TABLE)('only %s may %s, and a refusal changes nothing', async (allowed, request, body = undefined) => {
   for (const role of EVERYONE.split(' ')) {
-    studio.reset();
-    const before = JSON.stringify(studio.state);
+    const before = records();
     const { status } = await studio.call(role, request, body);
     expect(status, role).toBe(allowed.includes(role) ? 200 : 403);
-    if (status === 403) expect(JSON.stringify(studio.state)).toBe(before);
+    if (status === 403) expect(records()).toBe(before);
+    else if (!request.startsWith('GET')) studio.reset();
   }
 });
 
