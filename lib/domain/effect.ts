@@ -77,6 +77,8 @@ export interface Outcome {
   status: 'done' | 'failed' | 'unknown';
   httpStatus?: number;
   data: unknown;
+  /** A list's total, where a response header gives it. */
+  total?: number;
   /** Names of fields in `data` that its schema or profile calls secret. */
   secretFields?: readonly string[];
 }

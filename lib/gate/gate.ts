@@ -1,70 +1,128 @@
 import type { CardItem } from '../domain/card.ts';
-import type { Connection, Effect } from '../domain/effect.ts';
+import type { Connection, Forecast } from '../domain/effect.ts';
 import { Failure, needsSignIn, toProblem } from '../domain/failure.ts';
-import type { Journal, OpenCall } from '../domain/journal.ts';
-import type { PreparedEffect, ToolResult } from '../domain/tool.ts';
-import { judge } from './policy.ts';
+import type { Owner } from '../domain/installation.ts';
+import type { Journal } from '../domain/journal.ts';
+import type { ToolResult } from '../domain/tool.ts';
+import type { Approvals } from './approvals.ts';
+import { type Channel, openChannel } from './channel.ts';
+import { consentTo, undoWarning } from './consent.ts';
+import { type Clearance, deliver, type Passage } from './deliver.ts';
+import { type Circumstances, judge } from './policy.ts';
 
-export interface Passage extends PreparedEffect {
-  open: OpenCall;
-  /** Stores the call's result. */
-  settle(result: ToolResult): Promise<void>;
-}
+export type { Passage };
 
 export interface Gate {
-  /** Settles each passage or puts it on one card. The passages are all reads, or all writes. */
+  /**
+   * Settles each passage, puts it on one card, or leaves it open behind a write that is on that card.
+   * The passages are all reads, which run side by side, or all writes, which run in order.
+   */
   pass(passages: readonly Passage[], journal: Journal, signal: AbortSignal): Promise<void>;
 }
 
 export interface GateOptions {
   connections: readonly Connection[];
-  person: string;
+  owner: Owner;
+  approvals: Approvals;
+  circumstances(): Promise<Circumstances>;
 }
 
-export function createGate({ connections, person }: GateOptions): Gate {
-  function connectionFor({ connectionId }: Effect): Connection {
-    const connection = connections.find(({ id }) => id === connectionId);
-    if (!connection) throw new Failure('refused', 'This conversation cannot reach that connection.');
-    return connection;
-  }
+interface Pass extends GateOptions {
+  channel: Channel;
+  journal: Journal;
+  signal: AbortSignal;
+  at: number;
+}
 
-  async function admit(passage: Passage, journal: Journal, signal: AbortSignal): Promise<ToolResult | CardItem> {
-    const { effect, open } = passage;
-    const connection = connectionFor(effect);
-    const verdict = judge(effect, await connection.writeMode());
+type Admission = { cleared: Clearance } | { item: CardItem } | { result: ToolResult };
+
+async function admit({ effect, open }: Passage, pass: Pass): Promise<Admission> {
+  const { channel, owner, approvals, at } = pass;
+  const connection = channel.connectionFor(effect);
+  const [writeMode, circumstances] = await Promise.all([connection.writeMode(), pass.circumstances()]);
+  const verdictOn = ({ ruling }: Forecast) => {
+    const verdict = judge({ ...effect, ...ruling }, writeMode, circumstances);
     if (verdict.kind === 'refuse') throw new Failure('refused', verdict.reason);
-    const approved =
-      open.asked?.decision?.kind === 'approve' && JSON.stringify(open.asked.item.effect) === JSON.stringify(effect);
-    if (verdict.kind === 'ask' && !approved) {
-      return {
-        callId: open.call.id,
-        effect,
-        preview: await connection.preview(effect, (one) => connection.send(one, signal)),
-      };
-    }
-    if (effect.access !== 'read') {
-      if ((await connection.identify()).person !== person) {
-        throw new Failure('person_changed', 'Someone else is signed in now.');
-      }
-      await journal.append({ type: 'write_sent', callId: open.call.id, title: effect.title });
-    }
-    return passage.present(await connection.send(effect, signal));
-  }
+    return verdict;
+  };
+  if (verdictOn({}).kind === 'run' && effect.access === 'read') return { cleared: { forecast: {} } };
 
+  const forecast = await channel.forecast(effect);
+  const { ruling: _ruling, inverse: _inverse, ...preview } = forecast;
+  const verdict = verdictOn(forecast);
+  const warning = undoWarning(open, preview);
+  const asks = verdict.kind === 'ask' || warning !== undefined || open.asked !== undefined;
+  if (effect.access !== 'read' && (!asks || open.asked?.decision?.kind === 'approve')) {
+    const { person } = await connection.identify();
+    if (person !== owner.person) throw new Failure('person_changed', 'Someone else is signed in now.');
+  }
+  if (!asks) return { cleared: { forecast } };
+
+  const consent = await consentTo({ open, effect, preview, owner, at }, approvals);
+  if ('secrets' in consent) return { cleared: { forecast, secrets: consent.secrets } };
+  const reason = consent.reason ?? warning ?? (verdict.kind === 'ask' ? verdict.reason : undefined);
+  return { item: { callId: open.call.id, effect, preview, reason } };
+}
+
+/** A failure is the call's result, unless it stops the whole run. */
+async function asResult(error: unknown, { effect }: Passage, { channel, signal }: Pass): Promise<Admission> {
+  const problem = toProblem(error);
+  if (signal.aborted || needsSignIn(problem)) throw error;
+  return { result: { status: 'failed', title: effect.title, output: await channel.redactText(problem.message) } };
+}
+
+async function passReads(passages: readonly Passage[], pass: Pass): Promise<CardItem[]> {
+  const run = async (passage: Passage): Promise<Admission> => {
+    const admission = await admit(passage, pass);
+    return 'cleared' in admission
+      ? { result: await passage.present(await pass.channel.send(passage.effect)) }
+      : admission;
+  };
+  const running = passages.map((passage) => run(passage).catch((error) => asResult(error, passage, pass)));
+  for (const one of running) one.catch(() => undefined);
+  const items: CardItem[] = [];
+  for (const [index, passage] of passages.entries()) {
+    const admission = await running[index];
+    if (admission && 'item' in admission) items.push(admission.item);
+    else if (admission && 'result' in admission) await passage.settle(admission.result);
+  }
+  return items;
+}
+
+async function passWrites(passages: readonly Passage[], pass: Pass): Promise<CardItem[]> {
+  const items: CardItem[] = [];
+  const changed = new Set<Connection>();
+  for (const passage of passages) {
+    const { effect, open } = passage;
+    pass.signal.throwIfAborted();
+    const isApproved = open.asked?.decision?.kind === 'approve';
+    // Nothing overtakes a write that waits, since it may depend on it. Approved calls of one operation do not.
+    const waits = items.some((item) => !isApproved || item.effect.operation !== effect.operation);
+    if (waits && isApproved) break;
+    const admission = await admit(passage, pass).catch((error) => asResult(error, passage, pass));
+    if ('item' in admission) items.push(admission.item);
+    else if ('result' in admission) await passage.settle(admission.result);
+    else if (!waits && (await deliver(passage, admission.cleared, pass)))
+      changed.add(pass.channel.connectionFor(effect));
+  }
+  // The tab may have gone, which takes nothing from the writes.
+  await Promise.allSettled([...changed].map(({ display }) => display?.refresh()));
+  return items;
+}
+
+export function createGate(options: GateOptions): Gate {
+  const { connections, owner, approvals } = options;
   return {
     async pass(passages, journal, signal) {
-      const items: CardItem[] = [];
-      for (const passage of passages) {
-        signal.throwIfAborted();
-        const admitted = await admit(passage, journal, signal).catch((error): ToolResult => {
-          const problem = toProblem(error);
-          if (signal.aborted || needsSignIn(problem)) throw error;
-          return { status: 'failed', title: passage.effect.title, output: problem.message };
-        });
-        if ('effect' in admitted) items.push(admitted);
-        else await passage.settle(admitted);
-      }
-      if (items.length > 0) await journal.append({ type: 'card_raised', card: { id: crypto.randomUUID(), items } });
+      const channel = openChannel(connections, approvals, signal);
+      const pass = { ...options, channel, journal, signal, at: approvals.now() };
+      const onlyReads = passages.every(({ effect }) => effect.access === 'read');
+      const items = await (onlyReads ? passReads : passWrites)(passages, pass);
+      if (items.length === 0) return;
+      signal.throwIfAborted();
+      const id = crypto.randomUUID();
+      await Promise.all(items.map(({ callId, effect }) => approvals.issue({ cardId: id, callId }, owner, effect)));
+      await journal.append({ type: 'card_raised', card: { id, items } });
     },
   };
 }

@@ -1,11 +1,34 @@
 import type { Effect } from '../domain/effect.ts';
 import type { WriteMode } from '../domain/installation.ts';
+import { holdsPlaceholder } from '../domain/secrets.ts';
+import { guardReason } from './guard.ts';
 
-export type Verdict = { kind: 'run' } | { kind: 'ask' } | { kind: 'refuse'; reason: string };
+export interface Circumstances {
+  injectionGuard: boolean;
+  /** The copilot is drafting a plan, for which it may only read. */
+  planning: boolean;
+  /** Nobody is there, and unattended writes are off. */
+  unattended: boolean;
+}
 
-export function judge({ access, routine }: Effect, writeMode: WriteMode): Verdict {
-  if (access === 'hidden') return { kind: 'refuse', reason: 'There is no such operation.' };
+export type Verdict = { kind: 'run' } | { kind: 'ask'; reason?: string } | { kind: 'refuse'; reason: string };
+
+function objection({ request }: Effect, writeMode: WriteMode, { planning }: Circumstances): string | undefined {
+  if (writeMode === 'read_only') return 'This connection is read only.';
+  if (planning) return 'Nothing may change until the person has approved the plan.';
+  if (!holdsPlaceholder(request)) return undefined;
+  return 'This would write a redacted placeholder over a real value. Leave that field out.';
+}
+
+export function judge(effect: Effect, writeMode: WriteMode, circumstances: Circumstances): Verdict {
+  const { access, routine } = effect;
+  if (access === 'hidden') return { kind: 'refuse', reason: 'The copilot may not make this call. Nothing was sent.' };
+  const objected = access !== 'read' && objection(effect, writeMode, circumstances);
+  if (objected) return { kind: 'refuse', reason: `${objected} Nothing was sent.` };
+  const guarded = circumstances.injectionGuard && guardReason(effect);
+  if (guarded) return { kind: 'ask', reason: guarded };
   if (access === 'read') return { kind: 'run' };
-  if (writeMode === 'read_only') return { kind: 'refuse', reason: 'This connection is read only. Nothing was sent.' };
-  return access === 'write' && (routine || writeMode === 'write_without_asking') ? { kind: 'run' } : { kind: 'ask' };
+  if (access === 'confirm' || !(routine || writeMode === 'write_without_asking')) return { kind: 'ask' };
+  if (circumstances.unattended) return { kind: 'ask', reason: 'This would not usually ask, but nobody was here.' };
+  return { kind: 'run' };
 }

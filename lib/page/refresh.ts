@@ -39,13 +39,14 @@ function show(url: string, state: unknown): void {
 /** Has the page's router visit `via` and come back, which leaves the history as it was. With no `via` it reloads. */
 export async function refresh(via?: string): Promise<void> {
   const { href } = location;
-  if (via === undefined || new URL(via, href).pathname === location.pathname) {
+  if (via === undefined) {
     // The answer has to leave before the page does.
     setTimeout(() => location.reload());
     return;
   }
   const { state } = history;
-  show(via, null);
+  // Going to the screen that is already open would fetch nothing. An address with no screen leaves it just as well.
+  show(new URL(via).pathname === location.pathname ? `${via}-` : via, null);
   await new Promise((resolve) => setTimeout(resolve, AWAY_MS));
   show(href, state);
 }

@@ -1,17 +1,30 @@
-import type { CardAnswer } from '../domain/card.ts';
-import { Failure } from '../domain/failure.ts';
+import type { CardReply } from '../domain/card.ts';
+import { takeAnswer } from '../gate/answer.ts';
+import { undoRequest } from '../gate/undo.ts';
+import { readEvents } from '../store/reads.ts';
+import { sessionApprovals } from './runs/run-gate.ts';
 import { changeConversation } from './runs/scheduler.ts';
-import { requireOwner } from './runs/start-run.ts';
+import { requireOwner, startRun } from './runs/start-run.ts';
 import { type Binding, placeOf, takeSeat } from './seat.ts';
 
-export async function answerCard(binding: Binding, conversationId: string, answer: CardAnswer): Promise<void> {
-  const { owner } = await placeOf(await takeSeat(binding));
-  await changeConversation(conversationId, async (journal) => {
-    requireOwner(journal, owner);
-    if (journal.state.openCard?.id === answer.cardId) await journal.append({ type: 'card_answered', answer });
-  });
+export async function answerCard(binding: Binding, conversationId: string, reply: CardReply): Promise<void> {
+  const seat = await takeSeat(binding);
+  const { owner } = await placeOf(seat);
+  await changeConversation(
+    conversationId,
+    async (journal) => {
+      requireOwner(journal, owner);
+      await takeAnswer(journal, sessionApprovals(), reply);
+    },
+    // The run goes on in the tab where the person answered: its own may have gone while the card waited.
+    seat,
+  );
 }
 
-export async function undoCall(_binding: Binding, _conversationId: string, _callId: string): Promise<void> {
-  throw new Failure('refused', 'This change has no Undo.');
+export function undoCall(binding: Binding, conversationId: string, callId: string): Promise<void> {
+  // Under a lock, so that a second click sees the first one's request.
+  return navigator.locks.request(`undo:${conversationId}`, async () => {
+    const request = undoRequest(await readEvents(conversationId), callId);
+    await startRun(binding, conversationId, () => [request]);
+  });
 }

@@ -1,7 +1,9 @@
 import { accessSchema } from '../../domain/effect.ts';
 import { z } from '../../domain/zod.ts';
 
-const expression = z.string().describe('JMESPath over path, query, body and each of the reads by its name.');
+const expression = z
+  .string()
+  .describe('JMESPath over path, query, body and each of the reads by its name; in "undo" also result.');
 const template = z.string().describe('Text in which each {{expression}} is replaced by its value.');
 
 const callSchema = z

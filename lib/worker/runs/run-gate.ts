@@ -1,10 +1,30 @@
+import { browser } from 'wxt/browser';
 import { consoleConnection } from '../../connections/console/calls/connection.ts';
 import { screenConnection } from '../../connections/screen/connection.ts';
 import type { Run } from '../../domain/run.ts';
+import { Approvals } from '../../gate/approvals.ts';
 import { createGate, type Gate } from '../../gate/gate.ts';
+import type { Circumstances } from '../../gate/policy.ts';
+import { readSettings } from '../../settings/settings.ts';
 import type { Seat } from '../seat.ts';
 
-/** The gate over everything that this run may reach. */
-export function gateFor(run: Run, { session, page }: Seat): Gate {
-  return createGate({ connections: [consoleConnection(session), screenConnection(page)], person: run.owner.person });
+type Situation = Omit<Circumstances, 'injectionGuard'>;
+const WATCHED: Situation = { planning: false, unattended: false };
+
+export function sessionApprovals(): Approvals {
+  return new Approvals(browser.storage.session, Date.now);
+}
+
+/** The gate over everything that this run may reach. `situation` is asked afresh for each call. */
+export function gateFor(
+  { owner }: Run,
+  { session, page }: Seat,
+  situation: () => Situation | Promise<Situation> = () => WATCHED,
+): Gate {
+  return createGate({
+    connections: [consoleConnection({ session, project: owner.project }, page), screenConnection(page)],
+    owner,
+    approvals: sessionApprovals(),
+    circumstances: async () => ({ injectionGuard: (await readSettings()).injectionGuard, ...(await situation()) }),
+  });
 }

@@ -1,15 +1,41 @@
-import type { HttpRequest } from '../../../catalog/request.ts';
+import { buildRequest } from '../../../catalog/request.ts';
 import type { Connection } from '../../../domain/effect.ts';
+import type { Page } from '../../../domain/page-messages.ts';
+import { ruleFor } from '../../../profiles/rules.ts';
 import { readInstallation } from '../../../settings/installations.ts';
-import type { ConsoleSession } from '../session.ts';
+import { type Reach, withinProject } from './boundaries.ts';
+import type { ConsoleEffect } from './console-effect.ts';
+import { consoleDisplay } from './display.ts';
+import { requireOperation } from './prepare-call.ts';
+import { forecastCall } from './preview/forecast.ts';
+import { fillSecrets, secretNames } from './secret-fields.ts';
 
-export function consoleConnection(session: ConsoleSession): Connection {
+export function consoleConnection(reach: Reach, page: Page): Connection {
+  const { session } = reach;
   const { id } = session.installation;
   return {
     id,
-    writeMode: async () => (await readInstallation(id))?.writeMode ?? 'read_only',
+    // Read afresh, so that Read only also stops a card that is already open.
+    async writeMode() {
+      const installation = await readInstallation(id);
+      return installation?.enabled ? installation.writeMode : 'read_only';
+    },
     identify: () => session.identify(),
-    preview: async ({ title }) => ({ sentence: title }),
-    send: ({ request, access }, signal) => session.send(request as HttpRequest, access, signal),
+    credentialValues: () => session.credentialValues(),
+    display: consoleDisplay(session, page),
+    preview: (effect, read) => forecastCall(reach, effect as ConsoleEffect, read),
+    async send(effect, signal, secrets = {}) {
+      const { call, slots } = (effect as ConsoleEffect).request;
+      const operation = requireOperation(session, effect.operation);
+      const rule = ruleFor(session.profile, operation);
+      const body = slots.length > 0 ? fillSecrets(call.body, slots, secrets) : call.body;
+      const secretFields = secretNames(session.catalog, operation, rule);
+      const outcome = await session.send(
+        buildRequest(operation, { ...call, body }, rule.slashes),
+        effect.access,
+        signal,
+      );
+      return { ...(effect.access === 'read' ? withinProject(reach, outcome) : outcome), secretFields };
+    },
   };
 }

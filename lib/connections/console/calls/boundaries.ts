@@ -1,0 +1,84 @@
+import { objectAt } from '../../../catalog/document/fields.ts';
+import type { CallArguments, Operation } from '../../../catalog/operation.ts';
+import { findList } from '../../../catalog/results/find-list.ts';
+import { shapeOf } from '../../../catalog/schema.ts';
+import type { Outcome } from '../../../domain/effect.ts';
+import { Failure } from '../../../domain/failure.ts';
+import { isJsonObject } from '../../../domain/json.ts';
+import type { ConsoleSession } from '../session.ts';
+import { entriesIn } from './leaves.ts';
+
+/** What a run may reach of a console. `project` is empty outside any project, and where there are none. */
+export interface Reach {
+  session: ConsoleSession;
+  project: string;
+}
+
+const REVEALS =
+  /^(?:(?:include|show|with|reveal|expose|return|decrypt)(?:secret|password|credential|sensitive)\w*|reveal\w*|unmask\w*|unredact\w*|decrypt|withdecryption)$/;
+const IMPERSONATES = /^x?(?:sudo|impersonat\w+|actas|actasuser|asuser|onbehalfof|switchuser)$/;
+const OVERRIDES_METHOD = /^(?:_method|x.?http.?method(?:.?override)?)$/i;
+
+/** Servers differ in what they take for one name, so case, escapes, brackets and separators all fall away. */
+function bare(name: string): string {
+  const decoded = name.replace(/%(?:25)*([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  return decoded
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\[\d*\]|[^a-z\d]/g, '');
+}
+
+export function refuseForbidden({ profile }: ConsoleSession, call: unknown): void {
+  const forbidden = profile?.forbiddenParameters.map(bare) ?? [];
+  for (const { name } of entriesIn(call)) {
+    const plain = bare(name);
+    if (forbidden.includes(plain) || REVEALS.test(plain) || IMPERSONATES.test(plain) || OVERRIDES_METHOD.test(name)) {
+      const why = 'The copilot never reveals secrets, acts as someone else or changes a request’s method';
+      throw new Failure('refused', `${why}, so "${name}" is refused. Nothing was sent.`);
+    }
+  }
+}
+
+const isForeign = (id: unknown, project: string): boolean =>
+  (typeof id === 'string' || typeof id === 'number') && String(id) !== project;
+
+export class OutsideProject extends Failure {
+  constructor({ project }: Reach) {
+    const here = project ? `This conversation is in project ${project}` : 'This conversation is outside any project';
+    super('refused', `${here} and cannot reach another. The person can open that project and ask there.`);
+  }
+}
+
+export function refuseOtherProjects(reach: Reach, call: CallArguments): void {
+  const parameter = reach.session.profile?.project?.parameter;
+  if (!parameter) return;
+  for (const { name, value } of entriesIn(call)) {
+    if (bare(name) === bare(parameter) && [value].flat().some((id) => isForeign(id, reach.project))) {
+      throw new OutsideProject(reach);
+    }
+  }
+}
+
+/** A call that leaves the project out would reach all of them, so the open one is filled in. */
+export function withProject({ session, project }: Reach, operation: Operation, call: CallArguments): CallArguments {
+  const name = session.profile?.project?.parameter;
+  if (!name || !project) return call;
+  const place = operation.parameters.find((parameter) => parameter.name === name)?.in;
+  if (place === 'path' || place === 'query') {
+    const given = objectAt(call.parameters?.[place]);
+    return { ...call, parameters: { ...call.parameters, [place]: { ...given, [name]: given[name] ?? project } } };
+  }
+  const inBody = shapeOf(session.catalog.document, operation.body?.schema ?? {}).properties.has(name);
+  if (!inBody || operation.method === 'PATCH' || !isJsonObject(call.body)) return call;
+  return { ...call, body: { ...call.body, [name]: call.body[name] ?? project } };
+}
+
+/** A thing's own id does not say which project it is in, but the console's answer does. */
+export function withinProject(reach: Reach, outcome: Outcome): Outcome {
+  const name = reach.session.profile?.project?.parameter;
+  if (!name) return outcome;
+  const belongs = (thing: unknown): boolean => !isForeign(objectAt(thing)[name], reach.project);
+  if (!belongs(outcome.data)) throw new OutsideProject(reach);
+  const items = findList(outcome.data)?.items ?? [];
+  return items.every(belongs) ? outcome : { ...outcome, data: items.filter(belongs), total: undefined };
+}

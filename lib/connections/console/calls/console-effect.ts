@@ -1,0 +1,45 @@
+import { checkCall } from '../../../catalog/check-call.ts';
+import type { CallArguments, Operation } from '../../../catalog/operation.ts';
+import { buildRequest } from '../../../catalog/request.ts';
+import type { Effect, SecretSlot } from '../../../domain/effect.ts';
+import { ruleFor } from '../../../profiles/rules.ts';
+import { type Reach, refuseForbidden, refuseOtherProjects, withProject } from './boundaries.ts';
+import { ALWAYS_ASKS, rulingOn } from './ruling.ts';
+import { declaredSlots, leniently, maskSecrets, secretNames } from './secret-fields.ts';
+
+export interface ConsoleEffect extends Effect {
+  /** The call in its normal form, with no secret's value in it. */
+  request: { call: CallArguments; slots: SecretSlot[] };
+}
+
+/** Every request to a console starts here, the gate's own reads too. Throws what is wrong with the call. */
+export function consoleEffect(reach: Reach, operation: Operation, given: CallArguments): ConsoleEffect {
+  const { catalog, profile, installation } = reach.session;
+  const { route, summary, access } = operation;
+  const rule = ruleFor(profile, operation);
+  refuseForbidden(reach.session, given);
+  const declared = access === 'read' ? [] : declaredSlots(catalog, operation, rule);
+  const lenient = leniently(catalog, operation, declared);
+  refuseOtherProjects(reach, given);
+  const checked = checkCall(catalog, lenient, withProject(reach, operation, given));
+  // The check repairs near misses, such as a body sent as text, which may bring more names to light.
+  refuseForbidden(reach.session, checked);
+  refuseOtherProjects(reach, checked);
+
+  const ruling = rulingOn(catalog, operation, rule, checked);
+  const { body, slots } =
+    ruling.access === 'read'
+      ? { body: checked.body, slots: [] }
+      : maskSecrets(checked.body, declared, secretNames(catalog, operation, rule));
+  const call = { ...checked, body };
+  // A path value that cannot be sent is refused now, before any card.
+  buildRequest(operation, call, rule.slashes);
+  const writesSecret = ruling.access === 'write' && slots.some(({ required }) => required);
+  return {
+    connectionId: installation.id,
+    ...(writesSecret ? ALWAYS_ASKS : ruling),
+    operation: route,
+    title: rule.title ?? (summary || route),
+    request: { call, slots },
+  };
+}

@@ -1,0 +1,76 @@
+import { findList } from '../../../../catalog/results/find-list.ts';
+import type { Forecast, GateRead } from '../../../../domain/effect.ts';
+import { needsSignIn, toProblem } from '../../../../domain/failure.ts';
+import { ruleFor } from '../../../../profiles/rules.ts';
+import { OutsideProject, type Reach } from '../boundaries.ts';
+import type { ConsoleEffect } from '../console-effect.ts';
+import { requireOperation } from '../prepare-call.ts';
+import { ALWAYS_ASKS, needsReads, verdictOf } from '../ruling.ts';
+import { fillSentence, holds } from '../template.ts';
+import { bulkOf } from './bulk.ts';
+import { changesOf, defaultsOf } from './changes.ts';
+import { inverseOf } from './inverse.ts';
+import { matchesByRule, matchesInGeneral } from './matches.ts';
+import { type Attempt, readFacts } from './read-facts.ts';
+import { basisOf, nameOf } from './target.ts';
+import { requestText, verbOf } from './wording.ts';
+
+/** What a write will do, from the profile, the document and reads of the console. */
+export async function forecastCall(reach: Reach, effect: ConsoleEffect, read: GateRead): Promise<Forecast> {
+  const operation = requireOperation(reach.session, effect.operation);
+  const rule = ruleFor(reach.session.profile, operation);
+  const { call, slots } = effect.request;
+  const subject = { reach, operation, call, rule, read };
+  const problems: string[] = [];
+  const attempt: Attempt = async (work) => {
+    try {
+      return await work();
+    } catch (error) {
+      const problem = toProblem(error);
+      if (needsSignIn(problem) || error instanceof OutsideProject) throw error;
+      problems.push(problem.message);
+      return undefined;
+    }
+  };
+
+  const { facts, isUpdated } = await readFacts(subject, attempt);
+  const isRead = problems.length === 0;
+  const verdict = await attempt(() => verdictOf(operation, rule, facts));
+  const { matches: counting, when = [], consequences = [] } = rule;
+  const matches = counting
+    ? await attempt(() => matchesByRule(counting, facts, isRead))
+    : ((await attempt(() => matchesInGeneral(subject))) ?? bulkOf(subject)?.matches);
+  const knowable = consequences.filter(
+    (one) => isRead || !needsReads(`${one.if} ${one.text.match(/\{\{.*\}\}/)}`, rule),
+  );
+  const lines = await Promise.all(
+    knowable.map((one) => attempt(() => (holds(one.if, facts) ? fillSentence(one.text, facts) : undefined))),
+  );
+  const template = verdict?.sentence ?? rule.sentence;
+  const sentence = template && (await attempt(() => fillSentence(template, facts)));
+
+  const isUndecided = !verdict || (!isRead && when.some((entry) => needsReads(entry.if, rule)));
+  const mustAsk =
+    isUndecided || matches?.everything || slots.some(({ required }) => required) || verdict.access === 'read';
+  const target = findList(facts.target) && !rule.reads?.target ? undefined : facts.target;
+  return {
+    ruling:
+      mustAsk && verdict?.access !== 'hidden'
+        ? ALWAYS_ASKS
+        : verdict && { access: verdict.access, routine: verdict.routine },
+    sentence: sentence || operation.summary || undefined,
+    verb: verdict?.verb ?? verbOf(subject),
+    target: nameOf(target) ?? (Object.values(call.parameters?.path ?? {}).join(' / ') || undefined),
+    consequences: lines.filter((line) => line !== undefined),
+    changes: changesOf(subject, isUpdated ? target : undefined),
+    defaults: defaultsOf(subject),
+    matches,
+    secrets: slots,
+    problem: problems[0],
+    request: requestText(subject),
+    arguments: JSON.stringify({ operationId: operation.route, ...call }, null, 2),
+    basis: await basisOf(facts.target),
+    inverse: async (outcome) =>
+      isRead && slots.every(({ required }) => !required) ? inverseOf(subject, facts, outcome) : undefined,
+  };
+}

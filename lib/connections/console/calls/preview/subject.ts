@@ -1,0 +1,44 @@
+import type { CallArguments, Operation } from '../../../../catalog/operation.ts';
+import { complaintOf } from '../../../../domain/complaint.ts';
+import type { GateRead, Outcome } from '../../../../domain/effect.ts';
+import { Failure } from '../../../../domain/failure.ts';
+import { isJsonObject } from '../../../../domain/json.ts';
+import type { OperationRule } from '../../../../profiles/rules.ts';
+import type { CallTemplate } from '../../../../profiles/schema/rule.ts';
+import type { Reach } from '../boundaries.ts';
+import { consoleEffect } from '../console-effect.ts';
+import { requireOperation } from '../prepare-call.ts';
+import { type Facts, fillValue } from '../template.ts';
+
+export interface Call {
+  operation: Operation;
+  call: CallArguments;
+}
+
+/** The write that is being previewed. */
+export interface Subject extends Call {
+  reach: Reach;
+  rule: OperationRule;
+  read: GateRead;
+}
+
+export function withoutNulls<Value>(value: Value): Value {
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).filter(([, inner]) => inner !== null)) as Value;
+}
+
+export function callFrom({ reach }: Subject, { route, ...templates }: CallTemplate, facts: Facts): Call {
+  const { path, query, body } = fillValue(templates, facts) as typeof templates;
+  return {
+    operation: requireOperation(reach.session, route),
+    call: { parameters: { path, query: withoutNulls(query) }, body: body ?? undefined },
+  };
+}
+
+/** Gives nothing for a thing that does not exist, and throws when the console would not say. */
+export async function lookUp({ reach, read }: Subject, { operation, call }: Call): Promise<Outcome | undefined> {
+  const outcome = await read(consoleEffect(reach, operation, call));
+  if (outcome.httpStatus === 404) return undefined;
+  if (outcome.status !== 'done') throw new Failure('unexpected', `${operation.route} answered ${complaintOf(outcome)}`);
+  return outcome;
+}

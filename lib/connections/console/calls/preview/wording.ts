@@ -1,0 +1,22 @@
+import { buildRequest } from '../../../../catalog/request.ts';
+import { wordsOf } from '../../../../catalog/words.ts';
+import type { Subject } from './subject.ts';
+
+const VERBS = new Set(
+  `add approve archive cancel clear close create delete deploy disable enable kill launch merge move pause purge reject
+  remove rename reset restart restore resume retry revoke rotate scale start stop transfer trigger update`.split(/\s+/),
+);
+const METHOD_VERBS: Record<string, string> = { DELETE: 'delete', PATCH: 'update', PUT: 'save' };
+
+/** The route speaks before the summary, which anyone who writes the document can make say anything. */
+export function verbOf({ operation: { method, path, summary } }: Subject): string | undefined {
+  const words = [...wordsOf(path.replace(/.*\/(?=.)|\{.*\}/g, '')), ...wordsOf(summary).slice(0, 1)];
+  return (method === 'DELETE' ? undefined : words.find((word) => VERBS.has(word))) ?? METHOD_VERBS[method];
+}
+
+export function requestText({ reach, operation, call, rule }: Subject): string {
+  const { method, target, body, headers } = buildRequest(operation, call, rule.slashes);
+  const isJson = Object.values(headers).some((type) => type.includes('json'));
+  const shownBody = body !== undefined && isJson ? JSON.stringify(call.body, null, 2) : body;
+  return [`${method} ${reach.session.installation.apiBase ?? ''}${target}`, shownBody].filter(Boolean).join('\n\n');
+}

@@ -1,0 +1,50 @@
+import { type JSONValue, search } from '@jmespath-community/jmespath';
+import type { CallArguments } from '../../../catalog/operation.ts';
+import { clip, isEmpty } from '../../../catalog/results/fields.ts';
+import { isJsonObject, type JsonObject } from '../../../domain/json.ts';
+
+/** What a rule's expressions see: `path`, `query`, `body` and each read by its name. */
+export type Facts = JsonObject;
+
+const EXPRESSION = /\{\{(.+?)\}\}(?!\})/gs;
+const ONE_EXPRESSION = /^\{\{((?:(?!\{\{).)+)\}\}$/s;
+const VALUE_LENGTH = 160;
+
+export function factsOf({ parameters, body }: CallArguments): Facts {
+  return { path: parameters?.path ?? {}, query: parameters?.query ?? {}, body: body ?? {} };
+}
+
+export function evaluate(expression: string, facts: Facts): unknown {
+  return search(facts as JSONValue, expression);
+}
+
+/** JMESPath's truth: zero is true, and anything empty is false. */
+export function holds(condition: string | undefined, facts: Facts): boolean {
+  const value = condition === undefined || evaluate(condition, facts);
+  return value !== false && !isEmpty(value);
+}
+
+export function asText(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** A sentence for a card. A value stays short and on its line, so that it cannot pass for the card's own words. */
+export function fillSentence(template: string, facts: Facts): string {
+  return template.replace(EXPRESSION, (_, expression: string) => {
+    const value = evaluate(expression, facts);
+    if (value === null) return '(unknown)';
+    return clip([value].flat().map(asText).join(', ').replace(/\s+/g, ' '), VALUE_LENGTH);
+  });
+}
+
+/** A string that is one expression keeps the type of its value. */
+export function fillValue(template: unknown, facts: Facts): unknown {
+  if (Array.isArray(template)) return template.map((item) => fillValue(item, facts));
+  if (isJsonObject(template)) {
+    return Object.fromEntries(Object.entries(template).map(([name, item]) => [name, fillValue(item, facts)]));
+  }
+  if (typeof template !== 'string') return template;
+  const whole = ONE_EXPRESSION.exec(template)?.[1];
+  if (whole !== undefined) return evaluate(whole, facts);
+  return template.replace(EXPRESSION, (_, expression: string) => asText(evaluate(expression, facts) ?? ''));
+}

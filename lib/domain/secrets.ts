@@ -1,0 +1,33 @@
+/** Stands for a secret in whatever comes back from a connection. */
+export const REDACTED = '[redacted]';
+/** Stands in a call for the value that the person types on the card. */
+export const TYPED_ON_CARD = '[typed on the card]';
+
+/** `apiKey`, `API_KEY` and `api-key` all give `api key`. */
+function spaced(name: string): string {
+  return name
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, ' ')
+    .trim();
+}
+
+const SECRET_ENDINGS = [
+  'password|passwd|passphrase|secret|token',
+  '\\b(?:pwd|credentials?|authorization|cookie|jwt|bearer)',
+  '\\b(?:api|access|account|private|secret|signing|encryption|fernet|license|master|ssh) ?key',
+  '\\b(?:authorization header|auth string|connection string|keyfile dict)',
+];
+const SECRET_NAME = new RegExp(`(?:${SECRET_ENDINGS.join('|')})(?: (?:value|hash|b64|base64|\\d+))?$`);
+const ONLY_LOOKS_SECRET = /\b(?:page|next|continuation|cursor|sync|idempotency|per|first|is|has) (?:token|secret)$/;
+
+/** Only a name's ending counts, so `secret_name` and `max_tokens` are not secrets. */
+export function isSecretName(name: string): boolean {
+  const words = spaced(name);
+  return SECRET_NAME.test(words) && !ONLY_LOOKS_SECRET.test(words);
+}
+
+/** Whether a value holds our placeholder, or the asterisks with which consoles mask secrets themselves. */
+export function holdsPlaceholder(value: unknown): boolean {
+  return /(?:\[|%5B)redacted(?:\]|%5D)|"\*{3,64}\\*"|:\*{3,64}@/i.test(JSON.stringify(value) ?? '');
+}

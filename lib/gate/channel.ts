@@ -1,0 +1,45 @@
+import type { Connection, Effect, Forecast, Outcome, TypedSecrets } from '../domain/effect.ts';
+import { Failure } from '../domain/failure.ts';
+import type { Approvals } from './approvals.ts';
+import { redact } from './redact.ts';
+
+/** The way to a run's connections. Whatever comes back through it has been redacted. */
+export interface Channel {
+  connectionFor(effect: Effect): Connection;
+  send(effect: Effect, secrets?: TypedSecrets): Promise<Outcome>;
+  forecast(effect: Effect): Promise<Forecast>;
+  redactText(text: string): Promise<string>;
+}
+
+export function openChannel(connections: readonly Connection[], approvals: Approvals, signal: AbortSignal): Channel {
+  function connectionFor({ connectionId }: Effect): Connection {
+    const connection = connections.find(({ id }) => id === connectionId);
+    if (!connection) throw new Failure('refused', 'This conversation cannot reach that connection.');
+    return connection;
+  }
+
+  async function knownValues(): Promise<string[]> {
+    const credentials = connections.map((connection) => connection.credentialValues?.() ?? []);
+    return (await Promise.all([approvals.typedSecrets(), ...credentials])).flat();
+  }
+
+  async function send(effect: Effect, secrets?: TypedSecrets): Promise<Outcome> {
+    const connection = connectionFor(effect);
+    // Asked first, so that nothing can fail between a write and its result.
+    const values = await knownValues();
+    const outcome = await connection.send(effect, signal, secrets);
+    return { ...outcome, data: redact(outcome.data, { fields: outcome.secretFields, values }) };
+  }
+
+  async function read(effect: Effect): Promise<Outcome> {
+    if (effect.access !== 'read') throw new Failure('refused', `${effect.operation} is not a read.`);
+    return send(effect);
+  }
+
+  return {
+    connectionFor,
+    send,
+    forecast: (effect) => connectionFor(effect).preview(effect, read),
+    redactText: async (text) => String(redact(text, { values: await knownValues().catch(() => []) })),
+  };
+}
