@@ -1,7 +1,16 @@
+import './cards.css';
 import type { JSX } from 'preact';
-import type { Card, CardReply, Decision } from '../../domain/card.ts';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Card, CardItem, CardReply, Decision } from '../../domain/card.ts';
+import { toProblem } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
 import type { ToolCall } from '../../domain/model.ts';
+import { CardEntry } from './card-entry.tsx';
+import { DecisionButton } from './decision-button.tsx';
+import { EditForm } from './edit-form.tsx';
+import { Warning } from './forecast.tsx';
+import { typedSecrets } from './typed-secrets.ts';
+import { useArmed } from './use-armed.ts';
 
 export interface ApprovalCardProps {
   card: Card;
@@ -11,26 +20,108 @@ export interface ApprovalCardProps {
   onAnswer(answer: CardReply): Promise<unknown>;
 }
 
+const DESTROYS = /^(delete|remove|purge|revoke|cancel|clear|kill|reset)/;
+
+function approveLabel(ticked: CardItem[], isOneOfMany: boolean): string {
+  const verbs = new Set(ticked.map(({ preview }) => preview.verb));
+  const [verb] = verbs;
+  if (!isOneOfMany) return `Yes, ${verb ?? 'send it'}`;
+  return verbs.size === 1 && verb ? `Yes, ${verb} (${ticked.length})` : `Yes, apply (${ticked.length})`;
+}
+
+function lacksSecret({ callId, preview }: CardItem): boolean {
+  return preview.secrets?.some(({ field, required }) => required && !typedSecrets.value[callId]?.[field]) ?? false;
+}
+
 /** A card that still waits for its answer. */
-export function ApprovalCard({ card, installation, onAnswer }: ApprovalCardProps): JSX.Element {
-  const decideAll = (decision: Decision) =>
-    onAnswer({ cardId: card.id, decisions: Object.fromEntries(card.items.map(({ callId }) => [callId, decision])) });
+export function ApprovalCard({ card, calls, installation, onAnswer }: ApprovalCardProps): JSX.Element {
+  const root = useRef<HTMLElement>(null);
+  const armed = useArmed(root);
+  const [unticked, setUnticked] = useState<string[]>([]);
+  const [editing, setEditing] = useState<string>();
+  const [sending, setSending] = useState(false);
+  const [error, setError] = useState('');
+  const several = card.items.length > 1;
+  const ticked = card.items.filter(({ callId }) => !unticked.includes(callId));
+  const destroys = ticked.some(({ preview }) => DESTROYS.test(preview.verb ?? ''));
+
+  // The card itself takes the focus, never a button, and never from someone who is typing.
+  useEffect(() => {
+    const isTyping = Boolean((document.activeElement as HTMLTextAreaElement | null)?.value);
+    if (editing === undefined && document.hasFocus() && !isTyping) root.current?.focus({ preventScroll: true });
+  }, [editing]);
+
+  async function answer(decide: (item: CardItem) => Decision): Promise<void> {
+    const decisions = Object.fromEntries(ticked.map((item) => [item.callId, decide(item)]));
+    const approved = ticked.filter(({ callId }) => decisions[callId]?.kind === 'approve');
+    const secrets = Object.fromEntries(approved.map(({ callId }) => [callId, typedSecrets.value[callId] ?? {}]));
+    setSending(true);
+    try {
+      await onAnswer({ cardId: card.id, decisions, secrets });
+    } catch (failure) {
+      setError(toProblem(failure).message);
+      setSending(false);
+    }
+  }
+
+  function entry(item: CardItem): JSX.Element {
+    const { callId, preview } = item;
+    const checked = !unticked.includes(callId);
+    const onChange = () => setUnticked(checked ? [...unticked, callId] : unticked.filter((id) => id !== callId));
+    const edit = () => {
+      setUnticked(unticked.filter((id) => id !== callId));
+      setEditing(callId);
+    };
+    return (
+      <CardEntry key={callId} item={item} tick={several ? { checked, onChange } : undefined} onEdit={edit}>
+        {editing === callId && (
+          <EditForm
+            original={preview.arguments ?? calls.find(({ id }) => id === callId)?.arguments ?? '{}'}
+            onSubmit={(text) => answer((one) => (one === item ? { kind: 'edit', arguments: text } : { kind: 'defer' }))}
+            onCancel={() => setEditing(undefined)}
+          />
+        )}
+      </CardEntry>
+    );
+  }
+
   return (
-    <section aria-label="Approval" data-card={card.id} data-colour={installation.colour}>
-      {card.items.map(({ callId, effect, preview }) => (
-        <p key={callId}>{preview.sentence ?? effect.operation}</p>
+    <section ref={root} class="card" aria-label="Approval" tabIndex={-1} data-card={card.id} data-colour={installation.colour}>
+      <header class="card-header">
+        <strong>{installation.name}</strong>
+        <span>{several ? `${card.items.length} changes to approve` : 'Needs your approval'}</span>
+      </header>
+      {[...new Set(card.items.flatMap(({ reason }) => reason ?? []))].map((reason) => (
+        <Warning key={reason}>{reason}</Warning>
       ))}
-      <button
-        type="button"
-        class="button primary"
-        data-decision="approve"
-        onClick={() => decideAll({ kind: 'approve' })}
-      >
-        Approve
-      </button>
-      <button type="button" class="button" data-decision="reject" onClick={() => decideAll({ kind: 'reject' })}>
-        Reject
-      </button>
+      <ul class="card-entries">{card.items.map(entry)}</ul>
+      {error && (
+        <p class="alert" role="alert">
+          {error}
+        </p>
+      )}
+      <footer class="card-buttons" hidden={editing !== undefined}>
+        <DecisionButton
+          decision="approve"
+          tone={destroys ? 'danger' : 'primary'}
+          disabled={!armed || sending || ticked.length === 0 || ticked.some(lacksSecret)}
+          onDecide={() => answer(() => ({ kind: 'approve' }))}
+        >
+          {approveLabel(ticked, several)}
+        </DecisionButton>
+        <DecisionButton decision="reject" disabled={!armed || sending} onDecide={() => answer(() => ({ kind: 'reject' }))}>
+          {several ? 'Reject all' : 'Reject'}
+        </DecisionButton>
+        {several && (
+          <button
+            type="button"
+            class="card-link"
+            onClick={() => setUnticked(unticked.length > 0 ? [] : card.items.map(({ callId }) => callId))}
+          >
+            {unticked.length > 0 ? 'Tick all' : 'Tick none'}
+          </button>
+        )}
+      </footer>
     </section>
   );
 }

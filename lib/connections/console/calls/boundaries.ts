@@ -4,7 +4,6 @@ import { findList } from '../../../catalog/results/find-list.ts';
 import { shapeOf } from '../../../catalog/schema.ts';
 import type { Outcome } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
-import { isJsonObject } from '../../../domain/json.ts';
 import type { ConsoleSession } from '../session.ts';
 import { entriesIn } from './leaves.ts';
 
@@ -49,7 +48,7 @@ export class OutsideProject extends Failure {
   }
 }
 
-export function refuseOtherProjects(reach: Reach, call: CallArguments): void {
+export function refuseOtherProjects(reach: Reach, call: unknown): void {
   const parameter = reach.session.profile?.project?.parameter;
   if (!parameter) return;
   for (const { name, value } of entriesIn(call)) {
@@ -65,12 +64,10 @@ export function withProject({ session, project }: Reach, operation: Operation, c
   if (!name || !project) return call;
   const place = operation.parameters.find((parameter) => parameter.name === name)?.in;
   if (place === 'path' || place === 'query') {
-    const given = objectAt(call.parameters?.[place]);
-    return { ...call, parameters: { ...call.parameters, [place]: { ...given, [name]: given[name] ?? project } } };
+    return { ...call, parameters: { ...call.parameters, [place]: { ...call.parameters?.[place], [name]: project } } };
   }
   const inBody = shapeOf(session.catalog.document, operation.body?.schema ?? {}).properties.has(name);
-  if (!inBody || operation.method === 'PATCH' || !isJsonObject(call.body)) return call;
-  return { ...call, body: { ...call.body, [name]: call.body[name] ?? project } };
+  return inBody && operation.method !== 'PATCH' ? { ...call, body: { [name]: project } } : call;
 }
 
 /** A thing's own id does not say which project it is in, but the console's answer does. */

@@ -31,7 +31,7 @@ export function consoleConnection(reach: Reach, page: Page): Connection {
       const body = slots.length > 0 ? fillSecrets(call.body, slots, secrets) : call.body;
       const secretFields = secretNames(session.catalog, operation, rule);
       const outcome = await session.send(
-        buildRequest(operation, { ...call, body }, rule.slashes),
+        buildRequest(operation, { ...call, body }, rule.slashes, session.catalog),
         effect.access,
         signal,
       );

@@ -1,4 +1,4 @@
-import { checkCall } from '../../../catalog/check-call.ts';
+import { checkCall, type LooseCall } from '../../../catalog/check-call.ts';
 import type { CallArguments, Operation } from '../../../catalog/operation.ts';
 import { buildRequest } from '../../../catalog/request.ts';
 import type { Effect, SecretSlot } from '../../../domain/effect.ts';
@@ -13,15 +13,15 @@ export interface ConsoleEffect extends Effect {
 }
 
 /** Every request to a console starts here, the gate's own reads too. Throws what is wrong with the call. */
-export function consoleEffect(reach: Reach, operation: Operation, given: CallArguments): ConsoleEffect {
+export function consoleEffect(reach: Reach, operation: Operation, given: LooseCall, inRoute: CallArguments = {}): ConsoleEffect {
   const { catalog, profile, installation } = reach.session;
   const { route, summary, access } = operation;
   const rule = ruleFor(profile, operation);
-  refuseForbidden(reach.session, given);
+  refuseForbidden(reach.session, [given, inRoute]);
   const declared = access === 'read' ? [] : declaredSlots(catalog, operation, rule);
   const lenient = leniently(catalog, operation, declared);
-  refuseOtherProjects(reach, given);
-  const checked = checkCall(catalog, lenient, withProject(reach, operation, given));
+  refuseOtherProjects(reach, [given, inRoute]);
+  const checked = checkCall(catalog, lenient, given, withProject(reach, operation, inRoute));
   // The check repairs near misses, such as a body sent as text, which may bring more names to light.
   refuseForbidden(reach.session, checked);
   refuseOtherProjects(reach, checked);
@@ -31,9 +31,9 @@ export function consoleEffect(reach: Reach, operation: Operation, given: CallArg
     ruling.access === 'read'
       ? { body: checked.body, slots: [] }
       : maskSecrets(checked.body, declared, secretNames(catalog, operation, rule));
-  const call = { ...checked, body };
+  const call = body === undefined ? checked : { ...checked, body };
   // A path value that cannot be sent is refused now, before any card.
-  buildRequest(operation, call, rule.slashes);
+  buildRequest(operation, call, rule.slashes, catalog);
   const writesSecret = ruling.access === 'write' && slots.some(({ required }) => required);
   return {
     connectionId: installation.id,

@@ -1,4 +1,6 @@
-import { type CallArguments, findOperation, type Operation } from '../../../catalog/operation.ts';
+import type { Operation } from '../../../catalog/operation.ts';
+import { type ResolvedRoute, resolveRoute } from '../../../catalog/resolve-route.ts';
+import type { JsonObject } from '../../../domain/json.ts';
 import { shapeResult } from '../../../catalog/results/shape.ts';
 import { Failure } from '../../../domain/failure.ts';
 import type { PreparedEffect } from '../../../domain/tool.ts';
@@ -8,25 +10,26 @@ import type { Reach } from './boundaries.ts';
 import { consoleEffect } from './console-effect.ts';
 import { linksIn } from './links.ts';
 
-export interface OperationCall extends CallArguments {
-  operationId: string;
-  select?: string;
-}
+export type OperationCall = { operationId: string; select?: string } & JsonObject;
 
 const FORBIDDEN_NOTE = 'The console does not let this person do that. Tell them so, and do not look for another way.';
 
 /** A hidden operation gets the same answer as one that does not exist. */
-export function requireOperation({ catalog }: ConsoleSession, idOrRoute: string): Operation {
-  const operation = findOperation(catalog.operations, idOrRoute);
-  if (operation && operation.access !== 'hidden') return operation;
+function requireRoute({ catalog }: ConsoleSession, idOrRoute: string): ResolvedRoute {
+  const resolved = resolveRoute(catalog, idOrRoute);
+  if (resolved && resolved.operation.access !== 'hidden') return resolved;
   throw new Failure('bad_input', `There is no operation "${idOrRoute}". Find one with list_operations.`);
+}
+
+export function requireOperation(session: ConsoleSession, idOrRoute: string): Operation {
+  return requireRoute(session, idOrRoute).operation;
 }
 
 export function prepareCall(reach: Reach, kind: 'read' | 'write', input: OperationCall): PreparedEffect {
   const { operationId, select, ...given } = input;
-  const operation = requireOperation(reach.session, operationId);
+  const { operation, inRoute } = requireRoute(reach.session, operationId);
   const rule = ruleFor(reach.session.profile, operation);
-  const effect = consoleEffect(reach, operation, given);
+  const effect = consoleEffect(reach, operation, given, inRoute);
   if (kind === 'read' && effect.access !== 'read') {
     throw new Failure('bad_input', `${operation.route} changes something. Use call_write_operation.`);
   }

@@ -12,7 +12,7 @@ import { changesOf, defaultsOf } from './changes.ts';
 import { inverseOf } from './inverse.ts';
 import { matchesByRule, matchesInGeneral } from './matches.ts';
 import { type Attempt, readFacts } from './read-facts.ts';
-import { basisOf, nameOf } from './target.ts';
+import { basisOf, nameOf, ownIds } from './target.ts';
 import { requestText, verbOf } from './wording.ts';
 
 /** What a write will do, from the profile, the document and reads of the console. */
@@ -60,7 +60,7 @@ export async function forecastCall(reach: Reach, effect: ConsoleEffect, read: Ga
         : verdict && { access: verdict.access, routine: verdict.routine },
     sentence: sentence || operation.summary || undefined,
     verb: verdict?.verb ?? verbOf(subject),
-    target: nameOf(target) ?? (Object.values(call.parameters?.path ?? {}).join(' / ') || undefined),
+    target: nameOf(target) ?? (ownIds(subject).join(' / ') || undefined),
     consequences: lines.filter((line) => line !== undefined),
     changes: changesOf(subject, isUpdated ? target : undefined),
     defaults: defaultsOf(subject),

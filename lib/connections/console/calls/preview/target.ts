@@ -30,6 +30,12 @@ export function readAt({ reach, operation, call }: Subject, path: string, method
   return { operation: sibling, call: { parameters } };
 }
 
+/** The ids in the path, but for the project's, which every call has. */
+export function ownIds({ reach, call }: Subject): string[] {
+  const project = reach.session.profile?.project?.parameter;
+  return Object.entries(call.parameters?.path ?? {}).flatMap(([name, id]) => (name === project ? [] : asText(id)));
+}
+
 export interface TargetRead extends Call {
   /** It is the very thing that an update's body describes, not merely the thing that holds it. */
   isUpdated: boolean;
@@ -43,7 +49,8 @@ export function targetRead(subject: Subject, facts: Facts): TargetRead | undefin
   if (template) return { ...callFrom(subject, template, facts), isUpdated: updates };
   const own = updates ? readAt(subject, path) : undefined;
   if (own) return { ...own, isUpdated: true };
-  const holder = path.includes('}') ? readAt(subject, path.slice(0, path.lastIndexOf('}') + 1)) : undefined;
+  const isOnThing = ownIds(subject).length > 0;
+  const holder = isOnThing ? readAt(subject, path.slice(0, path.lastIndexOf('}') + 1)) : undefined;
   return holder && { ...holder, isUpdated: false };
 }
 

@@ -15,7 +15,7 @@ export function verbOf({ operation: { method, path, summary } }: Subject): strin
 }
 
 export function requestText({ reach, operation, call, rule }: Subject): string {
-  const { method, target, body, headers } = buildRequest(operation, call, rule.slashes);
+  const { method, target, body, headers } = buildRequest(operation, call, rule.slashes, reach.session.catalog);
   const isJson = Object.values(headers).some((type) => type.includes('json'));
   const shownBody = body !== undefined && isJson ? JSON.stringify(call.body, null, 2) : body;
   return [`${method} ${reach.session.installation.apiBase ?? ''}${target}`, shownBody].filter(Boolean).join('\n\n');

@@ -1,0 +1,63 @@
+import { ChevronRight, Pencil } from 'lucide-preact';
+import type { ComponentChildren, JSX } from 'preact';
+import type { CardItem } from '../../domain/card.ts';
+import { Forecast } from './forecast.tsx';
+import { SecretFields } from './secret-fields.tsx';
+import { visible } from './value.tsx';
+
+interface CardEntryProps {
+  item: CardItem;
+  /** Present on a card with several writes. */
+  tick?: { checked: boolean; onChange(): void };
+  /** The edit form, while it is open. */
+  children: ComponentChildren;
+  onEdit(): void;
+}
+
+function Headline({ item: { effect, preview } }: { item: CardItem }): JSX.Element {
+  const { sentence, target } = preview;
+  return (
+    <span class="card-headline">
+      <span class="card-sentence">
+        {sentence ? visible(sentence) : `The console gives no description of ${effect.operation}. Read the request.`}
+      </span>
+      {target && !sentence?.includes(target) && <span class="card-target">{visible(target)}</span>}
+    </span>
+  );
+}
+
+/** One write on a card. */
+export function CardEntry({ item, tick, children, onEdit }: CardEntryProps): JSX.Element {
+  const { callId, effect, preview } = item;
+  return (
+    <li class="card-entry" data-unticked={tick?.checked === false || undefined}>
+      <div class="card-top">
+        {tick ? (
+          <label>
+            <input type="checkbox" {...tick} />
+            <Headline item={item} />
+          </label>
+        ) : (
+          <Headline item={item} />
+        )}
+        {!children && (
+          <button type="button" class="card-link" data-edit={callId} onClick={onEdit}>
+            <Pencil /> Edit
+          </button>
+        )}
+      </div>
+      {children || (
+        <>
+          <Forecast preview={preview} />
+          <SecretFields callId={callId} slots={preview.secrets ?? []} />
+          <details class="card-request">
+            <summary>
+              <ChevronRight /> Request <code>{effect.operation}</code>
+            </summary>
+            <pre>{visible(preview.request ?? JSON.stringify(effect.request, null, 2) ?? '')}</pre>
+          </details>
+        </>
+      )}
+    </li>
+  );
+}
