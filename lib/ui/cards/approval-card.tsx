@@ -86,7 +86,14 @@ export function ApprovalCard({ card, calls, installation, onAnswer }: ApprovalCa
   }
 
   return (
-    <section ref={root} class="card" aria-label="Approval" tabIndex={-1} data-card={card.id} data-colour={installation.colour}>
+    <section
+      ref={root}
+      class="card"
+      aria-label="Approval"
+      tabIndex={-1}
+      data-card={card.id}
+      data-colour={installation.colour}
+    >
       <header class="card-header">
         <strong>{installation.name}</strong>
         <span>{several ? `${card.items.length} changes to approve` : 'Needs your approval'}</span>
@@ -109,7 +116,11 @@ export function ApprovalCard({ card, calls, installation, onAnswer }: ApprovalCa
         >
           {approveLabel(ticked, several)}
         </DecisionButton>
-        <DecisionButton decision="reject" disabled={!armed || sending} onDecide={() => answer(() => ({ kind: 'reject' }))}>
+        <DecisionButton
+          decision="reject"
+          disabled={!armed || sending}
+          onDecide={() => answer(() => ({ kind: 'reject' }))}
+        >
           {several ? 'Reject all' : 'Reject'}
         </DecisionButton>
         {several && (

@@ -33,7 +33,8 @@ export function useArmed(buttons: RefObject<HTMLElement | null>): boolean {
     });
     if (buttons.current) observer.observe(buttons.current);
     document.addEventListener('visibilitychange', wait, options);
-    for (const type of ['pointerdown', 'pointerup', 'keydown']) addEventListener(type, () => isArmed || wait(), options);
+    for (const type of ['pointerdown', 'pointerup', 'keydown'])
+      addEventListener(type, () => isArmed || wait(), options);
     return () => {
       stop.abort();
       observer.disconnect();

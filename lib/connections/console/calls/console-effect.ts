@@ -13,7 +13,12 @@ export interface ConsoleEffect extends Effect {
 }
 
 /** Every request to a console starts here, the gate's own reads too. Throws what is wrong with the call. */
-export function consoleEffect(reach: Reach, operation: Operation, given: LooseCall, inRoute: CallArguments = {}): ConsoleEffect {
+export function consoleEffect(
+  reach: Reach,
+  operation: Operation,
+  given: LooseCall,
+  inRoute: CallArguments = {},
+): ConsoleEffect {
   const { catalog, profile, installation } = reach.session;
   const { route, summary, access } = operation;
   const rule = ruleFor(profile, operation);

@@ -1,8 +1,8 @@
 import type { Operation } from '../../../catalog/operation.ts';
 import { type ResolvedRoute, resolveRoute } from '../../../catalog/resolve-route.ts';
-import type { JsonObject } from '../../../domain/json.ts';
 import { shapeResult } from '../../../catalog/results/shape.ts';
 import { Failure } from '../../../domain/failure.ts';
+import type { JsonObject } from '../../../domain/json.ts';
 import type { PreparedEffect } from '../../../domain/tool.ts';
 import { ruleFor } from '../../../profiles/rules.ts';
 import type { ConsoleSession } from '../session.ts';
