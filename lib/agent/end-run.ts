@@ -1,6 +1,6 @@
 import type { EventBody } from '../domain/events.ts';
 import type { Problem } from '../domain/failure.ts';
-import type { Journal, OpenCall } from '../domain/journal.ts';
+import type { Journal, OpenCall, RunState } from '../domain/journal.ts';
 import type { Ending } from '../domain/run.ts';
 import type { ToolResult } from '../domain/tool.ts';
 
@@ -15,11 +15,14 @@ export function foregoneResult({ sent, asked }: OpenCall): ToolResult | undefine
 }
 
 /** Every open call gets a result, so the next request is well-formed and nothing is left spinning. */
-export function endRun(journal: Journal, ending: Ending, problem?: Problem): Promise<void> {
-  const results = journal.state.openCalls.map((open): EventBody => {
-    const title = open.asked?.item.effect.title ?? open.call.name;
+export function closeOpenCalls({ openCalls }: RunState): EventBody[] {
+  return openCalls.map((open) => {
+    const title = open.asked?.item.effect.title ?? `Stopped before ${open.call.name.replaceAll('_', ' ')}`;
     const result = foregoneResult(open) ?? { status: 'cancelled', title, output: 'Cancelled before it ran.' };
     return { type: 'tool_step', call: open.call, result, durationMs: 0 };
   });
-  return journal.append(...results, { type: 'run_ended', ending, problem });
+}
+
+export function endRun(journal: Journal, ending: Ending, problem?: Problem): Promise<void> {
+  return journal.append(...closeOpenCalls(journal.state), { type: 'run_ended', ending, problem });
 }

@@ -14,20 +14,20 @@ export class ConversationJournal implements Journal {
 
   constructor(stored: readonly ConversationEvent[], store: AppendEvents) {
     this.#store = store;
-    this.#fold(stored);
+    this.fold(stored);
   }
 
   append(...bodies: EventBody[]): Promise<void> {
     const appended = this.#lastAppend.then(async () => {
       const run = bodies[0]?.type === 'run_started' ? bodies[0].run : this.state.run;
       if (!run) throw new Error('A conversation starts with a run.');
-      this.#fold(await this.#store(run.id, bodies));
+      this.fold(await this.#store(run.id, bodies));
     });
     this.#lastAppend = appended.catch(() => undefined);
     return appended;
   }
 
-  #fold(events: readonly ConversationEvent[]): void {
+  fold(events: readonly ConversationEvent[]): void {
     for (const event of events) {
       this.state = stateAfter(this.state, event);
       this.transcript.add(event);

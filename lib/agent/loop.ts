@@ -2,19 +2,22 @@ import { needsSignIn, toProblem } from '../domain/failure.ts';
 import type { LiveReply, Model } from '../domain/model.ts';
 import { endRun } from './end-run.ts';
 import type { ConversationJournal } from './journal.ts';
-import { nextStep } from './next-step.ts';
-import { type ToolStepOptions, takeToolSteps } from './tool-steps.ts';
+import { type NextStep, nextStep } from './next-step.ts';
+import { offered, type ToolStepOptions, takeToolSteps } from './tool-steps.ts';
 
 export interface LoopOptions extends ToolStepOptions {
   journal: ConversationJournal;
   model: Model;
   instructions: string;
-  onLiveReply(live: LiveReply): void;
+  /** `null` once the reply has been stored or given up. */
+  onLiveReply(live: LiveReply | null): void;
+  /** The harness's choice of the next step, in place of the plain one. */
+  choose?(): NextStep;
 }
 
 async function takeModelStep(options: LoopOptions): Promise<void> {
   const { journal, model, instructions, now, signal, onLiveReply } = options;
-  const tools = options.tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
+  const tools = offered(options.tools).map(({ name, description, parameters }) => ({ name, description, parameters }));
   const startedAt = now();
   let shown: LiveReply = { text: '', reasoning: '' };
   try {
@@ -29,25 +32,33 @@ async function takeModelStep(options: LoopOptions): Promise<void> {
       const reply = { text: shown.text, reasoning: shown.reasoning, toolCalls: [] };
       await journal.append({ type: 'model_step', reply, durationMs: now() - startedAt });
     }
-    throw error;
+    const canCompact = options.choose && !journal.state.justCompacted && !journal.state.compactionWanted;
+    if (toProblem(error).cause !== 'context_overflow' || !canCompact) throw error;
+    await journal.append({ type: 'compaction_wanted', cause: 'overflow' });
+  } finally {
+    onLiveReply(null);
   }
 }
 
-/** Ends or pauses a run for the error that stopped it. */
+/** Ends or pauses a run for the error that stopped it. Whoever aborts a run also ends it. */
 export async function haltRun(journal: ConversationJournal, error: unknown, signal: AbortSignal): Promise<void> {
   const problem = toProblem(error);
-  if (signal.aborted) await endRun(journal, 'cancelled');
-  else if (needsSignIn(problem)) await journal.append({ type: 'run_paused', problem });
+  if (signal.aborted) return;
+  if (needsSignIn(problem)) await journal.append({ type: 'run_paused', problem });
   else await endRun(journal, 'failed', problem);
 }
 
 /** Takes steps until the run ends or has to wait. A wait is stored, so nothing stays pending here. */
 export async function runLoop(options: LoopOptions): Promise<void> {
-  const { journal, signal } = options;
+  const { journal, model, signal, now, choose = () => nextStep(journal.state) } = options;
+  const runId = journal.state.run?.id;
   try {
-    for (let step = nextStep(journal.state); step.kind !== 'wait'; step = nextStep(journal.state)) {
+    // A queued message starts a run with its own settings, which this loop was not handed.
+    for (let step = choose(); step.kind !== 'wait' && journal.state.run?.id === runId; step = choose()) {
       signal.throwIfAborted();
       if (step.kind === 'end') await endRun(journal, step.ending, step.problem);
+      else if (step.kind === 'record') await journal.append(...step.events);
+      else if (step.kind === 'consult') await journal.append(...(await step.consult(model, signal, now)));
       else if (step.kind === 'model') await takeModelStep(options);
       else await takeToolSteps(options);
     }

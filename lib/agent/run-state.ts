@@ -1,6 +1,8 @@
 import type { CardAnswer } from '../domain/card.ts';
-import type { ConversationEvent } from '../domain/events.ts';
+import type { ConversationEvent, EventOf } from '../domain/events.ts';
 import type { OpenCall, RunState } from '../domain/journal.ts';
+import type { ToolCall } from '../domain/model.ts';
+import { waitsForPerson } from '../domain/work/wait.ts';
 
 export const NO_RUN: RunState = {
   phase: 'ended',
@@ -10,7 +12,26 @@ export const NO_RUN: RunState = {
   isUndo: false,
   steps: 0,
   stepsSincePause: 0,
+  unattended: false,
+  restarts: 0,
+  justCompacted: false,
 };
+
+export function callKey({ name, arguments: text }: ToolCall): string {
+  return `${name} ${text}`;
+}
+
+function withCall(state: RunState, callId: string, change: Partial<OpenCall>): RunState {
+  return {
+    ...state,
+    openCalls: state.openCalls.map((open) => (open.call.id === callId ? { ...open, ...change } : open)),
+  };
+}
+
+function failingAfter({ failing }: RunState, { call, result }: EventOf<'tool_step'>): RunState['failing'] {
+  if (result.status !== 'failed') return undefined;
+  return { call: callKey(call), times: failing?.call === callKey(call) ? failing.times + 1 : 1 };
+}
 
 function withDecision(open: OpenCall, { cardId, decisions }: CardAnswer): OpenCall {
   if (open.asked?.cardId !== cardId) return open;
@@ -22,17 +43,24 @@ function withDecision(open: OpenCall, { cardId, decisions }: CardAnswer): OpenCa
 
 /** The loop knows nothing but this fold of the stored events, so any worker can take a run up. */
 export function stateAfter(state: RunState, event: ConversationEvent): RunState {
-  const counted = { ...state, steps: state.steps + 1, stepsSincePause: state.stepsSincePause + 1 };
+  const counted = { ...state, steps: state.steps + 1, stepsSincePause: state.stepsSincePause + 1, restarts: 0 };
   switch (event.type) {
     case 'run_started':
       return { ...NO_RUN, run: event.run, phase: 'going' };
     case 'message':
+      return { ...state, answered: false, stepsSincePause: 0 };
+    case 'notice':
       return { ...state, answered: false };
     case 'undo_requested':
       return { ...state, openCalls: [{ call: event.call, basis: event.basis }], answered: true, isUndo: true };
     case 'model_step': {
       const { toolCalls } = event.reply;
-      return { ...counted, openCalls: toolCalls.map((call) => ({ call })), answered: toolCalls.length === 0 };
+      return {
+        ...counted,
+        openCalls: toolCalls.map((call) => ({ call })),
+        answered: toolCalls.length === 0,
+        justCompacted: false,
+      };
     }
     case 'card_raised': {
       const openCalls = state.openCalls.map((open) => {
@@ -47,16 +75,31 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
       const rejected = openCalls.every(
         ({ asked }) => asked?.cardId !== event.answer.cardId || asked.decision?.kind === 'reject',
       );
-      return { ...state, openCalls, openCard: undefined, rejected, stepsSincePause: 0 };
+      return { ...state, openCalls, openCard: undefined, rejected, stepsSincePause: 0, unattended: false };
     }
-    case 'write_sent': {
-      const mark = (open: OpenCall) => (open.call.id === event.callId ? { ...open, sent: event.title } : open);
-      return { ...state, openCalls: state.openCalls.map(mark) };
+    case 'write_sent':
+      return withCall(state, event.callId, { sent: event.title });
+    case 'wait_started':
+      return withCall(state, event.callId, { wait: event.wait });
+    case 'wait_ended': {
+      const wait = state.openCalls.find(({ call }) => call.id === event.callId)?.wait;
+      const unattended = state.unattended && !(wait && waitsForPerson(wait));
+      return { ...withCall(state, event.callId, { answer: event.answer }), stepsSincePause: 0, unattended };
     }
+    case 'left_unattended':
+      return { ...state, unattended: true, restarts: state.restarts + (event.cause === 'restart' ? 1 : 0) };
+    case 'goal_round_started':
+      return { ...state, steps: 0, stepsSincePause: 0, unattended: true };
+    case 'compaction_wanted':
+      // A run that /compact opened has nothing to answer.
+      return { ...state, compactionWanted: event.cause, answered: event.cause === 'asked' };
+    case 'compacted':
+      return { ...state, compactionWanted: undefined, justCompacted: true };
     case 'tool_step':
       return {
         ...counted,
         openCalls: state.openCalls.filter(({ call }) => call.id !== event.call.id),
+        failing: failingAfter(state, event),
         stepsSincePause: event.result.freshBudget ? 0 : counted.stepsSincePause,
       };
     case 'run_paused':
@@ -65,5 +108,7 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
       return { ...state, phase: 'going', run: state.run && { ...state.run, tabId: event.tabId ?? state.run.tabId } };
     case 'run_ended':
       return { ...state, phase: 'ended', openCalls: [], openCard: undefined };
+    default:
+      return state;
   }
 }

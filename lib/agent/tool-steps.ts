@@ -1,10 +1,12 @@
+import { parseExactJson } from '../catalog/arguments/exact-json.ts';
 import { Failure, needsSignIn, toProblem } from '../domain/failure.ts';
-import type { Journal, OpenCall } from '../domain/journal.ts';
+import type { Journal, OpenCall, RunState } from '../domain/journal.ts';
 import type { ToolCall } from '../domain/model.ts';
-import type { PreparedEffect, Tool, ToolResult } from '../domain/tool.ts';
+import type { Prepared, Tool, ToolResult } from '../domain/tool.ts';
 import type { Gate, Passage } from '../gate/gate.ts';
 import { foregoneResult } from './end-run.ts';
-import { STEPS_BETWEEN_PAUSES } from './next-step.ts';
+import { isWaiting, STEPS_BETWEEN_PAUSES } from './next-step.ts';
+import { callKey } from './run-state.ts';
 
 export interface ToolStepOptions {
   journal: Journal;
@@ -14,16 +16,32 @@ export interface ToolStepOptions {
   signal: AbortSignal;
 }
 
+export function offered(tools: readonly Tool[]): Tool[] {
+  return tools.filter((tool) => tool.isOffered?.() ?? true);
+}
+
+/** Adds what the model could not know from the result alone. */
+function annotate(result: ToolResult, { call, edited }: OpenCall, { failing }: RunState): ToolResult {
+  const repeated = result.status === 'failed' && failing?.call === callKey(call);
+  const lines = [
+    ...(edited ? [`The person edited the call to ${call.arguments}`] : []),
+    result.output,
+    ...(repeated ? ['This same call has just failed. Change it, or tell the person what stops you.'] : []),
+  ];
+  return { ...result, output: lines.join('\n') };
+}
+
 function parseArguments(call: ToolCall): unknown {
   try {
-    return JSON.parse(call.arguments.trim() || '{}');
+    return parseExactJson(call.arguments.trim() || '{}');
   } catch (error) {
     throw new Failure('bad_input', `The arguments are not valid JSON: ${toProblem(error).message}`);
   }
 }
 
-async function prepare(open: OpenCall, options: ToolStepOptions): Promise<PreparedEffect | { result: ToolResult }> {
-  const { tools, signal } = options;
+async function prepare(open: OpenCall, options: ToolStepOptions): Promise<Prepared> {
+  const { signal } = options;
+  const tools = offered(options.tools);
   const { call } = open;
   const foregone = foregoneResult(open);
   if (foregone) return { result: foregone };
@@ -31,7 +49,11 @@ async function prepare(open: OpenCall, options: ToolStepOptions): Promise<Prepar
     const tool = tools.find(({ name }) => name === call.name);
     const names = tools.map(({ name }) => name).join(', ');
     if (!tool) throw new Failure('bad_input', `There is no tool "${call.name}". The tools are ${names}.`);
-    return await tool.prepare(parseArguments(call), signal);
+    return await tool.prepare(parseArguments(call), signal, {
+      callId: call.id,
+      now: options.now(),
+      answer: open.answer,
+    });
   } catch (error) {
     const problem = toProblem(error);
     if (signal.aborted || needsSignIn(problem)) throw error;
@@ -48,19 +70,27 @@ export async function takeToolSteps(options: ToolStepOptions): Promise<void> {
   const budget = STEPS_BETWEEN_PAUSES - journal.state.stepsSincePause;
   const startedAt = now();
   const passages: Passage[] = [];
-  for (const [index, open] of journal.state.openCalls.entries()) {
+  for (const [index, open] of journal.state.openCalls.filter((one) => !isWaiting(one)).entries()) {
     if (index >= budget && !open.asked) break;
-    const settle = (result: ToolResult): Promise<void> => {
-      const output = open.edited
-        ? `The person edited the call to ${open.call.arguments}\n${result.output}`
-        : result.output;
-      const durationMs = now() - startedAt;
-      return journal.append({ type: 'tool_step', call: open.call, result: { ...result, output }, durationMs });
-    };
     const prepared = await prepare(open, options);
+    const { events = [] } = prepared;
+    const settle = (result: ToolResult): Promise<void> =>
+      journal.append(
+        {
+          type: 'tool_step',
+          call: open.call,
+          result: annotate(result, open, journal.state),
+          durationMs: now() - startedAt,
+        },
+        ...(result.status === 'done' ? events : []),
+      );
     if ('result' in prepared) {
       await settle(prepared.result);
       continue;
+    }
+    if ('wait' in prepared) {
+      if (passages.length > 0) break;
+      return journal.append({ type: 'wait_started', callId: open.call.id, wait: prepared.wait }, ...events);
     }
     const first = passages[0]?.effect;
     if (first && (first.access === 'read') !== (prepared.effect.access === 'read')) break;

@@ -1,42 +1,99 @@
-import type { ConversationEvent } from '../domain/events.ts';
+import type { ConversationEvent, EventOf } from '../domain/events.ts';
 import type { ModelMessage } from '../domain/model.ts';
 import type { Pointer } from '../domain/pointer.ts';
 import { describePointer } from './screen-context.ts';
 
-/** What the model is sent. It grows only at its end, so providers can cache what came before. */
+// Cautious, and only for what the provider has not counted yet.
+const CHARACTERS_PER_TOKEN = 3;
+
+export function roughTokens(message: ModelMessage): number {
+  const calls = message.role === 'assistant' ? JSON.stringify(message.toolCalls) : '';
+  return Math.ceil((message.text.length + calls.length) / CHARACTERS_PER_TOKEN);
+}
+
+/** What the model is sent. Between compactions it grows only at its end, so providers can cache what came before. */
 export class Transcript {
-  readonly messages: ModelMessage[] = [];
-  #turns: { seq: number; start: number; pointer: Pointer }[] = [];
+  messages: ModelMessage[] = [];
+  /** About how many tokens the next request holds. */
+  tokens = 0;
+  /** The person's last message. */
+  lastMessage?: EventOf<'message'>;
+  #events: ConversationEvent[] = [];
   #undoCallId?: string;
+  #numbersSteps = false;
 
   /** Where the person was when they last wrote. */
   get pointer(): Pointer | undefined {
-    return this.#turns.at(-1)?.pointer;
+    return this.lastMessage?.pointer;
   }
 
   add(event: ConversationEvent): void {
-    if (event.type === 'message') {
-      if (event.replaces !== undefined) this.#rewind(event.replaces);
-      const screen = describePointer(event.pointer, this.pointer);
-      this.#turns.push({ seq: event.seq, start: this.messages.length, pointer: event.pointer });
-      const text = `<screen>\n${screen}\nLocal time: ${event.localTime}\n</screen>\n${event.text}`;
-      this.messages.push({ role: 'user', text });
-    } else if (event.type === 'model_step') {
-      this.messages.push({ role: 'assistant', ...event.reply });
-    } else if (event.type === 'undo_requested') {
-      this.#undoCallId = event.call.id;
-    } else if (event.type === 'tool_step') {
-      const { call, result } = event;
-      this.messages.push(
-        call.id === this.#undoCallId
-          ? { role: 'user', text: `[I pressed Undo, which called ${call.arguments}: ${result.status}]` }
-          : { role: 'tool', callId: call.id, text: result.output },
-      );
+    if (event.type === 'message' && event.replaces !== undefined) this.#rewind(event.replaces);
+    this.#apply(event);
+  }
+
+  #apply(event: ConversationEvent): void {
+    this.#events.push(event);
+    switch (event.type) {
+      case 'message': {
+        const screen = describePointer(event.pointer, this.pointer);
+        this.#push({
+          role: 'user',
+          text: `<screen>\n${screen}\nLocal time: ${event.localTime}\n</screen>\n${event.text}`,
+        });
+        this.lastMessage = event;
+        break;
+      }
+      case 'notice':
+        this.#push({ role: 'user', text: `<notice>\n${event.text}\n</notice>` });
+        break;
+      case 'model_step':
+        this.#push({ role: 'assistant', ...event.reply });
+        this.tokens = event.reply.usage?.totalTokens ?? this.tokens;
+        break;
+      case 'undo_requested':
+        this.#undoCallId = event.call.id;
+        break;
+      case 'goal_set':
+        this.#numbersSteps = true;
+        break;
+      case 'tool_step':
+        this.#push(this.#resultMessage(event));
+        break;
+      case 'compacted':
+        this.messages = [
+          { role: 'user', text: event.summary },
+          ...this.messages.slice(this.messages.length - event.kept),
+        ];
+        this.tokens = this.messages.reduce((sum, message) => sum + roughTokens(message), 0);
+        break;
     }
   }
 
+  #resultMessage({ call, result, seq }: EventOf<'tool_step'>): ModelMessage {
+    if (call.id === this.#undoCallId) {
+      return {
+        role: 'user',
+        text: `<notice>\nThe person pressed Undo, which called ${call.arguments}: ${result.status}.\n</notice>`,
+      };
+    }
+    // A goal's ledger cites steps by these numbers.
+    return {
+      role: 'tool',
+      callId: call.id,
+      text: this.#numbersSteps ? `${result.output}\n[step ${seq}]` : result.output,
+    };
+  }
+
+  #push(message: ModelMessage): void {
+    this.messages.push(message);
+    this.tokens += roughTokens(message);
+  }
+
   #rewind(seq: number): void {
-    this.messages.length = this.#turns.find((turn) => turn.seq === seq)?.start ?? this.messages.length;
-    this.#turns = this.#turns.filter((turn) => turn.seq < seq);
+    const earlier = new Transcript();
+    for (const event of this.#events) if (event.seq < seq) earlier.#apply(event);
+    Object.assign(this, { lastMessage: undefined }, earlier);
+    this.#events = earlier.#events;
   }
 }

@@ -1,13 +1,12 @@
 import { cardAnswerSchema, cardSchema } from './card.ts';
+import { event } from './event.ts';
 import { problemSchema } from './failure.ts';
 import { modelReplySchema, toolCallSchema } from './model.ts';
 import { pointerSchema } from './pointer.ts';
 import { endingSchema, runSchema } from './run.ts';
 import { toolResultSchema } from './tool.ts';
+import { harnessEvents } from './work/events.ts';
 import { z } from './zod.ts';
-
-const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
-  z.object({ type: z.literal(type), ...shape });
 
 export const eventBodySchema = z.discriminatedUnion('type', [
   /** With no `message` after it, the run retries the last one. */
@@ -30,11 +29,19 @@ export const eventBodySchema = z.discriminatedUnion('type', [
   event('run_paused', { problem: problemSchema }),
   event('run_resumed', { tabId: z.number().optional() }),
   event('run_ended', { ending: endingSchema, problem: problemSchema.optional() }),
+  ...harnessEvents,
 ]);
 export type EventBody = z.infer<typeof eventBodySchema>;
 
 export const eventSchema = z.intersection(
-  z.object({ conversationId: z.string(), seq: z.number(), runId: z.string(), at: z.number() }),
+  z.object({
+    conversationId: z.string(),
+    seq: z.number(),
+    runId: z.string(),
+    at: z.number(),
+    /** The sub-agent whose event this is. */
+    agentId: z.string().optional(),
+  }),
   eventBodySchema,
 );
 export type ConversationEvent = z.infer<typeof eventSchema>;

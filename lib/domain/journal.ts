@@ -2,6 +2,7 @@ import type { Card, CardItem, Decision } from './card.ts';
 import type { EventBody } from './events.ts';
 import type { ToolCall } from './model.ts';
 import type { Run } from './run.ts';
+import type { Wait, WaitAnswer } from './work/wait.ts';
 
 /** A tool call that has no result yet. */
 export interface OpenCall {
@@ -14,6 +15,8 @@ export interface OpenCall {
   basis?: string;
   /** The title of the write, once it has left. */
   sent?: string;
+  wait?: Wait;
+  answer?: WaitAnswer;
 }
 
 /** What the stored events say of the newest run. */
@@ -28,6 +31,15 @@ export interface RunState {
   isUndo: boolean;
   steps: number;
   stepsSincePause: number;
+  /** Nobody has touched the run since it woke by itself. */
+  unattended: boolean;
+  /** Restarts since the run last got a step further. */
+  restarts: number;
+  /** The call that failed last, and how many times in a row. */
+  failing?: { call: string; times: number };
+  compactionWanted?: 'asked' | 'overflow';
+  /** No model step has followed the last compaction, so another would not help. */
+  justCompacted: boolean;
 }
 
 /** A conversation's events as the loop and the gate use them. `state` changes only once an event is stored. */

@@ -1,5 +1,6 @@
 import { ownerSchema } from './installation.ts';
 import { providerSchema, usageSchema } from './model.ts';
+import { harnessSettingsSchema } from './work/settings.ts';
 import { z } from './zod.ts';
 
 export const endingSchema = z.enum([
@@ -23,6 +24,7 @@ export const runSettingsSchema = z.object({
   instructions: z.string(),
   provider: providerSchema,
   model: z.string(),
+  harness: harnessSettingsSchema.optional(),
 });
 export type RunSettings = z.infer<typeof runSettingsSchema>;
 

@@ -1,6 +1,8 @@
 import { receiptSchema } from './card.ts';
 import type { Effect, Outcome } from './effect.ts';
+import type { EventBody } from './events.ts';
 import type { ToolDeclaration } from './model.ts';
+import type { Wait, WaitAnswer } from './work/wait.ts';
 import { z } from './zod.ts';
 
 export const toolResultSchema = z.object({
@@ -23,7 +25,19 @@ export interface PreparedEffect {
   present(outcome: Outcome): ToolResult | Promise<ToolResult>;
 }
 
+/** `events` are stored with the step if it is done, or with the wait. */
+export type Prepared = (PreparedEffect | { result: ToolResult } | { wait: Wait }) & { events?: EventBody[] };
+
+export interface ToolInvocation {
+  callId: string;
+  now: number;
+  /** Present when the call is prepared again after its wait. */
+  answer?: WaitAnswer;
+}
+
 export interface Tool extends ToolDeclaration {
+  /** Asked before every step. A tool that is not offered is neither declared nor callable. */
+  isOffered?(): boolean;
   /** Has no effect of its own, so it is safe to run again after a restart. Throws a `Failure` for the model to fix. */
-  prepare(input: unknown, signal: AbortSignal): Promise<PreparedEffect | { result: ToolResult }>;
+  prepare(input: unknown, signal: AbortSignal, invocation: ToolInvocation): Promise<Prepared>;
 }

@@ -3,8 +3,9 @@ import type { Identity } from '../domain/installation.ts';
 import type { Page } from '../domain/page-messages.ts';
 import type { Pointer } from '../domain/pointer.ts';
 import type { Run } from '../domain/run.ts';
-import type { Tool } from '../domain/tool.ts';
+import type { Prepared, Tool, ToolInvocation } from '../domain/tool.ts';
 import { z } from '../domain/zod.ts';
+import type { Member } from '../harness/team.ts';
 
 export interface ToolContext {
   run: Run;
@@ -13,6 +14,8 @@ export interface ToolContext {
   page: Page;
   /** Where the person was when they last wrote. */
   pointer?: Pointer;
+  /** The run's place in its conversation, for the harness's tools. */
+  member?: Member;
 }
 
 /** Gives nothing when the tool is off or has nothing to act on, so that it is not declared. */
@@ -22,17 +25,20 @@ interface ToolDefinition<Input> {
   name: string;
   description: string;
   input: z.ZodType<Input>;
-  prepare(input: Input, signal: AbortSignal): ReturnType<Tool['prepare']> | Awaited<ReturnType<Tool['prepare']>>;
+  isOffered?(): boolean;
+  prepare(input: Input, signal: AbortSignal, invocation: ToolInvocation): Prepared | Promise<Prepared>;
 }
 
-export function defineTool<Input>({ name, description, input, prepare }: ToolDefinition<Input>): Tool {
+export function defineTool<Input>({ input, prepare, ...declared }: ToolDefinition<Input>): Tool {
   const { $schema: _, ...parameters } = z.toJSONSchema(input, {
     io: 'input',
     // These keywords cost tokens on every request and tell a model nothing.
     override: ({ jsonSchema }) => {
       delete jsonSchema.propertyNames;
       delete jsonSchema.additionalProperties;
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
     },
   });
-  return { name, description, parameters, prepare: async (raw, signal) => prepare(input.parse(raw), signal) };
+  return { ...declared, parameters, prepare: async (raw, ...rest) => prepare(input.parse(raw), ...rest) };
 }

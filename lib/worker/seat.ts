@@ -14,6 +14,7 @@ export interface Binding {
 
 /** The person in one tab of one installation, as they are now. */
 export interface Seat {
+  tabId: number;
   session: ConsoleSession;
   page: Page;
   identity: Identity;
@@ -30,7 +31,7 @@ export async function takeSeat({ tabId, installationId }: Binding): Promise<Seat
   await allowOrigin(installation.apiBase ?? installation.origin);
   const page = tabPage(tabId, installation);
   const session = await openSession(installation, page);
-  return { session, page, identity: await session.identify() };
+  return { tabId, session, page, identity: await session.identify() };
 }
 
 export async function placeOf({ session, page, identity }: Seat): Promise<Place & { owner: Owner }> {

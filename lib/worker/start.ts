@@ -3,7 +3,7 @@ import { answerControlRequest } from './control/requests.ts';
 import { startControl } from './control/start.ts';
 import { answerPageNotice } from './panel/page-notices.ts';
 import { startPanels } from './panel/start.ts';
-import { resumeInterruptedRuns } from './runs/scheduler.ts';
+import { startScheduler } from './runs/scheduler.ts';
 
 function isControlPage(url: string | undefined): boolean {
   return (['/popup.html', '/options.html'] as const).some((page) => url?.startsWith(browser.runtime.getURL(page)));
@@ -15,5 +15,5 @@ export function startWorker(): void {
   );
   startControl();
   startPanels();
-  void resumeInterruptedRuns();
+  void startScheduler();
 }

@@ -2,8 +2,12 @@ import type { Conversation } from '../../domain/conversation.ts';
 import type { ConversationEvent, EventBody } from '../../domain/events.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import { ownerKey } from '../../domain/installation.ts';
+import { NO_WORK, overallStatus, type Work, workAfter } from '../../domain/work/work.ts';
 import { database } from '../database.ts';
-import { logEvent, statusAfter } from './run-log.ts';
+import { logEvent } from './run-log.ts';
+
+/** The row also holds what the conversation works toward, so the panel need not read every event. */
+export type WorkingConversation = Conversation & { work?: Work };
 
 const TITLE_LENGTH = 60;
 
@@ -17,49 +21,55 @@ function titleOf(message: string): string {
   return characters.length > TITLE_LENGTH ? `${characters.slice(0, TITLE_LENGTH - 1).join('')}…` : characters.join('');
 }
 
-function conversationAfter(before: Conversation | undefined, event: ConversationEvent): Conversation {
-  if (before) {
-    return {
-      ...before,
-      title: before.title || (event.type === 'message' ? titleOf(event.text) : ''),
-      status: statusAfter(event) ?? before.status,
-      unread: before.unread || event.type === 'run_ended' || event.type === 'card_raised',
-      updatedAt: event.at,
-      eventCount: event.seq + 1,
-    };
-  }
+function newConversation(event: ConversationEvent): Conversation {
   if (event.type !== 'run_started') throw new Error('the conversation has been deleted');
-  const { owner } = event.run;
+  const { conversationId: id, at, run } = event;
+  const owned = { ownerKey: ownerKey(run.owner), installationId: run.owner.installationId };
+  return { id, ...owned, title: '', createdAt: at, updatedAt: at, status: 'going', unread: false, eventCount: 0 };
+}
+
+function conversationAfter(before: WorkingConversation, event: ConversationEvent): WorkingConversation {
+  const work = workAfter(before.work ?? NO_WORK, event);
+  const status = overallStatus(work);
   return {
-    id: event.conversationId,
-    ownerKey: ownerKey(owner),
-    installationId: owner.installationId,
-    title: '',
-    createdAt: event.at,
+    ...before,
+    title: before.title || (event.type === 'message' ? titleOf(event.text) : ''),
+    work,
+    status,
+    unread: before.unread || (status !== before.status && status !== 'going'),
     updatedAt: event.at,
-    status: 'going',
-    unread: false,
-    eventCount: 1,
+    eventCount: event.seq + 1,
   };
 }
 
 /** Stores all of the events or none, and with them the conversation's row and the run log. */
 export async function appendEvents(
   conversationId: string,
-  runId: string,
+  firstRunId: string,
   bodies: readonly EventBody[],
+  agentId?: string,
 ): Promise<ConversationEvent[]> {
   const { conversations, events, liveReplies, runs, steps } = database;
   try {
     return await database.transaction('rw', [conversations, events, liveReplies, runs, steps], async () => {
       let conversation = await conversations.get(conversationId);
       const stored: ConversationEvent[] = [];
+      let runId = firstRunId;
       for (const body of bodies) {
-        const event = { ...body, conversationId, runId, seq: conversation?.eventCount ?? 0, at: Date.now() };
-        conversation = conversationAfter(conversation, event);
+        if (body.type === 'run_started') runId = body.run.id;
+        const event = {
+          ...body,
+          ...(agentId && { agentId }),
+          conversationId,
+          runId,
+          seq: conversation?.eventCount ?? 0,
+          at: Date.now(),
+        };
+        conversation = conversationAfter(conversation ?? newConversation(event), event);
         stored.push(event);
         await logEvent(event);
-        if (event.type === 'model_step' || event.type === 'run_ended') await liveReplies.delete(conversationId);
+        if (!agentId && (event.type === 'model_step' || event.type === 'run_ended'))
+          await liveReplies.delete(conversationId);
       }
       await events.bulkAdd(stored);
       if (conversation) await conversations.put(conversation);

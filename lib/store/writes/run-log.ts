@@ -1,6 +1,7 @@
 import type { ConversationEvent } from '../../domain/events.ts';
 import type { Usage } from '../../domain/model.ts';
-import type { RunStatus, StepRecord } from '../../domain/run.ts';
+import type { StepRecord } from '../../domain/run.ts';
+import { statusAfter, usageOf } from '../../domain/run-status.ts';
 import { database } from '../database.ts';
 
 const NO_USAGE: Usage = {
@@ -11,23 +12,6 @@ const NO_USAGE: Usage = {
   totalTokens: 0,
   estimated: false,
 };
-
-export function statusAfter(event: ConversationEvent): RunStatus | undefined {
-  switch (event.type) {
-    case 'run_started':
-    case 'run_resumed':
-    case 'card_answered':
-      return 'going';
-    case 'card_raised':
-      return 'waiting';
-    case 'run_paused':
-      return 'paused';
-    case 'run_ended':
-      return event.ending;
-    default:
-      return undefined;
-  }
-}
 
 function addUsage(sum: Usage, more: Usage = NO_USAGE): Usage {
   return {
@@ -44,6 +28,10 @@ function stepOf(event: ConversationEvent, sinceLastEvent: number): Omit<StepReco
   switch (event.type) {
     case 'model_step':
       return { name: 'model', status: 'done', durationMs: event.durationMs };
+    case 'compacted':
+      return { name: 'compact', status: 'done', durationMs: event.durationMs };
+    case 'goal_judged':
+      return { name: 'judge', status: 'done', durationMs: event.durationMs };
     case 'tool_step':
       return { name: event.call.name, status: event.result.status, durationMs: event.durationMs };
     case 'card_answered':
@@ -81,6 +69,6 @@ export async function logEvent(event: ConversationEvent): Promise<void> {
     status: statusAfter(event) ?? record.status,
     updatedAt: at,
     stepCount: record.stepCount + (step ? 1 : 0),
-    usage: addUsage(record.usage, event.type === 'model_step' ? event.reply.usage : undefined),
+    usage: addUsage(record.usage, usageOf(event)),
   });
 }

@@ -1,31 +1,73 @@
-import { endRun } from '../../agent/end-run.ts';
-import { ConversationJournal } from '../../agent/journal.ts';
-import { nextStep } from '../../agent/next-step.ts';
+import { browser } from 'wxt/browser';
+import type { ConversationJournal } from '../../agent/journal.ts';
+import type { ConversationEvent } from '../../domain/events.ts';
+import type { Ending } from '../../domain/run.ts';
+import { Runner } from '../../harness/runner.ts';
+import { Team } from '../../harness/team.ts';
+import { timerOf } from '../../harness/timers.ts';
 import { conversationsWithStatus, readEvents } from '../../store/reads.ts';
-import { appendEvents } from '../../store/writes/append-events.ts';
+import { appendEvents, type WorkingConversation } from '../../store/writes/append-events.ts';
 import type { Seat } from '../seat.ts';
-import { drive } from './drive.ts';
+import { equip } from './equip.ts';
 import { keepAlive } from './keep-alive.ts';
 
-interface Driver {
-  journal: ConversationJournal;
-  stop: AbortController;
-  done: Promise<void>;
+const TIMER = 'timer:';
+
+interface OpenConversation {
+  runner: Runner;
+  /** The seat from which a run has just been started or resumed, which saves asking the console twice. */
+  freshSeat?: Seat;
 }
 
-const drivers = new Map<string, Driver>();
+const open = new Map<string, OpenConversation>();
+const listeners = new Set<(event: ConversationEvent) => void>();
 
-async function openJournal(conversationId: string): Promise<ConversationJournal> {
-  const stored = await readEvents(conversationId);
-  return new ConversationJournal(stored, (runId, bodies) => appendEvents(conversationId, runId, bodies));
+export function onEventStored(listener: (event: ConversationEvent) => void): void {
+  listeners.add(listener);
 }
 
-function startDriver(conversationId: string, journal: ConversationJournal, seat?: Seat): void {
-  const stop = new AbortController();
-  const done = keepAlive(drive(conversationId, journal, stop.signal, seat))
-    .catch(console.error)
-    .finally(() => drivers.delete(conversationId));
-  drivers.set(conversationId, { journal, stop, done });
+async function load(conversationId: string): Promise<OpenConversation> {
+  const team = new Team(await readEvents(conversationId), async (runId, bodies, agentId) => {
+    const events = await appendEvents(conversationId, runId, bodies, agentId);
+    for (const event of events) for (const listener of listeners) listener(event);
+    return events;
+  });
+  const conversation: OpenConversation = {
+    runner: new Runner({
+      team,
+      now: Date.now,
+      equip(member) {
+        const seat = conversation.freshSeat;
+        conversation.freshSeat = undefined;
+        return equip(conversationId, member, seat);
+      },
+    }),
+  };
+  return conversation;
+}
+
+function inTurn(conversationId: string, work: () => Promise<void>): Promise<void> {
+  return navigator.locks.request(`conversation:${conversationId}`, work);
+}
+
+async function closeWhenIdle(conversationId: string, { runner }: OpenConversation): Promise<void> {
+  await keepAlive(runner.idle()).catch(console.error);
+  await inTurn(conversationId, async () => {
+    if (!runner.isBusy && open.get(conversationId)?.runner === runner) open.delete(conversationId);
+  });
+}
+
+function withRunner(conversationId: string, work: (runner: Runner) => Promise<void>, seat?: Seat): Promise<void> {
+  return inTurn(conversationId, async () => {
+    const conversation = open.get(conversationId) ?? (await load(conversationId));
+    const { runner } = conversation;
+    await work(runner);
+    conversation.freshSeat = runner.isBusy ? undefined : seat;
+    runner.wake();
+    if (!runner.isBusy) return void open.delete(conversationId);
+    open.set(conversationId, conversation);
+    void closeWhenIdle(conversationId, conversation);
+  });
 }
 
 /**
@@ -34,31 +76,43 @@ function startDriver(conversationId: string, journal: ConversationJournal, seat?
  */
 export function changeConversation(
   conversationId: string,
-  change: (journal: ConversationJournal) => Promise<void>,
+  change: (journal: ConversationJournal, team: Team) => Promise<void>,
   seat?: Seat,
 ): Promise<void> {
-  return navigator.locks.request(`conversation:${conversationId}`, async () => {
-    const driver = drivers.get(conversationId);
-    // A driver whose run waits is about to leave, and would miss this change.
-    if (driver && nextStep(driver.journal.state).kind === 'wait') await driver.done;
-    const journal = driver?.journal ?? (await openJournal(conversationId));
-    await change(journal);
-    if (!drivers.has(conversationId) && nextStep(journal.state).kind !== 'wait') {
-      startDriver(conversationId, journal, seat);
-    }
-  });
+  return withRunner(conversationId, ({ team }) => change(team.lead.journal, team), seat);
 }
 
-export function stopRun(conversationId: string): Promise<void> {
-  return changeConversation(conversationId, async (journal) => {
-    const driver = drivers.get(conversationId);
-    driver?.stop.abort();
-    await driver?.done;
-    if (journal.state.phase !== 'ended') await endRun(journal, 'cancelled');
-  });
+export function stopRun(
+  conversationId: string,
+  ending: Extract<Ending, 'cancelled' | 'paused'> = 'cancelled',
+): Promise<void> {
+  return withRunner(conversationId, (runner) => runner.stop(ending));
 }
 
-export async function resumeInterruptedRuns(): Promise<void> {
-  const interrupted = await conversationsWithStatus('going');
-  await Promise.all(interrupted.map(({ id }) => changeConversation(id, async () => undefined)));
+function setAlarm(conversationId: string, when: number): void {
+  void browser.alarms.create(TIMER + conversationId, { when });
+}
+
+async function resume(conversationId: string, runner: Runner): Promise<void> {
+  if (!runner.isBusy) await runner.recover();
+  // A browser restart can clear alarms.
+  const timer = timerOf(runner.team.lead);
+  if (timer) setAlarm(conversationId, timer.until);
+}
+
+/** Every worker start takes up the runs that the last worker left. */
+export async function startScheduler(): Promise<void> {
+  onEventStored((event) => {
+    if (event.type === 'wait_started' && event.wait.kind === 'timer') setAlarm(event.conversationId, event.wait.until);
+  });
+  browser.alarms.onAlarm.addListener(({ name }) => {
+    const id = name.slice(TIMER.length);
+    if (name.startsWith(TIMER)) void withRunner(id, (runner) => resume(id, runner));
+  });
+  const unfinished: WorkingConversation[] = await conversationsWithStatus('going', 'waiting');
+  // One sub-agent may have been working while another waited for the person.
+  const resumable = unfinished.filter(
+    ({ imported, status, work }) => !imported && (status === 'going' || Object.keys(work?.subAgents ?? {}).length > 0),
+  );
+  await Promise.all(resumable.map(({ id }) => withRunner(id, (runner) => resume(id, runner))));
 }

@@ -4,9 +4,12 @@ import { Failure } from '../../domain/failure.ts';
 import { type Owner, ownerKey } from '../../domain/installation.ts';
 import type { Journal } from '../../domain/journal.ts';
 import type { Pointer } from '../../domain/pointer.ts';
+import type { Run } from '../../domain/run.ts';
+import { send } from '../../harness/send.ts';
+import type { Team } from '../../harness/team.ts';
 import { runSettingsFor } from '../../settings/run-settings.ts';
 import { readConversation } from '../../store/reads.ts';
-import { type Binding, placeOf, takeSeat } from '../seat.ts';
+import { type Binding, placeOf, type Seat, takeSeat } from '../seat.ts';
 import { changeConversation } from './scheduler.ts';
 
 export function requireOwner({ state }: Journal, owner: Owner): void {
@@ -15,41 +18,60 @@ export function requireOwner({ state }: Journal, owner: Owner): void {
   }
 }
 
-/** Starts a run whose first events are `opening`. With none, the run tries the last message again. */
-export async function startRun(
+/** Changes a conversation on behalf of the person in this tab, who must be its owner. */
+export async function changeAsOwner(
   binding: Binding,
   conversationId: string,
-  opening: (pointer: Pointer) => EventBody[] = () => [],
+  change: (team: Team, place: { owner: Owner; pointer: Pointer }, seat: Seat) => Promise<void>,
 ): Promise<void> {
   const seat = await takeSeat(binding);
-  const [{ owner, pointer }, settings, conversation] = await Promise.all([
-    placeOf(seat),
-    runSettingsFor(seat.session.installation),
-    readConversation(conversationId),
-  ]);
+  const [place, conversation] = await Promise.all([placeOf(seat), readConversation(conversationId)]);
   if (conversation?.imported) throw new Failure('refused', 'An imported conversation is for reading only.');
-  const run = { id: crypto.randomUUID(), tabId: binding.tabId, owner, settings };
-  const start = async (journal: Journal): Promise<void> => {
-    requireOwner(journal, owner);
+  await changeConversation(
+    conversationId,
+    (journal, team) => {
+      requireOwner(journal, place.owner);
+      return change(team, place, seat);
+    },
+    seat,
+  );
+}
+
+async function withNewRun(
+  binding: Binding,
+  conversationId: string,
+  start: (team: Team, run: Run, pointer: Pointer) => Promise<void>,
+): Promise<void> {
+  await changeAsOwner(binding, conversationId, async (team, { owner, pointer }, { session }) => {
+    const settings = await runSettingsFor(session.installation);
+    await start(team, { id: crypto.randomUUID(), tabId: binding.tabId, owner, settings }, pointer);
+  });
+}
+
+/** Starts a run whose first events are `opening`. With none, the run tries the last message again. */
+export function startRun(
+  binding: Binding,
+  conversationId: string,
+  opening: (pointer: Pointer, team: Team) => EventBody[] = () => [],
+): Promise<void> {
+  return withNewRun(binding, conversationId, async (team, run, pointer) => {
+    const { journal } = team.lead;
     if (journal.state.phase !== 'ended') throw new Failure('refused', 'This conversation is still answering.');
-    await journal.append({ type: 'run_started', run }, ...opening(pointer));
-  };
-  await changeConversation(conversationId, start, seat);
+    await journal.append({ type: 'run_started', run }, ...opening(pointer, team));
+  });
 }
 
 export function sendMessage(binding: Binding, conversationId: string, text: string, replaces?: number): Promise<void> {
-  return startRun(binding, conversationId, (pointer) => [
-    { type: 'message', text, pointer, localTime: localTime(new Date()), replaces },
-  ]);
+  return withNewRun(binding, conversationId, (team, run, pointer) =>
+    send(team, run, { text, pointer, localTime: localTime(new Date()), replaces }),
+  );
 }
 
 /** Lets a paused run go on, in the tab from which the person asked. */
-export async function resumeRun(binding: Binding, conversationId: string): Promise<void> {
-  const seat = await takeSeat(binding);
-  const { owner } = await placeOf(seat);
-  const resume = async (journal: Journal): Promise<void> => {
-    requireOwner(journal, owner);
-    if (journal.state.phase === 'paused') await journal.append({ type: 'run_resumed', tabId: binding.tabId });
-  };
-  await changeConversation(conversationId, resume, seat);
+export function resumeRun(binding: Binding, conversationId: string): Promise<void> {
+  return changeAsOwner(binding, conversationId, async ({ members }) => {
+    for (const { journal } of members) {
+      if (journal.state.phase === 'paused') await journal.append({ type: 'run_resumed', tabId: binding.tabId });
+    }
+  });
 }

@@ -1,0 +1,30 @@
+import type { EventBody } from './events.ts';
+import type { Usage } from './model.ts';
+import type { RunStatus } from './run.ts';
+import { waitsForPerson } from './work/wait.ts';
+
+/** The status of the event's run, where the event changes it. */
+export function statusAfter(event: EventBody): RunStatus | undefined {
+  switch (event.type) {
+    case 'run_started':
+    case 'run_resumed':
+    case 'card_answered':
+    case 'wait_ended':
+      return 'going';
+    case 'card_raised':
+      return 'waiting';
+    case 'wait_started':
+      return waitsForPerson(event.wait) ? 'waiting' : undefined;
+    case 'run_paused':
+      return 'paused';
+    case 'run_ended':
+      return event.ending;
+    default:
+      return undefined;
+  }
+}
+
+export function usageOf(event: EventBody): Usage | undefined {
+  if (event.type === 'model_step') return event.reply.usage;
+  return event.type === 'compacted' || event.type === 'goal_judged' ? event.usage : undefined;
+}

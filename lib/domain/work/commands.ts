@@ -1,0 +1,30 @@
+import type { HarnessSettings } from './settings.ts';
+
+export interface Command {
+  name: string;
+  description: string;
+  /** What must follow the name, if anything. */
+  argument?: string;
+}
+
+/** What typing `/` lists. */
+export function commandsFor(settings: HarnessSettings): Command[] {
+  const builtIn: [boolean, Command][] = [
+    [
+      settings.planCommand,
+      { name: 'plan', description: 'Agree on a plan before anything changes', argument: 'a task' },
+    ],
+    [settings.goalCommand, { name: 'goal', description: 'Keep working until it is done', argument: 'an objective' }],
+    [settings.compactCommand, { name: 'compact', description: 'Summarise earlier turns to make room' }],
+    [true, { name: 'handover', description: 'Write up findings, changes and open work' }],
+  ];
+  const skills = settings.skills.map(({ name, description }) => ({ name, description }));
+  return [...builtIn.filter(([on]) => on).map(([, command]) => command), ...skills];
+}
+
+/** Text that only starts with a slash, such as a path, is an ordinary message. */
+export function parseCommand(text: string, settings: HarnessSettings): (Command & { rest: string }) | undefined {
+  const [typed = '', name = ''] = /^\s*\/([\w-]+)(?:\s+|$)/.exec(text) ?? [];
+  const command = commandsFor(settings).find((candidate) => candidate.name === name.toLowerCase());
+  return command && { ...command, rest: text.slice(typed.length).trim() };
+}

@@ -1,0 +1,39 @@
+import type { EventOf } from '../domain/events.ts';
+import { Failure } from '../domain/failure.ts';
+import type { Goal } from '../domain/work/work.ts';
+import type { Team } from './team.ts';
+
+/** These steps hold only what the model itself said, or a description of the API. */
+const NO_PROOF = new Set([
+  'set_goal',
+  'update_goal',
+  'wait',
+  'propose_plan',
+  'tick_plan',
+  'delegate',
+  'use_skill',
+  'decision_brief',
+  'list_operations',
+  'describe_operation',
+]);
+
+export function isProof({ call, result }: EventOf<'tool_step'>): boolean {
+  return result.status === 'done' && !NO_PROOF.has(call.name);
+}
+
+export function checkEvidence(team: Team, goal: Goal, evidence: readonly number[]): void {
+  const wrong = evidence.filter((seq) => {
+    const step = team.steps.get(seq);
+    return !step || seq < goal.since || !isProof(step);
+  });
+  if (wrong.length > 0) {
+    const reason = 'Evidence is the [step] number of a read or a change that succeeded during this goal';
+    throw new Failure('bad_input', `${reason}, which ${wrong.join(', ')} is not. Nothing was recorded.`);
+  }
+}
+
+export function describeLedger({ notes }: Goal): string {
+  return notes
+    .map(({ note, evidence }) => `- ${note}${evidence.length > 0 ? ` (steps ${evidence.join(', ')})` : ''}`)
+    .join('\n');
+}

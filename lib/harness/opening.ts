@@ -1,0 +1,39 @@
+import type { EventBody, EventOf } from '../domain/events.ts';
+import { Failure } from '../domain/failure.ts';
+import type { Run } from '../domain/run.ts';
+import { parseCommand } from '../domain/work/commands.ts';
+import { goalNotice, setGoal } from './goals.ts';
+import { handoverNotice } from './handover.ts';
+import { notice } from './module.ts';
+import { harnessOf, type Team } from './team.ts';
+
+export type TypedMessage = Pick<EventOf<'message'>, 'text' | 'pointer' | 'localTime' | 'replaces'>;
+
+const PLAN_NOTICE =
+  'Plan first. Read what you need, then call propose_plan. Every change is refused until the person approves the plan.';
+
+/** The events with which a message starts a run, its command included. */
+export function openingEvents(team: Team, run: Run, { text, pointer, localTime, replaces }: TypedMessage): EventBody[] {
+  const settings = harnessOf(run);
+  const command = parseCommand(text, settings);
+  if (command?.argument && !command.rest)
+    throw new Failure('bad_input', `Write ${command.argument} after /${command.name}.`);
+  const started: EventBody = { type: 'run_started', run };
+  if (command?.name === 'compact') {
+    if (team.lead.journal.transcript.messages.length === 0)
+      throw new Failure('bad_input', 'There is nothing to compact yet.');
+    return [started, { type: 'compaction_wanted', cause: 'asked' }];
+  }
+
+  const events: EventBody[] = [started, { type: 'message', text, pointer, localTime, replaces }];
+  const hasOpenPlan = team.work.plan?.some(({ done }) => !done);
+  if (command?.name === 'plan' || team.work.planning || (settings.planFirst && !hasOpenPlan)) {
+    events.push({ type: 'plan_requested' }, notice(PLAN_NOTICE));
+  }
+  if (command?.name === 'goal')
+    events.push(setGoal(command.rest, settings), notice(goalNotice(command.rest, settings)));
+  if (command?.name === 'handover') events.push(notice(handoverNotice(team)));
+  const skill = settings.skills.find(({ name }) => name === command?.name);
+  if (skill) events.push(notice(`Follow the skill "${skill.name}":\n${skill.instructions}`));
+  return events;
+}

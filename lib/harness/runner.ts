@@ -1,0 +1,107 @@
+import { endRun } from '../agent/end-run.ts';
+import { haltRun, type LoopOptions, runLoop } from '../agent/loop.ts';
+import type { Ending } from '../domain/run.ts';
+import { chooseStep } from './choose-step.ts';
+import { isOrphan } from './sub-agents.ts';
+import type { Member, Team } from './team.ts';
+
+export type Equipment = Pick<LoopOptions, 'model' | 'instructions' | 'tools' | 'gate' | 'onLiveReply'>;
+
+export interface RunnerOptions {
+  team: Team;
+  /** Gives what a member's present run works with. A `Failure` pauses or fails that run. */
+  equip(member: Member): Promise<Equipment>;
+  now(): number;
+}
+
+/** Keeps one loop going for each agent of a conversation that has a step to take. */
+export class Runner {
+  readonly team: Team;
+  readonly #options: RunnerOptions;
+  readonly #loops = new Map<Member, { stop: AbortController; done: Promise<void> }>();
+  #stopping = false;
+  #broken?: { error: unknown };
+
+  constructor(options: RunnerOptions) {
+    this.team = options.team;
+    this.#options = options;
+  }
+
+  get isBusy(): boolean {
+    return this.#loops.size > 0;
+  }
+
+  wake(): void {
+    if (this.#stopping || this.#broken) return;
+    for (const member of this.team.members) {
+      const loop = this.#loops.get(member);
+      if (loop && isOrphan(member)) loop.stop.abort();
+      if (loop || !this.#hasStep(member)) continue;
+      const stop = new AbortController();
+      const done = this.#drive(member, stop.signal)
+        .catch((error) => {
+          // Not even the failure could be stored, so trying again would only spin.
+          this.#broken = { error };
+        })
+        .finally(() => {
+          this.#loops.delete(member);
+          this.wake();
+        });
+      this.#loops.set(member, { stop, done });
+    }
+  }
+
+  /** Settles once every agent has ended or waits. It rejects when the store has failed. */
+  async idle(): Promise<void> {
+    while (this.isBusy) await Promise.all([...this.#loops.values()].map(({ done }) => done));
+    if (this.#broken) throw this.#broken.error;
+  }
+
+  /** Takes up what a dead worker left. Nobody is known to be watching it. */
+  async recover(): Promise<void> {
+    for (const member of this.team.members) {
+      if (member.journal.state.phase !== 'going' || !this.#hasStep(member)) continue;
+      await member.journal.append({ type: 'left_unattended', cause: 'restart' });
+    }
+  }
+
+  /** Ends the run and all of its sub-agents. */
+  async stop(ending: Ending = 'cancelled'): Promise<void> {
+    this.#stopping = true;
+    try {
+      for (const { stop } of this.#loops.values()) stop.abort();
+      await Promise.all([...this.#loops.values()].map(({ done }) => done));
+      for (const { journal, assignment } of this.team.members.reverse()) {
+        if (journal.state.phase !== 'ended') await endRun(journal, assignment ? 'cancelled' : ending);
+      }
+    } finally {
+      this.#stopping = false;
+    }
+  }
+
+  #hasStep(member: Member): boolean {
+    if (isOrphan(member)) return member.journal.state.run !== undefined;
+    return chooseStep(member, this.#options.now()).kind !== 'wait';
+  }
+
+  async #drive(member: Member, signal: AbortSignal): Promise<void> {
+    const { journal } = member;
+    const { equip, now } = this.#options;
+    if (isOrphan(member)) return endRun(journal, 'cancelled');
+    // These steps need no model and no console, and one of them may start the run that is then equipped.
+    const first = chooseStep(member, now());
+    if (first.kind === 'record') return journal.append(...first.events);
+    if (first.kind === 'end') return endRun(journal, first.ending, first.problem);
+
+    const choose = (): ReturnType<typeof chooseStep> => {
+      // A step of this agent may have given another one something to do.
+      queueMicrotask(() => this.wake());
+      return chooseStep(member, now());
+    };
+    try {
+      await runLoop({ ...(await equip(member)), journal, signal, now, choose });
+    } catch (error) {
+      await haltRun(journal, error, signal);
+    }
+  }
+}

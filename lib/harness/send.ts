@@ -1,0 +1,55 @@
+import { isWaiting } from '../agent/next-step.ts';
+import { Failure } from '../domain/failure.ts';
+import type { OpenCall } from '../domain/journal.ts';
+import type { Run } from '../domain/run.ts';
+import { parseCommand } from '../domain/work/commands.ts';
+import { type WaitAnswer, waitsForPerson } from '../domain/work/wait.ts';
+import { openingEvents, type TypedMessage } from './opening.ts';
+import { startQueued } from './queue.ts';
+import { harnessOf, type Team } from './team.ts';
+
+const QUEUE_LIMIT = 20;
+
+function openQuestion({ lead }: Team): OpenCall | undefined {
+  return lead.journal.state.openCalls.find((open) => isWaiting(open) && open.wait && waitsForPerson(open.wait));
+}
+
+/** Answers a question or a plan. A second answer, from a double click or another tab, changes nothing. */
+export async function answerWait(team: Team, callId: string, answer: WaitAnswer): Promise<void> {
+  if (openQuestion(team)?.call.id === callId) await team.lead.journal.append({ type: 'wait_ended', callId, answer });
+}
+
+/** What Enter does: it starts `run`, answers an open question, or waits its turn. */
+export async function send(team: Team, run: Run, message: TypedMessage): Promise<void> {
+  const { journal } = team.lead;
+  const opening = openingEvents(team, run, message);
+  if (journal.state.phase === 'ended') return journal.append(...opening);
+  if (message.replaces !== undefined) throw new Failure('refused', 'Stop this reply before you edit a message.');
+
+  const settings = harnessOf(run);
+  const isCommand = parseCommand(message.text, settings) !== undefined;
+  const question = openQuestion(team);
+  if (question && !isCommand) return answerWait(team, question.call.id, { text: message.text });
+  if (team.work.queue.length >= QUEUE_LIMIT)
+    throw new Failure('refused', `${QUEUE_LIMIT} messages are queued already.`);
+  const { text, pointer, localTime } = message;
+  const mode = isCommand ? 'queue' : settings.whileWorking;
+  await journal.append({ type: 'message_queued', message: { id: run.id, mode, text, pointer, localTime, run } });
+}
+
+export type QueueChange = { kind: 'edit'; text: string } | { kind: 'remove' } | { kind: 'send_now' };
+
+export async function changeQueued(team: Team, id: string, change: QueueChange): Promise<void> {
+  const { journal } = team.lead;
+  const found = team.work.queue.find((message) => message.id === id);
+  if (!found) throw new Failure('refused', 'That message has been sent already.');
+  if (change.kind === 'remove') return journal.append({ type: 'message_unqueued', id });
+
+  const message = change.kind === 'edit' ? { ...found, text: change.text } : found;
+  const start = startQueued(team, message);
+  const isNow = change.kind === 'send_now';
+  if (isNow && journal.state.phase === 'ended') return journal.append(...start);
+  const isCommand = parseCommand(message.text, harnessOf(message.run)) !== undefined;
+  const mode = isCommand ? 'queue' : isNow ? 'steer' : message.mode;
+  await journal.append({ type: 'message_queued', message: { ...message, mode, held: found.held && !isNow } });
+}

@@ -1,0 +1,26 @@
+import { z } from '../domain/zod.ts';
+import { defineTool, type ToolFactory } from './define-tool.ts';
+
+export const proposePlan: ToolFactory = ({ member }) => {
+  if (!member || member.assignment) return undefined;
+  return defineTool({
+    name: 'propose_plan',
+    description: 'Show the person your plan, and wait for their approval.',
+    input: z.object({ steps: z.array(z.string()).min(1).max(30) }),
+    isOffered: () => member.team.work.planning,
+    prepare(input, _signal, { answer }) {
+      if (!answer) return { wait: { kind: 'plan', steps: input.steps } };
+      const { steps, text } = answer;
+      if (!steps)
+        return {
+          result: { status: 'done', title: 'Proposed a plan', output: `Not approved. The person says: ${text}` },
+        };
+      const list = steps.map((step, index) => `${index + 1}. ${step}`).join('\n');
+      const output = `Approved:\n${list}\nCarry it out, and call tick_plan after each step. Changes still ask as usual.`;
+      return {
+        result: { status: 'done', title: 'Proposed a plan', output },
+        events: [{ type: 'plan_approved', steps }],
+      };
+    },
+  });
+};

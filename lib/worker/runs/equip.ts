@@ -1,0 +1,44 @@
+import { Failure } from '../../domain/failure.ts';
+import { ownerKey } from '../../domain/installation.ts';
+import type { Model } from '../../domain/model.ts';
+import type { Run } from '../../domain/run.ts';
+import type { Equipment } from '../../harness/runner.ts';
+import { harnessOf, type Member } from '../../harness/team.ts';
+import { createModel } from '../../model/create-model.ts';
+import { readProviderSecrets } from '../../settings/providers.ts';
+import { allowOrigin } from '../origin-rules.ts';
+import { type Seat, takeSeat } from '../seat.ts';
+import { toolsFor } from '../tool-registry.ts';
+import { liveReplyPublisher } from './live-replies.ts';
+import { gateFor } from './run-gate.ts';
+
+async function modelFor(run: Run): Promise<Model> {
+  const { provider, model: name } = run.settings;
+  const { maxOutputTokens, thinking } = harnessOf(run);
+  const [secrets] = await Promise.all([readProviderSecrets(provider), allowOrigin(provider.baseUrl)]);
+  const model = createModel(provider, secrets, name);
+  const limits = { maxOutputTokens, thinking: thinking === 'default' ? undefined : thinking };
+  return (request, ...rest) => model({ ...limits, ...request }, ...rest);
+}
+
+/** The model, tools and gate of a member's present run. It checks first that the same person is signed in. */
+export async function equip(conversationId: string, member: Member, freshSeat?: Seat): Promise<Equipment> {
+  const { state, transcript } = member.journal;
+  const { run } = state;
+  if (!run) throw new Error('There is no run to equip.');
+  const { tabId, owner } = run;
+  const seat = freshSeat?.tabId === tabId ? freshSeat : await takeSeat({ tabId, installationId: owner.installationId });
+  if (seat.identity.person !== run.owner.person) {
+    throw new Failure('person_changed', `Someone else is signed in. Sign in again as ${run.owner.person}.`);
+  }
+  const model = await modelFor(run);
+  // Only the agent that the person talks to streams into the thread.
+  const publish = member.assignment ? () => {} : liveReplyPublisher(ownerKey(run.owner), conversationId);
+  return {
+    model,
+    instructions: run.settings.instructions,
+    tools: toolsFor({ run, ...seat, pointer: transcript.pointer, member }),
+    gate: gateFor(run, seat),
+    onLiveReply: publish,
+  };
+}
