@@ -1,5 +1,4 @@
-import { render } from 'preact';
 import '../../lib/ui/kit/base.css';
-import { Panel } from '../../lib/ui/panel/panel.tsx';
+import { startFrame } from '../../lib/ui/panel/start.tsx';
 
-render(<Panel />, document.body);
+startFrame();

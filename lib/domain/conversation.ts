@@ -1,6 +1,7 @@
 import type { RunStatus } from './run.ts';
 
 export const MAX_MESSAGE_LENGTH = 200_000;
+export const MAX_TITLE_LENGTH = 200;
 
 export interface Conversation {
   id: string;
@@ -16,4 +17,23 @@ export interface Conversation {
   eventCount: number;
   /** An imported conversation never resumes and offers no Undo. */
   imported?: boolean;
+}
+
+/** An unsent message. `conversationId` is empty for the conversation that has no message yet. */
+export interface Draft {
+  ownerKey: string;
+  conversationId: string;
+  text: string;
+}
+
+/** The conversations that have a tab in one owner's toolbar, from left to right. */
+export interface TabRow {
+  ownerKey: string;
+  installationId: string;
+  conversationIds: string[];
+}
+
+/** Whether its newest run has yet to end. */
+export function isUnderway({ status }: Pick<Conversation, 'status'>): boolean {
+  return status === 'going' || status === 'waiting' || status === 'paused';
 }

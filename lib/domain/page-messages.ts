@@ -1,11 +1,21 @@
 // The content script imports these types, so this file holds no zod schema.
-import type { NavigationWay, PageReads } from './console-page.ts';
+
+/** All that a page learns of the panel. */
+export interface DockState {
+  enabled: boolean;
+  open: boolean;
+  /** Somebody has tabs on this installation, so the frame that draws them is worth loading. */
+  mayHaveTabs: boolean;
+  tabCount: number;
+}
 
 /** What the worker may ask of a console's page, and what comes back. */
-export interface PageRequests extends PageReads {
+export interface PageRequests {
   locate: { input: Record<string, never>; output: { url: string } };
-  navigate: { input: { url: string; by: NavigationWay }; output: { url: string } };
-  set_panel: { input: { open: boolean }; output: Record<string, never> };
+  /** `router` drives the page's own router; `load` loads the address. */
+  navigate: { input: { url: string; by: 'router' | 'load' }; output: { url: string } };
+  read_storage: { input: { area: 'local' | 'session'; key: string }; output: { value: string | null } };
+  set_dock: { input: Partial<DockState>; output: Record<string, never> };
 }
 
 export type PageRequest = {

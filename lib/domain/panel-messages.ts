@@ -1,8 +1,9 @@
 import { cardAnswerSchema } from './card.ts';
-import { MAX_MESSAGE_LENGTH } from './conversation.ts';
+import { MAX_MESSAGE_LENGTH, MAX_TITLE_LENGTH } from './conversation.ts';
 import type { Problem } from './failure.ts';
 import type { Installation, Owner } from './installation.ts';
 import type { LiveReply } from './model.ts';
+import { type View, viewActionSchema } from './view.ts';
 import { z } from './zod.ts';
 
 export const PANEL_PORT = 'panel';
@@ -24,7 +25,17 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('answer_card'), conversationId, answer: cardAnswerSchema }),
   z.object({ type: z.literal('undo'), conversationId, callId: z.string() }),
   z.object({ type: z.literal('open_options') }),
-  z.object({ type: z.literal('close_panel') }),
+  z.object({ type: z.literal('change_view'), action: viewActionSchema }),
+  z.object({ type: z.literal('size_toolbar'), tabCount: z.int().nonnegative() }),
+  /** Asks for this conversation's streamed text, and no other's. */
+  z.object({ type: z.literal('watch'), conversationId }),
+  z.object({ type: z.literal('mark_read'), conversationId }),
+  /** With no conversation, the draft of the empty one. */
+  z.object({ type: z.literal('save_draft'), conversationId: conversationId.optional(), text: z.string() }),
+  z.object({ type: z.literal('rename'), conversationId, title: z.string().trim().min(1).max(MAX_TITLE_LENGTH) }),
+  z.object({ type: z.literal('delete'), conversationId }),
+  z.object({ type: z.literal('import'), text: z.string() }),
+  z.object({ type: z.literal('follow_link'), url: z.string() }),
 ]);
 export type PanelRequest = z.infer<typeof panelRequestSchema>;
 
@@ -34,12 +45,15 @@ export interface PanelStatus {
   owner?: Owner;
   /** Why the panel is switched off. */
   problem?: Problem;
+  /** Questions that fit the open screen. */
+  starters?: string[];
 }
 
 interface PanelAnswers {
-  /** The nonce with which this panel binds again after the worker restarts. */
-  bind: { nextNonce: string };
+  /** With `nextNonce` this panel binds again after the worker restarts. */
+  bind: { nextNonce: string; tabId: number; installation: Installation; view: View };
   status: PanelStatus;
+  change_view: View;
 }
 export type PanelAnswer<Type> = Type extends keyof PanelAnswers ? PanelAnswers[Type] : undefined;
 

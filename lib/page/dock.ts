@@ -1,36 +1,105 @@
-import { runtime, tellWorker } from './runtime.ts';
+import type { DockState } from '../domain/page-messages.ts';
+import type { DockAction } from '../domain/view.ts';
+import styles from './dock.css?inline';
+import { element } from './element.ts';
+import { createFrame, postToFrame } from './frame.ts';
+import { listenForKeys } from './keys.ts';
+import { createResizer } from './resizer.ts';
+import { tellWorker } from './runtime.ts';
+import { createToolbar } from './toolbar.ts';
+
+export const HOST_TAG = 'studio-copilot';
+const TAB_WIDTH = 152;
+const MAX_TABS_WIDTH = 4.5 * TAB_WIDTH;
+const MARGIN = 16;
 
 export interface Dock {
-  isOpen(): boolean;
-  setOpen(open: boolean): void;
+  /** What the person did with a button or a key. */
+  act(kind: DockAction['kind']): void;
+  /** `focus` is false when a page load restores the panel, so that the page keeps the keyboard. */
+  update(change: Partial<DockState>, focus: boolean): void;
+  /** Tells the frames that the screen has changed. */
+  moved(): void;
 }
 
-const WIDTH = 420;
+export function createDock(signal: AbortSignal): Dock {
+  const state: DockState = { enabled: false, open: false, mayHaveTabs: false, tabCount: 0 };
+  let width = 0;
+  let panelFrame: HTMLIFrameElement | undefined;
+  let tabsFrame: HTMLIFrameElement | undefined;
+  let focusedBefore: Element | null = null;
 
-function createFrame(): HTMLIFrameElement {
-  const frame = document.createElement('iframe');
-  frame.title = 'Copilot';
-  frame.src = runtime.getURL('/panel.html');
-  frame.style.cssText = `position:fixed;inset:0 0 0 auto;width:${WIDTH}px;height:100%;border:0;z-index:2147483647`;
-  frame.addEventListener('load', async () => {
-    const { nonce } = await tellWorker({ type: 'nonce_wanted' });
-    frame.contentWindow?.postMessage({ nonce }, runtime.getURL('/'));
-  });
-  return frame;
-}
-
-export function createDock(): Dock {
-  const host = document.createElement('studio-copilot');
+  // This rule is the host's own child, so whoever removes the host gives the page its width back.
+  const narrowing = element('style', { media: 'screen' });
+  const host = element(HOST_TAG, {}, narrowing);
   const root = host.attachShadow({ mode: 'closed' });
-  document.documentElement.append(host);
-  let frame: HTMLIFrameElement | undefined;
+  const toolbar = createToolbar(act);
+  const edge = createResizer((resized) => {
+    width = resized;
+    draw();
+  }, signal);
+  const panel = element('div', { class: 'panel' }, edge);
+  root.append(element('style', {}, styles), toolbar, panel);
+
+  function draw(): void {
+    const { enabled, open, mayHaveTabs, tabCount } = state;
+    // An open panel stays, to say why it is off.
+    if (signal.aborted || !(enabled || (open && host.isConnected))) {
+      host.remove();
+      return;
+    }
+    if (!host.isConnected) document.documentElement.append(host);
+    if (open) panelFrame ??= panel.appendChild(createFrame('panel', 'Copilot'));
+    if (mayHaveTabs) tabsFrame ??= toolbar.insertBefore(createFrame('toolbar', 'Conversations'), toolbar.firstChild);
+    const taken = open ? width : 0;
+    host.toggleAttribute('open', open);
+    panel.hidden = !open;
+    panel.style.width = `${width}px`;
+    toolbar.hidden = !enabled;
+    toolbar.style.cssText = `right:${taken + MARGIN}px;max-width:calc(100% - ${taken + 2 * MARGIN}px)`;
+    if (tabsFrame) tabsFrame.style.width = `${Math.min(tabCount * TAB_WIDTH, MAX_TABS_WIDTH)}px`;
+    const rule = open ? `html{width:calc(100% - ${width}px)!important;min-width:0!important}` : '';
+    if (narrowing.textContent !== rule) narrowing.textContent = rule;
+  }
+
+  function focusPanel(): void {
+    const focused = root.activeElement ?? document.activeElement;
+    if (focused !== panelFrame) focusedBefore = focused;
+    panelFrame?.focus();
+  }
+
+  function update(change: Partial<DockState>, focus: boolean): void {
+    const hadFocus = root.activeElement === panelFrame;
+    Object.assign(state, Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined)));
+    if (change.open === false && hadFocus) {
+      panelFrame?.blur();
+      window.focus();
+      (focusedBefore as HTMLElement | null)?.focus({ preventScroll: true });
+    }
+    draw();
+    if (change.open && focus) focusPanel();
+  }
+
+  function act(kind: DockAction['kind']): void {
+    // Every action opens a closed panel, so its frame need not wait for the worker to wake.
+    if (!state.open || kind !== 'toggle') update({ open: true }, kind !== 'restore');
+    void tellWorker({ type: 'dock_used', action: { kind } });
+  }
+
+  listenForKeys(host, act, signal);
+  // A framework that renders the whole document removes what it does not know.
+  const observer = new MutationObserver(() => host.isConnected || draw());
+  observer.observe(document.documentElement, { childList: true });
+  signal.addEventListener('abort', () => {
+    observer.disconnect();
+    host.remove();
+  });
+
   return {
-    isOpen: () => frame?.hidden === false,
-    setOpen(open) {
-      frame ??= root.appendChild(createFrame());
-      frame.hidden = !open;
-      document.documentElement.style.width = open ? `calc(100% - ${WIDTH}px)` : '';
-      if (open) frame.focus();
+    act: (kind) => host.isConnected && act(kind),
+    update,
+    moved() {
+      for (const frame of [panelFrame, tabsFrame]) postToFrame(frame, { moved: true });
     },
   };
 }

@@ -1,5 +1,5 @@
 import { Dexie, type Table } from 'dexie';
-import type { Conversation } from '../domain/conversation.ts';
+import type { Conversation, Draft, TabRow } from '../domain/conversation.ts';
 import type { ConversationEvent } from '../domain/events.ts';
 import type { Installation } from '../domain/installation.ts';
 import type { LiveReply } from '../domain/model.ts';
@@ -10,6 +10,8 @@ export const database = new Dexie('studio-copilot') as Dexie & {
   events: Table<ConversationEvent, [string, number]>;
   /** The reply that is streaming, saved a few times a second. */
   liveReplies: Table<{ conversationId: string; live: LiveReply }, string>;
+  drafts: Table<Draft, [string, string]>;
+  tabRows: Table<TabRow, string>;
   runs: Table<RunRecord, string>;
   steps: Table<StepRecord, [string, number]>;
   installations: Table<Installation, string>;
@@ -25,6 +27,8 @@ database.version(1).stores({
   conversations: 'id, [ownerKey+updatedAt], status',
   events: '[conversationId+seq]',
   liveReplies: 'conversationId',
+  drafts: '[ownerKey+conversationId]',
+  tabRows: 'ownerKey, installationId',
   runs: 'id, conversationId, startedAt',
   steps: '[runId+seq]',
   installations: 'id',

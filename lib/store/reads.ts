@@ -1,12 +1,13 @@
 import type { Conversation } from '../domain/conversation.ts';
 import type { ConversationEvent } from '../domain/events.ts';
+import type { LiveReply } from '../domain/model.ts';
 import type { RunStatus } from '../domain/run.ts';
 import { database } from './database.ts';
 
-export function readEvents(conversationId: string, fromSeq = 0): Promise<ConversationEvent[]> {
+export function readEvents(conversationId: string, fromSeq = 0, beforeSeq = Infinity): Promise<ConversationEvent[]> {
   return database.events
     .where('[conversationId+seq]')
-    .between([conversationId, fromSeq], [conversationId, Number.POSITIVE_INFINITY])
+    .between([conversationId, fromSeq], [conversationId, beforeSeq])
     .toArray();
 }
 
@@ -16,4 +17,50 @@ export function readConversation(id: string): Promise<Conversation | undefined> 
 
 export function conversationsWithStatus(...statuses: RunStatus[]): Promise<Conversation[]> {
   return database.conversations.where('status').anyOf(statuses).toArray();
+}
+
+/** About `count` events before `beforeSeq`: more where that would cut a run in two. */
+export async function readRunsBefore(
+  conversationId: string,
+  beforeSeq: number,
+  count: number,
+): Promise<ConversationEvent[]> {
+  let events: ConversationEvent[] = [];
+  for (let end = beforeSeq; end > 0; end -= count) {
+    const page = await readEvents(conversationId, Math.max(0, end - count), end);
+    const start = page.findIndex(({ type }) => type === 'run_started');
+    events = [...page.slice(Math.max(0, start)), ...events];
+    if (start >= 0) break;
+  }
+  return events;
+}
+
+export function findEventBefore(
+  conversationId: string,
+  beforeSeq: number,
+  matches: (event: ConversationEvent) => boolean,
+): Promise<ConversationEvent | undefined> {
+  const earlier = database.events.where('[conversationId+seq]').between([conversationId, 0], [conversationId, beforeSeq]);
+  return earlier.reverse().filter(matches).first();
+}
+
+export async function readLiveReply(conversationId: string): Promise<LiveReply | undefined> {
+  return (await database.liveReplies.get(conversationId))?.live;
+}
+
+export async function readDraft(ownerKey: string, conversationId = ''): Promise<string> {
+  return (await database.drafts.get([ownerKey, conversationId]))?.text ?? '';
+}
+
+export async function readTabIds(ownerKey: string): Promise<string[]> {
+  return (await database.tabRows.get(ownerKey))?.conversationIds ?? [];
+}
+
+export async function readTabs(ownerKey: string): Promise<Conversation[]> {
+  const conversations = await database.conversations.bulkGet(await readTabIds(ownerKey));
+  return conversations.filter((conversation) => conversation !== undefined);
+}
+
+export async function anyoneHasTabs(installationId: string): Promise<boolean> {
+  return (await database.tabRows.where({ installationId }).count()) > 0;
 }

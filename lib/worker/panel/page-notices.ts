@@ -1,13 +1,23 @@
 import type { Browser } from 'wxt/browser';
 import { pageNoticeSchema } from '../../domain/page-notices.ts';
-import { installationAt } from '../../settings/installations.ts';
 import { issueNonce } from './nonces.ts';
+import { consoleIn, dockStateOf } from './pages.ts';
+import { panelStatus } from './status.ts';
+import { changeView } from './views.ts';
 
 export async function answerPageNotice(message: unknown, sender: Browser.runtime.MessageSender): Promise<unknown> {
   const notice = pageNoticeSchema.parse(message);
-  const tabId = sender.tab?.id;
-  const installation = await installationAt(sender.tab?.url ?? '');
-  if (tabId === undefined || sender.frameId !== 0 || !installation?.enabled) return { enabled: false };
-  if (notice.type === 'page_opened') return { enabled: true };
-  return { nonce: await issueNonce({ tabId, installationId: installation.id }) };
+  const found = sender.frameId === 0 ? await consoleIn(sender.tab) : undefined;
+  if (!found?.installation.enabled) return { enabled: false };
+  switch (notice.type) {
+    case 'page_opened':
+      return dockStateOf(found);
+    case 'nonce_wanted':
+      return { nonce: await issueNonce(found.binding, notice.frame) };
+    case 'dock_used':
+      // An update empties session storage, and with it whose tabs these are.
+      if (notice.action.kind === 'restore') await panelStatus(found.binding, found.installation);
+      await changeView(found.binding, notice.action);
+      return {};
+  }
 }

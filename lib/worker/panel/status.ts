@@ -1,13 +1,28 @@
 import { toProblem } from '../../domain/failure.ts';
+import { type Installation, type Owner, ownerKey } from '../../domain/installation.ts';
 import type { PanelStatus } from '../../domain/panel-messages.ts';
+import { readInstallation } from '../../settings/installations.ts';
 import { runSettingsFor } from '../../settings/run-settings.ts';
-import { type Binding, placeOf, requireInstallation, takeSeat } from '../seat.ts';
+import { conversationsWithStatus } from '../../store/reads.ts';
+import { resumeRun } from '../runs/start-run.ts';
+import { type Binding, placeOf, takeSeat } from '../seat.ts';
+import { remember } from './tab-memory.ts';
 
-export async function panelStatus(binding: Binding): Promise<PanelStatus> {
-  const status: PanelStatus = { installation: await requireInstallation(binding.installationId) };
+async function resumePausedRuns(binding: Binding, owner: Owner): Promise<void> {
+  const paused = (await conversationsWithStatus('paused')).filter((one) => one.ownerKey === ownerKey(owner));
+  // One that cannot go on stays paused, with its button.
+  await Promise.allSettled(paused.map(({ id }) => resumeRun(binding, id)));
+}
+
+/** Who is signed in and whether a run could start. Finding a person back lets their paused runs go on. */
+export async function panelStatus(binding: Binding, known: Installation): Promise<PanelStatus> {
+  const status: PanelStatus = { installation: (await readInstallation(known.id)) ?? known };
   try {
-    status.owner = (await placeOf(await takeSeat(binding))).owner;
+    const { owner, starters } = await placeOf(await takeSeat(binding));
+    Object.assign(status, { owner, starters });
+    await remember(binding, 'owner', owner);
     await runSettingsFor(status.installation);
+    void resumePausedRuns(binding, owner);
   } catch (error) {
     status.problem = toProblem(error);
   }

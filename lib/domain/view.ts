@@ -1,0 +1,27 @@
+import { z } from './zod.ts';
+
+/** What the panel shows in one browser tab. */
+export interface View {
+  open: boolean;
+  history: boolean;
+  /** Absent for an empty conversation. */
+  conversationId?: string;
+  /** Text selected in the page, on its way to the composer. */
+  quote?: string;
+}
+
+/** What a page may ask for: none of these names a conversation. `restore` reopens the panel after an update. */
+export const dockActionSchema = z.object({ kind: z.enum(['toggle', 'open', 'copilot', 'history', 'restore']) });
+export type DockAction = z.infer<typeof dockActionSchema>;
+
+export const viewActionSchema = z.union([
+  dockActionSchema,
+  z.object({ kind: z.enum(['close', 'new', 'leave', 'quoted']) }),
+  z.object({ kind: z.enum(['show', 'pick_tab', 'close_tab', 'sent']), conversationId: z.string() }),
+  z.object({ kind: z.literal('quote'), text: z.string() }),
+]);
+export type ViewAction = z.infer<typeof viewActionSchema>;
+
+/** The worker tells frames of a change here, because an idle frame holds no port. */
+export const VIEW_CHANNEL = 'view';
+export type ViewNotice = { tabId: number; view: View } | { recheck: true };

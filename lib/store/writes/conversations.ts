@@ -1,0 +1,69 @@
+import { type Conversation, isUnderway } from '../../domain/conversation.ts';
+import type { ConversationEvent } from '../../domain/events.ts';
+import { Failure } from '../../domain/failure.ts';
+import { type Owner, ownerKey } from '../../domain/installation.ts';
+import { database } from '../database.ts';
+import { readTabIds } from '../reads.ts';
+
+const { conversations, events, liveReplies, drafts, tabRows } = database;
+const TABLES = [conversations, events, liveReplies, drafts, tabRows];
+
+export async function updateConversation(
+  id: string,
+  change: Partial<Pick<Conversation, 'title' | 'unread'>>,
+): Promise<void> {
+  await conversations.update(id, change);
+}
+
+export async function saveDraft(owner: Owner, conversationId: string | undefined, text: string): Promise<void> {
+  const draft = { ownerKey: ownerKey(owner), conversationId: conversationId ?? '', text };
+  await (text ? drafts.put(draft) : drafts.delete([draft.ownerKey, draft.conversationId]));
+}
+
+export async function saveTabs(owner: Owner, conversationIds: string[]): Promise<void> {
+  const row = { ownerKey: ownerKey(owner), installationId: owner.installationId, conversationIds };
+  await (conversationIds.length > 0 ? tabRows.put(row) : tabRows.delete(row.ownerKey));
+}
+
+export function addConversation(conversation: Conversation, stored: ConversationEvent[]): Promise<void> {
+  return database.transaction('rw', TABLES, async () => {
+    await conversations.add(conversation);
+    await events.bulkAdd(stored);
+  });
+}
+
+async function erase({ id, ownerKey }: Conversation): Promise<void> {
+  await Promise.all([
+    conversations.delete(id),
+    events.where('[conversationId+seq]').between([id, 0], [id, Infinity]).delete(),
+    liveReplies.delete(id),
+    drafts.delete([ownerKey, id]),
+  ]);
+}
+
+/** Its runs stay in the run log. */
+export function deleteConversation(owner: Owner, id: string): Promise<void> {
+  return database.transaction('rw', TABLES, async () => {
+    const conversation = await conversations.get(id);
+    if (!conversation) return;
+    if (isUnderway(conversation)) throw new Failure('refused', 'Stop this conversation before you delete it.');
+    await erase(conversation);
+    const others = (await readTabIds(conversation.ownerKey)).filter((tab) => tab !== id);
+    await saveTabs(owner, others);
+  });
+}
+
+/** Whether an `ownerKey` is this person's on this installation, in any project. */
+export function belongsTo({ installationId, person }: Owner, key: string): boolean {
+  const [, project] = JSON.parse(key) as [string, string];
+  return key === ownerKey({ installationId, project, person });
+}
+
+export function deleteAllOf(owner: Owner): Promise<void> {
+  const isTheirs = (row: { ownerKey: string }): boolean => belongsTo(owner, row.ownerKey);
+  return database.transaction('rw', TABLES, async () => {
+    await Promise.all((await conversations.toArray()).filter(isTheirs).map(erase));
+    await drafts.filter(isTheirs).delete();
+    await tabRows.filter(isTheirs).delete();
+  });
+}

@@ -1,0 +1,46 @@
+import type { JSX, RefObject } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+
+interface MessageBoxProps {
+  box: RefObject<HTMLTextAreaElement | null>;
+  label: string;
+  text: string;
+  placeholder?: string;
+  readOnly: boolean;
+  onText(text: string): void;
+  onSubmit(): void;
+  onEscape?(): void;
+}
+
+/** The key code of a key that an input method took, which some browsers report after composition has ended. */
+const IME_KEY = 229;
+
+/** A text box that grows with its text. Enter submits and Shift+Enter starts a new line. */
+export function MessageBox(props: MessageBoxProps): JSX.Element {
+  const { box, label, text, placeholder, readOnly, onText, onSubmit, onEscape } = props;
+  useLayoutEffect(() => {
+    if (!box.current) return;
+    box.current.style.height = '';
+    if (text) box.current.style.height = `${box.current.scrollHeight}px`;
+  }, [text]);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.isComposing || event.keyCode === IME_KEY) return;
+    const handler = event.key === 'Escape' ? onEscape : event.key === 'Enter' && !event.shiftKey && onSubmit;
+    if (!handler) return;
+    event.preventDefault();
+    handler();
+  };
+  return (
+    <textarea
+      ref={box}
+      rows={1}
+      dir="auto"
+      aria-label={label}
+      placeholder={placeholder}
+      value={text}
+      readOnly={readOnly}
+      onInput={(event) => onText(event.currentTarget.value)}
+      onKeyDown={onKeyDown}
+    />
+  );
+}

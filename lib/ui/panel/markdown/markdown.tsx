@@ -1,0 +1,85 @@
+import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { type ComponentChildren, h, type JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { CodeBlock } from './code-block.tsx';
+import { Link } from './link.tsx';
+import './markdown.css';
+
+/** Lets a finished reply mark what it claims. A `block` gets only its mark back, to show beside it. */
+export type Annotate = (text: string, place: 'prose' | 'code' | 'block') => ComponentChildren;
+
+const plain: Annotate = (text, place) => (place === 'block' ? null : text);
+
+function table({ header, rows }: Tokens.Table, annotate: Annotate): JSX.Element {
+  const cells = (row: Tokens.TableCell[]) =>
+    row.map((cell) => h(cell.header ? 'th' : 'td', { 'data-align': cell.align }, nodes(cell.tokens, annotate)));
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it.
+    <div class="markdown-table" tabIndex={0}>
+      <table>
+        <thead>{h('tr', null, cells(header))}</thead>
+        <tbody>{rows.map((row) => h('tr', null, cells(row)))}</tbody>
+      </table>
+    </div>
+  );
+}
+
+function node(token: MarkedToken, annotate: Annotate): ComponentChildren {
+  switch (token.type) {
+    case 'space':
+    case 'def':
+      return null;
+    case 'paragraph':
+      return <p dir="auto">{nodes(token.tokens, annotate)}</p>;
+    case 'heading':
+      return <h2 data-depth={token.depth}>{nodes(token.tokens, annotate)}</h2>;
+    case 'strong':
+    case 'em':
+    case 'del':
+    case 'blockquote':
+      return h(token.type, null, nodes(token.tokens, annotate));
+    case 'br':
+    case 'hr':
+      return h(token.type, null);
+    case 'list':
+      return h(token.ordered ? 'ol' : 'ul', { start: token.start || undefined }, nodes(token.items, annotate));
+    case 'list_item':
+      return <li>{nodes(token.tokens, annotate)}</li>;
+    case 'table':
+      return table(token, annotate);
+    case 'code':
+      return <CodeBlock label={token.lang || 'Code'} note={annotate(token.text, 'block')} text={token.text} />;
+    case 'codespan':
+      return <code>{annotate(token.text, 'code')}</code>;
+    case 'link':
+      return <Link href={token.href}>{nodes(token.tokens, plain)}</Link>;
+    // Loading an image would send its address, and whatever a log made the model put in it.
+    case 'image':
+      return `[image: ${token.text || 'not loaded'}]`;
+    case 'text':
+      return token.tokens ? nodes(token.tokens, annotate) : annotate(token.text, 'prose');
+    case 'escape':
+      return token.text;
+    default:
+      return /^<br ?\/?>$/i.test(token.raw) ? <br /> : token.raw;
+  }
+}
+
+function nodes(tokens: readonly Token[], annotate: Annotate): ComponentChildren[] {
+  return tokens.map((token) => node(token as MarkedToken, annotate));
+}
+
+function Block({ token, annotate }: { token: Token; annotate: Annotate }): ComponentChildren {
+  return useMemo(() => node(token as MarkedToken, annotate), [token.raw, annotate]);
+}
+
+/** Markdown as Preact nodes: HTML stays text. While a reply streams, only its last block is drawn again. */
+export function Markdown({ text, annotate = plain }: { text: string; annotate?: Annotate }): JSX.Element {
+  return (
+    <>
+      {Lexer.lex(text, { gfm: true, breaks: true }).map((token, index) => (
+        <Block key={index} token={token} annotate={annotate} />
+      ))}
+    </>
+  );
+}

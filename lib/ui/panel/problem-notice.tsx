@@ -1,0 +1,55 @@
+import { CircleAlert } from 'lucide-preact';
+import type { JSX } from 'preact';
+import type { Cause } from '../../domain/failure.ts';
+import { sending } from './state/draft.ts';
+import { checking, checkStatus, status, storageProblem } from './state/status.ts';
+import { attempt, refusal } from './state/view.ts';
+
+/** The causes that switch the panel off, each with the options page's button where that is the cure. */
+const SWITCHED_OFF: Partial<Record<Cause, { heading: string; settings?: string }>> = {
+  unreachable: { heading: 'The console cannot be reached' },
+  local_server_down: { heading: 'The local server is not running' },
+  signed_out: { heading: 'You are signed out' },
+  person_changed: { heading: 'Someone else is signed in' },
+  no_document: { heading: 'No API document', settings: 'Open settings' },
+  unsupported_version: { heading: 'This console version is not supported', settings: 'Open settings' },
+  no_model: { heading: 'The copilot needs a model', settings: 'Set up a model' },
+  turned_off: { heading: 'Turned off', settings: 'Open settings' },
+  turned_off_by_policy: { heading: 'Turned off by your organization' },
+  storage: { heading: 'Storage is full or blocked' },
+};
+
+async function checkAgain(): Promise<void> {
+  // Only a new load opens a database that was denied.
+  if (storageProblem.peek()) return location.reload();
+  await checkStatus();
+  refusal.value = undefined;
+}
+
+/** Why the panel is switched off, or why the last request was refused. */
+export function ProblemNotice(): JSX.Element | null {
+  const problem = storageProblem.value ?? refusal.value ?? status.value?.problem;
+  if (!problem || sending.value) return null;
+  const off = SWITCHED_OFF[problem.cause];
+  return (
+    <div class="panel-problem" data-off={off !== undefined}>
+      <CircleAlert />
+      <div role="alert" data-problem={problem.cause}>
+        {off && <strong>{off.heading}</strong>}
+        <div>{problem.message}</div>
+      </div>
+      <div class="panel-actions">
+        {off?.settings && (
+          <button type="button" class="button primary" onClick={() => attempt({ type: 'open_options' })}>
+            {off.settings}
+          </button>
+        )}
+        {(off || problem === status.value?.problem) && (
+          <button type="button" class="button" aria-disabled={checking.value} onClick={checkAgain}>
+            {checking.value ? 'Checking…' : 'Check again'}
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}

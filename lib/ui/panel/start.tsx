@@ -1,0 +1,36 @@
+import { render } from 'preact';
+import { Panel } from './panel.tsx';
+import { followDraft } from './state/draft.ts';
+import { followLiveReply } from './state/live.ts';
+import { followConversation } from './state/shown.ts';
+import { checkStatus, followStatus } from './state/status.ts';
+import { act, followView } from './state/view.ts';
+import { binding, listenForNonce } from './state/worker-port.ts';
+import { Tabs } from './toolbar/tabs.tsx';
+
+/** The page cannot hear keys that are pressed in a frame, so the frame answers its shortcuts too. */
+function onKey(event: KeyboardEvent): void {
+  if (event.defaultPrevented || event.isComposing || event.repeat || !binding.peek()) return;
+  const withModifier = (event.ctrlKey || event.metaKey) && !event.altKey;
+  if (event.key === 'Escape') void act({ kind: 'close' });
+  else if (withModifier && event.key === '/') void act({ kind: 'open' });
+  else if (withModifier && !event.shiftKey && event.key.toLowerCase() === 'i') void act({ kind: 'toggle' });
+  else return;
+  event.preventDefault();
+}
+
+/** One page is both frames, since only one page is open to the web. */
+export function startFrame(): void {
+  listenForNonce();
+  followView(checkStatus);
+  followStatus();
+  addEventListener('keydown', onKey);
+  if (location.hash === '#toolbar') {
+    render(<Tabs />, document.body);
+    return;
+  }
+  followConversation();
+  followLiveReply();
+  followDraft();
+  render(<Panel />, document.body);
+}

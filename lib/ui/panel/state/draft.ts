@@ -1,0 +1,102 @@
+import { batch, computed, effect, signal } from '@preact/signals';
+import { MAX_MESSAGE_LENGTH } from '../../../domain/conversation.ts';
+import { Failure, toProblem } from '../../../domain/failure.ts';
+import { readDraft, readEvents } from '../../../store/reads.ts';
+import { shown, shownId } from './shown.ts';
+import { checkStatus, owner, status, storageProblem } from './status.ts';
+import { act, refusal, view } from './view.ts';
+import { Dropped, request } from './worker-port.ts';
+
+/** By conversation id, and by the empty string for the empty conversation. */
+const drafts = signal<Record<string, string>>({});
+const draftKey = computed(() => view.value.conversationId ?? '');
+const unsaved = new Set<string>();
+
+export const draft = computed(() => drafts.value[draftKey.value]);
+export const sending = signal(false);
+
+/** One save at a time, and no timer, so that a reload just after a keystroke loses nothing. */
+async function save(key: string): Promise<void> {
+  if (unsaved.has(key) || !owner.peek()) return;
+  unsaved.add(key);
+  for (let saved: string | undefined; saved !== (drafts.peek()[key] ?? ''); ) {
+    saved = drafts.peek()[key] ?? '';
+    // A draft that cannot be saved is still in the composer, and sending it reports the cause.
+    await request({ type: 'save_draft', conversationId: key || undefined, text: saved }).catch(() => undefined);
+  }
+  unsaved.delete(key);
+}
+
+export function setDraft(text: string, key = draftKey.peek()): void {
+  drafts.value = { ...drafts.peek(), [key]: text };
+  void save(key);
+}
+
+async function deliver(text: string, replaces?: number): Promise<void> {
+  if (text.length > MAX_MESSAGE_LENGTH) {
+    const [length, limit] = [text.length, MAX_MESSAGE_LENGTH].map((count) => count.toLocaleString('en'));
+    throw new Failure('bad_input', `This message has ${length} characters, and the most is ${limit}. Shorten it.`);
+  }
+  const unreadable = storageProblem.peek();
+  if (unreadable) throw new Failure(unreadable.cause, unreadable.message);
+  const message = { type: 'send', conversationId: shownId.peek(), text, replaces } as const;
+  const eventCount = shown.peek()?.conversation?.eventCount;
+  try {
+    await request(message);
+  } catch (error) {
+    if (!(error instanceof Dropped)) throw error;
+    const stored = (await readEvents(message.conversationId, eventCount)).some(({ type }) => type === 'message');
+    await (stored ? act({ kind: 'sent', conversationId: message.conversationId }) : request(message));
+  }
+}
+
+/** Whether the worker has stored the message. If not, `refusal` says why. */
+export async function sendMessage(text: string, replaces?: number): Promise<boolean> {
+  if (sending.peek() || !text.trim()) return false;
+  batch(() => {
+    sending.value = true;
+    refusal.value = undefined;
+  });
+  try {
+    await deliver(text, replaces);
+    if (status.peek()?.problem) await checkStatus();
+    return true;
+  } catch (error) {
+    refusal.value = toProblem(error);
+    void checkStatus();
+    return false;
+  } finally {
+    sending.value = false;
+  }
+}
+
+export async function sendDraft(): Promise<void> {
+  const key = draftKey.peek();
+  if (await sendMessage(draft.peek() ?? '')) setDraft('', key);
+}
+
+export function followDraft(): void {
+  let writer: string | undefined;
+  effect(() => {
+    const ownerKey = owner.value;
+    const key = draftKey.value;
+    if (!ownerKey) return;
+    if (writer && writer !== ownerKey) drafts.value = {};
+    writer = ownerKey;
+    if (key in drafts.peek()) return void save(key);
+    readDraft(ownerKey, key).then(
+      (text) => {
+        if (ownerKey === writer) drafts.value = { [key]: text, ...drafts.peek() };
+      },
+      () => undefined,
+    );
+  });
+  const quote = computed(() => view.value.quote);
+  const isReady = computed(() => draft.value !== undefined || (status.value !== undefined && !owner.value));
+  effect(() => {
+    if (!quote.value || !isReady.value) return;
+    const quoted = quote.value.trim().replace(/^/gm, '> ');
+    setDraft([draft.peek()?.trimEnd(), `${quoted}\n\n`].filter(Boolean).join('\n\n'));
+    void act({ kind: 'quoted' });
+  });
+}

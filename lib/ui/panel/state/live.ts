@@ -1,0 +1,59 @@
+import { computed, effect, signal } from '@preact/signals';
+import type { LiveReply } from '../../../domain/model.ts';
+import { readLiveReply } from '../../../store/reads.ts';
+import { shown, shownId } from './shown.ts';
+import { connected, request, streamed } from './worker-port.ts';
+
+const FIRST_RETRY_MS = 200;
+const LAST_RETRY_MS = 10_000;
+
+/** The shown conversation's reply so far, as last painted. */
+export const live = signal<LiveReply | undefined>(undefined);
+const isGoing = computed(() => shown.value?.conversation?.status === 'going');
+export const reconnecting = computed(() => isGoing.value && !connected.value);
+
+/** The last stored event that took the place of streamed text. */
+const settledAt = computed(
+  () => shown.value?.events.findLast(({ type }) => type === 'model_step' || type === 'run_ended')?.seq,
+);
+
+/** A worker that has died in mid-run starts again, and takes the run up, when a port opens. */
+function wakeWorker(): () => void {
+  let timer: ReturnType<typeof setTimeout>;
+  const tryAfter = (delay: number): void => {
+    timer = setTimeout(() => {
+      request({ type: 'watch', conversationId: shownId.peek() }).catch(() => undefined);
+      tryAfter(Math.min(delay * 2, LAST_RETRY_MS));
+    }, delay);
+  };
+  tryAfter(FIRST_RETRY_MS);
+  return () => clearTimeout(timer);
+}
+
+export function followLiveReply(): void {
+  let frame = 0;
+  effect(() => {
+    if (connected.value) request({ type: 'watch', conversationId: shownId.value }).catch(() => undefined);
+  });
+  effect(() => (reconnecting.value ? wakeWorker() : undefined));
+  // Tokens can come faster than frames. The end of a stream keeps its text up until the stored step replaces it.
+  effect(() => {
+    const { conversationId, live: reply } = streamed.value ?? {};
+    if (!reply || conversationId !== shownId.peek()) return;
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(() => {
+      live.value = reply;
+    });
+  });
+  effect(() => {
+    const id = shownId.value;
+    const seq = settledAt.value;
+    cancelAnimationFrame(frame);
+    live.value = undefined;
+    if (!isGoing.value) return;
+    // After a reload, what was saved stands in until the next token.
+    void readLiveReply(id).then((saved) => {
+      if (id === shownId.peek() && seq === settledAt.peek()) live.value ??= saved;
+    });
+  });
+}

@@ -1,0 +1,50 @@
+import { computed, effect, signal } from '@preact/signals';
+import { type Problem, toProblem } from '../../../domain/failure.ts';
+import { ownerKey } from '../../../domain/installation.ts';
+import type { PanelStatus } from '../../../domain/panel-messages.ts';
+import { binding, request } from './worker-port.ts';
+
+const SETTLE_MS = 150;
+
+/** Undefined while connecting. */
+export const status = signal<PanelStatus | undefined>(undefined);
+export const checking = signal(false);
+export const storageProblem = signal<Problem | undefined>(undefined);
+export const isBound = computed(() => binding.value !== undefined);
+export const installation = computed(() => status.value?.installation ?? binding.value?.installation);
+export const owner = computed(() => status.value?.owner && ownerKey(status.value.owner));
+
+let lastCheck = 0;
+
+export function reportStorageError(error: unknown): void {
+  const message = `History is not being saved (${toProblem(error).message}), so nothing will be sent or changed.`;
+  storageProblem.value = { cause: 'storage', message };
+}
+
+export async function checkStatus(): Promise<void> {
+  const known = installation.peek();
+  if (!known) return;
+  const check = ++lastCheck;
+  checking.value = true;
+  const found = await request({ type: 'status' }).catch(
+    (error): PanelStatus => ({ installation: known, problem: toProblem(error) }),
+  );
+  if (check !== lastCheck) return;
+  checking.value = false;
+  // A sign-in that expires, or a console that is down, does not take the conversation off the screen.
+  status.value = { ...found, owner: found.owner ?? status.peek()?.owner };
+}
+
+/** The screen, the project and the person can all change without a page load. */
+export function followStatus(): void {
+  let timer: ReturnType<typeof setTimeout>;
+  effect(() => {
+    if (isBound.value) queueMicrotask(checkStatus);
+  });
+  addEventListener('message', ({ data }) => {
+    if (data?.moved !== true) return;
+    clearTimeout(timer);
+    timer = setTimeout(checkStatus, SETTLE_MS);
+  });
+  document.addEventListener('visibilitychange', () => document.hidden || checkStatus());
+}

@@ -1,0 +1,34 @@
+import { effect, signal } from '@preact/signals';
+import { type Problem, toProblem } from '../../../domain/failure.ts';
+import type { PanelRequest } from '../../../domain/panel-messages.ts';
+import { VIEW_CHANNEL, type View, type ViewAction, type ViewNotice } from '../../../domain/view.ts';
+import { binding, request } from './worker-port.ts';
+
+export const view = signal<View>({ open: false, history: false });
+/** Why the last thing that the person asked for did not happen. */
+export const refusal = signal<Problem | undefined>(undefined);
+
+/** A request from a button: its failure is shown, not thrown. */
+export async function attempt(message: PanelRequest): Promise<void> {
+  refusal.value = undefined;
+  await request(message).catch((error) => {
+    refusal.value = toProblem(error);
+  });
+}
+
+export function act(action: ViewAction): Promise<void> {
+  return attempt({ type: 'change_view', action });
+}
+
+export function followView(onRecheck: () => void): void {
+  // A change can be announced before this frame knows which tab it is in.
+  const announced = new Map<number, View>();
+  effect(() => {
+    if (binding.value) view.value = announced.get(binding.value.tabId) ?? binding.value.view;
+  });
+  new BroadcastChannel(VIEW_CHANNEL).onmessage = ({ data }: MessageEvent<ViewNotice>) => {
+    if ('recheck' in data) return onRecheck();
+    announced.set(data.tabId, data.view);
+    if (data.tabId === binding.peek()?.tabId) view.value = data.view;
+  };
+}

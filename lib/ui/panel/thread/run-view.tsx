@@ -1,0 +1,94 @@
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { CardAnswer } from '../../../domain/card.ts';
+import { ApprovalCard } from '../../cards/approval-card.tsx';
+import { Receipt } from '../../cards/receipt.tsx';
+import { focusComposer } from '../composer/composer.tsx';
+import { Markdown } from '../markdown/markdown.tsx';
+import { live } from '../state/live.ts';
+import { installation } from '../state/status.ts';
+import { attempt } from '../state/view.ts';
+import { request } from '../state/worker-port.ts';
+import { type Entry, entriesOf, withWork } from './entries.ts';
+import { Message } from './message.tsx';
+import { Progress } from './progress.tsx';
+import { Reply } from './reply.tsx';
+import { RunEnd, RunPause } from './run-end.tsx';
+import type { RunEvents } from './runs.ts';
+import { WorkBox } from './work-box.tsx';
+
+export interface RunViewProps {
+  conversationId: string;
+  run: RunEvents;
+  isNewest: boolean;
+  isGoing: boolean;
+  /** Another run may start: none is underway, and the conversation was not imported. */
+  isIdle: boolean;
+  /** The ids of calls that have been undone. */
+  undone: ReadonlySet<string>;
+}
+
+function EntryView({ entry, active, ...props }: RunViewProps & { entry: Entry; active: boolean }): JSX.Element | null {
+  const { conversationId, run, isNewest, isIdle, undone } = props;
+  switch (entry.kind) {
+    case 'message':
+      return <Message message={entry.message} editable={isIdle && !run.replaced} />;
+    case 'work':
+      return <WorkBox items={entry.items} active={active} />;
+    case 'reply':
+      return <Reply text={entry.text} seq={entry.seq} isAnswer={entry.isAnswer} />;
+    case 'card': {
+      if (!isNewest || !installation.value) return null;
+      const onAnswer = (answer: CardAnswer) =>
+        request({ type: 'answer_card', conversationId, answer }).then(focusComposer);
+      const { card, calls } = entry;
+      return <ApprovalCard key={card.id} card={card} calls={calls} installation={installation.value} onAnswer={onAnswer} />;
+    }
+    case 'receipt': {
+      const callId = entry.step.call.id;
+      const undo = () => request({ type: 'undo', conversationId, callId });
+      return (
+        <div data-seq={entry.step.seq}>
+          <Receipt step={entry.step} undone={undone.has(callId)} onUndo={isIdle ? undo : undefined} />
+        </div>
+      );
+    }
+    case 'paused':
+      return <RunPause problem={entry.problem} onResume={() => attempt({ type: 'resume', conversationId })} />;
+    case 'ending': {
+      const retry = () => attempt({ type: 'retry', conversationId }).then(focusComposer);
+      return <RunEnd entry={entry} onRetry={isNewest && isIdle ? retry : undefined} />;
+    }
+  }
+}
+
+/** Only the run that is going reads the streamed text, so a token draws nothing else. */
+export function RunView(props: RunViewProps): JSX.Element {
+  const { run, isGoing } = props;
+  const stored = useMemo(() => entriesOf(run.events), [run]);
+  const { text = '', reasoning = '', retry } = (isGoing && live.value) || {};
+  const entries = reasoning.trim() ? withWork(stored, { kind: 'reasoning', text: reasoning }) : stored;
+  const last = entries.at(-1);
+  const isWriting = text.trim() !== '';
+  const isCalling = last?.kind === 'work' && last.items.at(-1)?.kind === 'running';
+  const body = (
+    <div class="run" data-run={run.id}>
+      {entries.map((entry, index) => (
+        <EntryView key={index} {...props} entry={entry} active={isGoing && entry === last && !isWriting} />
+      ))}
+      {isWriting && (
+        <div class="markdown" data-reply data-streaming aria-busy="true">
+          <Markdown text={text} />
+        </div>
+      )}
+      {isGoing && !isWriting && !isCalling && <Progress retry={retry} />}
+    </div>
+  );
+  if (!run.replaced) return body;
+  return (
+    <details class="run-replaced">
+      <summary>Before the edit</summary>
+      {body}
+    </details>
+  );
+}

@@ -1,0 +1,60 @@
+import { ArrowDown } from 'lucide-preact';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { isUnderway } from '../../../domain/conversation.ts';
+import type { ConversationEvent } from '../../../domain/events.ts';
+import { IconButton } from '../icon-button.tsx';
+import { sending } from '../state/draft.ts';
+import { type Shown, showEarlier } from '../state/shown.ts';
+import { RunView } from './run-view.tsx';
+import { groupRuns, type RunEvents } from './runs.ts';
+import { useFollowing } from './use-following.ts';
+import { Welcome } from './welcome.tsx';
+import './thread.css';
+
+function undoneCalls(events: readonly ConversationEvent[]): string[] {
+  const done = new Set(
+    events.flatMap((event) => (event.type === 'tool_step' && event.result.status === 'done' ? event.call.id : [])),
+  );
+  return events.flatMap((event) => (event.type === 'undo_requested' && done.has(event.call.id) ? event.undoes : []));
+}
+
+export function Thread({ shown: { id, conversation, events } }: { shown: Shown }): JSX.Element {
+  const scroller = useRef<HTMLDivElement>(null);
+  const runs = useRef<RunEvents[]>([]);
+  runs.current = groupRuns(events, runs.current);
+  const undoneIds = undoneCalls(events);
+  const undone = useMemo(() => new Set(undoneIds), [undoneIds.length]);
+  const newest = runs.current.at(-1);
+  const { isAway, follow } = useFollowing(scroller);
+  useLayoutEffect(() => sending.subscribe((isSending) => isSending && follow()), []);
+
+  const isIdle = conversation !== undefined && !conversation.imported && !isUnderway(conversation);
+  return (
+    <main class="thread" data-run-id={newest?.id} data-run-status={conversation?.status}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it. */}
+      <div class="thread-scroller" ref={scroller} tabIndex={0} role="log" aria-label="Conversation">
+        <div class="thread-runs">
+          {(events[0]?.seq ?? 0) > 0 && (
+            <button type="button" class="thread-link thread-earlier" onClick={() => showEarlier()}>
+              Show earlier messages
+            </button>
+          )}
+          {runs.current.map((run) => (
+            <RunView
+              key={run.events[0]?.seq}
+              conversationId={id}
+              run={run}
+              isNewest={run === newest}
+              isGoing={run === newest && conversation?.status === 'going'}
+              isIdle={isIdle}
+              undone={undone}
+            />
+          ))}
+          {!newest && <Welcome />}
+        </div>
+      </div>
+      {isAway && <IconButton icon={ArrowDown} label="Jump to the latest" onClick={follow} />}
+    </main>
+  );
+}

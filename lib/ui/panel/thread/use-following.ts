@@ -1,0 +1,41 @@
+import type { RefObject } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+
+const NEAR_END = 24;
+
+/** Keeps a scroller at its end while the reader is there, and lets go as soon as they scroll up or open something. */
+export function useFollowing(scroller: RefObject<HTMLElement | null>): { isAway: boolean; follow(): void } {
+  const following = useRef(true);
+  const [isAway, setAway] = useState(false);
+  const follow = (): void => {
+    following.current = true;
+    scroller.current?.scrollTo(0, scroller.current.scrollHeight);
+  };
+
+  useLayoutEffect(() => {
+    const box = scroller.current;
+    if (!box?.firstElementChild) return;
+    const isAtEnd = (): boolean => box.scrollHeight - box.scrollTop - box.clientHeight < NEAR_END;
+    let lastTop = 0;
+    const update = (): void => {
+      if (isAtEnd()) following.current = true;
+      else if (box.scrollTop < lastTop) following.current = false;
+      lastTop = box.scrollTop;
+      setAway(!following.current);
+    };
+    const observer = new ResizeObserver(() => {
+      update();
+      if (following.current) follow();
+      lastTop = box.scrollTop;
+    });
+    observer.observe(box);
+    observer.observe(box.firstElementChild);
+    box.addEventListener('scroll', update);
+    box.addEventListener('click', ({ target }) => {
+      if ((target as Element).closest('summary, .claim-source, .thread-link')) following.current = false;
+    });
+    return () => observer.disconnect();
+  }, []);
+
+  return { isAway, follow };
+}

@@ -1,0 +1,94 @@
+import { Ban, Brain, Check, ChevronRight, CircleHelp, LoaderCircle, type LucideIcon, X } from 'lucide-preact';
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { EventOf } from '../../../domain/events.ts';
+import type { ToolResult } from '../../../domain/tool.ts';
+import { CodeBlock } from '../markdown/code-block.tsx';
+import type { WorkItem } from './entries.ts';
+import { duration, runningPhrase } from './phrases.ts';
+import './work-box.css';
+
+const STATES: Record<ToolResult['status'], { icon: LucideIcon; word?: string }> = {
+  done: { icon: Check },
+  failed: { icon: X, word: 'failed' },
+  unknown: { icon: CircleHelp, word: 'outcome unknown' },
+  rejected: { icon: Ban, word: 'rejected' },
+  cancelled: { icon: Ban, word: 'cancelled' },
+};
+
+function Step({ step: { call, result, durationMs, seq } }: { step: EventOf<'tool_step'> }): JSX.Element {
+  const [open, setOpen] = useState(false);
+  const { icon: Icon, word } = STATES[result.status];
+  return (
+    <details data-step={result.status} data-seq={seq} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary class="work-row">
+        <Icon />
+        <span>{result.title}</span>
+        <small>{word ?? duration(durationMs)}</small>
+      </summary>
+      {open && (
+        <div class="work-detail">
+          <CodeBlock label="Input" note={call.name} text={call.arguments} />
+          <CodeBlock label="Output" note={duration(durationMs)} text={result.output} />
+        </div>
+      )}
+    </details>
+  );
+}
+
+function Item({ item }: { item: WorkItem }): JSX.Element {
+  if (item.kind === 'step') return <Step step={item.step} />;
+  if (item.kind === 'reasoning') {
+    return (
+      <div class="work-row" data-reasoning>
+        <Brain />
+        <span>{item.text.trim()}</span>
+      </div>
+    );
+  }
+  return (
+    <div class="work-row" data-step="running">
+      <LoaderCircle />
+      <span>{item.title ?? runningPhrase(item.call)}…</span>
+    </div>
+  );
+}
+
+function summaryOf(items: readonly WorkItem[]): string {
+  const steps = items.filter(({ kind }) => kind !== 'reasoning').length;
+  const failed = items.filter((item) => item.kind === 'step' && item.step.result.status === 'failed').length;
+  const parts = [
+    steps < items.length && 'Reasoning',
+    steps > 0 && (steps === 1 ? '1 step' : `${steps} steps`),
+    failed > 0 && `${failed} failed`,
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+const SHORT_RAIL = 4;
+
+/** Open while the copilot works in it. Afterwards only a short rail stays open, unless the person has chosen. */
+export function WorkBox({ items, active }: { items: readonly WorkItem[]; active: boolean }): JSX.Element {
+  const [chosen, setChosen] = useState<boolean>();
+  const isShort = items.length <= SHORT_RAIL && items.every(({ kind }) => kind !== 'reasoning');
+  const open = chosen ?? (active || isShort);
+  return (
+    <details
+      class="work-box"
+      open={open}
+      onToggle={({ currentTarget }) => currentTarget.open !== open && setChosen(currentTarget.open)}
+    >
+      <summary>
+        <ChevronRight />
+        {summaryOf(items)}
+      </summary>
+      <ol>
+        {items.map((item, index) => (
+          <li key={index}>
+            <Item item={item} />
+          </li>
+        ))}
+      </ol>
+    </details>
+  );
+}

@@ -1,0 +1,69 @@
+import { MAX_TITLE_LENGTH } from '../../domain/conversation.ts';
+import { FILE_FORMAT, FILE_FORMAT_VERSION, FILE_TOO_LARGE, MAX_FILE_BYTES } from '../../domain/conversation-file.ts';
+import { type ConversationEvent, eventSchema } from '../../domain/events.ts';
+import { Failure, toProblem } from '../../domain/failure.ts';
+import { type Owner, ownerKey } from '../../domain/installation.ts';
+import { isJsonObject } from '../../domain/json.ts';
+import { z } from '../../domain/zod.ts';
+import { addConversation } from '../../store/writes/conversations.ts';
+
+const fileSchema = z.object({ title: z.string(), events: z.array(z.unknown()).min(1) });
+
+function parseJson(text: string): unknown {
+  if (text.length > MAX_FILE_BYTES) throw new Failure('bad_input', FILE_TOO_LARGE);
+  if (!text.trim()) throw new Failure('bad_input', 'This file is empty.');
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const reason = toProblem(error).message;
+    throw new Failure('bad_input', `This file is not JSON in UTF-8 (${reason}). Choose a conversation exported as JSON.`);
+  }
+}
+
+function check<Value>(schema: z.ZodType<Value>, value: unknown, place: string): Value {
+  const { data, error } = schema.safeParse(value);
+  if (!error) return data;
+  const [issue] = error.issues;
+  throw new Failure('bad_input', `${place} is damaged at "${issue?.path.join('.')}": ${issue?.message}.`);
+}
+
+function parseFile(text: string): { title: string; events: ConversationEvent[] } {
+  const file = parseJson(text);
+  if (!isJsonObject(file) || file.format !== FILE_FORMAT) {
+    throw new Failure('bad_input', 'This file is not a conversation exported from Studio Copilot.');
+  }
+  if (file.formatVersion !== FILE_FORMAT_VERSION) {
+    const versions = `formatVersion ${JSON.stringify(file.formatVersion)}, and this release reads ${FILE_FORMAT_VERSION}`;
+    throw new Failure('bad_input', `This file has ${versions}. Update Studio Copilot to import it.`);
+  }
+  const { title, events } = check(fileSchema, file, 'This file');
+  return { title, events: events.map((event, index) => check(eventSchema, event, `Event ${index + 1} of this file`)) };
+}
+
+/** Adds a file's conversation to the owner's history under a new id, ended, so that it never resumes. */
+export async function importConversation(owner: Owner, text: string): Promise<string> {
+  const file = parseFile(text);
+  const id = crypto.randomUUID();
+  const now = Date.now();
+  const events = file.events.map((event, seq) => ({ ...event, conversationId: id, seq }));
+  const last = events.at(-1);
+  const status = last?.type === 'run_ended' && last.ending !== 'paused' ? last.ending : 'interrupted';
+  if (last && last.type !== 'run_ended') {
+    const { runId, at } = last;
+    events.push({ type: 'run_ended', ending: status, conversationId: id, seq: events.length, runId, at });
+  }
+  const conversation = {
+    id,
+    ownerKey: ownerKey(owner),
+    installationId: owner.installationId,
+    title: file.title.trim().slice(0, MAX_TITLE_LENGTH) || 'Imported conversation',
+    createdAt: now,
+    updatedAt: now,
+    status,
+    unread: false,
+    eventCount: events.length,
+    imported: true,
+  };
+  await addConversation(conversation, events);
+  return id;
+}

@@ -1,0 +1,62 @@
+import { type Browser, browser } from 'wxt/browser';
+import type { Installation } from '../../domain/installation.ts';
+import type { DockState, PageRequest } from '../../domain/page-messages.ts';
+import { VIEW_CHANNEL, type ViewNotice } from '../../domain/view.ts';
+import { installationAt } from '../../settings/installations.ts';
+import { readSettings } from '../../settings/settings.ts';
+import { anyoneHasTabs } from '../../store/reads.ts';
+import type { Binding } from '../seat.ts';
+import { syncQuoteItem } from './quote-item.ts';
+import { recall } from './tab-memory.ts';
+
+/** Firefox names the cookie jar of a tab. */
+type Tab = Browser.tabs.Tab & { cookieStoreId?: string };
+
+export interface ConsoleTab {
+  binding: Binding;
+  installation: Installation;
+}
+
+/** The worker's requests carry the default cookies, so from a private or container tab it would act as someone else. */
+export async function consoleIn(tab: Tab | undefined): Promise<ConsoleTab | undefined> {
+  if (tab?.id === undefined || !tab.url) return undefined;
+  if (tab.incognito || (tab.cookieStoreId ?? 'firefox-default') !== 'firefox-default') return undefined;
+  const installation = await installationAt(tab.url);
+  return installation && { binding: { tabId: tab.id, installationId: installation.id }, installation };
+}
+
+export async function dockStateOf({ binding, installation }: ConsoleTab): Promise<Partial<DockState>> {
+  const [settings, view, mayHaveTabs] = await Promise.all([
+    readSettings(),
+    recall(binding, 'view'),
+    anyoneHasTabs(installation.id),
+  ]);
+  return { enabled: installation.enabled && settings.enabled, open: view?.open, mayHaveTabs };
+}
+
+export async function tellDock(tabId: number, state: Partial<DockState>): Promise<void> {
+  const request: PageRequest = { type: 'set_dock', ...state };
+  // A page that is still loading has no listener, and asks for its state once it has one.
+  await browser.tabs.sendMessage(tabId, request, { frameId: 0 }).catch(() => undefined);
+}
+
+export function tellFrames(notice: ViewNotice): void {
+  const channel = new BroadcastChannel(VIEW_CHANNEL);
+  channel.postMessage(notice);
+  channel.close();
+}
+
+/** Brings the toolbar of every open console up to date. A frozen tab answers late, so none is waited for. */
+export async function syncDocks(): Promise<void> {
+  for (const tab of await browser.tabs.query({})) {
+    const found = await consoleIn(tab);
+    if (!found && tab.id !== undefined && tab.url) void tellDock(tab.id, { enabled: false });
+    if (found) void tellDock(found.binding.tabId, { ...(await dockStateOf(found)), open: undefined });
+  }
+}
+
+/** After a change of settings: toolbars come and go, and open panels check their status again. */
+export async function syncPages(): Promise<void> {
+  await Promise.all([syncDocks(), syncQuoteItem()]);
+  tellFrames({ recheck: true });
+}

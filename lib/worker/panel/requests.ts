@@ -1,0 +1,86 @@
+import { browser } from 'wxt/browser';
+import { Failure } from '../../domain/failure.ts';
+import { containsUrl, type Owner, ownerKey } from '../../domain/installation.ts';
+import type { PanelRequest } from '../../domain/panel-messages.ts';
+import { readConversation, readDraft } from '../../store/reads.ts';
+import { deleteConversation, saveDraft, updateConversation } from '../../store/writes/conversations.ts';
+import { answerCard, undoCall } from '../cards.ts';
+import { stopRun } from '../runs/scheduler.ts';
+import { resumeRun, sendMessage, startRun } from '../runs/start-run.ts';
+import { type Binding, takeSeat } from '../seat.ts';
+import { importConversation } from './import.ts';
+import { type ConsoleTab, tellDock } from './pages.ts';
+import { panelStatus } from './status.ts';
+import { recall } from './tab-memory.ts';
+import { changeView, showConversation } from './views.ts';
+
+async function shownOwner(binding: Binding): Promise<Owner> {
+  const owner = await recall(binding, 'owner');
+  if (!owner) throw new Failure('signed_out', 'Sign in to the console first.');
+  return owner;
+}
+
+async function requireOwn(binding: Binding, conversationId: string): Promise<void> {
+  const conversation = await readConversation(conversationId);
+  if (conversation && conversation.ownerKey !== ownerKey(await shownOwner(binding))) {
+    throw new Failure('refused', 'This conversation belongs to another person, project or console.');
+  }
+}
+
+/** The draft goes only once the message is stored, and here, since the page may have been reloaded meanwhile. */
+async function send(tab: ConsoleTab, conversationId: string, text: string, replaces?: number): Promise<void> {
+  const { binding } = tab;
+  const draftOf = (await readConversation(conversationId))?.id;
+  await sendMessage(binding, conversationId, text, replaces);
+  const owner = (await recall(binding, 'owner')) ?? (await panelStatus(binding, tab.installation)).owner;
+  if (owner && (await readDraft(ownerKey(owner), draftOf)) === text) await saveDraft(owner, draftOf, '');
+  await changeView(binding, { kind: 'sent', conversationId });
+}
+
+async function followLink(binding: Binding, url: string): Promise<void> {
+  const { session, page } = await takeSeat(binding);
+  if (!containsUrl(session.installation, url)) throw new Failure('refused', 'This link leads to another console.');
+  await page.ask('navigate', { url, by: session.profile?.navigation ?? 'load' });
+}
+
+export async function answerPanel(
+  tab: ConsoleTab,
+  request: Exclude<PanelRequest, { type: 'bind' | 'watch' }>,
+): Promise<unknown> {
+  const { binding } = tab;
+  if ('conversationId' in request && request.conversationId) await requireOwn(binding, request.conversationId);
+  switch (request.type) {
+    case 'status':
+      return panelStatus(binding, tab.installation);
+    case 'send':
+      return send(tab, request.conversationId, request.text, request.replaces);
+    case 'retry':
+      return startRun(binding, request.conversationId);
+    case 'resume':
+      return resumeRun(binding, request.conversationId);
+    case 'stop':
+      return stopRun(request.conversationId);
+    case 'answer_card':
+      return answerCard(binding, request.conversationId, request.answer);
+    case 'undo':
+      return undoCall(binding, request.conversationId, request.callId);
+    case 'open_options':
+      return browser.runtime.openOptionsPage();
+    case 'change_view':
+      return changeView(binding, request.action);
+    case 'size_toolbar':
+      return tellDock(binding.tabId, { tabCount: request.tabCount });
+    case 'mark_read':
+      return updateConversation(request.conversationId, { unread: false });
+    case 'save_draft':
+      return saveDraft(await shownOwner(binding), request.conversationId, request.text);
+    case 'rename':
+      return updateConversation(request.conversationId, { title: request.title });
+    case 'delete':
+      return deleteConversation(await shownOwner(binding), request.conversationId);
+    case 'import':
+      return showConversation(binding, await importConversation(await shownOwner(binding), request.text));
+    case 'follow_link':
+      return followLink(binding, request.url);
+  }
+}
