@@ -22,7 +22,10 @@ export async function readHistory(ownerKey: string, limit: number): Promise<Hist
 }
 
 function fold(text: string): string {
-  return text.normalize('NFD').replace(/\p{Mn}/gu, '').toLowerCase();
+  return text
+    .normalize('NFD')
+    .replace(/\p{Mn}/gu, '')
+    .toLowerCase();
 }
 
 function saidIn(event: ConversationEvent): string {

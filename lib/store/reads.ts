@@ -40,7 +40,9 @@ export function findEventBefore(
   beforeSeq: number,
   matches: (event: ConversationEvent) => boolean,
 ): Promise<ConversationEvent | undefined> {
-  const earlier = database.events.where('[conversationId+seq]').between([conversationId, 0], [conversationId, beforeSeq]);
+  const earlier = database.events
+    .where('[conversationId+seq]')
+    .between([conversationId, 0], [conversationId, beforeSeq]);
   return earlier.reverse().filter(matches).first();
 }
 

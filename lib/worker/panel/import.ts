@@ -16,7 +16,10 @@ function parseJson(text: string): unknown {
     return JSON.parse(text);
   } catch (error) {
     const reason = toProblem(error).message;
-    throw new Failure('bad_input', `This file is not JSON in UTF-8 (${reason}). Choose a conversation exported as JSON.`);
+    throw new Failure(
+      'bad_input',
+      `This file is not JSON in UTF-8 (${reason}). Choose a conversation exported as JSON.`,
+    );
   }
 }
 

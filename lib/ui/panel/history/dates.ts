@@ -10,7 +10,9 @@ export function timeAgo(then: number, now: number): string {
   if (passed < HOUR) return `${Math.floor(passed / MINUTE)} min ago`;
   if (passed < DAY) return `${Math.floor(passed / HOUR)} h ago`;
   if (passed < 60 * DAY) return `${Math.floor(passed / DAY)} d ago`;
-  return passed < 730 * DAY ? `${Math.floor(passed / (30.4 * DAY) + 0.1)} mo ago` : `${Math.floor(passed / (365 * DAY))} y ago`;
+  return passed < 730 * DAY
+    ? `${Math.floor(passed / (30.4 * DAY) + 0.1)} mo ago`
+    : `${Math.floor(passed / (365 * DAY))} y ago`;
 }
 
 /** Today is the person's own day, from their midnight. */

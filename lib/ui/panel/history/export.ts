@@ -44,7 +44,9 @@ function blockOf(entry: Entry): string {
       return stepLine(entry.step);
     // As in the panel, a reply loads no image and holds no HTML. Code is left as it is.
     case 'reply':
-      return entry.text.trim().replace(/(```[\s\S]*?```|`[^`\n]+`)|!(?=\[)|<(?=[a-z])/gi, (found, code) => code ?? `\\${found}`);
+      return entry.text
+        .trim()
+        .replace(/(```[\s\S]*?```|`[^`\n]+`)|!(?=\[)|<(?=[a-z])/gi, (found, code) => code ?? `\\${found}`);
     case 'card':
       return '*Waiting for approval.*';
     case 'paused':
@@ -63,9 +65,16 @@ export function toMarkdown(title: string, events: readonly ConversationEvent[]):
 
 export async function download({ id, title }: Conversation, extension: 'md' | 'json'): Promise<void> {
   const text = (extension === 'md' ? toMarkdown : toJson)(title, await readEvents(id));
-  const name = title.match(/[\p{L}\p{N}]+/gu)?.join('-').toLowerCase().slice(0, 60) ?? 'conversation';
+  const name =
+    title
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join('-')
+      .toLowerCase()
+      .slice(0, 60) ?? 'conversation';
   const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([text], { type: extension === 'md' ? 'text/markdown' : 'application/json' }));
+  link.href = URL.createObjectURL(
+    new Blob([text], { type: extension === 'md' ? 'text/markdown' : 'application/json' }),
+  );
   link.download = `${name}.${extension}`;
   link.click();
   URL.revokeObjectURL(link.href);

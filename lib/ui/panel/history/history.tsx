@@ -36,7 +36,9 @@ export function History({ ownerKey }: { ownerKey: string | undefined }): JSX.Ele
   const found = useLiveQuery(async () => {
     if (!ownerKey) return { query, rows: [] };
     // One more than is shown tells whether there are more.
-    const rows = query ? searchHistory(ownerKey, query, limit + 1, superseded.signal) : readHistory(ownerKey, limit + 1);
+    const rows = query
+      ? searchHistory(ownerKey, query, limit + 1, superseded.signal)
+      : readHistory(ownerKey, limit + 1);
     return { query, rows: await rows };
   }, [query, limit]);
 

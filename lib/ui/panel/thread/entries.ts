@@ -79,7 +79,8 @@ export function entriesOf(events: readonly ConversationEvent[]): Entry[] {
     }
   }
   if (pause) return [...entries, { kind: 'paused', problem: pause }];
-  if (card) return [...entries, { kind: 'card', card, calls: card.items.flatMap((item) => openCalls.get(item.callId) ?? []) }];
+  if (card)
+    return [...entries, { kind: 'card', card, calls: card.items.flatMap((item) => openCalls.get(item.callId) ?? []) }];
   for (const call of openCalls.values()) {
     entries = withWork(entries, { kind: 'running', call, title: writeTitles.get(call.id) });
   }

@@ -42,7 +42,9 @@ function EntryView({ entry, active, ...props }: RunViewProps & { entry: Entry; a
       const onAnswer = (answer: CardAnswer) =>
         request({ type: 'answer_card', conversationId, answer }).then(focusComposer);
       const { card, calls } = entry;
-      return <ApprovalCard key={card.id} card={card} calls={calls} installation={installation.value} onAnswer={onAnswer} />;
+      return (
+        <ApprovalCard key={card.id} card={card} calls={calls} installation={installation.value} onAnswer={onAnswer} />
+      );
     }
     case 'receipt': {
       const callId = entry.step.call.id;
