@@ -1,5 +1,7 @@
 // The content script imports these types, so this file holds no zod schema.
 
+import type { NavigationWay, PageReads } from './console-page.ts';
+
 /** All that a page learns of the panel. */
 export interface DockState {
   enabled: boolean;
@@ -10,11 +12,12 @@ export interface DockState {
 }
 
 /** What the worker may ask of a console's page, and what comes back. */
-export interface PageRequests {
+export interface PageRequests extends PageReads {
   locate: { input: Record<string, never>; output: { url: string } };
   /** `router` drives the page's own router; `load` loads the address. */
-  navigate: { input: { url: string; by: 'router' | 'load' }; output: { url: string } };
-  read_storage: { input: { area: 'local' | 'session'; key: string }; output: { value: string | null } };
+  navigate: { input: { url: string; by: NavigationWay }; output: { url: string } };
+  unsaved_input: { input: Record<string, never>; output: { unsaved: boolean; loadedAt: number } };
+  refresh: { input: { via?: string }; output: Record<string, never> };
   set_dock: { input: Partial<DockState>; output: Record<string, never> };
 }
 

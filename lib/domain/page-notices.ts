@@ -7,6 +7,7 @@ export const pageNoticeSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('page_opened') }),
   z.object({ type: z.literal('nonce_wanted'), frame: z.enum(['panel', 'toolbar']) }),
   z.object({ type: z.literal('dock_used'), action: dockActionSchema }),
+  z.object({ type: z.literal('sign_out_pressed') }),
 ]);
 export type PageNotice = z.infer<typeof pageNoticeSchema>;
 
@@ -14,4 +15,5 @@ export interface PageNoticeAnswers {
   page_opened: Partial<DockState>;
   nonce_wanted: { nonce?: string };
   dock_used: unknown;
+  sign_out_pressed: unknown;
 }

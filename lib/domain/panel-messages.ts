@@ -1,4 +1,4 @@
-import { cardAnswerSchema } from './card.ts';
+import { cardReplySchema } from './card.ts';
 import { MAX_MESSAGE_LENGTH, MAX_TITLE_LENGTH } from './conversation.ts';
 import type { Problem } from './failure.ts';
 import type { Installation, Owner } from './installation.ts';
@@ -22,9 +22,10 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('retry'), conversationId }),
   z.object({ type: z.literal('resume'), conversationId }),
   z.object({ type: z.literal('stop'), conversationId }),
-  z.object({ type: z.literal('answer_card'), conversationId, answer: cardAnswerSchema }),
+  z.object({ type: z.literal('answer_card'), conversationId, answer: cardReplySchema }),
   z.object({ type: z.literal('undo'), conversationId, callId: z.string() }),
-  z.object({ type: z.literal('open_options') }),
+  z.object({ type: z.literal('open_options'), page: z.enum(['start', 'installation']) }),
+  z.object({ type: z.literal('refresh_screen') }),
   z.object({ type: z.literal('change_view'), action: viewActionSchema }),
   z.object({ type: z.literal('size_toolbar'), tabCount: z.int().nonnegative() }),
   /** Asks for this conversation's streamed text, and no other's. */

@@ -1,7 +1,10 @@
 import type { PageRequest } from '../domain/page-messages.ts';
 import { createDock, type Dock, HOST_TAG } from './dock.ts';
+import { readPage } from './read-page.ts';
+import { hasUnsavedInput, refresh, watchInput } from './refresh.ts';
 import { navigate } from './router.ts';
 import { runtime, tellWorker } from './runtime.ts';
+import { watchSignOut } from './sign-out.ts';
 
 const RETIRE = 'studio-copilot:retire';
 
@@ -11,11 +14,16 @@ async function answer(request: PageRequest, dock: Dock): Promise<unknown> {
       return { url: location.href };
     case 'navigate':
       return navigate(request.url, request.by);
-    case 'read_storage':
-      return { value: (request.area === 'local' ? localStorage : sessionStorage).getItem(request.key) };
+    case 'unsaved_input':
+      return { unsaved: hasUnsavedInput(), loadedAt: performance.timeOrigin };
+    case 'refresh':
+      await refresh(request.via);
+      return {};
     case 'set_dock':
       dock.update(request, true);
       return {};
+    default:
+      return readPage(request);
   }
 }
 
@@ -38,6 +46,8 @@ export async function startPage(): Promise<void> {
     void answer(request, dock).then(respond);
     return true;
   });
+  watchInput(signal);
+  watchSignOut(() => tellWorker({ type: 'sign_out_pressed' }), signal);
   const sync = async () => {
     const state = await tellWorker({ type: 'page_opened' });
     dock.update(state, false);

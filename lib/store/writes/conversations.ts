@@ -53,17 +53,22 @@ export function deleteConversation(owner: Owner, id: string): Promise<void> {
   });
 }
 
-/** Whether an `ownerKey` is this person's on this installation, in any project. */
-export function belongsTo({ installationId, person }: Owner, key: string): boolean {
-  const [, project] = JSON.parse(key) as [string, string];
-  return key === ownerKey({ installationId, project, person });
+/** Matches this person's rows on this installation, in any project. */
+function ownedBy(installationId: string, person: string): (row: { ownerKey: string }) => boolean {
+  return (row) => {
+    const [, project] = JSON.parse(row.ownerKey) as [string, string];
+    return row.ownerKey === ownerKey({ installationId, project, person });
+  };
 }
 
-export function deleteAllOf(owner: Owner): Promise<void> {
-  const isTheirs = (row: { ownerKey: string }): boolean => belongsTo(owner, row.ownerKey);
+export async function conversationsOf(installationId: string, person: string): Promise<Conversation[]> {
+  return (await conversations.toArray()).filter(ownedBy(installationId, person));
+}
+
+export function deleteAllOf(installationId: string, person: string): Promise<void> {
   return database.transaction('rw', TABLES, async () => {
-    await Promise.all((await conversations.toArray()).filter(isTheirs).map(erase));
-    await drafts.filter(isTheirs).delete();
-    await tabRows.filter(isTheirs).delete();
+    await Promise.all((await conversationsOf(installationId, person)).map(erase));
+    await drafts.filter(ownedBy(installationId, person)).delete();
+    await tabRows.filter(ownedBy(installationId, person)).delete();
   });
 }

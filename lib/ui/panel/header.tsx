@@ -22,7 +22,11 @@ export function Header({ installation }: { installation: Installation }): JSX.El
       </div>
       <IconButton icon={SquarePen} label="New conversation" onClick={() => act({ kind: 'new' })} />
       <IconButton icon={Clock} label="Chat history" pressed={history} onClick={() => act({ kind: 'history' })} />
-      <IconButton icon={Settings} label="Settings" onClick={() => attempt({ type: 'open_options' })} />
+      <IconButton
+        icon={Settings}
+        label="Settings"
+        onClick={() => attempt({ type: 'open_options', page: 'installation' })}
+      />
       <IconButton icon={X} label="Close panel" onClick={() => act({ kind: 'close' })} />
     </header>
   );

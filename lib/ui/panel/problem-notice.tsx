@@ -31,6 +31,7 @@ export function ProblemNotice(): JSX.Element | null {
   const problem = storageProblem.value ?? refusal.value ?? status.value?.problem;
   if (!problem || sending.value) return null;
   const off = SWITCHED_OFF[problem.cause];
+  const page = problem.cause === 'no_model' ? 'start' : 'installation';
   return (
     <div class="panel-problem" data-off={off !== undefined}>
       <CircleAlert />
@@ -40,7 +41,7 @@ export function ProblemNotice(): JSX.Element | null {
       </div>
       <div class="panel-actions">
         {off?.settings && (
-          <button type="button" class="button primary" onClick={() => attempt({ type: 'open_options' })}>
+          <button type="button" class="button primary" onClick={() => attempt({ type: 'open_options', page })}>
             {off.settings}
           </button>
         )}

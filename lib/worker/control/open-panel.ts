@@ -1,12 +1,12 @@
 import { browser } from 'wxt/browser';
 import { Failure } from '../../domain/failure.ts';
 import { readConversation } from '../../store/reads.ts';
+import { changeView, showConversation } from '../panel/views.ts';
 import { requireInstallation } from '../seat.ts';
-import { tabPage } from '../tab-page.ts';
 import { tabsOf } from './content-script.ts';
 
 export async function openPanel(tabId: number, installationId: string): Promise<void> {
-  await tabPage(tabId, await requireInstallation(installationId)).ask('set_panel', { open: true });
+  await changeView({ tabId, installationId }, { kind: 'open' });
 }
 
 /** Shows it in a tab of its console, opening one if there is none. */
@@ -17,7 +17,7 @@ export async function openConversation(conversationId: string): Promise<void> {
   const [tabId = (await browser.tabs.create({ url: `${installation.id}/`, active: false })).id] =
     await tabsOf(installation);
   if (tabId === undefined) return;
-  await openPanel(tabId, installation.id);
+  await showConversation({ tabId, installationId: installation.id }, conversationId);
   const tab = await browser.tabs.update(tabId, { active: true });
   if (tab) await browser.windows.update(tab.windowId, { focused: true });
 }

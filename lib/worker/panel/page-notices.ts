@@ -2,6 +2,7 @@ import type { Browser } from 'wxt/browser';
 import { pageNoticeSchema } from '../../domain/page-notices.ts';
 import { issueNonce } from './nonces.ts';
 import { consoleIn, dockStateOf } from './pages.ts';
+import { forgetIfSignedOut } from './sign-out.ts';
 import { panelStatus } from './status.ts';
 import { changeView } from './views.ts';
 
@@ -18,6 +19,9 @@ export async function answerPageNotice(message: unknown, sender: Browser.runtime
       // An update empties session storage, and with it whose tabs these are.
       if (notice.action.kind === 'restore') await panelStatus(found.binding, found.installation);
       await changeView(found.binding, notice.action);
+      return {};
+    case 'sign_out_pressed':
+      await forgetIfSignedOut(found);
       return {};
   }
 }

@@ -3,7 +3,7 @@ import type { Installation } from '../../domain/installation.ts';
 import type { DockState, PageRequest } from '../../domain/page-messages.ts';
 import { VIEW_CHANNEL, type ViewNotice } from '../../domain/view.ts';
 import { installationAt } from '../../settings/installations.ts';
-import { readSettings } from '../../settings/settings.ts';
+import { turnedOffAt } from '../../settings/on-switch.ts';
 import { anyoneHasTabs } from '../../store/reads.ts';
 import type { Binding } from '../seat.ts';
 import { syncQuoteItem } from './quote-item.ts';
@@ -26,12 +26,12 @@ export async function consoleIn(tab: Tab | undefined): Promise<ConsoleTab | unde
 }
 
 export async function dockStateOf({ binding, installation }: ConsoleTab): Promise<Partial<DockState>> {
-  const [settings, view, mayHaveTabs] = await Promise.all([
-    readSettings(),
+  const [turnedOff, view, mayHaveTabs] = await Promise.all([
+    turnedOffAt(installation.id),
     recall(binding, 'view'),
     anyoneHasTabs(installation.id),
   ]);
-  return { enabled: installation.enabled && settings.enabled, open: view?.open, mayHaveTabs };
+  return { enabled: installation.enabled && !turnedOff, open: view?.open, mayHaveTabs };
 }
 
 export async function tellDock(tabId: number, state: Partial<DockState>): Promise<void> {

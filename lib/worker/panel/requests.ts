@@ -8,6 +8,7 @@ import { answerCard, undoCall } from '../cards.ts';
 import { stopRun } from '../runs/scheduler.ts';
 import { resumeRun, sendMessage, startRun } from '../runs/start-run.ts';
 import { type Binding, takeSeat } from '../seat.ts';
+import { tabPage } from '../tab-page.ts';
 import { importConversation } from './import.ts';
 import { type ConsoleTab, tellDock } from './pages.ts';
 import { panelStatus } from './status.ts';
@@ -43,6 +44,11 @@ async function followLink(binding: Binding, url: string): Promise<void> {
   await page.ask('navigate', { url, by: session.profile?.navigation ?? 'load' });
 }
 
+async function openOptions({ installationId }: Binding, page: 'start' | 'installation'): Promise<void> {
+  const route = page === 'start' ? 'start' : `installations/${encodeURIComponent(installationId)}`;
+  await browser.tabs.create({ url: browser.runtime.getURL(`/options.html#/${route}`) });
+}
+
 export async function answerPanel(
   tab: ConsoleTab,
   request: Exclude<PanelRequest, { type: 'bind' | 'watch' }>,
@@ -65,7 +71,9 @@ export async function answerPanel(
     case 'undo':
       return undoCall(binding, request.conversationId, request.callId);
     case 'open_options':
-      return browser.runtime.openOptionsPage();
+      return openOptions(binding, request.page);
+    case 'refresh_screen':
+      return tabPage(binding.tabId, tab.installation).ask('refresh', {});
     case 'change_view':
       return changeView(binding, request.action);
     case 'size_toolbar':

@@ -2,6 +2,7 @@ import { toProblem } from '../../domain/failure.ts';
 import { type Installation, type Owner, ownerKey } from '../../domain/installation.ts';
 import type { PanelStatus } from '../../domain/panel-messages.ts';
 import { readInstallation } from '../../settings/installations.ts';
+import { rememberPerson } from '../../settings/last-seen.ts';
 import { runSettingsFor } from '../../settings/run-settings.ts';
 import { conversationsWithStatus } from '../../store/reads.ts';
 import { resumeRun } from '../runs/start-run.ts';
@@ -21,6 +22,7 @@ export async function panelStatus(binding: Binding, known: Installation): Promis
     const { owner, starters } = await placeOf(await takeSeat(binding));
     Object.assign(status, { owner, starters });
     await remember(binding, 'owner', owner);
+    await rememberPerson(known.id, owner.person);
     await runSettingsFor(status.installation);
     void resumePausedRuns(binding, owner);
   } catch (error) {

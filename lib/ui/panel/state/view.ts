@@ -28,6 +28,11 @@ export function followView(onRecheck: () => void): void {
   });
   new BroadcastChannel(VIEW_CHANNEL).onmessage = ({ data }: MessageEvent<ViewNotice>) => {
     if ('recheck' in data) return onRecheck();
+    if ('signedOutOf' in data) {
+      // A load forgets whatever of theirs is still in memory.
+      if (data.signedOutOf === binding.peek()?.installation.id) location.reload();
+      return;
+    }
     announced.set(data.tabId, data.view);
     if (data.tabId === binding.peek()?.tabId) view.value = data.view;
   };

@@ -63,7 +63,7 @@ export function entriesOf(events: readonly ConversationEvent[]): Entry[] {
         break;
       case 'tool_step':
         openCalls.delete(event.call.id);
-        if (writeTitles.has(event.call.id)) entries.push({ kind: 'receipt', step: event });
+        if (event.result.receipt || writeTitles.has(event.call.id)) entries.push({ kind: 'receipt', step: event });
         else entries = withWork(entries, { kind: 'step', step: event });
         break;
       case 'run_paused':

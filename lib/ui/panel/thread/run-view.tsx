@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { CardAnswer } from '../../../domain/card.ts';
+import type { CardReply } from '../../../domain/card.ts';
 import { ApprovalCard } from '../../cards/approval-card.tsx';
 import { Receipt } from '../../cards/receipt.tsx';
 import { focusComposer } from '../composer/composer.tsx';
@@ -39,7 +39,7 @@ function EntryView({ entry, active, ...props }: RunViewProps & { entry: Entry; a
       return <Reply text={entry.text} seq={entry.seq} isAnswer={entry.isAnswer} />;
     case 'card': {
       if (!isNewest || !installation.value) return null;
-      const onAnswer = (answer: CardAnswer) =>
+      const onAnswer = (answer: CardReply) =>
         request({ type: 'answer_card', conversationId, answer }).then(focusComposer);
       const { card, calls } = entry;
       return (
@@ -51,7 +51,12 @@ function EntryView({ entry, active, ...props }: RunViewProps & { entry: Entry; a
       const undo = () => request({ type: 'undo', conversationId, callId });
       return (
         <div data-seq={entry.step.seq}>
-          <Receipt step={entry.step} undone={undone.has(callId)} onUndo={isIdle ? undo : undefined} />
+          <Receipt
+            step={entry.step}
+            undone={undone.has(callId)}
+            onUndo={isIdle ? undo : undefined}
+            onRefresh={() => request({ type: 'refresh_screen' })}
+          />
         </div>
       );
     }
