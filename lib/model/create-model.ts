@@ -27,6 +27,7 @@ function recallQuirks(source: string, { messages }: ModelRequest): Set<Quirk> {
 
 function formatFor(provider: Provider, quirks: Quirks): WireFormat {
   if (provider.api !== 'auto') return provider.api === 'chat' ? chatFormat : responsesFormat;
+  if (quirks.has('no_responses_api')) return chatFormat;
   return /(^|\.)api\.openai\.com$/.test(hostOf(provider)) || quirks.has('responses_api') ? responsesFormat : chatFormat;
 }
 
@@ -47,7 +48,7 @@ export function createModel(provider: Provider, secrets: ProviderSecrets, model:
         signal.throwIfAborted();
         const diagnosis = diagnose(error);
         const avoidable = AVOIDABLE.includes(diagnosis.trouble) && !draft.started;
-        const quirk = avoidable && learnQuirk(diagnosis.words, body, provider, quirks);
+        const quirk = avoidable && learnQuirk(`${diagnosis.status} ${diagnosis.words}`, body, provider, quirks);
         if (quirk) {
           quirks.add(quirk);
           continue;

@@ -115,7 +115,7 @@ export class Draft {
 
   /** A tag in a code span or fence is being quoted, perhaps from a log. */
   #inCode(): boolean {
-    return this.text.split('`').length % 2 === 0;
+    return this.text.split(/`+/).length % 2 === 0;
   }
 
   #endCall(closingTag: string): void {

@@ -6,7 +6,7 @@ const effortOf = (body: JsonObject): unknown =>
 
 interface Lesson {
   refusal: RegExp;
-  applies?(body: JsonObject, provider: Provider): unknown;
+  applies?(body: JsonObject, provider: Provider, known: Quirks): unknown;
 }
 
 /** How endpoints differ, each with the refusal that gives it away. The first new one that fits is tried. */
@@ -15,6 +15,8 @@ const LESSONS = {
     refusal: /v1\/responses|responses (api|endpoint)|chatCompletion operation does not work/i,
     applies: (body, provider) => provider.api === 'auto' && body.messages,
   },
+  // A gateway may pass on the demand for an API that it does not serve.
+  no_responses_api: { refusal: /^40[45] /, applies: (_body, _provider, known) => known.has('responses_api') },
   max_completion_tokens: { refusal: /max_tokens/, applies: (body) => body.max_tokens },
   no_stream_options: { refusal: /stream_options|include_usage/, applies: (body) => body.stream_options },
   no_template_arguments: { refusal: /chat_template_kwargs/, applies: (body) => body.chat_template_kwargs },
@@ -36,11 +38,13 @@ export type Quirk = keyof typeof LESSONS;
 export type Quirks = ReadonlySet<Quirk>;
 export const QUIRKS = Object.keys(LESSONS) as Quirk[];
 
-/** What to do differently after an endpoint has refused `body` in these words. */
+/** What to do differently after an endpoint has refused `body` with this status and these words. */
 export function learnQuirk(refusal: string, body: JsonObject, provider: Provider, known: Quirks): Quirk | undefined {
   return QUIRKS.find((quirk) => {
     const lesson: Lesson = LESSONS[quirk];
-    return !known.has(quirk) && lesson.refusal.test(refusal) && (!lesson.applies || lesson.applies(body, provider));
+    return (
+      !known.has(quirk) && lesson.refusal.test(refusal) && (!lesson.applies || lesson.applies(body, provider, known))
+    );
   });
 }
 

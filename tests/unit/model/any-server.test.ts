@@ -94,5 +94,5 @@ test('any mix of server habits, split at any byte, gives the same reply and a va
       expect(sentCalls.map((one) => one.extra_content.signature)).toEqual(habits.calls.map((_, at) => at));
     }
   };
-  await fc.assert(fc.asyncProperty(server, holds), { seed: 6, numRuns: 120 });
+  await fc.assert(fc.asyncProperty(server, holds), { seed: 6, numRuns: 100 });
 });

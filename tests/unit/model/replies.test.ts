@@ -31,6 +31,7 @@ test.each([
   '{"name":"read","description":"Reads","parameters":{}}',
   `The log says \`<tool_call>${READ}</tool_call>\`.`,
   `It holds:\n\`\`\`\n<tool_call>${READ}</tool_call>\n\`\`\``,
+  `The log says \`\`<tool_call>${READ}</tool_call>\`\`.`,
   'Models write <tool_call> tags, and <think> too.',
   '[The run](https://console.test/runs/1) failed: 1 <',
 ])('%j stays text', async (content) => {

@@ -79,3 +79,11 @@ test.each([
   const { ask } = endpoint(() => unfinished(...EVENTS.slice(0, -1), ...ending), { api: 'responses' });
   expect((await onFakeClock(ask)).error.message).toContain(message);
 });
+
+test('a gateway that demands the Responses API but lacks it gives up thinking', async () => {
+  const { ask } = endpoint((body) => {
+    if (body.input) return new Response(null, { status: 404 });
+    return body.reasoning_effort === 'none' ? says('Yes.') : refusal(400, DEMAND);
+  });
+  expect((await ask()).text).toBe('Yes.');
+});
