@@ -1,5 +1,9 @@
+import { Failure } from '../domain/failure.ts';
 import type { ConnectionTest, ModelRequest, Provider, ProviderSecrets } from '../domain/model.ts';
 import { createModel } from './create-model.ts';
+
+/** Long enough for a local server to load its model. */
+const TIMEOUT_MINUTES = 3;
 
 const PROBE: ModelRequest = {
   instructions: 'Answer by calling a tool.',
@@ -20,7 +24,11 @@ export async function testConnection(
   model: string,
 ): Promise<ConnectionTest> {
   const startedAt = Date.now();
-  const { toolCalls } = await createModel(provider, secrets, model)(PROBE, new AbortController().signal, () => {});
+  const ask = createModel(provider, secrets, model);
+  const deadline = new AbortController();
+  const tooSlow = `${model} did not answer within ${TIMEOUT_MINUTES} minutes. Try again, or choose a smaller model.`;
+  const timer = setTimeout(() => deadline.abort(new Failure('model', tooSlow)), TIMEOUT_MINUTES * 60_000);
+  const { toolCalls } = await ask(PROBE, deadline.signal, () => {}).finally(() => clearTimeout(timer));
   const durationMs = Date.now() - startedAt;
   if (toolCalls.length > 0) return { durationMs, callsTools: true };
   const warning = `${model} answered, but did not call the tool that it was asked to. The copilot cannot read a console without tools: choose a model that supports them.`;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { listModels } from '../../../lib/model/list-models.ts';
 import { testConnection } from '../../../lib/model/test-connection.ts';
-import { callDelta, endpoint, events, refusal, says } from './endpoint.ts';
+import { callDelta, endpoint, events, onFakeClock, refusal, says, stalls } from './endpoint.ts';
 
 test('models are listed by name, with their context where it is given', async () => {
   const data = [
@@ -45,4 +45,10 @@ test('the connection test tells a model that calls tools from one that ignores o
     warning: expect.stringContaining('choose a model'),
   });
   await expect(run(() => refusal(400, 'm does not support tools'))).rejects.toThrow('takes no tools');
+});
+
+test('the connection test gives up on a silent server', async () => {
+  const { provider } = endpoint((_, { signal }) => stalls(signal));
+  const { error } = await onFakeClock(() => testConnection(provider, {}, 'm'));
+  expect(error.message).toContain('did not answer within 3 minutes');
 });
