@@ -6,7 +6,7 @@ const effortOf = (body: JsonObject): unknown =>
 
 interface Lesson {
   refusal: RegExp;
-  applies?(body: JsonObject, provider: Provider, known: Quirks): unknown;
+  applies?(body: JsonObject, provider: Provider, known: ReadonlySet<string>): unknown;
 }
 
 /** How endpoints differ, each with the refusal that gives it away. The first new one that fits is tried. */
