@@ -90,7 +90,7 @@ test.each([{ 'retry-after': '7' }, { 'retry-after': new Date(7000).toUTCString()
     const { ask, live } = endpoint((_, { number }) => (number ? says('Yes.') : refusal(429, 'Slow down', { headers })));
     expect(await onFakeClock(ask)).toMatchObject({ value: { text: 'Yes.' }, ms: 7000 });
     expect(live.map(({ retry }) => retry)).toEqual([
-      { at: 7000, attempt: 1, reason: 'Acme is limiting requests' },
+      { at: 7000, attempt: 1, reason: 'Acme is limiting requests.' },
       undefined,
       undefined,
     ]);
