@@ -1,7 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
 // Browser suites run one file at a time, so that two cores are enough.
-const inBrowser = { fileParallelism: false, expect: { poll: { timeout: 10_000 } } };
+const inBrowser = {
+  globalSetup: 'tests/support/browser-setup.ts',
+  fileParallelism: false,
+  expect: { poll: { timeout: 10_000 } },
+};
 
 export default defineConfig({
   test: {

@@ -8,7 +8,8 @@ const changedAt = (path) => statSync(new URL(path, root), { throwIfNoEntry: fals
 
 if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
   console.error('Installing packages…');
-  const install = spawnSync('npm ci --include=dev --loglevel=error', {
+  // The flags undo those that `npm install --global` and `npm pack --dry-run` hand down.
+  const install = spawnSync('npm ci --prefix . --global=false --dry-run=false --include=dev --loglevel=error', {
     cwd: fileURLToPath(root),
     shell: true,
     stdio: ['ignore', 2, 2],

@@ -15,7 +15,7 @@ declare const chrome: {
   tabs: { query(filter: object): Promise<{ id: number; url?: string }[]> };
 };
 
-async function inNewPage<Value>(
+export async function inNewPage<Value>(
   browser: ExtensionBrowser,
   url: string,
   use: (page: Page) => Promise<Value>,

@@ -1,0 +1,28 @@
+import { toProblem } from '../lib/domain/failure.ts';
+
+const USAGE = `Usage:
+  studio-copilot [URL]
+      Opens your console, or the sample Studio, with the copilot beside it.
+  studio-copilot ask --url PAGE [--approve] [--loopback] MESSAGE [MESSAGE...]
+      Asks in a headless browser, and prints the turns as JSON.
+  studio-copilot catalog DOCUMENT [--json] [--profile FILE] [--search QUERY]... [--describe ID]...
+      Shows what the copilot sees of an OpenAPI document.
+
+The browser comes from CHROMIUM_PATH, else PATH.
+The model comes from OPENAI_BASE_URL, OPENAI_MODEL and OPENAI_API_KEY.`;
+
+async function main(argv: string[]): Promise<void> {
+  const [command, ...rest] = argv;
+  if (argv.includes('--help') || command === '-h') return console.log(USAGE);
+  if (command === 'catalog') return (await import('./catalog.ts')).runCatalog(rest);
+  // Exiting, unlike dying of the signal, also ends the browser and the embedded model.
+  for (const signal of ['SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(143));
+  process.once('SIGINT', () => process.exit(130));
+  if (command === 'ask') return (await import('./ask.ts')).runAsk(rest);
+  return (await import('./start.ts')).runStart(argv);
+}
+
+await main(process.argv.slice(2)).catch((error) => {
+  console.error(toProblem(error).message);
+  process.exit(1);
+});

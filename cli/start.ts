@@ -1,0 +1,82 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import getPort from 'get-port';
+import type { Page } from 'playwright-core';
+import { startStudio } from '../demo/server.ts';
+import type { ConversationEvent } from '../lib/domain/events.ts';
+import { connectModel, enableConsole } from './browser/extension.ts';
+import { type ExtensionBrowser, launchBrowser } from './browser/launch.ts';
+import { askInPanel, openPanel } from './browser/panel.ts';
+import { readTable } from './browser/stored.ts';
+import { consoleAddress, isOnConsole, visit } from './browser/visit.ts';
+import { chooseModel, modelFromEnvironment } from './model/choose.ts';
+import { HOME } from './paths.ts';
+
+// The same port at every start keeps the sample Studio one installation, with its history.
+const STUDIO_PORT = 4517;
+const SAMPLE = { screen: '/projects/production/runs/run-1042', question: 'Why did this fail?' };
+const OWN_CONSOLE_QUESTION = 'What can you tell me about this console?';
+const PROFILE_PATH = join(HOME, 'browser');
+const LAST_MODEL_PATH = join(HOME, 'last-model');
+
+function hasDisplay(): boolean {
+  return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+}
+
+async function defaultModel(browser: ExtensionBrowser): Promise<string> {
+  const settings = await readTable<{ name: string; value: unknown }>(browser, 'settings');
+  return JSON.stringify(settings.find(({ name }) => name === 'defaultModel')?.value) ?? '';
+}
+
+/** A model that the person chose in the options stays, unless the environment names one. */
+async function setUpModel(browser: ExtensionBrowser): Promise<void> {
+  const chosen = await defaultModel(browser);
+  const isTheirs = chosen !== '' && chosen !== (await readFile(LAST_MODEL_PATH, 'utf8').catch(() => ''));
+  const endpoint = await (isTheirs ? modelFromEnvironment() : chooseModel());
+  if (!endpoint) return;
+  await connectModel(browser, endpoint);
+  await writeFile(LAST_MODEL_PATH, await defaultModel(browser));
+}
+
+async function askOnce(browser: ExtensionBrowser, page: Page, question: string): Promise<void> {
+  console.log(`There is no display, so here is one question, asked headless on ${page.url()}\n\n> ${question}\n`);
+  const askedAt = Date.now();
+  const { status, reply } = await askInPanel(page, question, 'reject');
+  for (const event of await readTable<ConversationEvent>(browser, 'events')) {
+    if (event.at < askedAt || event.type !== 'tool_step') continue;
+    console.log(
+      `- ${event.result.title}: ${event.result.status}, ${event.durationMs} ms\n  ${event.call.name} ${event.call.arguments}`,
+    );
+  }
+  console.log(`\n${reply}`);
+  if (status !== 'finished') console.log(`\nThe run ended as: ${status}`);
+}
+
+export async function runStart(args: string[]): Promise<void> {
+  const { positionals } = parseArgs({ args, allowPositionals: true });
+  if (positionals.length > 1) throw new Error('Give one address at most. See studio-copilot --help.');
+  const own = positionals[0] === undefined ? undefined : consoleAddress(positionals[0]);
+  const studio = own ? undefined : await startStudio({ port: await getPort({ port: STUDIO_PORT, host: '127.0.0.1' }) });
+  const url = own ?? new URL(studio?.signInUrl('owner', SAMPLE.screen) ?? '');
+  const headless = !hasDisplay();
+  const browser = await launchBrowser({ profilePath: PROFILE_PATH, headless });
+  const closed = new Promise((resolve) => browser.context.once('close', resolve));
+  try {
+    const page = await visit(browser, url);
+    await setUpModel(browser);
+    if (!isOnConsole(new URL(page.url()), url)) {
+      if (headless) throw new Error(`${url.host} wants a sign-in, which needs a display.`);
+      console.log('Sign in, and the copilot will open.');
+      await page.waitForURL((current) => isOnConsole(current, url), { timeout: 0 });
+    }
+    await enableConsole(browser, page);
+    await openPanel(page);
+    if (headless) return await askOnce(browser, page, own ? OWN_CONSOLE_QUESTION : SAMPLE.question);
+    console.log('Ready. Ctrl+I (Cmd+I on a Mac) opens and closes the copilot. Close the browser to stop.');
+    await closed;
+  } finally {
+    await browser.context.close();
+    await studio?.close();
+  }
+}
