@@ -39,7 +39,7 @@ test('every offered operation has a title, and every write a sentence and a verb
   expect(bare.map(short)).toEqual([]);
 });
 
-test('only six writes are routine', () => {
+test('only six writes are routine whatever their arguments', () => {
   expect(
     rules
       .filter(({ routine }) => routine)
