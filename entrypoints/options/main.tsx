@@ -1,5 +1,5 @@
 import { render } from 'preact';
-import '../../lib/ui/kit/base.css';
+import '../../lib/ui/kit/pages.css';
 import { Options } from '../../lib/ui/options/options.tsx';
 
 render(<Options />, document.body);

@@ -1,5 +1,6 @@
+import { consoleChangeSchema } from './console-change.ts';
 import type { Problem } from './failure.ts';
-import type { Installation } from './installation.ts';
+import type { Installation, StorageSignIn } from './installation.ts';
 import { type ConnectionTest, type ListedModel, providerSchema, providerSecretsSchema } from './model.ts';
 import { z } from './zod.ts';
 
@@ -21,6 +22,9 @@ export const controlRequestSchema = z.discriminatedUnion('type', [
   request('test_connection', { ...endpoint, model: z.string().trim().min(1, 'Name a model.') }),
   /** Brings open consoles into line with what has been saved. */
   request('settings_changed', {}),
+  request('change_console', { installationId, change: consoleChangeSchema }),
+  request('find_stored_tokens', { installationId }),
+  request('has_token', { installationId }),
   request('remove_installation', { installationId }),
   request('open_panel', { tabId: z.number(), installationId }),
   request('open_conversation', { conversationId: z.string() }),
@@ -29,6 +33,8 @@ export type ControlRequest = z.infer<typeof controlRequestSchema>;
 
 interface ControlValues {
   enable_tab: Installation;
+  find_stored_tokens: StorageSignIn[];
+  has_token: boolean;
   list_models: ListedModel[];
   test_connection: ConnectionTest;
 }

@@ -1,13 +1,7 @@
-import { containsUrl, type Installation, installationSchema } from '../domain/installation.ts';
+import { blankInstallation, containsUrl, type Installation, installationSchema } from '../domain/installation.ts';
 import { database } from '../store/database.ts';
 import { type Policy, readPolicy } from './policy.ts';
 import type { ManagedInstallation } from './policy-schema.ts';
-
-function blankInstallation(url: string): Installation {
-  const { origin, host, pathname } = new URL(url);
-  const basePath = pathname.replace(/\/+$/, '');
-  return { id: origin + basePath, origin, basePath, name: host, colour: 'grey', enabled: false, writeMode: 'ask' };
-}
 
 /** What the organization sets for the console at this address. Nearer entries win, field by field. */
 export function managedFields(policy: Policy, address: string): Partial<ManagedInstallation> {
@@ -17,7 +11,12 @@ export function managedFields(policy: Policy, address: string): Partial<ManagedI
 }
 
 function underPolicy(own: Installation, policy: Policy): Installation {
-  return { ...own, ...installationSchema.partial().parse(managedFields(policy, own.id)), id: own.id };
+  const managed = installationSchema.partial().parse(managedFields(policy, own.id));
+  const installation = { ...own, ...managed, ...(managed.documentUrl && { documentFile: undefined }) };
+  const named = [managed.documentUrl, managed.apiBase].flatMap((url) => (url ? new URL(url).origin : []));
+  const others = named.filter((origin) => origin !== own.origin);
+  if (others.length === 0) return installation;
+  return { ...installation, allowedOrigins: [...new Set([...(own.allowedOrigins ?? []), ...others])] };
 }
 
 /** The person's installations under the organization's policy. */

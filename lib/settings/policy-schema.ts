@@ -29,6 +29,7 @@ const managedInstallationSchema = z.object({
   profileId: z.string().optional(),
   documentUrl: address.optional(),
   apiBase: address.optional(),
+  hintsAccepted: z.boolean().optional(),
   instructions: instructionsSchema.min(1).optional().describe('In place of the built-in instructions.'),
   model: modelChoiceSchema.optional(),
   agent: jsonText(agentDefinitionSchema).optional().describe('An agent definition, as JSON text.'),

@@ -31,6 +31,13 @@ export async function readProviderSecrets({ id, baseUrl }: Provider): Promise<Pr
   return providerSecretsSchema.parse(managed ?? (await readKey(`provider:${id}`, baseUrl)) ?? {});
 }
 
+/** All that the options page says of saved secrets. */
+export async function savedSecretNames({ id, baseUrl }: Provider): Promise<{ hasKey: boolean; headers: string[] }> {
+  const saved = URL.canParse(baseUrl) ? await readKey(`provider:${id}`, baseUrl) : undefined;
+  const { apiKey, headers = {} } = providerSecretsSchema.parse(saved ?? {});
+  return { hasKey: Boolean(apiKey), headers: Object.keys(headers) };
+}
+
 /** What `typed` leaves out stays as it was saved, unless the provider has moved to another origin. */
 export async function withSavedSecrets(provider: Provider, typed: ProviderSecrets): Promise<ProviderSecrets> {
   const saved = await readProviderSecrets(provider);

@@ -1,17 +1,21 @@
 import { signal } from '@preact/signals';
+import { Dexie } from 'dexie';
 import { browser } from 'wxt/browser';
 import { onPolicyChange, type Policy, readPolicy } from '../../settings/policy.ts';
 import { askWorker } from './ask-worker.ts';
 import { useLiveQuery } from './use-live-query.ts';
 
-// Dexie follows its own tables, but knows nothing of policy and site access.
+// A live query knows nothing of policy and site access, and loses track of what it reads after waiting for them.
 const outsideChanges = signal(0);
 const noteChange = (): void => void outsideChanges.value++;
 onPolicyChange(noteChange);
+Dexie.on('storagemutated', (parts) => {
+  if (Object.keys(parts).some((part) => /\/(settings|installations|keys)\//.test(part))) noteChange();
+});
 browser.permissions.onAdded.addListener(noteChange);
 browser.permissions.onRemoved.addListener(noteChange);
 
-/** A live query that also follows policy and site access. It must start its store reads before any other `await`. */
+/** A live query that also follows settings, policy and site access. */
 export function useSettings<Value>(query: () => Promise<Value>, ...inputs: unknown[]): Value | undefined {
   return useLiveQuery(query, [outsideChanges.value, ...inputs]);
 }

@@ -1,8 +1,10 @@
+import { hasPastedToken } from '../../connections/console/credentials.ts';
 import { type ControlRequest, controlRequestSchema } from '../../domain/control-messages.ts';
 import { toProblem } from '../../domain/failure.ts';
 import { listModels } from '../../model/list-models.ts';
 import { testConnection } from '../../model/test-connection.ts';
 import { connectModel } from '../../settings/providers.ts';
+import { changeConnection, knownInstallation, tokensInPage } from './consoles.ts';
 import { tryProvider } from './models.ts';
 import { openConversation, openPanel } from './open-panel.ts';
 import { applySettings, enableTab, enableWhenGranted, removeInstallation } from './sites.ts';
@@ -21,6 +23,12 @@ function handle(request: ControlRequest): Promise<unknown> {
       return tryProvider(request, (provider, secrets) => testConnection(provider, secrets, request.model));
     case 'settings_changed':
       return applySettings();
+    case 'change_console':
+      return changeConnection(request.installationId, request.change).then(applySettings);
+    case 'find_stored_tokens':
+      return tokensInPage(request.installationId);
+    case 'has_token':
+      return knownInstallation(request.installationId).then(hasPastedToken);
     case 'remove_installation':
       return removeInstallation(request.installationId);
     case 'open_panel':

@@ -1,4 +1,5 @@
 import { browser } from 'wxt/browser';
+import { forgetConsole } from '../../connections/console/change-console.ts';
 import { discover } from '../../connections/console/discover.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
@@ -14,6 +15,7 @@ import { rememberPerson } from '../../settings/last-seen.ts';
 import { requireTurnedOn } from '../../settings/on-switch.ts';
 import { listProviders } from '../../settings/providers.ts';
 import { hasAccess, matchPattern, whyNotAConsole } from '../../settings/site-access.ts';
+import { knownInstallation } from './consoles.ts';
 import { syncContentScript } from './content-script.ts';
 
 const WANTED = 'tab-awaiting-access';
@@ -60,14 +62,15 @@ export async function enableGrantedTab(): Promise<void> {
 
 async function patternsInUse(): Promise<Set<string>> {
   const [installations, providers] = await Promise.all([listInstallations(), listProviders()]);
-  const addresses = installations.flatMap(({ origin, apiBase, documentUrl }) => [origin, apiBase, documentUrl]);
+  const addresses = installations.flatMap(({ origin, allowedOrigins = [] }) => [origin, ...allowedOrigins]);
   const all = [...addresses, ...providers.map(({ baseUrl }) => baseUrl)];
-  return new Set(all.flatMap((address) => (address?.startsWith('http') ? matchPattern(address) : [])));
+  return new Set(all.map(matchPattern));
 }
 
 /** Its conversations and runs stay, and are there again if the console is enabled again. */
 export async function removeInstallation(id: string): Promise<void> {
   const before = await patternsInUse();
+  await forgetConsole(await knownInstallation(id));
   await Promise.all([deleteInstallation(id), deleteCustomization(id), rememberPerson(id, undefined)]);
   await applySettings();
   const origins = [...before.difference(await patternsInUse())];

@@ -1,0 +1,71 @@
+import type { JSX } from 'preact';
+import { ActionStatus } from '../../kit/action-status.tsx';
+import { useAction } from '../../kit/use-action.ts';
+import { applied } from '../../kit/use-settings.ts';
+import { ConfirmButton } from './buttons.tsx';
+import { type Field, labelsOf } from './field.ts';
+import { FieldRow } from './field-row.tsx';
+import { useDraft } from './use-draft.ts';
+
+interface Props<Values> {
+  id: string;
+  fields: readonly Field<Values>[];
+  values: Values;
+  /** The names that the organization sets. */
+  locked: readonly string[];
+  onSave(change: Partial<Values>): Promise<unknown>;
+  onReset?(): Promise<unknown>;
+}
+
+export function FieldsForm<Values>({ id, fields, values, locked, onSave, onReset }: Props<Values>): JSX.Element {
+  const [draft, setDraft] = useDraft<Partial<Values>>(id);
+  const action = useAction();
+  const unlocked = Object.entries(draft ?? {}).filter(([name]) => !locked.includes(name));
+  const change = Object.fromEntries(unlocked) as Partial<Values>;
+  const shown = { ...values, ...change };
+  const finish = async (work: Promise<unknown>, notice: string): Promise<string> => {
+    await applied(work);
+    setDraft(undefined);
+    return notice;
+  };
+  const save = (event: Event): void => {
+    event.preventDefault();
+    action.run(() => finish(onSave(change), 'Saved'));
+  };
+  return (
+    <form class="box" onSubmit={save}>
+      {fields.map((field) => (
+        <FieldRow
+          key={field.name}
+          field={field}
+          value={shown[field.name]}
+          locked={locked.includes(field.name)}
+          onChange={(value) => setDraft({ ...change, [field.name]: value })}
+        />
+      ))}
+      {fields.some(({ name }) => !locked.includes(name)) && (
+        <div class="box-footer cluster">
+          <button type="submit" class="button primary" disabled={!draft}>
+            Save changes
+          </button>
+          {draft && (
+            <button type="button" class="button" onClick={() => setDraft(undefined)}>
+              Discard
+            </button>
+          )}
+          {onReset && (
+            <ConfirmButton
+              action={action}
+              work={() => finish(onReset(), 'Back to the defaults')}
+              question="Reset to the defaults?"
+              detail={`This resets: ${fields.map(({ label }) => label).join(', ')}.`}
+            >
+              Reset
+            </ConfirmButton>
+          )}
+          <ActionStatus action={draft ? { ...action, notice: undefined } : action} labels={labelsOf(fields)} />
+        </div>
+      )}
+    </form>
+  );
+}

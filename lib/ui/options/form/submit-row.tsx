@@ -1,0 +1,50 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useId, useState } from 'preact/hooks';
+import type { Action } from '../../kit/use-action.ts';
+import { Row } from './row.tsx';
+
+interface Props {
+  label: string;
+  help?: string;
+  value?: string;
+  placeholder?: string;
+  secret?: boolean;
+  locked?: boolean;
+  action: Action;
+  work(text: string): Promise<unknown>;
+  children?: ComponentChildren;
+}
+
+/** One value that is checked against the console when it is saved, and so has a button of its own. */
+export function SubmitRow({ value = '', placeholder, secret, action, work, children, ...row }: Props): JSX.Element {
+  const id = useId();
+  const [typed, setTyped] = useState<string>();
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    action.run(async () => {
+      const notice = await work(typed?.trim() ?? '');
+      setTyped(undefined);
+      return notice;
+    });
+  };
+  return (
+    <form onSubmit={submit}>
+      <Row wide id={id} {...row}>
+        <input
+          class="input"
+          type={secret ? 'password' : 'text'}
+          autocomplete="off"
+          aria-labelledby={`${id}-label`}
+          placeholder={placeholder}
+          value={typed ?? value}
+          disabled={row.locked}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+        />
+        <button type="submit" class="button" disabled={!typed?.trim()}>
+          Save
+        </button>
+        {!row.locked && children}
+      </Row>
+    </form>
+  );
+}

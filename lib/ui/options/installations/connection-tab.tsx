@@ -1,0 +1,116 @@
+import type { JSX } from 'preact';
+import type { ConsoleChange } from '../../../domain/console-change.ts';
+import { Failure } from '../../../domain/failure.ts';
+import { originsAwaitingConsent } from '../../../domain/installation.ts';
+import { listProfiles } from '../../../settings/profiles.ts';
+import { requestAccess } from '../../../settings/site-access.ts';
+import { ActionStatus } from '../../kit/action-status.tsx';
+import { useAction } from '../../kit/use-action.ts';
+import { useSettings } from '../../kit/use-settings.ts';
+import { ActionButton, FileButton } from '../form/buttons.tsx';
+import { FieldRow } from '../form/field-row.tsx';
+import { Row, Section } from '../form/row.tsx';
+import { SubmitRow } from '../form/submit-row.tsx';
+import { changeConsole } from './change-console.ts';
+import type { InstallationProps } from './general-tab.tsx';
+import { SignInSection } from './sign-in-section.tsx';
+
+// Text sent to the worker has to fit in one browser message.
+const MAX_DOCUMENT_BYTES = 50_000_000;
+
+const HINTS = {
+  kind: 'switch',
+  label: "Accept the document's x-copilot hints",
+  help: 'Until you do, a hint can only make an operation ask more, never less.',
+} as const;
+
+export function ConnectionTab({ installation, locked }: InstallationProps): JSX.Element {
+  const { documentUrl, documentFile, apiBase, profileId, allowedOrigins = [], hintsAccepted } = installation;
+  const profiles = useSettings(listProfiles) ?? [];
+  const action = useAction();
+  const change = (made: ConsoleChange): Promise<string> => changeConsole(installation, made);
+  const takeFile = async (file: File): Promise<string> => {
+    if (file.size > MAX_DOCUMENT_BYTES) throw new Failure('bad_input', 'A document can be 50 MB at most.');
+    return change({ kind: 'document_file', name: file.name, text: await file.text() });
+  };
+  const allow = (origin: string): Promise<string> =>
+    requestAccess(origin).then(() => change({ kind: 'consent', origin, allowed: true }));
+  const choices = [{ value: '', label: 'None' }, ...profiles.map(({ id, name }) => ({ value: id, label: name }))];
+  return (
+    <>
+      {originsAwaitingConsent(installation).map((origin) => (
+        <p key={origin} class="notice">
+          <span class="grow">
+            This console's API or document is at <strong>{origin}</strong>. Allow it only if you trust that address with
+            your sign-in.
+          </span>
+          <ActionButton action={action} work={() => allow(origin)}>
+            Allow
+          </ActionButton>
+        </p>
+      ))}
+      <div class="box">
+        <SubmitRow
+          label="OpenAPI document"
+          help={
+            documentFile
+              ? `Read from the file ${documentFile}.`
+              : 'The address of the document, or of its Swagger UI or ReDoc page.'
+          }
+          value={documentUrl}
+          placeholder={documentFile ? 'Give an address instead' : 'None was found'}
+          locked={locked.includes('documentUrl')}
+          action={action}
+          work={(url) => change({ kind: 'document_url', url })}
+        >
+          <FileButton action={action} accept=".json,.yaml,.yml" work={takeFile}>
+            Use a file
+          </FileButton>
+          <ActionButton action={action} work={() => change({ kind: 'find_document' })}>
+            Look again
+          </ActionButton>
+        </SubmitRow>
+        <SubmitRow
+          label="API address"
+          help="Requests go only to addresses below this one."
+          value={apiBase}
+          locked={locked.includes('apiBase')}
+          action={action}
+          work={(url) => change({ kind: 'api_base', url })}
+        />
+        <FieldRow
+          field={{
+            kind: 'select',
+            label: 'Profile',
+            help: "Teaches the copilot this console's screens and rules.",
+            choices,
+          }}
+          value={profileId}
+          locked={locked.includes('profileId')}
+          onChange={(id) => action.run(() => change({ kind: 'profile', profileId: String(id) || undefined }))}
+        />
+        <FieldRow
+          field={HINTS}
+          value={hintsAccepted}
+          locked={locked.includes('hintsAccepted')}
+          onChange={(on) => action.run(() => change({ kind: 'hints', accepted: on === true }))}
+        />
+        <ActionStatus action={action} />
+      </div>
+      <SignInSection installation={installation} profile={profiles.find(({ id }) => id === profileId)} />
+      {allowedOrigins.length > 0 && (
+        <Section title="Other addresses that you have allowed">
+          <div class="box">
+            {allowedOrigins.map((origin) => (
+              <Row key={origin} label={origin}>
+                <ActionButton action={action} work={() => change({ kind: 'consent', origin, allowed: false })}>
+                  Withdraw
+                </ActionButton>
+              </Row>
+            ))}
+          </div>
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,77 @@
+import { ChevronRight, ExternalLink } from 'lucide-preact';
+import type { JSX } from 'preact';
+import type { Installation } from '../../../domain/installation.ts';
+import { awaitingFirstVisit, listInstallations, managedFields } from '../../../settings/installations.ts';
+import { WRITE_MODE_LABELS } from '../../kit/labels.ts';
+import { ManagedMark } from '../../kit/managed-mark.tsx';
+import { usePolicy, useSettings } from '../../kit/use-settings.ts';
+import { AccessNotice } from '../access-notice.tsx';
+import { Page, Tabs } from '../page.tsx';
+import { linkTo, route } from '../route.ts';
+import { AgentTab } from './agent-tab.tsx';
+import { ConnectionTab } from './connection-tab.tsx';
+import { GeneralTab } from './general-tab.tsx';
+import { InstructionsTab } from './instructions-tab.tsx';
+
+function Detail({ installation, locked }: { installation: Installation; locked: string[] }): JSX.Element {
+  const { id, name, origin } = installation;
+  const tabs = [
+    { title: 'General', content: <GeneralTab installation={installation} locked={locked} /> },
+    { title: 'Connection', content: <ConnectionTab installation={installation} locked={locked} /> },
+    { title: 'Instructions', content: <InstructionsTab installationId={id} /> },
+    { title: 'Agent', content: <AgentTab installationId={id} /> },
+  ];
+  return (
+    <Page title={name} help={id}>
+      <AccessNotice address={origin} />
+      <Tabs base={['installations', id]} current={route.value[2]} tabs={tabs} />
+    </Page>
+  );
+}
+
+function Summary({ installation: { id, name, colour } }: { installation: Installation }): JSX.Element {
+  return (
+    <>
+      <span class="dot" data-colour={colour} />
+      <span class="grow">
+        <span class="row-label">{name}</span>
+        <br />
+        <span class="muted">{id}</span>
+      </span>
+    </>
+  );
+}
+
+export function InstallationsPage(): JSX.Element | undefined {
+  const installations = useSettings(listInstallations);
+  const policy = usePolicy();
+  if (!installations || !policy) return undefined;
+  const open = installations.find(({ id }) => id === route.value[1]);
+  if (open) return <Detail key={open.id} installation={open} locked={Object.keys(managedFields(policy, open.id))} />;
+  const awaited = awaitingFirstVisit(policy, installations);
+  return (
+    <Page
+      title="Installations"
+      help="The consoles that you have enabled. To add one, open it and click Studio Copilot in the browser's toolbar."
+    >
+      <div class="box">
+        {installations.length + awaited.length === 0 && <p class="empty">No console is enabled yet.</p>}
+        {installations.map((installation) => (
+          <a key={installation.id} class="link-row" href={linkTo('installations', installation.id)}>
+            <Summary installation={installation} />
+            <span class="badge">{installation.enabled ? WRITE_MODE_LABELS[installation.writeMode] : 'Off'}</span>
+            <ChevronRight />
+          </a>
+        ))}
+        {awaited.map((installation) => (
+          <a key={installation.id} class="link-row" href={`${installation.id}/`} target="_blank" rel="noopener">
+            <Summary installation={installation} />
+            <ManagedMark />
+            <span class="muted">Open it to enable</span>
+            <ExternalLink />
+          </a>
+        ))}
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,81 @@
+import type { JSX } from 'preact';
+import {
+  exportProfile,
+  importProfile,
+  listImportedProfiles,
+  listProfiles,
+  removeProfile,
+} from '../../settings/profiles.ts';
+import { ActionStatus } from '../kit/action-status.tsx';
+import { ManagedMark } from '../kit/managed-mark.tsx';
+import { useAction } from '../kit/use-action.ts';
+import { applied, usePolicy, useSettings } from '../kit/use-settings.ts';
+import { download } from './download.ts';
+import { ActionButton, ConfirmButton, FileButton } from './form/buttons.tsx';
+import { Row, Section } from './form/row.tsx';
+import { Page } from './page.tsx';
+
+async function importFile(file: File): Promise<string> {
+  const imported = importProfile(await file.text());
+  await applied(imported);
+  return `Imported ${(await imported).name}. Choose it on an installation's Connection tab.`;
+}
+
+async function exportFile(id: string): Promise<void> {
+  download(`${id}.json`, await exportProfile(id), 'application/json');
+}
+
+export function ProfilesPage(): JSX.Element | undefined {
+  const profiles = useSettings(listProfiles);
+  const imported = useSettings(listImportedProfiles);
+  const policy = usePolicy();
+  const action = useAction();
+  if (!profiles || !imported || !policy) return undefined;
+  const add = (
+    <FileButton action={action} accept=".json" work={importFile}>
+      Import profile
+    </FileButton>
+  );
+  return (
+    <Page
+      title="Profiles"
+      help="A profile is a JSON file that describes one kind of console: its sign-in, screens and rules."
+    >
+      <Section
+        title="Available"
+        help="Export one to start your own. An import takes the place of the profile with its id."
+        action={policy.allowOwnProfiles ? add : <ManagedMark />}
+      >
+        <ActionStatus action={action} />
+        <div class="box">
+          {profiles.map(({ id, name, screens, operations }) => {
+            const managed = policy.profiles.some((profile) => profile.id === id);
+            const own = !managed && imported.some((profile) => profile.id === id);
+            return (
+              <Row
+                key={id}
+                label={name}
+                locked={managed}
+                help={`${own ? 'Imported · ' : ''}${screens.length} screens · ${operations.length} rules`}
+              >
+                <ActionButton action={action} work={() => exportFile(id)}>
+                  Export
+                </ActionButton>
+                {own && (
+                  <ConfirmButton
+                    action={action}
+                    work={() => applied(removeProfile(id))}
+                    question={`Remove ${name}?`}
+                    detail="Export it first if this is your only copy."
+                  >
+                    Remove
+                  </ConfirmButton>
+                )}
+              </Row>
+            );
+          })}
+        </div>
+      </Section>
+    </Page>
+  );
+}
