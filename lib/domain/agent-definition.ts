@@ -12,6 +12,15 @@ export const RESERVED_TOOL_NAMES: readonly string[] = [
   'navigate',
   'set_field',
   'run_script',
+  'ask_person',
+  'delegate',
+  'decision_brief',
+  'use_skill',
+  'set_goal',
+  'update_goal',
+  'wait',
+  'propose_plan',
+  'tick_plan',
 ];
 
 export const PLACEHOLDER = /\{\{\s*([^{}]*?)\s*\}\}/g;
@@ -24,16 +33,9 @@ const argumentSchema = z.strictObject({
   optional: z.boolean().default(false),
 });
 
-const toolName = z
-  .string()
-  .regex(/^[\w-]{1,64}$/, 'Use up to 64 letters, digits, "_" and "-".')
-  .refine((name) => !RESERVED_TOOL_NAMES.includes(name.toLowerCase()), {
-    error: ({ input }) => `"${input}" is one of the copilot's own tools. Choose another name.`,
-  });
-
 export const agentToolSchema = z
   .strictObject({
-    name: toolName,
+    name: z.string().regex(/^[\w-]{1,64}$/, 'Use up to 64 letters, digits, "_" and "-".'),
     description: z.string().min(1),
     arguments: z.record(z.string().regex(/^[a-z]\w*$/i), argumentSchema).default({}),
     operationId: z.string().min(1),
@@ -51,19 +53,23 @@ export const agentToolSchema = z
   });
 export type AgentTool = z.infer<typeof agentToolSchema>;
 
-export const agentDefinitionSchema = z
-  .strictObject({
-    formatVersion: z.literal(1, 'This release reads formatVersion 1.'),
-    name: z.string().trim().min(1).max(80),
-    description: z.string().optional(),
-    instructions: z.string().trim().min(1),
-    model: z.string().trim().min(1).optional(),
-    tools: z.array(agentToolSchema).max(64).default([]),
-  })
-  .superRefine(({ tools }, context) => {
-    for (const [index, { name }] of tools.entries()) {
-      if (tools.findIndex((tool) => tool.name === name) === index) continue;
-      context.addIssue({ code: 'custom', path: ['tools', index, 'name'], message: `Two tools are named "${name}".` });
-    }
-  });
+export const agentDefinitionSchema = z.strictObject({
+  formatVersion: z.literal(1, 'This release reads formatVersion 1.'),
+  name: z.string().trim().min(1).max(80),
+  description: z.string().optional(),
+  instructions: z.string().trim().min(1),
+  model: z.string().trim().min(1).optional(),
+  tools: z.array(agentToolSchema).max(64).default([]),
+});
 export type AgentDefinition = z.infer<typeof agentDefinitionSchema>;
+
+/** Names are checked on the way in alone, so that reserving one later leaves stored agents readable. */
+export const importedAgentSchema = agentDefinitionSchema.superRefine(({ tools }, context) => {
+  for (const [index, { name }] of tools.entries()) {
+    const refuse = (message: string): void =>
+      context.addIssue({ code: 'custom', path: ['tools', index, 'name'], message });
+    if (RESERVED_TOOL_NAMES.includes(name.toLowerCase()))
+      refuse(`"${name}" is one of the copilot's own tools. Choose another name.`);
+    else if (tools.findIndex((tool) => tool.name === name) < index) refuse(`Two tools are named "${name}".`);
+  }
+});

@@ -1,4 +1,4 @@
-import { agentDefinitionSchema } from '../domain/agent-definition.ts';
+import { agentDefinitionSchema, importedAgentSchema } from '../domain/agent-definition.ts';
 import { Failure } from '../domain/failure.ts';
 import { z } from '../domain/zod.ts';
 import { database } from '../store/database.ts';
@@ -83,7 +83,7 @@ export async function importAgent(installationId: string, file: Blob): Promise<v
   const json: unknown = await new Response(file).json().catch((error: Error) => {
     throw new Failure('bad_input', `This file is not JSON in UTF-8: ${error.message}`);
   });
-  const agent = agentDefinitionSchema.parse(json);
+  const agent = importedAgentSchema.parse(json);
   await change(installationId, 'instructions', () => ({ agent, published: undefined }));
 }
 

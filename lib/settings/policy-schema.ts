@@ -1,4 +1,4 @@
-import { agentDefinitionSchema } from '../domain/agent-definition.ts';
+import { importedAgentSchema } from '../domain/agent-definition.ts';
 import { colourSchema, writeModeSchema } from '../domain/installation.ts';
 import { providerSchema, providerSecretsSchema } from '../domain/model.ts';
 import { z } from '../domain/zod.ts';
@@ -32,7 +32,7 @@ const managedInstallationSchema = z.object({
   hintsAccepted: z.boolean().optional(),
   instructions: instructionsSchema.min(1).optional().describe('In place of the built-in instructions.'),
   model: modelChoiceSchema.optional(),
-  agent: jsonText(agentDefinitionSchema).optional().describe('An agent definition, as JSON text.'),
+  agent: jsonText(importedAgentSchema).optional().describe('An agent definition, as JSON text.'),
 });
 export type ManagedInstallation = z.infer<typeof managedInstallationSchema>;
 

@@ -30,5 +30,6 @@ export async function runSettingsFor(installation: Installation): Promise<RunSet
     instructions: [standingInstructions.trim(), instructions].filter(Boolean).join('\n\n'),
     provider,
     model: choice.model,
+    harness: settings,
   });
 }

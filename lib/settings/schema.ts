@@ -1,3 +1,4 @@
+import { harnessSettingsSchema } from '../domain/work/settings.ts';
 import { z } from '../domain/zod.ts';
 
 export const MAX_INSTRUCTIONS_LENGTH = 50_000;
@@ -15,6 +16,7 @@ export const settingsSchema = z.object({
   defaultModel: modelChoiceSchema.optional().describe('The model of every installation that has none picked.'),
   standingInstructions: instructionsSchema.default('').describe("Sent before every installation's own instructions."),
   injectionGuard: z.boolean().default(true).describe('Ask before actions that a record, page or file could prompt.'),
+  ...harnessSettingsSchema.shape,
 });
 export type Settings = z.infer<typeof settingsSchema>;
 export type SettingName = keyof Settings;

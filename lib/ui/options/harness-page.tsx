@@ -5,7 +5,17 @@ import { Page, Tabs } from './page.tsx';
 import { route } from './route.ts';
 
 export function HarnessPage(): JSX.Element {
-  const tabs = HARNESS_TABS.map(({ title, fields }) => ({ title, content: <SettingsForm fields={fields} /> }));
+  const tabs = HARNESS_TABS.map(({ title, fields, sections = [] }) => ({
+    title,
+    content: (
+      <>
+        <SettingsForm fields={fields} />
+        {sections.map((More, index) => (
+          <More key={index} />
+        ))}
+      </>
+    ),
+  }));
   return (
     <Page
       title="Agent harness"

@@ -1,8 +1,20 @@
+import type { ComponentType } from 'preact';
 import type { Settings } from '../../settings/schema.ts';
-import type { Field } from './form/field.ts';
+import type { Choice, Field } from './form/field.ts';
+import { WriteWithoutAsking } from './installations/write-without-asking.tsx';
 
-/** A new setting is one line in lib/settings/schema.ts and one field here. Saving, reset and locks follow. */
-export const HARNESS_TABS: { title: string; fields: Field<Settings>[] }[] = [
+interface HarnessTab {
+  title: string;
+  fields: Field<Settings>[];
+  /** What follows the form and is not a plain setting. */
+  sections?: ComponentType[];
+}
+
+const choices = (labels: Record<string, string>): Choice[] =>
+  Object.entries(labels).map(([value, label]) => ({ value, label }));
+
+/** A new setting is one line in its schema and one field here. Saving, reset and policy locks follow. */
+export const HARNESS_TABS: HarnessTab[] = [
   {
     title: 'Instructions',
     fields: [
@@ -16,14 +28,91 @@ export const HARNESS_TABS: { title: string; fields: Field<Settings>[] }[] = [
     ],
   },
   {
+    title: 'Session',
+    fields: [
+      {
+        name: 'whileWorking',
+        kind: 'select',
+        label: 'Enter while it works',
+        help: 'Queue waits for the run to end. Steer reaches it at its next step.',
+        choices: choices({ queue: 'Queue', steer: 'Steer' }),
+      },
+      {
+        name: 'maxOutputTokens',
+        kind: 'number',
+        label: 'Output limit',
+        help: 'Tokens in one reply.',
+        placeholder: "The model's own",
+      },
+      {
+        name: 'thinking',
+        kind: 'select',
+        label: 'Thinking',
+        choices: choices({ default: "The model's own", none: 'None', low: 'Low', medium: 'Medium', high: 'High' }),
+      },
+      { name: 'contextTokens', kind: 'number', label: 'Context size', help: 'Tokens, for a provider that gives none.' },
+      { name: 'planFirst', kind: 'switch', label: 'Plan first', help: 'Wait for an approved plan before acting.' },
+      { name: 'planCommand', kind: 'switch', label: '/plan', help: 'Asks for a plan first.' },
+      { name: 'goalCommand', kind: 'switch', label: '/goal', help: 'Keeps an objective over rounds.' },
+      { name: 'compactCommand', kind: 'switch', label: '/compact', help: 'Summarises earlier turns to make room.' },
+      {
+        name: 'goalCheck',
+        kind: 'select',
+        label: 'Goal check',
+        help: 'What a goal must pass before it counts as complete.',
+        choices: choices({ off: 'Off', ledger: 'Run ledger', ledger_and_judge: 'Run ledger and Judge' }),
+      },
+      { name: 'goalRoundLimit', kind: 'number', label: 'Rounds for a goal' },
+      { name: 'goalTokenBudget', kind: 'number', label: 'Tokens for a goal' },
+    ],
+  },
+  {
     title: 'Approvals',
     fields: [
+      {
+        name: 'unattendedWrites',
+        kind: 'switch',
+        label: 'Allow unattended writes',
+        help: 'Lets changes that need no approval go on while you are away, as after a restart.',
+      },
       {
         name: 'injectionGuard',
         kind: 'switch',
         label: 'Prompt-injection guard',
         help: 'Ask first before actions that a record, page or file could trick the model into. Connections that may write without asking still do.',
       },
+    ],
+    sections: [WriteWithoutAsking],
+  },
+  {
+    title: 'Tools',
+    fields: [
+      {
+        name: 'questions',
+        kind: 'switch',
+        label: 'Questions',
+        help: 'The copilot may ask you, and wait for the answer.',
+      },
+      {
+        name: 'decisionBrief',
+        kind: 'switch',
+        label: 'Decision brief',
+        help: 'Options, evidence and a recommendation.',
+      },
+    ],
+  },
+  {
+    title: 'Sub-agents',
+    fields: [
+      {
+        name: 'subAgents',
+        kind: 'select',
+        label: 'Sub-agents',
+        help: 'Each takes a slice of the work, under the same approvals.',
+        choices: choices({ off: 'Off', foreground: 'In the foreground', background: 'As background jobs' }),
+      },
+      { name: 'subAgentLimit', kind: 'number', label: 'Most sub-agents' },
+      { name: 'subAgentDepth', kind: 'number', label: 'Depth', help: 'At 1, a sub-agent cannot delegate in turn.' },
     ],
   },
 ];

@@ -32,7 +32,7 @@ export function SubmitRow({ value = '', placeholder, secret, action, work, child
       <Row wide id={id} {...row}>
         <input
           class="input"
-          type={secret ? 'password' : 'text'}
+          {...(secret ? { type: 'password' } : { type: 'text' })}
           autocomplete="off"
           aria-labelledby={`${id}-label`}
           placeholder={placeholder}
