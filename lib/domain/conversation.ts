@@ -1,4 +1,5 @@
 import type { RunStatus } from './run.ts';
+import type { Work } from './work/work.ts';
 
 export const MAX_MESSAGE_LENGTH = 200_000;
 export const MAX_TITLE_LENGTH = 200;
@@ -17,6 +18,8 @@ export interface Conversation {
   eventCount: number;
   /** An imported conversation never resumes and offers no Undo. */
   imported?: boolean;
+  /** What it works toward: plan, goal, queue, sub-agents. */
+  work?: Work;
 }
 
 /** An unsent message. `conversationId` is empty for the conversation that has no message yet. */

@@ -48,6 +48,8 @@ export interface PanelStatus {
   problem?: Problem;
   /** Questions that fit the open screen. */
   starters?: string[];
+  /** The profile's screens, to which a pointer's ids link. */
+  screens?: { id: string; title: string; path: string; example: string; unlisted?: boolean }[];
 }
 
 interface PanelAnswers {

@@ -28,7 +28,7 @@ export async function readRunsBefore(
   let events: ConversationEvent[] = [];
   for (let end = beforeSeq; end > 0; end -= count) {
     const page = await readEvents(conversationId, Math.max(0, end - count), end);
-    const start = page.findIndex(({ type }) => type === 'run_started');
+    const start = page.findIndex(({ type, agentId }) => type === 'run_started' && !agentId);
     events = [...page.slice(Math.max(0, start)), ...events];
     if (start >= 0) break;
   }

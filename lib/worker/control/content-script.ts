@@ -4,7 +4,7 @@ import { listInstallations } from '../../settings/installations.ts';
 import { matchPattern } from '../../settings/site-access.ts';
 import { tabPage } from '../tab-page.ts';
 
-const SCRIPT = { id: 'console', file: '/content-scripts/console.js' } as const;
+const SCRIPT = { id: 'console', file: '/console.js' } as const;
 
 async function register(installations: Installation[]): Promise<void> {
   const matches = [...new Set(installations.map(({ origin }) => matchPattern(origin)))];

@@ -19,8 +19,9 @@ async function resumePausedRuns(binding: Binding, owner: Owner): Promise<void> {
 export async function panelStatus(binding: Binding, known: Installation): Promise<PanelStatus> {
   const status: PanelStatus = { installation: (await readInstallation(known.id)) ?? known };
   try {
-    const { owner, starters } = await placeOf(await takeSeat(binding));
-    Object.assign(status, { owner, starters });
+    const seat = await takeSeat(binding);
+    const { owner, starters } = await placeOf(seat);
+    Object.assign(status, { owner, starters, screens: seat.session.profile?.screens });
     await remember(binding, 'owner', owner);
     await rememberPerson(known.id, owner.person);
     await runSettingsFor(status.installation);

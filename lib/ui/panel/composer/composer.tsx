@@ -16,9 +16,9 @@ export function focusComposer(): void {
 }
 
 function hintFor(conversation: Conversation | undefined, text: string): string {
-  if (conversation?.status === 'waiting') return 'Answer the card above, or stop.';
+  if (conversation?.status === 'waiting' && !text) return 'Waiting for your answer above';
   if (!conversation || !isUnderway(conversation)) return text && 'Shift+Enter for a new line';
-  return text && 'Send this when the reply ends, or stop it.';
+  return text && 'Enter sends this once the reply has ended';
 }
 
 export function Composer(): JSX.Element {
@@ -35,13 +35,10 @@ export function Composer(): JSX.Element {
   }, []);
 
   if (conversation?.imported) return <p class="composer-note">This conversation was imported, and is for reading.</p>;
-  const submit = (): void => {
-    if (!underway) void sendDraft();
-  };
   const press = (): void => {
     focusComposer();
     if (underway) void attempt({ type: 'stop', conversationId: conversation.id });
-    else submit();
+    else void sendDraft();
   };
   const onText = (typed: string): void => {
     if (refusal.peek()?.cause === 'bad_input') refusal.value = undefined;
@@ -56,7 +53,7 @@ export function Composer(): JSX.Element {
         text={text}
         readOnly={sending.value}
         onText={onText}
-        onSubmit={submit}
+        onSubmit={sendDraft}
       />
       <div class="composer-bar">
         <span>{sending.value ? 'Sending…' : hintFor(conversation, text)}</span>

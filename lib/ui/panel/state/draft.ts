@@ -45,7 +45,9 @@ async function deliver(text: string, replaces?: number): Promise<void> {
     await request(message);
   } catch (error) {
     if (!(error instanceof Dropped)) throw error;
-    const stored = (await readEvents(message.conversationId, eventCount)).some(({ type }) => type === 'message');
+    const stored = (await readEvents(message.conversationId, eventCount)).some(
+      ({ type }) => type === 'message' || type === 'message_queued',
+    );
     await (stored ? act({ kind: 'sent', conversationId: message.conversationId }) : request(message));
   }
 }

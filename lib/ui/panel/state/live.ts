@@ -14,7 +14,9 @@ export const reconnecting = computed(() => isGoing.value && !connected.value);
 
 /** The last stored event that took the place of streamed text. */
 const settledAt = computed(
-  () => shown.value?.events.findLast(({ type }) => type === 'model_step' || type === 'run_ended')?.seq,
+  () =>
+    shown.value?.events.findLast(({ type, agentId }) => !agentId && (type === 'model_step' || type === 'run_ended'))
+      ?.seq,
 );
 
 /** A worker that has died in mid-run starts again, and takes the run up, when a port opens. */

@@ -32,7 +32,8 @@ export async function checkStatus(): Promise<void> {
   if (check !== lastCheck) return;
   checking.value = false;
   // A sign-in that expires, or a console that is down, does not take the conversation off the screen.
-  status.value = { ...found, owner: found.owner ?? status.peek()?.owner };
+  const { owner, screens } = found.owner ? found : (status.peek() ?? found);
+  status.value = { ...found, owner, screens };
 }
 
 /** The screen, the project and the person can all change without a page load. */

@@ -11,6 +11,7 @@ export interface RunEvents {
 export function groupRuns(events: readonly ConversationEvent[], before: readonly RunEvents[] = []): RunEvents[] {
   const runs: RunEvents[] = [];
   for (const event of events) {
+    if (event.agentId) continue;
     if (event.type === 'message' && event.replaces !== undefined) {
       const { replaces, runId } = event;
       for (const run of runs) run.replaced ||= run.id !== runId && (run.events.at(-1)?.seq ?? 0) >= replaces;

@@ -51,6 +51,12 @@ export function Thread({ shown: { id, conversation, events } }: { shown: Shown }
               undone={undone}
             />
           ))}
+          {conversation?.work?.queue.map(({ id: key, text, held }) => (
+            <div key={key} class="message" data-queued>
+              <p class="message-bubble">{text}</p>
+              <span class="thread-note">{held ? 'Not sent' : 'Queued'}</span>
+            </div>
+          ))}
           {!newest && <Welcome />}
         </div>
       </div>
