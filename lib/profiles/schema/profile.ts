@@ -13,7 +13,11 @@ export const profileSchema = z.strictObject({
     path: pathSchema,
     title: z.string().min(1).describe("The console is recognised when its document's title holds this text."),
   }),
-  apiBase: z.string().optional().describe("Below the base path. The document's own server, when absent."),
+  apiBase: z
+    .string()
+    .regex(/^(\/[^/]+)*$/, 'Write a path such as "/api", or "".')
+    .optional()
+    .describe("Below the base path. The document's own server, when absent."),
   apiBaseFrom: z
     .strictObject({ path: pathSchema, value: z.string().describe('JMESPath to the address in that answer.') })
     .optional()

@@ -1,0 +1,85 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { z } from '../../../lib/domain/zod.ts';
+import { parseProfile } from '../../../lib/profiles/parse-profile.ts';
+import { profileSchema } from '../../../lib/profiles/schema/profile.ts';
+import { idNames, linkPath, matchScreen, screenAddress, screenPath } from '../../../lib/profiles/screens.ts';
+
+const FOLDER = 'lib/profiles/consoles';
+const textOf = (name) => readFileSync(`${FOLDER}/${name}`, 'utf8');
+const { screens: airflow } = parseProfile(textOf('airflow.json'));
+const { screens: gitea } = parseProfile(textOf('gitea.json'));
+
+describe.each(readdirSync(FOLDER))('%s', (name) => {
+  const profile = parseProfile(textOf(name));
+
+  test("each screen's example opens that screen, and its ids lead back to it", () => {
+    for (const screen of profile.screens) {
+      const here = matchScreen(profile.screens, screenAddress(`http://console${screen.example}`, ''));
+      expect(here.screen).toBe(screen);
+      expect(matchScreen(profile.screens, screenPath(here))).toEqual(here);
+    }
+  });
+
+  test('its screens and links name only ids that exist', () => {
+    for (const screen of profile.screens) {
+      const used = (screen.operations ?? []).flatMap(({ use }) => [...use.matchAll(/\{\{(\w+)\}\}/g)]);
+      expect(idNames(screen)).toEqual(expect.arrayContaining(used.map(([, id]) => id)));
+    }
+    const linked = profile.operations.flatMap(({ links = {} }) => Object.values(links));
+    expect(profile.screens.flatMap(idNames)).toEqual(expect.arrayContaining(linked));
+  });
+
+  test('saved with a BOM, CRLF and tabs, it is the same profile', () => {
+    const saved = `\uFEFF${textOf(name).replaceAll('\n', '\r\n').replace(/^ +/gm, '\t')}`;
+    expect(parseProfile(saved)).toEqual(profile);
+  });
+});
+
+test('the published JSON Schema is current (UPDATE_SCHEMA=1 writes it)', () => {
+  const schema = { title: 'Studio Copilot profile', ...z.toJSONSchema(profileSchema, { io: 'input' }) };
+  if (process.env.UPDATE_SCHEMA) writeFileSync('public/profile.schema.json', JSON.stringify(schema, null, 2));
+  expect(JSON.parse(readFileSync('public/profile.schema.json', 'utf8'))).toEqual(schema);
+});
+
+const minimal = { formatVersion: 1, id: 'jobs', name: 'Jobs', document: { path: '/openapi.json', title: 'Jobs' } };
+const job = { id: 'job', title: 'Job', path: '/jobs/:jobId', example: '/jobs/7' };
+
+test.each([
+  [{ operations: [{ match: 'GET /a', access: 'never' }] }, 'operations[0].access'],
+  [{ operations: [{ match: 'GET /a', acess: 'read' }] }, 'operations[0]: Unrecognized key: "acess"'],
+  [{ operations: [{ match: 'GET /a', when: [{ if: 'body.a >' }] }] }, 'operations[0].when[0].if'],
+  [{ operations: [{ match: 'GET /a', sentence: 'Delete {{target.}}.' }] }, 'operations[0].sentence'],
+  [{ screens: [{ ...job, example: '/runs/7' }] }, 'screens[0].example'],
+  [{ screens: [job, { id: 'new', title: 'New', path: '/jobs/new', example: '/jobs/new' }] }, 'first match wins'],
+  [{ screens: [job], project: { id: 'teamId', parameter: 'team' } }, 'project.id'],
+  [{ identity: { path: '.elsewhere.test/me' } }, 'identity.path'],
+  [{ apiBase: '.elsewhere.test' }, 'apiBase'],
+  [{ formatVersion: 2 }, 'formatVersion'],
+])('a profile with %j is refused, naming %s', (fault, named) => {
+  expect(() => parseProfile(JSON.stringify({ ...minimal, ...fault }))).toThrow(named);
+});
+
+test('a file that is not JSON is refused with the place of the fault', () => {
+  expect(() => parseProfile('{\n"id": "a",\n}')).toThrow(/not JSON.*line 3/);
+});
+
+test('ids keep their plus signs, colons and stray percent signs', () => {
+  const open = (run) => matchScreen(airflow, `/dags/a/runs/${run}`).open.dag_run_id;
+  expect(open('manual__00:00+00:00')).toBe('manual__00:00+00:00');
+  expect(open('manual__00%3A00%2B00%3A00')).toBe('manual__00:00+00:00');
+  expect(open('100%&x')).toBe('100%&x');
+});
+
+test('no id leads out of its screen', () => {
+  const screen = gitea.find(({ id }) => id === 'file');
+  const open = { owner: 'a', repo: 'b/c?d', branch: 'main', filepath: 'docs/x y.md' };
+  expect(screenPath({ screen, open })).toBe('/a/b%2Fc%3Fd/src/branch/main/docs/x%20y.md');
+  expect(() => screenPath({ screen, open: { ...open, filepath: '../../x' } })).toThrow('needs open.filepath');
+});
+
+test('an id links to the deepest screen that the known ids fill', () => {
+  expect(linkPath(airflow, 'task_id', { dag_id: 'a', dag_run_id: 'r', task_id: 't' })).toBe('/dags/a/runs/r/tasks/t');
+  expect(linkPath(airflow, 'task_id', { dag_id: 'a', task_id: 't' })).toBe('/dags/a/tasks/t');
+  expect(linkPath(airflow, 'dag_run_id', { dag_run_id: 'r' })).toBeUndefined();
+});
