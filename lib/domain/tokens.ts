@@ -17,9 +17,9 @@ export function estimateTokens(text: string): number {
   for (const { 0: piece, 1: letters, 2: digits, 3: marks, 4: space, 5: blanks, index } of text.matchAll(PIECE)) {
     if (letters) tokens += letterTokens(letters, text[index - 1] === ' ');
     else if (digits) tokens += digits.startsWith(' ') ? 2 : 1;
-    else if (marks) tokens += Math.max(1, marks.length / 2.5);
+    else if (marks) tokens += Math.max(1, marks.length / (marks.length > 6 ? 1.5 : 2.5));
     else if (blanks) tokens += Math.ceil(blanks.length / 8);
-    else if (!space) tokens += piece.length > 1 ? 3 : piece > '\u07ff' || piece < ' ' ? 1.2 : 0.6;
+    else if (!space) tokens += piece.length > 1 ? 3 : piece > '\u07ff' || piece < ' ' ? 1.1 : 0.5;
   }
   return Math.ceil(tokens);
 }

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../domain/json.ts';
 import { isJsonType, MULTIPART_TYPE } from '../media-type.ts';
 import { type Shape, shapeOf } from '../schema.ts';
-import { fieldsOf } from './payload.ts';
+import { payloadFields } from './payload.ts';
 import { holding, startingWith, type Unclassified, type Wording } from './wording.ts';
 
 const STREAM_TYPE = /event-stream|[.-]stream$|grpc/;
@@ -48,7 +48,7 @@ export function uploads({ method, body }: Unclassified, { last, sentence }: Word
   if (isFile(document, shapeOf(document, body.schema)))
     return body.required || saysUpload || isJsonType(body.mediaType);
   if (!body.mediaType.startsWith(MULTIPART_TYPE)) return saysUpload && !isJsonType(body.mediaType);
-  const fields = fieldsOf(document, body.schema);
+  const fields = payloadFields(document, body.schema);
   const files = fields.filter(({ shape }) => isFile(document, shape));
   // A form whose file is one option among many can be sent without it.
   return (

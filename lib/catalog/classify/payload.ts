@@ -37,7 +37,7 @@ function readFields(document: JsonObject, schema: JsonObject): Field[] {
 }
 
 /** The fields of the thing that a schema describes, or of each thing when it describes a list or an envelope. */
-export function fieldsOf(document: JsonObject, schema: JsonObject | undefined): readonly Field[] {
+export function payloadFields(document: JsonObject, schema: JsonObject | undefined): readonly Field[] {
   if (!schema) return [];
   const known = knownFields.get(document) ?? new Map();
   knownFields.set(document, known);
@@ -48,7 +48,7 @@ export function fieldsOf(document: JsonObject, schema: JsonObject | undefined): 
 
 /** The values that a body's `action` fields may take, as in a bulk call that creates, updates or deletes. */
 export function actionsIn(document: JsonObject, schema: JsonObject | undefined): string[] {
-  const fields = [...fieldsOf(document, schema)];
+  const fields = [...payloadFields(document, schema)];
   const actions: string[] = [];
   for (const [visited, { name, shape }] of fields.entries()) {
     if (visited > MAX_VISITS) break;

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../domain/json.ts';
-import { type Field, fieldsOf } from './payload.ts';
+import { type Field, payloadFields } from './payload.ts';
 import type { Unclassified, Wording } from './wording.ts';
 
 const KEY_KINDS = 'api|access|secret|private|unlock|recovery|master|encryption|license|client|edge|global';
@@ -40,8 +40,8 @@ export function revealsSecret(operation: Unclassified, wording: Wording, documen
   const { segments, last, endsInId, sentence } = wording;
   if (method === 'DELETE' || method === 'HEAD') return false;
   if (REVEALS.test(last) || SAYS_IT_REVEALS.test(sentence)) return true;
-  const returned = fieldsOf(document, response?.schema).filter(({ shape }) => shape.keywords.writeOnly !== true);
-  const sent = new Set(fieldsOf(document, body?.schema).map(({ name }) => name));
+  const returned = payloadFields(document, response?.schema).filter(({ shape }) => shape.keywords.writeOnly !== true);
+  const sent = new Set(payloadFields(document, body?.schema).map(({ name }) => name));
   const fresh = returned.filter(({ name }) => !sent.has(name));
   const secrets = fresh.filter(isSecret);
   const isSmall = returned.length <= SMALL_THING;
@@ -61,6 +61,7 @@ export function revealsSecret(operation: Unclassified, wording: Wording, documen
 
 export function writesSecret({ body }: Unclassified, { segments }: Wording, document: JsonObject): boolean {
   return (
-    segments.slice(-2).some((segment) => CREDENTIALS.test(segment)) || fieldsOf(document, body?.schema).some(isSecret)
+    segments.slice(-2).some((segment) => CREDENTIALS.test(segment)) ||
+    payloadFields(document, body?.schema).some(isSecret)
   );
 }

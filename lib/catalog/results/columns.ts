@@ -31,6 +31,17 @@ export function findColumns(rows: readonly JsonObject[], asGiven: boolean): stri
   return columns.sort((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
 }
 
+/** Without the columns that only say again what an earlier one says, as `state_name` after `state_type`. */
+export function withoutEchoes(rows: readonly JsonObject[], columns: readonly string[]): string[] {
+  const sample = rows.slice(0, SAMPLED_ROWS);
+  const alike = Map.groupBy(columns, (column) => {
+    const values = sample.map((row) => valueAt(row, column) ?? '');
+    const areWords = values.every((value) => typeof value === 'string' && isBrief(value));
+    return areWords ? values.join('\n').toLowerCase() : Symbol();
+  });
+  return [...alike.values()].flatMap((group) => group.slice(0, 1));
+}
+
 const isBrief = (value: unknown): boolean => typeof value !== 'object' && String(value).length <= MAX_FACT_LENGTH;
 
 /** Whether every row has the same short value here, so that it can be said once. */

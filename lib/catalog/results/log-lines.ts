@@ -43,7 +43,7 @@ export function toLogLines(entries: unknown): string[] {
 function entryRow(entry: unknown): unknown {
   if (!isJsonObject(entry)) return entry;
   const main = [TIME, LEVEL, ORIGIN, MESSAGE].flatMap((pattern) => keyLike(entry, pattern) ?? []);
-  if (main.length === 0) return entry;
+  if (main.length === 0 || (!keyLike(entry, LEVEL) && !keyLike(entry, TIME))) return entry;
   return [...main, ...Object.keys(entry).filter((key) => TROUBLE.test(key))].map((key) => entry[key]);
 }
 

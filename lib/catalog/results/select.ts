@@ -4,7 +4,7 @@ import { isJsonObject } from '../../domain/json.ts';
 import { listNames } from './fields.ts';
 import { findList } from './find-list.ts';
 
-const SYNTAX = "Strings go in 'single quotes', and numbers and booleans in `backticks`.";
+export const QUOTING = "Strings go in 'single quotes', and numbers and booleans in `backticks`.";
 
 /** What a model needs in order to write an expression that fits this response. */
 export function outline(data: unknown): string {
@@ -27,6 +27,6 @@ export function applySelect(data: unknown, expression: string): unknown {
     return search((data ?? null) as JSONValue, expression);
   } catch (error) {
     const reason = toProblem(error).message.slice(0, 200);
-    throw new Failure('bad_input', `select is not JMESPath that fits: ${reason}\n${SYNTAX} ${outline(data)}`);
+    throw new Failure('bad_input', `select is not JMESPath that fits: ${reason}\n${QUOTING} ${outline(data)}`);
   }
 }

@@ -7,7 +7,7 @@ import { isEmpty } from './fields.ts';
 import { type FoundList, findList } from './find-list.ts';
 import { recogniseLog, toLogLines } from './log-lines.ts';
 import { describePaging } from './paging.ts';
-import { applySelect, outline } from './select.ts';
+import { applySelect, outline, QUOTING } from './select.ts';
 import { showList } from './show-list.ts';
 import { showObject, type View } from './show-object.ts';
 import { shrink } from './shrink.ts';
@@ -47,7 +47,7 @@ function showText(text: string, select: string): string {
 
 /** `before` is what an expression needs in front of it to reach this value. */
 function showValue(value: unknown, view: View, before: string, list?: FoundList): string {
-  if (list) return showList(list.items, view, (start) => `${before}${list.path}[${start}:]`);
+  if (list) return showList(list, view, before);
   if (isJsonObject(value)) return showObject(value, view);
   return typeof value === 'string' ? showText(value, before) : String(value);
 }
@@ -67,7 +67,7 @@ function showSelected(data: unknown, select: string, options: ShapeOptions): str
   const subject = onLines ? (logLinesOf(data, options) ?? []) : data;
   const value = applySelect(subject, onLines ? select.replace(LINES, '@') : select);
   if (value === null || (Array.isArray(value) && value.length === 0)) {
-    return `${JSON.stringify(value)}\n[select matched nothing. ${outline(subject)}]`;
+    return `${JSON.stringify(value)}\n[select matched nothing. ${select.includes('?') ? `${QUOTING} ` : ''}${outline(subject)}]`;
   }
   const before = `${select} | `;
   if (onLines && Array.isArray(value)) {

@@ -1,7 +1,8 @@
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import { estimateTokens, fitsTokens } from '../../domain/tokens.ts';
-import { findColumns, isConstant, tallies } from './columns.ts';
+import { findColumns, isConstant, tallies, withoutEchoes } from './columns.ts';
 import { clip, listNames, valueAt } from './fields.ts';
+import type { FoundList } from './find-list.ts';
 import { LEAN_TOKENS, showObject, type View } from './show-object.ts';
 import { shrink } from './shrink.ts';
 
@@ -42,7 +43,9 @@ function toTable(rows: readonly JsonObject[], { budget, fields = [], isSelected 
   const all = [...named, ...found.filter((column) => !named.some((field) => column.startsWith(`${field}.`)))];
   const repeated = rows.length > 2 && !isSelected ? all.filter((column) => isConstant(rows, column)) : [];
   const constants = repeated.length < all.length ? repeated.slice(0, MAX_CONSTANTS) : [];
-  const varying = constants.length > 0 ? all.filter((column) => !repeated.includes(column)) : all;
+  const unsaid = constants.length > 0 ? all.filter((column) => !repeated.includes(column)) : all;
+  const distinct = isSelected ? unsaid : withoutEchoes(rows, unsaid);
+  const varying = unsaid.filter((column) => named.includes(column) || distinct.includes(column));
   const same = constants.map((column) => `${column}=${cellText(valueAt(rows[0], column), MIN_CELL_TOKENS)}`);
   const facts = same.length > 0 ? [`In every row: ${same.join(', ')}`] : [];
 
@@ -74,9 +77,9 @@ function toTable(rows: readonly JsonObject[], { budget, fields = [], isSelected 
   };
 }
 
-/** A list as its count, a header and one row for each item that fits. `slice` gives the select for the items from an index on. */
-export function showList(items: readonly unknown[], view: View, slice: (start: number) => string): string {
-  const count = `${items.length} ${items.length === 1 ? 'item' : 'items'}`;
+/** A list as its count, a header and one row for each item that fits. `before` leads to it in a `select`. */
+export function showList({ items, path }: FoundList, view: View, before: string): string {
+  const count = `${items.length} ${items.length === 1 ? 'item' : 'items'}${path && ` in ${path}`}`;
   const [first] = items;
   if (items.length === 1 && isJsonObject(first)) return `${count}\n${showObject(first, view)}`;
   const cellBudget = Math.max(MIN_CELL_TOKENS * 2, Math.floor(view.budget / items.length / 2));
@@ -89,7 +92,7 @@ export function showList(items: readonly unknown[], view: View, slice: (start: n
           notes: [],
         };
   const isCut = lines.length < items.length;
-  const cut = `${items.length - lines.length} rows cut. Filter, or select: ${slice(lines.length)}`;
+  const cut = `${items.length - lines.length} rows cut. Filter, or select: ${before}${path}[${lines.length}:]`;
   const footer = [...(isCut ? [`[${cut} ]`] : []), ...(notes.length > 0 ? [`[${notes.join(' ')}]`] : [])];
   return [isCut ? `${count}, the first ${lines.length} shown` : count, ...heading, ...lines, ...footer].join('\n');
 }

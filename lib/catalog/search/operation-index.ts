@@ -1,6 +1,6 @@
 import MiniSearch from 'minisearch';
 import type { JsonObject } from '../../domain/json.ts';
-import { fieldsOf } from '../classify/payload.ts';
+import { payloadFields } from '../classify/payload.ts';
 import { wordingOf } from '../classify/wording.ts';
 import type { Operation } from '../operation.ts';
 import type { Act } from './query.ts';
@@ -37,7 +37,7 @@ function actOf({ method, access }: Operation, last: string, sentence: string, en
 }
 
 function fieldWords(document: JsonObject, schema: JsonObject | undefined): string {
-  return fieldsOf(document, schema)
+  return payloadFields(document, schema)
     .slice(0, MAX_FIELDS)
     .map(({ name, shape }) => `${name} ${[shape.keywords.enum ?? []].flat().slice(0, 12).join(' ')}`)
     .join(' ');

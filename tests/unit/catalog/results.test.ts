@@ -1,0 +1,225 @@
+import { createHash } from 'node:crypto';
+import * as fc from 'fast-check';
+import { countTokens } from 'gpt-tokenizer';
+import { describe, expect, test } from 'vitest';
+import { findErrorBlocks } from '../../../lib/catalog/results/error-blocks.ts';
+import { findList } from '../../../lib/catalog/results/find-list.ts';
+import { parseBody } from '../../../lib/catalog/results/parse-body.ts';
+import { shapeResult } from '../../../lib/catalog/results/shape.ts';
+import { catalogOfRoutes, inQuery } from '../../support/routes.ts';
+
+const [paged, unpaged, logs] = catalogOfRoutes({
+  'GET /runs': inQuery('limit', 'offset'),
+  'GET /things': '',
+  'GET /runs/{id}/logs': '',
+}).operations;
+const shape = (data, options = {}) => shapeResult(data, { operation: unpaged, call: {}, ...options });
+const parse = (text, type) => parseBody(new TextEncoder().encode(text), type);
+const times = (length, make) => Array.from({ length }, (_, index) => make(index));
+const hash = (seed, encoding: 'hex' | 'base64' = 'hex') => createHash('sha256').update(String(seed)).digest(encoding);
+const uuid = (seed) => hash(seed).replace(/(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
+const at = (index) => new Date(1.7e12 + index * 1234).toISOString();
+const run = (index) => ({
+  href: `https://console.test/runs/${index}`,
+  created: at(index),
+  flow_id: uuid(-index - 1),
+  state: { type: index % 4 ? 'COMPLETED' : 'FAILED' },
+  name: `nightly-${index}`,
+  id: uuid(index),
+  region: 'eu',
+  parent: null,
+});
+
+describe('a list', () => {
+  test('is shown as rows, useful fields first, with what all rows share said once', () => {
+    const [count, shared, header, first] = shape(times(3, run)).split('\n');
+    expect([count, shared]).toEqual(['3 items', 'In every row: region=eu']);
+    expect(header).toBe('id | name | state.type | created | flow_id | href');
+    expect(first).toContain(`${uuid(0)} | nightly-0 | FAILED`);
+  });
+
+  test("leads with the profile's fields and names those left out", () => {
+    const text = shape(times(40, run), { fields: ['name', 'state.type'] });
+    expect(text).toContain('name | state.type\nnightly-0 | FAILED\n');
+    expect(text).toContain('More fields, by select: id, created');
+  });
+
+  test('that is huge gives its true count, counts by state, and a select that goes on where it was cut', () => {
+    const data = { runs: times(5000, run) };
+    const text = shape(data);
+    const [, shown] = text.match(/^5000 items in runs, the first (\d+) shown/);
+    expect(text).toContain('By state.type: FAILED 1250, COMPLETED 3750.');
+    expect(text).not.toContain(uuid(shown));
+    expect(shape(data, { select: text.match(/select: (\S+)/)[1] })).toContain(uuid(shown));
+  });
+
+  test('gives the total from its envelope or header, and the next page', () => {
+    const call = { parameters: { query: { offset: 10 } } };
+    const note = 'The total is 57; this page has 3. Next page: offset=13.';
+    expect(shape({ runs: times(3, run), total_entries: 57 }, { operation: paged, call })).toContain(note);
+    expect(shape(times(3, run), { operation: paged, call, total: 57 })).toContain(note);
+  });
+
+  test('with no total warns when the page is full, also under select', () => {
+    const options = { operation: paged, call: { parameters: { query: { limit: 7 } } } };
+    expect(shape(times(7, run), options)).toContain('there may be more');
+    expect(shape(times(7, run), { ...options, select: 'length(@)' })).toMatch(/only this page\.\n7$/);
+    expect(shape(times(200, run), { operation: paged })).toContain('there may be more');
+    expect(shape(times(6, run), options)).not.toContain('may be more');
+  });
+
+  test('keeps a value with a line break or a bar inside its cell', () => {
+    expect(shape([{ name: 'a\nb | c' }, { name: 'd' }])).toBe('2 items\nname\n"a\\nb | c"\nd');
+  });
+
+  test.each([
+    [{ items: [1], meta: { totalCount: 9 } }, 'items', 9],
+    [{ count: 9, next: 'x', results: [1] }, 'results', 9],
+    [{ count: 1, results: [1], total_pages: 4 }, 'results', undefined],
+    [{ data: { rows: [1], total: '9' } }, 'data.rows', 9],
+    [{ id: 'a', tags: ['x'] }, undefined, undefined],
+    [{ nodes: [1], edges: [2] }, undefined, undefined],
+  ])('in %j is at %s with total %s', (data, path, total) => {
+    expect([findList(data)?.path, findList(data)?.total]).toEqual([path, total]);
+  });
+});
+
+describe('one thing', () => {
+  test('is lean JSON that keeps false and zero', () => {
+    expect(shape({ a: null, b: [], c: '', paused: false, tries: 0, id: 'x' })).toBe(
+      '{"id":"x","paused":false,"tries":0}',
+    );
+  });
+
+  test('keeps its short fields when others are huge, and names those', () => {
+    const [json, note] = shape({ steps: times(900, run), source: 'word '.repeat(9000), id: 'x', z: 1 }).split('\n');
+    expect(JSON.parse(json)).toMatchObject({ id: 'x', z: 1 });
+    expect(note).toContain('Shortened: steps, source');
+  });
+});
+
+describe('select', () => {
+  test('runs on the whole response and keeps the nulls that it asks for', () => {
+    expect(shape(times(900, run), { select: '[-1].{n: name, p: parent}' })).toBe('{"n":"nightly-899","p":null}');
+  });
+
+  test.each(['[?name=', 'items[].name', 'length(`1`)', '[?name=="x"]'])(
+    '%s gets the outline of the response',
+    (select) => {
+      expect(shape({ runs: times(2, run) }, { select })).toContain('a list of 2 at runs, each with: href, created');
+    },
+  );
+
+  test('reads on in a long text', () => {
+    const text = `${'word '.repeat(2500)}the end`;
+    expect(shape(text, { select: shape(text).match(/select: (\S+)/)[1] })).toMatch(/the end$/);
+  });
+});
+
+describe('a log', () => {
+  const TRACE = [
+    'Traceback (most recent call last):',
+    '  File "etl.py", line 7, in load',
+    '    row["region"]',
+    'Missing: region',
+  ];
+  const lines = times(3000, (index) => `${at(index)} INFO Loaded batch ${index} as ${uuid(index)}`);
+  lines.splice(1500, 0, ...TRACE);
+  lines.splice(700, 0, `${at(700)} INFO Switched to the standby replica`);
+  lines.push(`${at(3000)} INFO Exited with code 1`);
+
+  test.each([
+    ['text', lines.join('\r\n'), {}],
+    ['strings in an envelope', { content: lines }, { operation: logs }],
+    ['rows', lines.map((message) => ({ id: 1, level: 20, message })), { operation: logs }],
+    ["a profile's rows", { x: lines.map((m) => ({ m, n: 1 })) }, { log: 'x[].[m]' }],
+    ['a shape that its profile does not expect', lines, { log: 'sort_by(x, &y)' }],
+  ])('as %s keeps its mid-log traceback, its rare lines and its end', (_, data, options) => {
+    const text = shape(data, options);
+    for (const line of [...TRACE, 'standby replica', 'Exited with code 1', '×3000 alike']) expect(text).toContain(line);
+    expect(countTokens(text)).toBeLessThan(1200);
+  });
+
+  test('keeps its first cause and its end under a flood of other errors', () => {
+    const flood = times(2000, (index) => `${at(index)} ERROR lost ${hash(index, 'base64')}`);
+    const text = shape([`${at(0)} ERROR DiskError: full`, ...flood, `${at(2000)} INFO Gave up`].join('\n'));
+    expect(text).toMatch(/DiskError: full.*Gave up$/s);
+    expect(countTokens(text)).toBeLessThan(1250);
+  });
+
+  test('gives back a cut part by its numbers', () => {
+    const [, from] = shape(lines).match(/\[cut (\d+):/);
+    expect(shape(lines, { select: `$lines[${from}:${Number(from) + 2}]` })).toBe(
+      lines.slice(from, Number(from) + 2).join('\n'),
+    );
+  });
+
+  test('that is short comes whole, oldest first, without colours, with nested exceptions and repeats folded', () => {
+    const entry = (index, event, more = {}) => ({ timestamp: at(index), level: 'info', event, ...more });
+    const error_detail = [{ type: 'KeyError', value: 'region' }];
+    const data = [entry(2, 'Failed', { error_detail }), entry(1, '\u001b[31mWait'), entry(1, 'Wait')];
+    expect(shape(data)).toBe(`${at(1)} info Wait [×2]\n${at(2)} info Failed\n  KeyError region`);
+  });
+
+  test('has a block for each error with its stack', () => {
+    const java = ['ERROR Request failed', '\tat a.B.c(B.java:1)', 'Caused by: timeout'];
+    expect(findErrorBlocks(['0 errors', ...TRACE, 'fine', ...java, 'done'])).toEqual([
+      { start: 1, end: 5 },
+      { start: 6, end: 9 },
+    ]);
+  });
+
+  test('is not mistaken for a list of alerts', () => {
+    expect(
+      shape(times(2, (index) => ({ id: uuid(index), severity: 'high', time: at(index), message: 'Down' }))),
+    ).toContain(uuid(1));
+  });
+});
+
+describe('a body', () => {
+  test('keeps large integers exact', () => {
+    const data = parse('{"id":9007199254740993,"n":[-12345678901234567890,1234567890123456,1.5]}', 'application/json');
+    expect(data).toEqual({ id: '9007199254740993', n: ['-12345678901234567890', 1234567890123456, 1.5] });
+  });
+
+  test.each([
+    ['{"a":1}', 'text/plain', { a: 1 }],
+    ['\ufeff{"a":1}', 'Application/JSON; charset=utf-8', { a: 1 }],
+    ['Bad gateway', 'application/json', 'Bad gateway'],
+    ['[INFO] started', 'text/plain', '[INFO] started'],
+    ['{"a":1}\n{"a":2}\n', 'application/json', [{ a: 1 }, { a: 2 }]],
+    ['\ufeffa;b\r\n1;"x\ny"\r\n\r\n', 'text/csv', [{ a: '1', b: 'x\ny' }]],
+    ['null', 'application/json', null],
+    [' \n', 'application/json', undefined],
+  ])('%j labelled %s is %j', (text, type, data) => {
+    expect(parse(text, type)).toEqual(data);
+  });
+
+  test('that is empty or binary is said to be so', () => {
+    expect(shape(undefined)).toBe('The response is empty.');
+    expect(shape(parse('PK\0\0', 'text/plain'))).toContain('A binary response (text/plain, 4 bytes)');
+  });
+});
+
+describe('the bound of 2,000 real tokens holds', () => {
+  test.each([
+    ['ids', times(3000, uuid)],
+    ['rows', times(3000, run)],
+    ['base64', times(900, (index) => hash(index, 'base64')).join('')],
+    ['a wide object', Object.fromEntries(times(3000, (index) => [uuid(index), at(index)]))],
+    ['wide rows', times(9, (row) => Object.fromEntries(times(400, (index) => [`f${index}`, uuid(row * index)])))],
+    ['deep nesting', times(3000, uuid).reduce((inner, id) => ({ id, inner }), {})],
+    ['other scripts', '任务失败🧪 Не удалось '.repeat(3000)],
+  ])('for %s', (_, data) => {
+    const tokens = countTokens(shape(data));
+    expect(tokens).toBeLessThanOrEqual(2000);
+    expect(tokens).toBeGreaterThan(200);
+  });
+
+  test('for any JSON', () => {
+    const bounded = fc.property(fc.jsonValue(), fc.constantFrom(1, 300), (value, copies) => {
+      expect(countTokens(shape(copies === 1 ? value : times(copies, () => value)))).toBeLessThanOrEqual(2000);
+    });
+    fc.assert(bounded, { seed: 1, numRuns: 40 });
+  });
+});
