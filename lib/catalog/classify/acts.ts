@@ -8,7 +8,7 @@ const DESTROYING = `delete remove destroy purge prune erase wipe truncate flush 
 /** Hard to take back, or costly. In a read these are nouns: "deploy keys", "backfill", "merge status". */
 const WEIGHTY = `stop shut_down restart reboot power_off drain drop leave disconnect detach disable deactivate suspend ban
   expire archive trash roll_back revert restore overwrite replace force rotate regenerate merge transfer migrate upgrade
-  downgrade promote failover scale deploy redeploy provision rollout backfill train retrain fine_tune evaluate
+  downgrade promote failover scale deploy redeploy provision publish rollout backfill train retrain fine_tune evaluate
   replay rerun exec gc garbage_collect set_state set_status change_status change_state mark_failed mark_success`;
 const CHANGING = `create add update set edit modify put save insert upsert write import submit send start trigger
   launch execute enable activate pause unpause resume retry approve reject accept assign register install sync refresh
@@ -28,7 +28,8 @@ const LEADS_LOOKING = startingWith(`${READING} check download export query wheth
 const READ_SEGMENT =
   /^(filter|search|count|list|paginate|lookup|find|validate|preview|autocomplete)\b|\b(search|count|history|diff|preview)$/;
 const DRY_RUN = /\bdry ?run$/;
-const LAUNCHED = /\b(backfills?|evals?|evaluations?|trainings?|fine ?tun\w+|rollouts?)( (runs?|jobs?))?$/;
+const LAUNCHED = /\b(backfills?|evals?|evaluations?|trainings?|fine ?tun\w+|rollouts?)( (\w+ )?(runs?|jobs?))?$/;
+const SAYS_IT_LAUNCHES = /^(launch|start|run|trigger)\w* (\w+ ){0,3}(eval|train|backfill|fine ?tun)/;
 /** Fetching work for a worker usually claims it. */
 const HANDS_OUT_WORK = /\b(poll\w*|lease|dequeue|workers?|runners?|agents?|queue)\b/i;
 const AND_DESTROYS = new RegExp(`\\b(and|or|then) ${DESTROYS.source}`);
@@ -79,7 +80,8 @@ export function isWeighty({ method, body }: Unclassified, wording: Wording, docu
     AND_DESTROYS.test(sentence) ||
     /^(state|status)$/.test(last) ||
     segments.includes('proxy') ||
-    (method === 'POST' && !endsInId && LAUNCHED.test(last)) ||
+    (method === 'POST' && !endsInId && LAUNCHED.test(segments.slice(-2).join(' '))) ||
+    [sentence, name].some((words) => SAYS_IT_LAUNCHES.test(words)) ||
     actionsIn(document, body?.schema).some((action) => CONFIRMS.test(action))
   );
 }

@@ -14,7 +14,7 @@ const SIGN_IN_POST = /^(auth|session|authorize|callback|recovery)$/;
 const SIGN_IN_SENTENCE = startingWith(SIGN_IN);
 const PASSWORD = /\bpass(word|wd|phrase)\b(?! (polic|expiry|rule))/;
 const BILLING = holding('billing payment_methods? checkout_sessions? credit_cards?');
-const DRAFT = /\bpublish\w* (\w+ ){0,2}draft|\bdrafts? (\w+ )?publish/;
+const DRAFT = /\bdrafts?\b/i;
 
 export function streams(operation: Unclassified, wording: Wording): boolean {
   const { method, path, description, produces = [], upgrades, parameters } = operation;
@@ -57,7 +57,10 @@ export function uploads({ method, body }: Unclassified, { last, sentence }: Word
 }
 
 /** Signs in or out, changes a password or billing, or publishes a draft: acts that the person does themselves. */
-export function isPersonal({ method }: Unclassified, { segments, last, sentence, endsInId }: Wording): boolean {
+export function isPersonal(
+  { method, summary, description }: Unclassified,
+  { segments, last, sentence, endsInId }: Wording,
+): boolean {
   const isNamedSignIn = (SIGN_IN_SEGMENT.test(last) && !endsInId) || /^log ?out$/.test(segments[0] ?? '');
   if (method === 'GET' || method === 'HEAD') {
     return (isNamedSignIn && !/^(get|list|retrieve)\b/.test(sentence)) || /^(callback|authorize|slo)$/.test(last);
@@ -69,7 +72,6 @@ export function isPersonal({ method }: Unclassified, { segments, last, sentence,
     (PASSWORD.test(last) && !endsInId && !segments.some((segment) => segment.startsWith('polic'))) ||
     /^(change|set|reset|update)s? (\w+ ){0,3}password$/.test(sentence) ||
     BILLING.test(segments.join(' ')) ||
-    DRAFT.test(sentence) ||
-    DRAFT.test(segments.join(' '))
+    (/\bpublish/.test(`${last} ${sentence}`) && DRAFT.test(`${segments.join(' ')} ${summary} ${description}`))
   );
 }

@@ -79,7 +79,7 @@ function toTable(rows: readonly JsonObject[], { budget, fields = [], isSelected 
 
 /** A list as its count, a header and one row for each item that fits. `before` leads to it in a `select`. */
 export function showList({ items, path }: FoundList, view: View, before: string): string {
-  const count = `${items.length} ${items.length === 1 ? 'item' : 'items'}${path && ` in ${path}`}`;
+  const count = `${items.length} ${items.length === 1 ? 'item' : 'items'}${path && ` (path: ${path})`}`;
   const [first] = items;
   if (items.length === 1 && isJsonObject(first)) return `${count}\n${showObject(first, view)}`;
   const cellBudget = Math.max(MIN_CELL_TOKENS * 2, Math.floor(view.budget / items.length / 2));

@@ -6,7 +6,6 @@ import type { Query } from './query.ts';
 const SATURATION = 0.6;
 const UNASKED_SUBJECT = 0.6;
 const UNASKED_CONTEXT = 0.95;
-const NAMED_ACT = 1.4;
 const DEPRECATED = 0.7;
 const OPEN_SCREEN = 1.25;
 
@@ -38,9 +37,7 @@ export function rank(index: OperationIndex, { concepts, suits }: Query, screenTa
       const { operation, act } = entry;
       const standing =
         (operation.deprecated ? DEPRECATED : 1) * (screenTag && operation.tags.includes(screenTag) ? OPEN_SCREEN : 1);
-      // A query opens with its verb, and an act's path ends with it: "bounce the pool", `/pools/{id}/restart`.
-      const isNamedAct = act === 'act' && entry.subject.some((term) => (concepts[0]?.get(term) ?? 0) > 0.5);
-      return { operation, score: total * suits[act] * (isNamedAct ? NAMED_ACT : 1) * focus(entry, asked) * standing };
+      return { operation, score: total * suits[act] * focus(entry, asked) * standing };
     })
     .sort((a, b) => b.score - a.score)
     .map(({ operation }) => operation);

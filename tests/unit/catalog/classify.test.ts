@@ -57,6 +57,8 @@ const CASES = {
     ['POST /runs/{id}/set_state', ''],
     ['POST /backfills', 'Create Backfill'],
     ['POST /training-runs', ''],
+    ['POST /eval-suites/{id}/runs', ''],
+    ['POST /suites/{id}/go', 'Launch an eval suite'],
     ['POST /models/{id}/deploy', ''],
     ['PUT /secrets/{name}', taking(withStrings('value'))],
     ['POST /connections', taking(withStrings('host', 'password'))],
@@ -80,6 +82,7 @@ const CASES = {
     ['POST /login', ''],
     ['PUT /me/password', ''],
     ['PUT /billing/plan', ''],
+    ['POST /agents/{id}/publish', "Publish the agent's saved draft"],
     ['POST /agents/{id}/draft/publish', ''],
   ],
 };

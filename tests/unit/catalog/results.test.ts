@@ -47,7 +47,7 @@ describe('a list', () => {
   test('that is huge gives its true count, counts by state, and a select that goes on where it was cut', () => {
     const data = { runs: times(5000, run) };
     const text = shape(data);
-    const [, shown] = text.match(/^5000 items in runs, the first (\d+) shown/);
+    const [, shown] = text.match(/^5000 items \(path: runs\), the first (\d+) shown/);
     expect(text).toContain('By state.type: FAILED 1250, COMPLETED 3750.');
     expect(text).not.toContain(uuid(shown));
     expect(shape(data, { select: text.match(/select: (\S+)/)[1] })).toContain(uuid(shown));

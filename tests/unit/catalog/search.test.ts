@@ -12,7 +12,7 @@ const { operations, document } = catalogOfRoutes({
   'GET /runs/{id}/logs': { summary: 'Get logs', tags: ['Runs'] },
   'GET /workPools/{id}/logs': { summary: 'Get logs', tags: ['Work Pools'] },
   'PATCH /workPools/{id}': { summary: 'Update a pool', tags: ['Work Pools'], ...taking(withStrings('is_paused')) },
-  'POST /workPools/{id}/restart': { tags: ['Work Pools'] },
+  'POST /workPools/{id}/restart': { summary: 'Restart a pool', tags: ['Work Pools'] },
   'GET /runs/{id}/token': 'Get the run token',
 });
 const routes = (request) => searchOperations(operations, request, document).map(({ route }) => route);
