@@ -15,7 +15,7 @@ const endpoint = { provider: providerSchema, secrets: providerSecretsSchema };
 export const controlRequestSchema = z.discriminatedUnion('type', [
   request('enable_tab', { tabId: z.number() }),
   /** Enables the tab once the person grants its site, since the browser's prompt may close the popup. */
-  request('enable_when_granted', { tabId: z.number() }),
+  request('enable_when_granted', { tabId: z.number(), origin: z.url() }),
   /** Adds a provider and makes `model` the default. */
   request('connect_model', { baseUrl: z.string(), model: z.string(), apiKey: z.string().optional() }),
   request('list_models', endpoint),

@@ -9,6 +9,7 @@ import { readSettings } from '../../settings/settings.ts';
 import { hasAccess } from '../../settings/site-access.ts';
 
 export interface TabState {
+  origin: string;
   /** Only while it is enabled and the browser grants all that it needs. */
   installation?: Installation;
   turnedOff?: Failure;
@@ -33,6 +34,7 @@ export async function readTabState(url: string): Promise<TabState> {
   const addresses = [url, apiBase, documentUrl, provider?.managed && provider.baseUrl].flatMap((one) => one || []);
   const granted = (await Promise.all(addresses.map(hasAccess))).every(Boolean);
   return {
+    origin: new URL(url).origin,
     installation: granted && installation?.enabled ? installation : undefined,
     turnedOff,
     switchLocked: enabled !== undefined,

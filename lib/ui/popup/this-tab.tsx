@@ -62,7 +62,10 @@ function Enabled({ tabId, state, action, installation }: Props & { installation:
 function NotEnabled({ tabId, state, action }: Props): JSX.Element {
   async function enable(): Promise<void> {
     if (!state.granted) {
-      await Promise.all([askWorker({ type: 'enable_when_granted', tabId }), requestAccess(...state.addresses)]);
+      await Promise.all([
+        askWorker({ type: 'enable_when_granted', tabId, origin: state.origin }),
+        requestAccess(...state.addresses),
+      ]);
     }
     await askWorker({ type: 'enable_tab', tabId });
   }

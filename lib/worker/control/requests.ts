@@ -14,7 +14,7 @@ function handle(request: ControlRequest): Promise<unknown> {
     case 'enable_tab':
       return enableTab(request.tabId);
     case 'enable_when_granted':
-      return enableWhenGranted(request.tabId);
+      return enableWhenGranted(request.tabId, request.origin);
     case 'connect_model':
       return connectModel(request.baseUrl, request.model, { apiKey: request.apiKey }).then(applySettings);
     case 'list_models':

@@ -15,6 +15,7 @@ import { rememberPerson } from '../../settings/last-seen.ts';
 import { requireTurnedOn } from '../../settings/on-switch.ts';
 import { listProviders } from '../../settings/providers.ts';
 import { hasAccess, matchPattern, whyNotAConsole } from '../../settings/site-access.ts';
+import { syncPages } from '../panel/pages.ts';
 import { knownInstallation } from './consoles.ts';
 import { syncContentScript } from './content-script.ts';
 
@@ -23,6 +24,7 @@ const wantedSchema = z.object({ tabId: z.number(), origin: z.string() });
 
 export async function applySettings(): Promise<void> {
   await syncContentScript();
+  await syncPages();
 }
 
 async function addressOf(tabId: number): Promise<string> {
@@ -46,8 +48,8 @@ export function enableTab(tabId: number): Promise<Installation> {
   });
 }
 
-export async function enableWhenGranted(tabId: number): Promise<void> {
-  await browser.storage.session.set({ [WANTED]: { tabId, origin: new URL(await addressOf(tabId)).origin } });
+export async function enableWhenGranted(tabId: number, origin: string): Promise<void> {
+  await browser.storage.session.set({ [WANTED]: { tabId, origin } });
   await enableGrantedTab();
 }
 
