@@ -2,6 +2,7 @@ import { Failure } from '../../domain/failure.ts';
 import { ownerKey } from '../../domain/installation.ts';
 import type { Model } from '../../domain/model.ts';
 import type { Run } from '../../domain/run.ts';
+import { circumstancesOf } from '../../harness/circumstances.ts';
 import type { Equipment } from '../../harness/runner.ts';
 import { harnessOf, type Member } from '../../harness/team.ts';
 import { createModel } from '../../model/create-model.ts';
@@ -38,7 +39,7 @@ export async function equip(conversationId: string, member: Member, freshSeat?: 
     model,
     instructions: run.settings.instructions,
     tools: toolsFor({ run, ...seat, pointer: transcript.pointer, member }),
-    gate: gateFor(run, seat),
+    gate: gateFor(run, seat, () => circumstancesOf(member)),
     onLiveReply: publish,
   };
 }
