@@ -5,11 +5,12 @@ import { ruleFor } from '../../../profiles/rules.ts';
 import { readInstallation } from '../../../settings/installations.ts';
 import { type Reach, withinProject } from './boundaries.ts';
 import type { ConsoleEffect } from './console-effect.ts';
+import { consoleDisplay } from './display.ts';
 import { requireOperation } from './prepare-call.ts';
 import { forecastCall } from './preview/forecast.ts';
 import { fillSecrets, secretNames } from './secret-fields.ts';
 
-export function consoleConnection(reach: Reach, _page: Page): Connection {
+export function consoleConnection(reach: Reach, page: Page): Connection {
   const { session } = reach;
   const { id } = session.installation;
   return {
@@ -21,6 +22,7 @@ export function consoleConnection(reach: Reach, _page: Page): Connection {
     },
     identify: () => session.identify(),
     credentialValues: () => session.credentialValues(),
+    display: consoleDisplay(session, page),
     preview: (effect, read) => forecastCall(reach, effect as ConsoleEffect, read),
     async send(effect, signal, secrets = {}) {
       const { call, slots } = (effect as ConsoleEffect).request;

@@ -1,10 +1,11 @@
 import type { Operation } from '../../../catalog/operation.ts';
 import { type ResolvedRoute, resolveRoute } from '../../../catalog/resolve-route.ts';
 import { shapeResult } from '../../../catalog/results/shape.ts';
+import { nearestOperations } from '../../../catalog/search.ts';
 import { Failure } from '../../../domain/failure.ts';
 import type { JsonObject } from '../../../domain/json.ts';
 import type { PreparedEffect } from '../../../domain/tool.ts';
-import { ruleFor } from '../../../profiles/rules.ts';
+import { allowsRole, ruleFor } from '../../../profiles/rules.ts';
 import type { ConsoleSession } from '../session.ts';
 import type { Reach } from './boundaries.ts';
 import { consoleEffect } from './console-effect.ts';
@@ -15,19 +16,23 @@ export type OperationCall = { operationId: string; select?: string } & JsonObjec
 const FORBIDDEN_NOTE = 'The console does not let this person do that. Tell them so, and do not look for another way.';
 
 /** A hidden operation gets the same answer as one that does not exist. */
-function requireRoute({ catalog }: ConsoleSession, idOrRoute: string): ResolvedRoute {
+function requireRoute({ catalog, profile }: ConsoleSession, idOrRoute: string, role?: string): ResolvedRoute {
   const resolved = resolveRoute(catalog, idOrRoute);
   if (resolved && resolved.operation.access !== 'hidden') return resolved;
-  throw new Failure('bad_input', `There is no operation "${idOrRoute}". Find one with list_operations.`);
+  const nearest = nearestOperations(catalog.operations, idOrRoute)
+    .filter((operation) => allowsRole(ruleFor(profile, operation), role))
+    .map(({ route }) => route);
+  const guess = nearest.length > 0 ? ` The nearest: ${nearest.join(', ')}.` : '';
+  throw new Failure('bad_input', `There is no operation "${idOrRoute}".${guess} Find one with list_operations.`);
 }
 
-export function requireOperation(session: ConsoleSession, idOrRoute: string): Operation {
-  return requireRoute(session, idOrRoute).operation;
+export function requireOperation(session: ConsoleSession, idOrRoute: string, role?: string): Operation {
+  return requireRoute(session, idOrRoute, role).operation;
 }
 
-export function prepareCall(reach: Reach, kind: 'read' | 'write', input: OperationCall): PreparedEffect {
+export function prepareCall(reach: Reach, kind: 'read' | 'write', input: OperationCall, role?: string): PreparedEffect {
   const { operationId, select, ...given } = input;
-  const { operation, inRoute } = requireRoute(reach.session, operationId);
+  const { operation, inRoute } = requireRoute(reach.session, operationId, role);
   const rule = ruleFor(reach.session.profile, operation);
   const effect = consoleEffect(reach, operation, given, inRoute);
   if (kind === 'read' && effect.access !== 'read') {

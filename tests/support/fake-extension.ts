@@ -1,0 +1,41 @@
+// Import this before anything in lib/: `wxt/browser` and Dexie take what they find when they load.
+import 'fake-indexeddb/auto';
+import { memoryArea } from './memory-area.ts';
+
+/** The one tab, its console's cookie and what its page has been asked. */
+export const tab = { id: 1, url: '', cookie: '', unsaved: false, loadedAt: 0 };
+export const sessionArea = memoryArea();
+
+function answerAsPage({ type, url }) {
+  if (type === 'navigate') tab.url = url;
+  if (type === 'refresh') tab.loadedAt++;
+  return { url: tab.url, unsaved: tab.unsaved, loadedAt: tab.loadedAt, value: null, urls: [], entries: [] };
+}
+
+const isConsole = (url) => URL.parse(url)?.origin === URL.parse(tab.url)?.origin;
+const nothing = async () => undefined;
+const event = { addListener() {}, removeListener() {} };
+
+globalThis.chrome = {
+  runtime: { id: 'test', getURL: (path) => `chrome-extension://test${path}`, getPlatformInfo: nothing },
+  storage: { session: sessionArea, managed: { get: async () => ({}) }, onChanged: event },
+  permissions: { contains: async () => true },
+  declarativeNetRequest: { getSessionRules: async () => [], updateSessionRules: nothing },
+  alarms: { create: nothing, clear: nothing },
+  cookies: {
+    get: nothing,
+    getAll: async ({ url }) =>
+      isConsole(url) ? [{ name: 'session', httpOnly: true, value: tab.cookie.split('=')[1] }] : [],
+  },
+  tabs: { get: async () => tab, sendMessage: async (_id, request) => answerAsPage(request) },
+};
+
+// Node's fetch has no cookie jar, and does not hide a redirect as a browser's does.
+const nodeFetch = globalThis.fetch;
+globalThis.fetch = async (url, init = {}) => {
+  if (!isConsole(String(url)) || init.credentials === 'omit') return nodeFetch(url, init);
+  const headers = { cookie: tab.cookie, ...Object.fromEntries(new Headers(init.headers)) };
+  const response = await nodeFetch(url, { ...init, headers });
+  if (response.status < 300 || response.status > 399 || response.status === 304 || /sign-in/.test(url)) return response;
+  return Object.defineProperty(Response.error(), 'type', { value: 'opaqueredirect' });
+};
