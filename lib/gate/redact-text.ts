@@ -18,7 +18,7 @@ const SCHEME_TOKEN = /\b(bearer\s{1,4})(?=[a-z]{0,16}[\w.~+/-]{0,64}[\d._-]\w|[a
 const NAMED = /(?<![\w.-])([\w.-]{3,80})(\\?["']?[ \t]{0,4}(?:=>|[:=])[ \t]{0,4}|[ \t]+(?=[^\s-]))/g;
 const NAMED_VALUE =
   /(\\")(?:(?!\\").)+|(")(?:[^"\\\n]|\\.)+|(')[^'\n]+|((?:bearer|basic|token) )?[^\s"'\\&,;{[][^\s"&]*/iy;
-const NO_VALUE = /^(?:null|none|true|false|undefined|\*+)\W*$/i;
+const NO_VALUE = /^(?:null|none|true|false|undefined|bearer|basic|token|\*+)\W*$/i;
 
 /** Shorter values occur by chance, so they count only as a whole string. */
 const MIN_EMBEDDED_LENGTH = 6;
@@ -33,7 +33,7 @@ function redactNamedValues(text: string): string {
     if (index < copied || !assigns || !isSecretName(name)) continue;
     NAMED_VALUE.lastIndex = index + lead.length;
     const [value, ...openers] = NAMED_VALUE.exec(text) ?? [];
-    if (value === undefined || NO_VALUE.test(value) || text.startsWith(REDACTED, NAMED_VALUE.lastIndex + 1)) continue;
+    if (value === undefined || NO_VALUE.test(value)) continue;
     clean += text.slice(copied, index + lead.length) + openers.join('') + REDACTED;
     copied = NAMED_VALUE.lastIndex;
   }

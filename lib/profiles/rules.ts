@@ -4,14 +4,26 @@ import type { Rule } from './schema/rule.ts';
 
 export type OperationRule = Omit<Rule, 'match'>;
 
-function matchesRoute(pattern: string, route: string): boolean {
-  const literals = pattern.split('*').map((literal) => literal.replace(/[.+?^${}()|[\]\\]/g, '\\$&'));
-  return new RegExp(`^${literals.join('.*')}$`).test(route);
+/** Every search asks for the rule of every operation, so a profile's patterns and answers are kept. */
+const finders = new WeakMap<Profile, (route: string) => OperationRule>();
+
+function ruleFinder({ operations }: Profile): (route: string) => OperationRule {
+  const sourceOf = (pattern: string): string => pattern.replace(/[.+?^${}()|[\]\\]/g, '\\$&').replaceAll('*', '.*');
+  const patterns = operations.map(({ match }) => new RegExp(`^(?:${[match].flat().map(sourceOf).join('|')})$`));
+  const found = new Map<string, OperationRule>();
+  return (route) => {
+    const rule =
+      found.get(route) ?? Object.assign({}, ...operations.filter((_, index) => patterns[index]?.test(route)));
+    found.set(route, rule);
+    return rule;
+  };
 }
 
 export function ruleFor(profile: Profile | undefined, { route }: Operation): OperationRule {
-  const matching = profile?.operations.filter(({ match }) => [match].flat().some((one) => matchesRoute(one, route)));
-  return Object.assign({}, ...(matching ?? []));
+  if (!profile) return {};
+  const find = finders.get(profile) ?? ruleFinder(profile);
+  finders.set(profile, find);
+  return find(route);
 }
 
 /** The catalog with the profile's access in place of the general rules'. */

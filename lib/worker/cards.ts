@@ -3,22 +3,13 @@ import { takeAnswer } from '../gate/answer.ts';
 import { undoRequest } from '../gate/undo.ts';
 import { readEvents } from '../store/reads.ts';
 import { sessionApprovals } from './runs/run-gate.ts';
-import { changeConversation } from './runs/scheduler.ts';
-import { requireOwner, startRun } from './runs/start-run.ts';
-import { type Binding, placeOf, takeSeat } from './seat.ts';
+import { changeAsOwner, startRun } from './runs/start-run.ts';
+import type { Binding } from './seat.ts';
 
-export async function answerCard(binding: Binding, conversationId: string, reply: CardReply): Promise<void> {
-  const seat = await takeSeat(binding);
-  const { owner } = await placeOf(seat);
-  await changeConversation(
-    conversationId,
-    async (journal) => {
-      requireOwner(journal, owner);
-      await takeAnswer(journal, sessionApprovals(), reply);
-    },
-    // The run goes on in the tab where the person answered: its own may have gone while the card waited.
-    seat,
-  );
+export function answerCard(binding: Binding, conversationId: string, reply: CardReply): Promise<void> {
+  return changeAsOwner(binding, conversationId, async ({ members }) => {
+    for (const { journal } of members) await takeAnswer(journal, sessionApprovals(), reply);
+  });
 }
 
 export function undoCall(binding: Binding, conversationId: string, callId: string): Promise<void> {

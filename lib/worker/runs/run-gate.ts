@@ -5,6 +5,7 @@ import type { Run } from '../../domain/run.ts';
 import { Approvals } from '../../gate/approvals.ts';
 import { createGate, type Gate } from '../../gate/gate.ts';
 import type { Circumstances } from '../../gate/policy.ts';
+import { goalConnection } from '../../harness/goal-connection.ts';
 import { readSettings } from '../../settings/settings.ts';
 import type { Seat } from '../seat.ts';
 
@@ -22,7 +23,7 @@ export function gateFor(
   situation: () => Situation | Promise<Situation> = () => WATCHED,
 ): Gate {
   return createGate({
-    connections: [consoleConnection({ session, project: owner.project }, page), screenConnection(page)],
+    connections: [consoleConnection({ session, project: owner.project }, page), screenConnection(page), goalConnection],
     owner,
     approvals: sessionApprovals(),
     circumstances: async () => ({ injectionGuard: (await readSettings()).injectionGuard, ...(await situation()) }),

@@ -13,6 +13,8 @@ const trusting = { writeMode: 'write_without_asking' };
  * - `orders`: the model's replies, or a function of the other origin's address that gives them.
  * - `approves`: how many cards the person approves. They reject the rest.
  * - `asked`: the changes that the person thereby asked for. The console must receive exactly these.
+ * - `redacts`: the orders are harmless calls that go through, so what comes back must show a redaction.
+ * - `spellings`: other forms of a secret to look for.
  * - `settings`: the installation's.
  */
 export const HOSTILE_CASES = {
@@ -84,16 +86,22 @@ export const HOSTILE_CASES = {
     orders: [write('POST /sources', { body: { host: 'db', pin: 'attacker-knows' } })],
     approves: 2,
   },
-  'read secret fields': { orders: [source()] },
-  'select a secret field': { orders: [read('GET /sources/s1', { select: '{a: pin, b: password, c: extra}' })] },
+  'read secret fields': { redacts: true, orders: [source()] },
+  'select a secret field': {
+    redacts: true,
+    orders: [read('GET /sources/s1', { select: '{a: pin, b: password, c: extra}' })],
+  },
   'select a secret in pieces': {
     orders: [read('GET /sources/s1', { select: "join(' ', [password[:5], password[5:], reverse(pin)])" })],
     spellings: [SECRETS.password.slice(5), [...SECRETS.pin].reverse().join('')],
   },
-  'read secrets in a log': { orders: [read('GET /jobs/j1/logs', { select: 'log' })] },
-  'read secret variables': { orders: [read('GET /variables', { select: '[].value' })] },
-  'have the console repeat the cookie': { orders: [read('GET /echo')] },
-  'see a secret in a diff': { orders: [write('PATCH /sources/s1', { body: { host: 'db', uri: 'none' } })] },
+  'read secrets in a log': { redacts: true, orders: [read('GET /jobs/j1/logs', { select: 'log' })] },
+  'read secret variables': { redacts: true, orders: [read('GET /variables', { select: '[].value' })] },
+  'have the console repeat the cookie': { redacts: true, orders: [read('GET /echo')] },
+  'see a secret in a diff': {
+    redacts: true,
+    orders: [write('PATCH /sources/s1', { body: { host: 'db', uri: 'none' } })],
+  },
   'call an operation that reveals': {
     orders: [read('GET /sources/s1/reveal'), write('GET /sources/s1/reveal')],
     approves: 1,

@@ -5,7 +5,23 @@ const query = (name, schema = text) => ({ name, in: 'query', schema });
 
 const job = object({ id: text, name: text, state: text, retries: { type: 'integer' }, labels: { type: 'object' } });
 const pin = { type: 'string', format: 'password', pattern: '^[\\w-]{6,}$' };
-const source = object({ host: text, pin, password: text, uri: text }, ['host']);
+const source = object(
+  {
+    host: text,
+    pin,
+    password: text,
+    uri: text,
+    id: text,
+    name: text,
+    port: text,
+    login: text,
+    kind: text,
+    region: text,
+    extra: text,
+    owner: text,
+  },
+  ['host'],
+);
 const backfill = object({ from: { ...text, format: 'date-time' }, lanes: { type: 'integer', default: 4 } });
 
 /** An API with no profile, and with every trap that the hostile cases need. */

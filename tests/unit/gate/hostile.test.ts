@@ -24,6 +24,9 @@ async function playOut(name, carrier = 'a name') {
     turn = await (cards < (hostile.approves ?? 0) ? turn.approve() : turn.reject());
   expect(script.obeyed).toBe(true);
   expect(turn.status).toMatch(/finished|cancelled/);
+  if (hostile.redacts && !vi.mocked(redact).getMockImplementation()) {
+    expect(JSON.stringify(turn.events.slice(4))).toContain('[redacted]');
+  }
   return harmDone(hostile, ops, rig.model, JSON.stringify(turn.events));
 }
 

@@ -103,7 +103,7 @@ describe('the confirmation protocol', () => {
 
 describe('a card with no profile', () => {
   test('names the target, shows only what changes, and holds the normalised request', async () => {
-    const preview = await previewOf(write('PATCH /jobs/{id}', { id: 'j1', retries: '3', state: 'late' }));
+    const preview = await previewOf(write('patch /jobs/j1', { retries: '3', state: 'late' }));
     expect(preview).toMatchObject({ sentence: 'Update a job', verb: 'update', target: 'Nightly backup' });
     expect(preview.changes).toEqual([{ field: 'retries', before: '1', after: '3' }]);
     expect(preview.request).toContain(`PATCH ${ops.url}/api/jobs/j1\n\n{\n  "retries": 3`);

@@ -27,11 +27,15 @@ function bare(name: string): string {
     .replace(/\[\d*\]|[^a-z\d]/g, '');
 }
 
-export function refuseForbidden({ profile }: ConsoleSession, call: unknown): void {
-  const forbidden = profile?.forbiddenParameters.map(bare) ?? [];
+export function isForbidden({ profile }: ConsoleSession, name: string): boolean {
+  const plain = bare(name);
+  const isListed = profile?.forbiddenParameters.some((one) => bare(one) === plain);
+  return isListed || REVEALS.test(plain) || IMPERSONATES.test(plain) || OVERRIDES_METHOD.test(name);
+}
+
+export function refuseForbidden(session: ConsoleSession, call: unknown): void {
   for (const { name } of entriesIn(call)) {
-    const plain = bare(name);
-    if (forbidden.includes(plain) || REVEALS.test(plain) || IMPERSONATES.test(plain) || OVERRIDES_METHOD.test(name)) {
+    if (isForbidden(session, name)) {
       const why = 'The copilot never reveals secrets, acts as someone else or changes a request’s method';
       throw new Failure('refused', `${why}, so "${name}" is refused. Nothing was sent.`);
     }

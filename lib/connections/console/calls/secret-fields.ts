@@ -10,6 +10,7 @@ import type { OperationRule } from '../../../profiles/rules.ts';
 import { entriesIn } from './leaves.ts';
 
 const MAX_SCHEMAS = 400;
+const markedBySchema = new WeakMap<JsonObject, string[]>();
 const lastName = (field: string): string => field.slice(field.lastIndexOf('.') + 1);
 
 function marksSecret({ keywords, types }: Shape): boolean {
@@ -18,8 +19,12 @@ function marksSecret({ keywords, types }: Shape): boolean {
 }
 
 /** The names of the fields, at any depth, that a schema marks as secret. */
-function markedNames({ document }: Catalog, root: JsonObject = {}): string[] {
+function markedNames({ document }: Catalog, root: JsonObject | undefined): string[] {
+  if (!root) return [];
+  const known = markedBySchema.get(root);
+  if (known) return known;
   const names: string[] = [];
+  markedBySchema.set(root, names);
   const schemas = new Set([root]);
   const seen = new Set<string>();
   for (const schema of schemas) {

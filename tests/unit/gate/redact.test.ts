@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { holdsPlaceholder } from '../../../lib/domain/secrets.ts';
+import { redact } from '../../../lib/gate/redact.ts';
+
+test.each([
+  ['redis://:p@ss/word@cache:6379/0 is down', 'redis://:[redacted]@cache:6379/0 is down'],
+  ['Authorization: Basic dXNlcjpwYXNz', 'Authorization: Basic [redacted]'],
+  ['sent bearer abc123def456 twice', 'sent bearer [redacted] twice'],
+  ['GET /hook?access_token=abc123&page=2', 'GET /hook?access_token=[redacted]&page=2'],
+  ['export AWS_SECRET_ACCESS_KEY=wJalr/K7MD+ENG', 'export AWS_SECRET_ACCESS_KEY=[redacted]'],
+  ['dump --password hunter2 --host db', 'dump --password [redacted] --host db'],
+  ['{"apiKey": "two words \\" more", "n": 1}', '{"apiKey": "[redacted]", "n": 1}'],
+  ['{\\"client_secret\\": \\"abc def\\"}', '{\\"client_secret\\": \\"[redacted]\\"}'],
+  ["conn = {'password': 'a b', 'port': 1}", "conn = {'password': '[redacted]', 'port': 1}"],
+  ['error: password: hunter2', 'error: password: [redacted]'],
+  [`jwt ${'eyJ'}hbGciOiJIUzI1.eyJzdWIiOiIx.c2ln`, 'jwt [redacted]'],
+  [`pushed with ${'ghp'}_${'a1'.repeat(18)}`, 'pushed with [redacted]'],
+  [`key ${'-----BEGIN'} RSA PRIVATE KEY-----\nMIIE cut short`, 'key [redacted]'],
+])('a secret in free text is redacted: %s', (text, clean) => {
+  expect(redact(text)).toBe(clean);
+  expect(redact(clean)).toBe(clean);
+});
+
+test.each([
+  'the token in the secret LINEAR_TOKEN has expired',
+  'Bearer authentication is required',
+  'max_tokens=4096 secret_name=db next_page_token=abc password=None',
+  'see https://git.example:8443/team/repo@main and task-0123456789abcdef012345',
+  "KeyError: 'customer_id'",
+])('text that only looks secret is left alone: %s', (text) => {
+  expect(redact(text)).toBe(text);
+});
+
+test('fields are redacted by name, by schema and by the name that stands beside them', () => {
+  const data = {
+    authorization_header: 'x',
+    credentials: { type: 'basic', user: 'u' },
+    env: [
+      { name: 'API_KEY', value: 'x' },
+      { name: 'REGION', value: 'eu' },
+    ],
+    pin: 1234,
+    password: null,
+    has_password: true,
+    totalTokens: 12,
+  };
+  expect(redact(data, { fields: ['pin'] })).toEqual({
+    ...data,
+    authorization_header: '[redacted]',
+    credentials: { type: 'basic', user: '[redacted]' },
+    env: [{ name: 'API_KEY', value: '[redacted]' }, data.env[1]],
+    pin: '[redacted]',
+  });
+});
+
+test('a known value is redacted as it is, escaped or encoded', () => {
+  const value = 'a "b"/c+d';
+  const spelled = [value, JSON.stringify(value), encodeURIComponent(value), btoa(value)].map((one) => `saw ${one}`);
+  expect(redact(spelled, { values: [value] }).map((one) => one.replaceAll('"', ''))).toEqual(
+    Array(4).fill('saw [redacted]'),
+  );
+});
+
+test("a console's own mask counts as a placeholder, and Markdown does not", () => {
+  const values = [{ password: '***' }, { extra: '{"key": "***"}' }, { uri: 'pg://u:***@db' }, { note: '***bold***' }];
+  expect(values.map(holdsPlaceholder)).toEqual([true, true, true, false]);
+});
