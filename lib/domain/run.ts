@@ -1,3 +1,4 @@
+import { agentToolSchema } from './agent-definition.ts';
 import { ownerSchema } from './installation.ts';
 import { providerSchema, usageSchema } from './model.ts';
 import { harnessSettingsSchema } from './work/settings.ts';
@@ -24,6 +25,7 @@ export const runSettingsSchema = z.object({
   instructions: z.string(),
   provider: providerSchema,
   model: z.string(),
+  agentTools: z.array(agentToolSchema).optional(),
   harness: harnessSettingsSchema.optional(),
 });
 export type RunSettings = z.infer<typeof runSettingsSchema>;

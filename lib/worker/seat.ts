@@ -4,6 +4,7 @@ import { Failure } from '../domain/failure.ts';
 import type { Identity, Installation, Owner } from '../domain/installation.ts';
 import type { Page } from '../domain/page-messages.ts';
 import { readInstallation } from '../settings/installations.ts';
+import { requireTurnedOn } from '../settings/on-switch.ts';
 import { allowOrigin } from './origin-rules.ts';
 import { tabPage } from './tab-page.ts';
 
@@ -21,6 +22,7 @@ export interface Seat {
 }
 
 export async function requireInstallation(id: string): Promise<Installation> {
+  await requireTurnedOn(id);
   const installation = await readInstallation(id);
   if (!installation?.enabled) throw new Failure('turned_off', 'The copilot is turned off on this console.');
   return installation;

@@ -18,7 +18,7 @@ export function longGoalScript({ look, nudge, drop, use }, progress) {
     if (steps >= LONG_GOAL_STEPS) {
       return proof ? use('update_goal', { note: 'All done', evidence: [proof], status: 'complete' }) : look(job);
     }
-    return replies % 40 === 0 ? drop(job) : replies % 3 === 0 ? nudge(job) : look(job);
+    return replies % 23 === 0 ? drop(job) : replies % 3 === 0 ? nudge(job) : look(job);
   };
 }
 
