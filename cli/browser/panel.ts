@@ -61,7 +61,9 @@ export async function followRun(page: Page, runBefore: string | null, decision?:
       const element = panel.locator(`[data-card="${card}"]`);
       cards.set(card, await element.innerText());
       if (!decision) return { status: 'waiting', reply, cards: [...cards.values()] };
-      await element.locator(`[data-decision="${decision}"]`).click();
+      // Nobody is here to type a secret that the card needs.
+      const needsSecret = (await element.locator('input[type=password][required]').count()) > 0;
+      await element.locator(`[data-decision="${needsSecret ? 'reject' : decision}"]`).click();
     } else if (status !== 'going' && status !== 'waiting') {
       return { status, reply, cards: [...cards.values()] };
     }

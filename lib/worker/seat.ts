@@ -4,6 +4,7 @@ import { Failure } from '../domain/failure.ts';
 import type { Identity, Installation, Owner } from '../domain/installation.ts';
 import type { Page } from '../domain/page-messages.ts';
 import { readInstallation } from '../settings/installations.ts';
+import { rememberPerson } from '../settings/last-seen.ts';
 import { requireTurnedOn } from '../settings/on-switch.ts';
 import { allowOrigin } from './origin-rules.ts';
 import { tabPage } from './tab-page.ts';
@@ -33,7 +34,9 @@ export async function takeSeat({ tabId, installationId }: Binding): Promise<Seat
   await allowOrigin(installation.apiBase ?? installation.origin);
   const page = tabPage(tabId, installation);
   const session = await openSession(installation, page);
-  return { tabId, session, page, identity: await session.identify() };
+  const identity = await session.identify();
+  await rememberPerson(installationId, identity.person);
+  return { tabId, session, page, identity };
 }
 
 export async function placeOf({ session, page, identity }: Seat): Promise<Place & { owner: Owner }> {
