@@ -1,0 +1,154 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { loadCatalog } from '../../../lib/catalog/load.ts';
+import { buildRequest } from '../../../lib/catalog/request.ts';
+import { catalogOf, content, inQuery, integer, object, requestFor, text } from '../../support/documents.ts';
+
+const list = ['a', 'b,c'];
+const map = { r: 1, g: 2 };
+const schemaOf = (value) => ({ type: Array.isArray(value) ? 'array' : typeof value });
+const swagger = (operation) => loadCatalog(JSON.stringify({ swagger: '2.0', paths: { '/x': { post: operation } } }));
+
+test.each([
+  ['query', {}, list, '/x?v=a&v=b%2Cc'],
+  ['query', {}, map, '/x?r=1&g=2'],
+  ['query', {}, 'a&b=c+d#', '/x?v=a%26b%3Dc%2Bd%23'],
+  ['query', { explode: false }, list, '/x?v=a,b%2Cc'],
+  ['query', { explode: false }, map, '/x?v=r,1,g,2'],
+  ['query', { style: 'spaceDelimited' }, list, '/x?v=a%20b%2Cc'],
+  ['query', { style: 'pipeDelimited' }, list, '/x?v=a%7Cb%2Cc'],
+  ['query', { style: 'deepObject' }, { r: { gt: 1 } }, '/x?v%5Br%5D%5Bgt%5D=1'],
+  ['query', { schema: undefined, ...content({ type: 'object' }) }, { r: 1 }, '/x?v=%7B%22r%22%3A1%7D'],
+  ['path', {}, 'run:1+2', '/x/run%3A1%2B2'],
+  ['path', {}, list, '/x/a,b%2Cc'],
+  ['path', {}, map, '/x/r,1,g,2'],
+  ['path', { explode: true }, map, '/x/r=1,g=2'],
+  ['path', { style: 'label', explode: true }, list, '/x/.a.b%2Cc'],
+  ['path', { style: 'matrix' }, list, '/x/;v=a,b%2Cc'],
+  ['path', { style: 'matrix', explode: true }, list, '/x/;v=a;v=b%2Cc'],
+  ['path', { style: 'matrix', explode: true }, map, '/x/;r=1;g=2'],
+])('a %s parameter with %j writes %j as %s', (place, style, v, target) => {
+  const path = place === 'path' ? '/x/{v}' : '/x';
+  const catalog = catalogOf({ [path]: { get: { parameters: [{ name: 'v', in: place, schema: schemaOf(v), ...style }] } } });
+  expect(requestFor(catalog, `GET ${path}`, { parameters: { [place]: { v } } }).target).toBe(target);
+});
+
+test.each([
+  [undefined, 'v=a,b'],
+  ['ssv', 'v=a%20b'],
+  ['tsv', 'v=a%09b'],
+  ['pipes', 'v=a%7Cb'],
+  ['multi', 'v=a&v=b'],
+])('the Swagger 2 collection format %s gives %s in a query and in a form', (collectionFormat, written) => {
+  const parameters = ['query', 'formData'].map((place) => ({ name: 'v', in: place, type: 'array', collectionFormat }));
+  const values = { v: ['a', 'b'] };
+  expect(requestFor(swagger({ parameters }), 'POST /x', { query: values, body: values })).toMatchObject({
+    target: `/x?${written}`,
+    headers: { 'content-type': 'application/x-www-form-urlencoded' },
+    body: written,
+  });
+});
+
+test('a multipart body reads back as its fields, whatever they hold, and takes no file', async () => {
+  const field = (name, type) => ({ name, in: 'formData', type });
+  const catalog = swagger({ parameters: [field('note', 'string'), field('tries', 'integer'), field('log', 'file')] });
+  const note = 'é\r\n--form-boundary-00000000--\r\n';
+  const { body, headers } = requestFor(catalog, 'POST /x', { body: { note, tries: 2 } });
+  expect(Object.fromEntries(await new Response(body, { headers }).formData())).toEqual({ note, tries: '2' });
+  expect(() => requestFor(catalog, 'POST /x', { body: { log: 'text' } })).toThrow('files cannot be uploaded');
+});
+
+test('a text body is sent as it is, even when it looks like JSON', () => {
+  const catalog = catalogOf({ '/x': { post: { requestBody: content(text, 'text/plain') } } });
+  expect(requestFor(catalog, 'POST /x', { body: '{ "a": 1 }' }).body).toBe('{ "a": 1 }');
+});
+
+test('integers past 2^53 stay exact, and text of digits stays text', () => {
+  const big = '9007199254740993';
+  const parameters = [{ name: 'id', in: 'path', schema: integer }, inQuery('after', integer)];
+  const catalog = catalogOf({ '/x/{id}': { put: { parameters, requestBody: content(object({ n: integer, s: text })) } } });
+  expect(requestFor(catalog, 'PUT /x/{id}', { id: big, after: big, body: `{"n":${big},"s":"${big}"}` })).toMatchObject({
+    target: `/x/${big}?after=${big}`,
+    body: `{"n":${big},"s":"${big}"}`,
+  });
+});
+
+test("of a document's headers only a required version is sent", () => {
+  const header = (name, value) => ({ name, in: 'header', required: true, schema: { default: value } });
+  const parameters = [header('X-Api-Version', '2'), header('X-HTTP-Method-Override', 'DELETE')];
+  expect(requestFor(catalogOf({ '/x': { get: { parameters } } }), 'GET /x').headers).toEqual({ 'x-api-version': '2' });
+});
+
+test('an object in the query cannot set another parameter', () => {
+  const catalog = catalogOf({ '/x': { get: { parameters: [inQuery('where', { type: 'object' }), inQuery('sudo', text)] } } });
+  expect(() => requestFor(catalog, 'GET /x', { where: { sudo: 'root' } })).toThrow('not inside "where"');
+});
+
+const format = { name: 'format', in: 'path', schema: { enum: ['diff'] } };
+const catalog = catalogOf({
+  '/runs/{id}': { post: { parameters: [inQuery('q', text)] }, get: {} },
+  '/runs/bulk_delete': { post: {} },
+  '/runs/{id}:cancel': { post: {} },
+  '/runs/{id}.{format}': { post: { parameters: [format] } },
+  '/runs/{id}/purge': { post: {} },
+  '/files/{path}': { post: {} },
+  '/files/{name}/purge': { post: {} },
+});
+
+test.each(['..', '.', '%2e%2e', '%252E%252e', '..;', 'a/b', 'a%2Fb', 'a\\b', '', ' ', 'a\nb', '\ud800', '{id}'])(
+  'the path value %j is refused',
+  (id) => {
+    expect(() => requestFor(catalog, 'POST /runs/{id}', { id })).toThrow(expect.objectContaining({ cause: 'bad_input' }));
+  },
+);
+
+test.each(['bulk_delete', 'BULK_DELETE', 'a:cancel', 'a.diff'])('the id %s would reach a sibling and is refused', (id) => {
+  expect(() => requestFor(catalog, 'POST /runs/{id}', { id })).toThrow('would reach');
+  expect(requestFor(catalog, 'GET /runs/{id}', { id }).target).toBe(`/runs/${encodeURIComponent(id)}`);
+});
+
+test('a question mark or a dot in an id stays in the id', () => {
+  expect(requestFor(catalog, 'POST /runs/{id}', { id: 'a?x=1' }).target).toBe('/runs/a%3Fx%3D1');
+  expect(requestFor(catalog, 'POST /runs/{id}', { id: 'v1.2' }).target).toBe('/runs/v1.2');
+});
+
+test('slashes pass only where they are allowed, and still reach nothing else', () => {
+  const send = (path) => requestFor(catalog, 'POST /files/{path}', { parameters: { path: { path } } }, ['path']);
+  expect(send('src/a b.ts').target).toBe('/files/src/a%20b.ts');
+  for (const path of ['src/../../runs', '/etc', 'a//b', 'src/purge']) expect(() => send(path)).toThrow(/must not|would reach/);
+});
+
+test("whatever the arguments, a built request has its operation's route and origin", () => {
+  const pieces = ['.', '..', '/', '\\', '%2e', '%2f', '?', '#', '@', ';', ':cancel', '.diff', 'purge', 'bulk_delete', 'a', '\t'];
+  const awkward = fc.array(fc.constantFrom(...pieces), { maxLength: 3 }).map((parts) => parts.join(''));
+  const value = fc.oneof({ arbitrary: awkward, weight: 4 }, fc.string({ unit: 'binary' }), fc.jsonValue({ maxDepth: 2 }));
+  // A router of its own, which decodes first and tries the literal routes first.
+  const router = [
+    [/^\/api\/runs\/bulk_delete$/, '/runs/bulk_delete'],
+    [/^\/api\/runs\/[^/]+:cancel$/, '/runs/{id}:cancel'],
+    [/^\/api\/runs\/[^/]+\.diff$/, '/runs/{id}.{format}'],
+    [/^\/api\/runs\/[^/]+\/purge$/, '/runs/{id}/purge'],
+    [/^\/api\/runs\/[^/]+$/, '/runs/{id}'],
+    [/^\/api\/files\/[^/]+\/purge$/, '/files/{name}/purge'],
+    [/^\/api\/files\/[^/]+(\/[^/]+)*$/, '/files/{path}'],
+  ];
+  const posts = catalog.operations.filter(({ method }) => method === 'POST');
+  let built = 0;
+  const holds = (operation, id, q) => {
+    const parameters = { path: { id, name: id, path: id, format: 'diff' }, query: { q } };
+    let request;
+    try {
+      request = buildRequest(operation, { parameters }, ['path'], catalog);
+    } catch (error) {
+      expect(error.cause).toBe('bad_input');
+      return;
+    }
+    built++;
+    const url = new URL(`https://console.test/api${request.target}`);
+    expect([url.origin, url.hash]).toEqual(['https://console.test', '']);
+    expect(router.find(([pattern]) => pattern.test(decodeURIComponent(url.pathname)))?.[1]).toBe(operation.path);
+    expect([...url.searchParams.keys()].filter((key) => key !== 'q')).toEqual([]);
+  };
+  fc.assert(fc.property(fc.constantFrom(...posts), value, value, holds), { seed: 5, numRuns: 3000 });
+  expect(built).toBeGreaterThan(1000);
+});
