@@ -8,6 +8,7 @@ import { loadLinkedCatalog } from '../lib/catalog/load-linked.ts';
 import type { Catalog } from '../lib/catalog/operation.ts';
 import { resolveRoute } from '../lib/catalog/resolve-route.ts';
 import { searchOperations } from '../lib/catalog/search.ts';
+import { withHints } from '../lib/connections/console/hints.ts';
 import { Failure, toProblem } from '../lib/domain/failure.ts';
 import { parseProfile } from '../lib/profiles/parse-profile.ts';
 import { applyProfile } from '../lib/profiles/rules.ts';
@@ -67,7 +68,7 @@ function buildReport(catalog: Catalog, queries: string[], ids: string[], part?: 
     operations: operations.map(({ id, route, access, summary, tags }) => ({ id, route, access, summary, tags })),
     searches: queries.map((query) => ({
       query,
-      routes: searchOperations(operations, { query })
+      routes: searchOperations(operations, { query }, catalog.document)
         .slice(0, 10)
         .map(({ route }) => route),
     })),
@@ -86,7 +87,8 @@ async function catalogOutput(argv: string[]): Promise<string> {
   if (values.help) return USAGE;
   if (!document || positionals.length > 1) throw new Failure('bad_input', `Give one document.\n\n${USAGE}`);
   const profile = values.profile === undefined ? undefined : await fromFile(values.profile, parseProfile);
-  const catalog = applyProfile(await fromFile(document, loadFile), profile);
+  const loaded = await fromFile(document, loadFile);
+  const catalog = applyProfile(loaded, withHints(profile, loaded, false));
   const report = buildReport(catalog, values.search ?? [], values.describe ?? [], values.part);
   return values.json ? JSON.stringify(report) : printable(reportTables(report));
 }

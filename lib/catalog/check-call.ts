@@ -19,10 +19,6 @@ function checkParameter(document: JsonObject, parameter: Parameter, value: unkno
   const at = `parameters.${parameter.in}.${parameter.name}`;
   if (value === undefined || value === null) return parameter.required ? refused(`${at} is required.`) : undefined;
   const shape = shapeOf(document, parameter.schema);
-  // Written out, an object's keys would become query keys that the document does not declare.
-  if (isJsonObject(value) && shape.types.length + shape.variants.length === 0 && parameter.style !== 'json') {
-    return refused(`${at} must not be an object.`);
-  }
   // Generators write `object` for a type that they do not know, such as an enum of the server's own.
   const isOpaque = shape.types.includes('object') && shape.properties.size === 0 && parameter.in === 'path';
   const checked = new ValueChecker(document).check(value, isOpaque ? {} : parameter.schema, at);

@@ -1,14 +1,16 @@
 import { Failure } from '../domain/failure.ts';
 import type { JsonObject } from '../domain/json.ts';
+import { fitsTokens } from '../domain/tokens.ts';
+import { brief } from './description/brief.ts';
 import { contentOf, findPart, sectionsOf } from './description/parts.ts';
 import { type Detail, Signature, type Use } from './description/signature.ts';
-import { brief, estimateTokens } from './description/tokens.ts';
 import { listAt } from './document/fields.ts';
 import { isJsonType } from './media-type.ts';
 import { acceptedBody, type Catalog, type Operation } from './operation.ts';
 import { type Shape, shapeOf } from './schema.ts';
 
-const BUDGET = 880;
+/** Short of 1,000, because the count is an estimate. */
+const BUDGET = 850;
 const MAX_PART = 500;
 
 interface Level extends Detail {
@@ -34,7 +36,7 @@ const LEVELS: Level[] = [
   { depth: 0, notes: 0, fields: 1, choices: 1, prose: 0, resultDepth: 0, focus: 0 },
 ];
 
-const fits = (text: string) => estimateTokens(text) <= BUDGET;
+const fits = (text: string) => fitsTokens(text, BUDGET);
 const useOf = ({ method }: Operation): Use => (method === 'PATCH' || method === 'PUT' ? 'change' : 'request');
 const start = (at: string) => ({ at, depth: 0, within: [] });
 

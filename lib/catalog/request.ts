@@ -1,12 +1,13 @@
 import { Failure } from '../domain/failure.ts';
-import type { JsonObject } from '../domain/json.ts';
+import { isJsonObject, type JsonObject } from '../domain/json.ts';
 import { listAt, ownField, textAt } from './document/fields.ts';
 import { isJsonType } from './media-type.ts';
-import { acceptedBody, type CallArguments, type Catalog, type Operation } from './operation.ts';
+import { acceptedBody, type CallArguments, type Catalog, type Operation, type Parameter } from './operation.ts';
 import { pathnameOf } from './path-template.ts';
 import { buildPayload } from './request/body.ts';
 import { buildPath, refuseOtherRoutes } from './request/path.ts';
 import { encoded, formPairs, joinPairs } from './request/styles.ts';
+import { shapeOf, variantsOf } from './schema.ts';
 
 export interface HttpRequest {
   method: string;
@@ -16,10 +17,22 @@ export interface HttpRequest {
   body?: string;
 }
 
-function buildQuery({ parameters, path }: Operation, values: JsonObject): string {
+function takesObject(document: JsonObject, { schema, style }: Parameter): boolean {
+  const shape = shapeOf(document, schema);
+  return (
+    style === 'deepObject' || [shape, ...variantsOf(document, shape)].some(({ types }) => types.includes('object'))
+  );
+}
+
+function buildQuery({ parameters, path }: Operation, values: JsonObject, document: JsonObject): string {
   const declared = parameters.filter((parameter) => parameter.in === 'query');
   const pairs = declared.flatMap((parameter) => {
-    const own = formPairs(parameter.name, ownField(values, parameter.name), parameter);
+    const value = ownField(values, parameter.name);
+    // Written out, an object's keys become query keys, which only a parameter declared as an object may add.
+    if (isJsonObject(value) && parameter.style !== 'json' && !takesObject(document, parameter)) {
+      throw new Failure('bad_input', `parameters.query.${parameter.name} must not be an object.`);
+    }
+    const own = formPairs(parameter.name, value, parameter);
     const clash = declared.find((other) => other !== parameter && own.some(([key]) => key === encoded(other.name)));
     if (!clash) return own;
     throw new Failure('bad_input', `Give "${clash.name}" in parameters.query, not inside "${parameter.name}".`);
@@ -51,7 +64,7 @@ export function buildRequest(
   const { path: pathValues = {}, query: queryValues = {} } = call.parameters ?? {};
   const path = buildPath(operation, pathValues, slashes);
   if (catalog) refuseOtherRoutes(operation, pathValues, catalog.operations);
-  const query = buildQuery(operation, queryValues);
+  const query = buildQuery(operation, queryValues, catalog?.document ?? {});
   const headers = fixedHeaders(operation);
   const request = { method: operation.method, target: query ? `${path}?${query}` : path, headers };
   if (call.body === undefined) return request;

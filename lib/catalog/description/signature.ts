@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../domain/json.ts';
 import { objectAt } from '../document/fields.ts';
 import { type Shape, shapeOf, variantsOf } from '../schema.ts';
-import { brief } from './tokens.ts';
+import { brief } from './brief.ts';
 
 /** How much of a schema is written out. */
 export interface Detail {

@@ -14,7 +14,6 @@ const catalog = catalogOf(
           inQuery('limit', { ...integer, maximum: 200 }),
           inQuery('tags', { type: 'array', items: text }),
           inQuery('full', { type: 'boolean' }),
-          inQuery('any', {}),
           { name: 'Sudo', in: 'header', schema: text },
         ],
       },
@@ -33,7 +32,11 @@ const catalog = catalogOf(
     '/pets': post(ref('Pet')),
     '/search': { get: { parameters: [inQuery('query', text), inQuery('path', text)] } },
   },
-  { Pet: { ...object({ name: text }), oneOf: [ref('Cat'), ref('Dog')] }, Cat: { allOf: [ref('Pet'), object({ lives: integer })] }, Dog: { allOf: [ref('Pet')] } },
+  {
+    Pet: { ...object({ name: text }), oneOf: [ref('Cat'), ref('Dog')] },
+    Cat: { allOf: [ref('Pet'), object({ lives: integer })] },
+    Dog: { allOf: [ref('Pet')] },
+  },
 );
 
 function check(route, call) {
@@ -91,7 +94,6 @@ test.each([
   ['GET /runs/a', { limit: 500 }, 'parameters.query.limit must be at most 200'],
   ['GET /runs/a', { limit: 1.5 }, 'must be integer'],
   ['GET /runs/a', { tags: [] }, 'is an empty list'],
-  ['GET /runs/a', { any: { sudo: 'root' } }, 'must not be an object'],
   ['GET /runs/a', { sudo: 'root' }, 'headers and cookies are not arguments'],
   ['GET /runs/a', { parameters: { path: { id: 'b' } } }, 'given twice'],
   ['GET /runs/latest', { body: { state: 'DONE' } }, 'cannot send a body with GET'],
@@ -113,7 +115,9 @@ test('a route with values in it resolves to the most literal operation and its a
   });
   expect(resolveRoute(catalog, 'GET /runs/latest?x=1').operation.route).toBe('GET /runs/latest');
   expect(check('GET /runs/{run_id}', { id: 'a' })).toEqual({ parameters: { path: { id: 'a' } } });
-  expect(resolveRoute({ ...catalog, server: 'https://host.test/api' }, 'GET /api/runs/a').operation.path).toBe('/runs/{id}');
+  expect(resolveRoute({ ...catalog, server: 'https://host.test/api' }, 'GET /api/runs/a').operation.path).toBe(
+    '/runs/{id}',
+  );
 });
 
 test('a route that fits two operations equally, or none, resolves to nothing', () => {

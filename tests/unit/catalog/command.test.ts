@@ -46,7 +46,13 @@ test("--json gives operations, searches and descriptions, with the document's ti
 
 test('a profile changes access, and the table carries no control characters', async () => {
   const operations = [{ match: 'GET /jobs', access: 'confirm' }];
-  const profile = { formatVersion: 1, id: 'jobs', name: 'Jobs', document: { path: '/api.yaml', title: 'Jobs' }, operations };
+  const profile = {
+    formatVersion: 1,
+    id: 'jobs',
+    name: 'Jobs',
+    document: { path: '/api.yaml', title: 'Jobs' },
+    operations,
+  };
   const { output } = await run(document, '--profile', await saved('jobs.json', JSON.stringify(profile)));
   expect(output).toMatch(/^confirm +GET \/jobs +listJobs$/m);
   expect(output).not.toContain('\u001b');

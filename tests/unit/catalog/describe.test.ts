@@ -83,7 +83,10 @@ test.each([
   ['random names', object(Object.fromEntries(many(300, (n) => [noise(n) + noise(n + 500), text])))],
   ['random choices', fields(8, { enum: many(99, (n) => btoa(noise(n) + noise(n + 500))) })],
 ])('a schema of %s is described within 1,000 tokens', (_, schema, schemas) => {
-  const describe = describerOf(schema, schemas, { description: 'Word. '.repeat(999), responses: { 200: content(schema) } });
+  const describe = describerOf(schema, schemas, {
+    description: 'Word. '.repeat(999),
+    responses: { 200: content(schema) },
+  });
   expect(countTokens(describe())).toBeLessThanOrEqual(1000);
   expect(countTokens(describe('body'))).toBeLessThanOrEqual(1000);
 });

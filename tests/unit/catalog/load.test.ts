@@ -3,7 +3,17 @@ import { describe, expect, test } from 'vitest';
 import { describeOperation } from '../../../lib/catalog/describe.ts';
 import { loadCatalog } from '../../../lib/catalog/load.ts';
 import { loadLinkedCatalog } from '../../../lib/catalog/load-linked.ts';
-import { catalogOf, content, documentOf, inQuery, integer, object, ref, requestFor, text } from '../../support/documents.ts';
+import {
+  catalogOf,
+  content,
+  documentOf,
+  inQuery,
+  integer,
+  object,
+  ref,
+  requestFor,
+  text,
+} from '../../support/documents.ts';
 
 const routes = (catalog) => catalog.operations.map(({ route }) => route);
 

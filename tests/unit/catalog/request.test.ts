@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { loadCatalog } from '../../../lib/catalog/load.ts';
 import { buildRequest } from '../../../lib/catalog/request.ts';
@@ -29,7 +29,9 @@ test.each([
   ['path', { style: 'matrix', explode: true }, map, '/x/;r=1;g=2'],
 ])('a %s parameter with %j writes %j as %s', (place, style, v, target) => {
   const path = place === 'path' ? '/x/{v}' : '/x';
-  const catalog = catalogOf({ [path]: { get: { parameters: [{ name: 'v', in: place, schema: schemaOf(v), ...style }] } } });
+  const catalog = catalogOf({
+    [path]: { get: { parameters: [{ name: 'v', in: place, schema: schemaOf(v), ...style }] } },
+  });
   expect(requestFor(catalog, `GET ${path}`, { parameters: { [place]: { v } } }).target).toBe(target);
 });
 
@@ -66,7 +68,9 @@ test('a text body is sent as it is, even when it looks like JSON', () => {
 test('integers past 2^53 stay exact, and text of digits stays text', () => {
   const big = '9007199254740993';
   const parameters = [{ name: 'id', in: 'path', schema: integer }, inQuery('after', integer)];
-  const catalog = catalogOf({ '/x/{id}': { put: { parameters, requestBody: content(object({ n: integer, s: text })) } } });
+  const catalog = catalogOf({
+    '/x/{id}': { put: { parameters, requestBody: content(object({ n: integer, s: text })) } },
+  });
   expect(requestFor(catalog, 'PUT /x/{id}', { id: big, after: big, body: `{"n":${big},"s":"${big}"}` })).toMatchObject({
     target: `/x/${big}?after=${big}`,
     body: `{"n":${big},"s":"${big}"}`,
@@ -80,7 +84,10 @@ test("of a document's headers only a required version is sent", () => {
 });
 
 test('an object in the query cannot set another parameter', () => {
-  const catalog = catalogOf({ '/x': { get: { parameters: [inQuery('where', { type: 'object' }), inQuery('sudo', text)] } } });
+  const catalog = catalogOf({
+    '/x': { get: { parameters: [inQuery('where', { type: 'object' }), inQuery('sudo', {})] } },
+  });
+  expect(() => requestFor(catalog, 'GET /x', { sudo: { other: 1 } })).toThrow('must not be an object');
   expect(() => requestFor(catalog, 'GET /x', { where: { sudo: 'root' } })).toThrow('not inside "where"');
 });
 
@@ -98,14 +105,19 @@ const catalog = catalogOf({
 test.each(['..', '.', '%2e%2e', '%252E%252e', '..;', 'a/b', 'a%2Fb', 'a\\b', '', ' ', 'a\nb', '\ud800', '{id}'])(
   'the path value %j is refused',
   (id) => {
-    expect(() => requestFor(catalog, 'POST /runs/{id}', { id })).toThrow(expect.objectContaining({ cause: 'bad_input' }));
+    expect(() => requestFor(catalog, 'POST /runs/{id}', { id })).toThrow(
+      expect.objectContaining({ cause: 'bad_input' }),
+    );
   },
 );
 
-test.each(['bulk_delete', 'BULK_DELETE', 'a:cancel', 'a.diff'])('the id %s would reach a sibling and is refused', (id) => {
-  expect(() => requestFor(catalog, 'POST /runs/{id}', { id })).toThrow('would reach');
-  expect(requestFor(catalog, 'GET /runs/{id}', { id }).target).toBe(`/runs/${encodeURIComponent(id)}`);
-});
+test.each(['bulk_delete', 'BULK_DELETE', 'a:cancel', 'a.diff'])(
+  'the id %s would reach a sibling and is refused',
+  (id) => {
+    expect(() => requestFor(catalog, 'POST /runs/{id}', { id })).toThrow('would reach');
+    expect(requestFor(catalog, 'GET /runs/{id}', { id }).target).toBe(`/runs/${encodeURIComponent(id)}`);
+  },
+);
 
 test('a question mark or a dot in an id stays in the id', () => {
   expect(requestFor(catalog, 'POST /runs/{id}', { id: 'a?x=1' }).target).toBe('/runs/a%3Fx%3D1');
@@ -115,13 +127,35 @@ test('a question mark or a dot in an id stays in the id', () => {
 test('slashes pass only where they are allowed, and still reach nothing else', () => {
   const send = (path) => requestFor(catalog, 'POST /files/{path}', { parameters: { path: { path } } }, ['path']);
   expect(send('src/a b.ts').target).toBe('/files/src/a%20b.ts');
-  for (const path of ['src/../../runs', '/etc', 'a//b', 'src/purge']) expect(() => send(path)).toThrow(/must not|would reach/);
+  for (const path of ['src/../../runs', '/etc', 'a//b', 'src/purge'])
+    expect(() => send(path)).toThrow(/must not|would reach/);
 });
 
-test("whatever the arguments, a built request has its operation's route and origin", () => {
-  const pieces = ['.', '..', '/', '\\', '%2e', '%2f', '?', '#', '@', ';', ':cancel', '.diff', 'purge', 'bulk_delete', 'a', '\t'];
+test("whatever the arguments, a built request has its operation's route and origin", async () => {
+  const pieces = [
+    '.',
+    '..',
+    '/',
+    '\\',
+    '%2e',
+    '%2f',
+    '?',
+    '#',
+    '@',
+    ';',
+    ':cancel',
+    '.diff',
+    'purge',
+    'bulk_delete',
+    'a',
+    '\t',
+  ];
   const awkward = fc.array(fc.constantFrom(...pieces), { maxLength: 3 }).map((parts) => parts.join(''));
-  const value = fc.oneof({ arbitrary: awkward, weight: 4 }, fc.string({ unit: 'binary' }), fc.jsonValue({ maxDepth: 2 }));
+  const value = fc.oneof(
+    { arbitrary: awkward, weight: 4 },
+    fc.string({ unit: 'binary' }),
+    fc.jsonValue({ maxDepth: 2 }),
+  );
   // A router of its own, which decodes first and tries the literal routes first.
   const router = [
     [/^\/api\/runs\/bulk_delete$/, '/runs/bulk_delete'],
@@ -149,6 +183,6 @@ test("whatever the arguments, a built request has its operation's route and orig
     expect(router.find(([pattern]) => pattern.test(decodeURIComponent(url.pathname)))?.[1]).toBe(operation.path);
     expect([...url.searchParams.keys()].filter((key) => key !== 'q')).toEqual([]);
   };
-  fc.assert(fc.property(fc.constantFrom(...posts), value, value, holds), { seed: 5, numRuns: 3000 });
+  await fc.assert(fc.property(fc.constantFrom(...posts), value, value, holds), { seed: 5, numRuns: 3000 });
   expect(built).toBeGreaterThan(1000);
 });

@@ -1,0 +1,129 @@
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { setTimeout as pause } from 'node:timers/promises';
+import { deserialize, serialize, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import yaml from 'js-yaml';
+import { findPanel } from '../../cli/browser/panel.ts';
+import { loadCatalog } from '../../lib/catalog/load.ts';
+import { startCopilot } from '../support/copilot.ts';
+import { largeDocument } from '../support/large-document.ts';
+import { call } from '../support/scripted-model.ts';
+import { serve } from '../support/serve.ts';
+
+const MB = 2 ** 20;
+const OPERATIONS = 1150;
+
+setFlagsFromString('--expose-gc');
+const collectGarbage = runInNewContext('gc');
+const yamlOf = (operations) => yaml.dump(largeDocument(operations), { noRefs: true });
+
+/** Processor time, which other programs on the machine disturb less than the clock's. The least of five rounds. */
+function timeOf(work, repeats = 1) {
+  const times = Array.from({ length: 5 }, () => {
+    collectGarbage();
+    const start = process.threadCpuUsage();
+    for (let n = 0; n < repeats; n++) work();
+    const { user, system } = process.threadCpuUsage(start);
+    return (user + system) / 1000 / repeats;
+  });
+  return Math.min(...times);
+}
+
+function heapHeldBy(make) {
+  collectGarbage();
+  const before = process.memoryUsage().heapUsed;
+  const held = Array.from({ length: 3 }, make);
+  collectGarbage();
+  return (process.memoryUsage().heapUsed - before) / held.length;
+}
+
+/** Reads the heap that the extension's worker has reserved, garbage included, until `work` ends. */
+async function peakWorkerHeap({ browser, page }, work) {
+  const devtools = await browser.context.newCDPSession(page);
+  const { targetInfos } = await devtools.send('Target.getTargets');
+  const { targetId } = targetInfos.find(
+    ({ type, url }) => type === 'service_worker' && url.includes(browser.extensionId),
+  );
+  const { sessionId } = await devtools.send('Target.attachToTarget', { targetId, flatten: false });
+  const message = JSON.stringify({ id: 1, method: 'Runtime.getHeapUsage' });
+  let isDone = false;
+  const working = work().finally(() => {
+    isDone = true;
+  });
+  let peak = 0;
+  while (!isDone) {
+    const [[answer]] = await Promise.all([
+      once(devtools, 'Target.receivedMessageFromTarget'),
+      devtools.send('Target.sendMessageToTarget', { sessionId, message }),
+    ]);
+    peak = Math.max(peak, JSON.parse(answer.message).result.totalSize);
+    await pause(10);
+  }
+  await working;
+  return peak;
+}
+
+async function dropCachedCatalog(page) {
+  await findPanel(page).evaluate(async () => {
+    const settled = (request) =>
+      new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+    const database = await settled(indexedDB.open('studio-copilot'));
+    await settled(database.transaction('cache', 'readwrite').objectStore('cache').clear());
+    database.close();
+  });
+}
+
+/** A fresh worker loads the document, indexes it for a search and describes an operation. */
+async function workerHeapOn(document) {
+  let sendDocument = (response) => response.end(document);
+  const server = await serve((request, _body, response) => {
+    if (request.url === '/openapi.json') return sendDocument(response);
+    response.writeHead(request.url === '/' ? 200 : 404, { 'content-type': 'text/html' }).end('<h1>Things</h1>');
+  });
+  const copilot = await startCopilot(`${server.url}/`);
+  try {
+    const { route } = loadCatalog(document).operations.findLast(({ access }) => access === 'read');
+    const describe = call('describe_operation', { operationId: route });
+    copilot.model.play(call('list_operations', { query: 'list' }), describe, ({ result }) => result.split('\n')[0]);
+    await dropCachedCatalog(copilot.page);
+    // The document is held back until the new worker's heap is being watched.
+    const asked = Promise.withResolvers();
+    sendDocument = asked.resolve;
+    await copilot.killWorker();
+    const turn = copilot.ask('Describe the last read.');
+    const response = await asked.promise;
+    sendDocument = (again) => again.end(document);
+    return await peakWorkerHeap(copilot, async () => {
+      sendDocument(response);
+      const { reply } = await turn;
+      if (!reply.includes(route)) throw new Error(`The worker did not describe ${route}: ${reply}`);
+    });
+  } finally {
+    await copilot.close();
+    await server.close();
+  }
+}
+
+export async function run() {
+  const [small, large] = [yamlOf(OPERATIONS / 10), yamlOf(OPERATIONS)];
+  const largest = process.env.BENCH_DOCUMENT ? await readFile(process.env.BENCH_DOCUMENT, 'utf8') : large;
+  const timeRatio = timeOf(() => loadCatalog(large)) / timeOf(() => loadCatalog(small), 10);
+  const memoryRatio = heapHeldBy(() => loadCatalog(large)) / heapHeldBy(() => loadCatalog(small));
+  const cold = timeOf(() => loadCatalog(largest));
+  // IndexedDB keeps a value in this same form.
+  const stored = serialize(loadCatalog(largest));
+  return [
+    { measure: 'load time, ten times the operations', value: timeRatio, atMost: 12 },
+    { measure: 'memory held, ten times the operations', value: memoryRatio, atMost: 12 },
+    { measure: 'largest document, MB', value: largest.length / MB },
+    { measure: 'its stored catalog, MB', value: stored.length / MB },
+    { measure: 'its cold load, ms', value: cold },
+    {
+      measure: 'decoding the stored catalog, over the cold load',
+      value: timeOf(() => deserialize(stored)) / cold,
+      atMost: 0.2,
+    },
+    { measure: "the worker's heap on it, MB", value: (await workerHeapOn(largest)) / MB, atMost: 150 },
+  ];
+}
