@@ -91,7 +91,7 @@ async function workerHeapOn(document) {
     const asked = Promise.withResolvers();
     sendDocument = asked.resolve;
     await copilot.killWorker();
-    const turn = copilot.ask('Describe the last read.');
+    const turn = copilot.ask('Describe the last read.').catch((error) => ({ reply: error.message }));
     const response = await asked.promise;
     sendDocument = (again) => again.end(document);
     return await peakWorkerHeap(copilot, async () => {

@@ -21,7 +21,9 @@ const YAML_OPTIONS = {
   maxTotalMergeKeys: MAX_ALIASED_VALUES,
 };
 
-function parseYaml(text: string): unknown {
+function parseYaml(source: string): unknown {
+  // YAML forbids tabs because they are ambiguous beside spaces. Alone, they are not.
+  const text = /^ +\S/m.test(source) ? source : source.replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
   try {
     return yaml.load(text, YAML_OPTIONS);
   } catch (error) {
@@ -29,7 +31,8 @@ function parseYaml(text: string): unknown {
     if (error.reason.includes('maxDepth')) throw new Failure('no_document', TOO_DEEP);
     if (error.reason.includes('maxTotalMergeKeys')) throw new Failure('no_document', TOO_ALIASED);
     const line = error.mark ? ` at line ${error.mark.line + 1}` : '';
-    throw new Failure('no_document', `The document is not valid YAML${line}: ${error.reason}.`);
+    const hint = /:\u00a0|^ *\u00a0/m.test(text) ? ' It holds no-break spaces where YAML needs plain ones.' : '';
+    throw new Failure('no_document', `The document is not valid YAML${line}: ${error.reason}.${hint}`);
   }
 }
 
@@ -73,7 +76,8 @@ export function parseDocument(source: string): unknown {
   if (text.trim() === '') throw new Failure('no_document', 'The document is empty.');
   if (text.includes('\0')) throw new Failure('no_document', 'The document is not UTF-8 text. Save it as UTF-8.');
   if (/^\s*</.test(text)) throw new Failure('no_document', 'This is an HTML or XML page, not an OpenAPI document.');
-  const document = /^\s*[{[]\s*["{[]/.test(text) ? parseJson(text) : parseYaml(text);
+  if (/^\s*```/.test(text)) throw new Failure('no_document', 'The document is inside a ``` code fence. Remove it.');
+  const document = /^\s*([{[]\s*["{[]|([{[]\s*)?\/[/*])/.test(text) ? parseJson(text) : parseYaml(text);
   refuseExcess(document, text.length);
   return document;
 }

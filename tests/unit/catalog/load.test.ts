@@ -115,6 +115,7 @@ describe('documents as people save them', () => {
     ['JSON with a BOM, tabs and CRLF', `\uFEFF${JSON.stringify(document, null, '\t').replaceAll('\n', '\r\n')}`],
     ['YAML with a BOM and CRLF', `\uFEFF${yaml.dump(document).replaceAll('\n', '\r\n')}`],
     ['YAML with a comment and a document marker', `\n# Jobs\n---\n${yaml.dump(document)}`],
+    ['YAML indented with tabs', yaml.dump(document).replace(/^( {2})+/gm, (spaces) => '\t'.repeat(spaces.length / 2))],
     ['YAML in flow style', yaml.dump(document, { flowLevel: 0 })],
   ])('%s gives the same catalog', (_, saved) => {
     expect(loadCatalog(saved)).toEqual(loadCatalog(JSON.stringify(document)));
@@ -137,7 +138,10 @@ test.each([
   ['an alias bomb', `a0: &a0 x\n${bomb}`, 'aliases add more than a million values'],
   ['broken JSON', '{\n"openapi": "3.0.0",\n"paths": nope\n}', 'not valid JSON at line 3'],
   ['broken YAML', 'openapi: 3.0.0\npaths:\n  a: b: c', 'not valid YAML at line 3'],
-  ['YAML indented with tabs', 'openapi: 3.0.0\npaths:\n\t/a:\n\t\tget: {}', /line 3: tab/],
+  ['YAML with tabs and spaces mixed', 'openapi: 3.0.0\npaths:\n  /a:\n\t\tget: {}', /line 4: tab/],
+  ['YAML with a no-break space', 'openapi:\u00a03.0.0\npaths: {}', 'no-break spaces'],
+  ['JSON with a comment', '// saved\n{"paths":{}}', 'not valid JSON at line 1'],
+  ['in a code fence', '```json\n{}\n```', 'code fence'],
   ['UTF-16', Buffer.from('{"paths":{}}', 'utf16le').toString(), 'Save it as UTF-8'],
   ['a web page', '<!doctype html><title>App</title>', 'HTML'],
   ['empty', '\n', 'empty'],
