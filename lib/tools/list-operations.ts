@@ -1,4 +1,4 @@
-import { brief } from '../catalog/description/tokens.ts';
+import { brief } from '../catalog/description/brief.ts';
 import type { Operation } from '../catalog/operation.ts';
 import { listNames } from '../catalog/results/fields.ts';
 import { type SearchRequest, searchOperations } from '../catalog/search.ts';
