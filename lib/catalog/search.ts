@@ -20,7 +20,7 @@ const NEAREST = 3;
 export function searchOperations(
   operations: readonly Operation[],
   { query, tag, kind, screenTag }: SearchRequest,
-  document: JsonObject = {},
+  document: JsonObject,
 ): Operation[] {
   const text = query?.trim();
   const named = text ? findOperation(operations, text) : undefined;

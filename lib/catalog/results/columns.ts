@@ -6,7 +6,7 @@ const MAX_COLUMNS = 200;
 const MAX_TALLIES = 2;
 const MAX_TALLIED_VALUES = 10;
 const MAX_FACT_LENGTH = 60;
-const TALLIED = /(state|status|phase|result|outcome|type|kind|level|severity|paused|active|enabled)([._]?name)?$/i;
+const STATE_LIKE = /(state|status|phase|result|outcome|type|kind|level|severity|paused|active|enabled)([._]?name)?$/i;
 
 function columnsOf(row: JsonObject, flatten: boolean): string[] {
   return Object.entries(row).flatMap(([key, value]) => {
@@ -50,10 +50,12 @@ export function isConstant(rows: readonly JsonObject[], column: string): boolean
   return first !== undefined && isBrief(first) && rows.every((row) => valueAt(row, column) === first);
 }
 
+export const isStateLike = (column: string): boolean => STATE_LIKE.test(column);
+
 /** Counts by state and the like over all rows, so that a cut list still answers "how many failed?". */
 export function tallies(rows: readonly JsonObject[], columns: readonly string[]): string[] {
   return columns
-    .filter((column) => TALLIED.test(column))
+    .filter(isStateLike)
     .slice(0, MAX_TALLIES)
     .flatMap((column) => {
       const groups = [...Map.groupBy(rows, (row) => valueAt(row, column) ?? 'none')];

@@ -27,7 +27,7 @@ export interface ShapeOptions {
 
 const RESULT_TOKENS = 2000;
 /** What is left of a result after its counts and notes. */
-const CONTENT_TOKENS = 1600;
+const CONTENT_TOKENS = 1700;
 const LOG_TOKENS = 1100;
 const ENVELOPE_TOKENS = 150;
 /** In a `select`, the lines of the log as they were numbered for the model. */

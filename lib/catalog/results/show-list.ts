@@ -1,12 +1,13 @@
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import { estimateTokens, fitsTokens } from '../../domain/tokens.ts';
-import { findColumns, isConstant, tallies, withoutEchoes } from './columns.ts';
+import { findColumns, isConstant, isStateLike, tallies, withoutEchoes } from './columns.ts';
 import { clip, listNames, valueAt } from './fields.ts';
 import type { FoundList } from './find-list.ts';
 import { LEAN_TOKENS, showObject, type View } from './show-object.ts';
 import { shrink } from './shrink.ts';
 
 const CORE_COLUMNS = 5;
+const MIN_COLUMNS = 2;
 const MAX_CONSTANTS = 8;
 const MIN_CELL_TOKENS = 50;
 const CHARACTERS_PER_TOKEN = 3;
@@ -42,8 +43,9 @@ function toTable(rows: readonly JsonObject[], { budget, fields = [], isSelected 
   const found = findColumns(rows, isSelected).filter((column) => !named.includes(column));
   const all = [...named, ...found.filter((column) => !named.some((field) => column.startsWith(`${field}.`)))];
   const repeated = rows.length > 2 && !isSelected ? all.filter((column) => isConstant(rows, column)) : [];
-  const constants = repeated.length < all.length ? repeated.slice(0, MAX_CONSTANTS) : [];
-  const unsaid = constants.length > 0 ? all.filter((column) => !repeated.includes(column)) : all;
+  const worthSaying = repeated.filter((column) => named.length === 0 || named.includes(column));
+  const constants = repeated.length < all.length ? worthSaying.slice(0, MAX_CONSTANTS) : [];
+  const unsaid = repeated.length < all.length ? all.filter((column) => !repeated.includes(column)) : all;
   const distinct = isSelected ? unsaid : withoutEchoes(rows, unsaid);
   const varying = unsaid.filter((column) => named.includes(column) || distinct.includes(column));
   const same = constants.map((column) => `${column}=${cellText(valueAt(rows[0], column), MIN_CELL_TOKENS)}`);
@@ -55,8 +57,12 @@ function toTable(rows: readonly JsonObject[], { budget, fields = [], isSelected 
       columns.map((column) => cellText(valueAt(row, column), cellBudget)).join(' | '),
     );
   const namedCount = varying.filter((column) => named.includes(column)).length;
-  const columns = varying.slice(0, isSelected ? undefined : namedCount || CORE_COLUMNS);
-  // More rows are worth more than more columns, so a column is added only while every row still fits.
+  const core = varying.slice(0, isSelected ? undefined : namedCount || CORE_COLUMNS);
+  // A whole list is worth more than its last columns, so they go if that makes it fit, and come only while it does.
+  const keepsTheGist = (some: string[]): boolean =>
+    some.length >= MIN_COLUMNS && !core.slice(some.length).some(isStateLike);
+  const narrower = isSelected ? [] : core.map((_, dropped) => core.slice(0, core.length - dropped));
+  const columns = narrower.find((some) => keepsTheGist(some) && linesFor(some, budget).length === rows.length) ?? core;
   const roomForMore = named.length > 0 ? LEAN_TOKENS : budget;
   for (const column of varying.slice(columns.length)) {
     if (linesFor([...columns, column], roomForMore).length < rows.length) break;

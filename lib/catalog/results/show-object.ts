@@ -27,7 +27,8 @@ function usefulFirst(data: JsonObject, fields: readonly string[]): { shown: Json
   let room = LEAN_TOKENS - estimateTokens(shrink(named, LEAN_TOKENS * 2).json);
   for (const entry of others) {
     const { json, cut } = shrink(entry, LEAN_TOKENS);
-    if (cut.length === 0 && fitsTokens(json, room)) {
+    const isPartlyShown = fields.some((field) => field.startsWith(`${entry[0]}.`));
+    if (!isPartlyShown && cut.length === 0 && fitsTokens(json, room)) {
       named.push(entry);
       room -= estimateTokens(json);
     } else omitted.push(entry[0]);

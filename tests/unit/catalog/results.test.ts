@@ -44,6 +44,10 @@ describe('a list', () => {
     expect(text).toContain('More fields, by select: id, created');
   });
 
+  test('gives up its last columns, but not its state, to show every row', () => {
+    expect(shape(times(40, run))).toMatch(/^40 items\n.*\nid \| name \| state.type\n.*nightly-39/s);
+  });
+
   test('that is huge gives its true count, counts by state, and a select that goes on where it was cut', () => {
     const data = { runs: times(5000, run) };
     const text = shape(data);
