@@ -1,0 +1,19 @@
+import { z } from '../zod.ts';
+
+/** With no conversation, the files of the empty one. */
+const conversationId = z.string().min(1).optional();
+
+/** What the panel asks of a workspace. A port carries only JSON, so a file travels as a data URL. */
+export const workspaceRequests = [
+  z.object({ type: z.literal('add_file'), conversationId, name: z.string(), dataUrl: z.string().startsWith('data:') }),
+  z.object({ type: z.literal('remove_file'), conversationId, name: z.string() }),
+  z.object({ type: z.literal('rerun_cause'), conversationId: z.string().min(1), seq: z.int(), cause: z.int() }),
+] as const;
+export type WorkspaceRequest = z.infer<(typeof workspaceRequests)[number]>;
+
+/** A long step says here how far it has come. Nothing of it is stored. */
+export const PROGRESS_CHANNEL = 'step-progress';
+export interface ProgressNotice {
+  callId: string;
+  text: string;
+}

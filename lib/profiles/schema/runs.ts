@@ -1,0 +1,27 @@
+import { z } from '../../domain/zod.ts';
+import { ruleSchema } from './rule.ts';
+
+const call = ruleSchema.shape.undo.unwrap().shape.call;
+
+export const runsSchema = z
+  .strictObject({
+    name: z.string().describe("JMESPath over a run to its name, as the console's screens show it."),
+    screen: z.string().describe('The screen that shows a run.'),
+    ids: z.record(z.string(), z.string()).describe("That screen's id names, each with the run's field that holds it."),
+    failed: call.describe('Lists the failed runs. Its templates see since and until.'),
+    one: call.describe(
+      "Reads one run, or lists some of which the first counts. Its templates see open: a screen's ids.",
+    ),
+    log: call.describe("Reads a run's log. Its templates see run."),
+    lastGood: call.describe('Lists the good runs of the same thing before run, newest first.'),
+    parts: z.record(z.string(), call).optional().describe('More reads of a run to compare, such as its tasks.'),
+    rerun: z
+      .strictObject({
+        if: z.string().optional().describe('JMESPath over run.'),
+        batch: z.int().min(1).default(1).describe('How many runs one call takes.'),
+        call: call.describe('Its templates see runs, and the first of them as run.'),
+      })
+      .optional(),
+  })
+  .describe('How to find failed runs, read their logs and run them again, for triage and comparison.');
+export type RunsProfile = z.infer<typeof runsSchema>;
