@@ -8,7 +8,7 @@ export interface Answer {
   bytes: Uint8Array;
 }
 
-export interface ExchangeOptions extends Pick<RequestInit, 'method' | 'body'> {
+export interface ExchangeOptions extends Pick<RequestInit, 'method' | 'body' | 'cache'> {
   headers?: Record<string, string>;
   signal?: AbortSignal;
   timeoutMs?: number;
@@ -54,9 +54,9 @@ export async function exchange(url: string, options: ExchangeOptions = {}): Prom
   const timeout = AbortSignal.timeout(timeoutMs);
   try {
     const response = await fetch(url, {
+      cache: 'no-store',
       ...init,
       credentials: 'include',
-      cache: 'no-store',
       redirect: 'manual',
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     });

@@ -9,7 +9,8 @@ import { look, requireServed } from './transport.ts';
 const DOCUMENT_TIMEOUT_MS = 30_000;
 
 export async function fetchDocument(site: Site, url: string): Promise<Answer> {
-  const options = { maxBytes: MAX_DOCUMENT_BYTES, timeoutMs: DOCUMENT_TIMEOUT_MS };
+  // `no-cache` asks the server each time, but lets it answer that nothing has changed.
+  const options = { maxBytes: MAX_DOCUMENT_BYTES, timeoutMs: DOCUMENT_TIMEOUT_MS, cache: 'no-cache' } as const;
   const answer = await look(site, url, options).catch((error) => {
     const isTooLarge = error instanceof Failure && error.cause === 'refused';
     throw isTooLarge ? new Failure('no_document', `${url}: ${error.message}`) : error;

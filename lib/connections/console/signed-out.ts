@@ -26,6 +26,11 @@ export function leadsToSignIn(answer: Answer): boolean {
 
 export function signedOut(site: Site): Failure {
   const { name } = site.installation;
-  if (signInOf(site).kind !== 'token') return new Failure('signed_out', `Sign in again to ${name}.`);
-  return new Failure('signed_out', `${name} refused the token. Sign in again, or paste a new one in its settings.`);
+  const { kind } = signInOf(site);
+  if (kind === 'token') {
+    return new Failure('signed_out', `${name} refused the token. Sign in again, or paste a new one in its settings.`);
+  }
+  const isGuess = kind === 'cookie' && !site.profile;
+  const hint = isGuess ? " If you are signed in, it may need a token: choose one in this console's settings." : '';
+  return new Failure('signed_out', `Sign in again to ${name}.${hint}`);
 }

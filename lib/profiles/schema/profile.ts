@@ -2,6 +2,7 @@ import { signInSchema } from '../../domain/installation.ts';
 import { z } from '../../domain/zod.ts';
 import { csrfSchema, identitySchema, pathSchema, signedOutSchema, versionsSchema } from './attachment.ts';
 import { ruleSchema } from './rule.ts';
+import { runsSchema } from './runs.ts';
 import { screenSchema } from './screen.ts';
 
 export const profileSchema = z.strictObject({
@@ -41,6 +42,8 @@ export const profileSchema = z.strictObject({
     .optional()
     .describe("Makes projects boundaries: the project's id name in screens, and its parameter name in the API."),
   forbiddenParameters: z.array(z.string()).default([]).describe('Refused in the query and the body, in any spelling.'),
+  runs: runsSchema.optional(),
+  workspace: z.boolean().optional().describe('False turns the workspace off on this console.'),
   screens: z.array(screenSchema).default([]),
   operations: z.array(ruleSchema).default([]),
 });

@@ -43,8 +43,7 @@ async function seed(api, databasePath) {
     const { id: deployment_id, flow_id } = deployments[n % FLOWS.length];
     const state = n % 6 === 0 ? { type: 'FAILED', message: '1/3 states failed.' } : { type: 'COMPLETED' };
     const name = `${FLOWS[n % FLOWS.length]}-${1000 - n}`;
-    const tags = n >= RUN_COUNT - 7 ? ['scratch'] : [];
-    runs.push((await api('POST', '/flow_runs/', { name, flow_id, deployment_id, tags, state })).id);
+    runs.push((await api('POST', '/flow_runs/', { name, flow_id, deployment_id, state })).id);
   }
   backdate(databasePath, runs);
   const now = Date.now();

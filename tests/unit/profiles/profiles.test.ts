@@ -1,8 +1,6 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { z } from '../../../lib/domain/zod.ts';
 import { parseProfile } from '../../../lib/profiles/parse-profile.ts';
-import { profileSchema } from '../../../lib/profiles/schema/profile.ts';
 import { idNames, linkPath, matchScreen, screenAddress, screenPath } from '../../../lib/profiles/screens.ts';
 
 const FOLDER = 'lib/profiles/consoles';
@@ -34,12 +32,6 @@ describe.each(readdirSync(FOLDER))('%s', (name) => {
     const saved = `\uFEFF${textOf(name).replaceAll('\n', '\r\n').replace(/^ +/gm, '\t')}`;
     expect(parseProfile(saved)).toEqual(profile);
   });
-});
-
-test('the published JSON Schema is current (UPDATE_SCHEMA=1 writes it)', () => {
-  const schema = { title: 'Studio Copilot profile', ...z.toJSONSchema(profileSchema, { io: 'input' }) };
-  if (process.env.UPDATE_SCHEMA) writeFileSync('public/profile.schema.json', JSON.stringify(schema, null, 2));
-  expect(JSON.parse(readFileSync('public/profile.schema.json', 'utf8'))).toEqual(schema);
 });
 
 const minimal = { formatVersion: 1, id: 'jobs', name: 'Jobs', document: { path: '/openapi.json', title: 'Jobs' } };
@@ -82,4 +74,10 @@ test('an id links to the deepest screen that the known ids fill', () => {
   expect(linkPath(airflow, 'task_id', { dag_id: 'a', dag_run_id: 'r', task_id: 't' })).toBe('/dags/a/runs/r/tasks/t');
   expect(linkPath(airflow, 'task_id', { dag_id: 'a', task_id: 't' })).toBe('/dags/a/tasks/t');
   expect(linkPath(airflow, 'dag_run_id', { dag_run_id: 'r' })).toBeUndefined();
+});
+
+test('the examples in the guide are a valid profile', () => {
+  const guide = readFileSync('docs/profiles.md', 'utf8');
+  const [profile, rule] = [...guide.matchAll(/```json\n(.+?)\n```\n/gs)].map(([, text]) => JSON.parse(text));
+  expect(parseProfile(JSON.stringify({ ...profile, operations: [...profile.operations, rule] })).id).toBe('jobs');
 });

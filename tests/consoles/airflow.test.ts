@@ -1,0 +1,157 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { readTable } from '../../cli/browser/stored.ts';
+import { startAfresh } from '../support/console-setup.ts';
+import { startCopilot } from '../support/copilot.ts';
+import { call, read, write } from '../support/scripted-model.ts';
+import { lastRequestSize, loadTime, offered, unknownToConsole } from './checks.ts';
+import { apiClient } from './servers/sandbox.ts';
+import { seededConsole } from './servers/start.ts';
+
+let airflow;
+let api;
+let copilot;
+let runUrl;
+
+async function signIn(page, name) {
+  await page.context().clearCookies();
+  await page.goto(`${airflow.url}/auth/login`);
+  await page.locator('input[name=username]').fill(name);
+  await page.locator('input[name=password]').fill(airflow.passwords[name]);
+  await page.locator('button[type=submit]').click();
+  await page.waitForURL(`${airflow.url}/`);
+}
+
+beforeAll(async () => {
+  airflow = await seededConsole('airflow');
+  api = apiClient(`${airflow.url}/api/v2`, { authorization: `Bearer ${airflow.token}` });
+  runUrl = `${airflow.url}/dags/orders_etl/runs/${airflow.runId}`;
+  copilot = await startCopilot(runUrl, { signIn: (page) => signIn(page, 'admin') });
+});
+afterAll(async () => {
+  await copilot?.close();
+  await airflow?.stop();
+});
+
+const isPaused = async () => (await api('GET', '/dags/orders_etl')).is_paused;
+const dagOf = ({ pointer }) => ({ parameters: { path: { dag_id: pointer.open.dag_id } } });
+const setPaused = (is_paused) => (turn) =>
+  write('PATCH /api/v2/dags/{dag_id}', { ...dagOf(turn), body: { is_paused } });
+
+async function taskStates() {
+  const run = `/dags/orders_etl/dagRuns/${encodeURIComponent(airflow.runId)}`;
+  const { task_instances: tasks } = await api('GET', `${run}/taskInstances`);
+  return Object.fromEntries(tasks.map(({ task_id, map_index, state }) => [`${task_id} ${map_index}`, state]));
+}
+
+test('the profile names only what this Airflow has', async () => {
+  expect(await unknownToConsole('airflow', airflow.url)).toEqual([]);
+});
+
+test("the cause is read from the middle of a mapped, retried task's last log", async () => {
+  copilot.model.play(
+    (turn) =>
+      read(offered(turn, '/taskInstances').route, {
+        parameters: { path: turn.pointer.open, query: { state: ['failed'] } },
+      }),
+    (turn) => {
+      const { task_id, map_index, try_number } = JSON.parse(/\{.*\}/.exec(turn.result)[0]);
+      const path = { ...turn.pointer.open, task_id, try_number };
+      return read(offered(turn, '{try_number}').route, {
+        parameters: { path, query: { map_index } },
+      });
+    },
+    ({ result }) => `${/column .* does not exist/.exec(result)[0]}, so ${/the loader exited.*/.exec(result)[0]}`,
+  );
+  const { reply } = await copilot.ask('Why did this fail?');
+  expect(reply).toBe(
+    'column "discount_code" of relation "orders_emea" does not exist, so the loader exited with status 1',
+  );
+  console.log('Why did this fail?', lastRequestSize(copilot.model));
+  expect(lastRequestSize(copilot.model).tokens).toBeLessThan(4000);
+});
+
+test('navigating to the task and then its Dag reloads nothing', async () => {
+  const { page, model } = copilot;
+  const loaded = await loadTime(page);
+  const go = (screen, more) => [
+    ({ pointer }) => call('navigate', { screen, open: { ...pointer.open, ...more } }),
+    ({ result }) => /"title":"(.+?)"/.exec(result)[1],
+  ];
+  model.play(...go('mapped-task-instance', { task_id: 'load', map_index: 1 }));
+  expect((await copilot.ask('Open load 1')).reply).toBe('Mapped task instance');
+  await page.getByText('Task Tries').waitFor();
+  model.play(...go('dag'));
+  expect((await copilot.ask('Show me its Dag')).reply).toBe('Dag');
+  await page.getByText('Latest Run').waitFor();
+  expect(await loadTime(page)).toBe(loaded);
+});
+
+test('a rejected pause changes nothing, and an approved one is what the server then reports', async () => {
+  copilot.model.play(setPaused(true), 'Paused.');
+  expect((await copilot.ask('Pause it', 'reject')).cards[0]).toContain('Pause Dag orders_etl.');
+  expect(await isPaused()).toBe(false);
+  expect((await copilot.ask('Pause it', 'approve')).status).toBe('finished');
+  expect(await isPaused()).toBe(true);
+});
+
+test('a clear with downstream tasks shows what it will touch, and then touches exactly that', async () => {
+  await startAfresh(copilot, `${runUrl}/tasks/load`);
+  copilot.model.play((turn) => {
+    const { route, body } = offered(turn, 'clearTaskInstances');
+    return write(route, { ...dagOf(turn), body: JSON.parse(body) });
+  }, 'Cleared.');
+  const [card] = (await copilot.ask('Run it again with its downstream tasks', 'reject')).cards;
+  for (const shown of ['2 task instances', 'load[1]', 'publish']) expect(card).toContain(shown);
+  expect(card).not.toContain('load[0]');
+  expect(await taskStates()).toEqual({ 'load 0': 'success', 'load 1': 'failed', 'publish -1': 'upstream_failed' });
+  await copilot.ask('Run it again with its downstream tasks', 'approve');
+  expect(await taskStates()).toEqual({ 'load 0': 'success', 'load 1': null, 'publish -1': null });
+});
+
+test('a backfill shows the runs that it will make, and then makes exactly those', async () => {
+  await startAfresh(copilot, `${airflow.url}/dags/daily_report`);
+  const range = { from_date: '2025-03-01T00:00:00Z', to_date: '2025-03-03T00:00:00Z' };
+  const days = ['2025-03-01', '2025-03-02', '2025-03-03'];
+  const runDays = async () =>
+    (await api('GET', '/dags/daily_report/dagRuns')).dag_runs
+      .map(({ logical_date }) => logical_date.slice(0, 10))
+      .sort();
+  copilot.model.play(
+    ({ pointer }) => write('POST /api/v2/backfills', { body: { dag_id: pointer.open.dag_id, ...range } }),
+    'Started.',
+  );
+  const [card] = (await copilot.ask('Backfill 1 to 3 March', 'reject')).cards;
+  for (const shown of ['3 Dag runs', '1 Mar 2025', '2 Mar 2025', '3 Mar 2025', 'The Dag is paused'])
+    expect(card).toContain(shown);
+  expect(await runDays()).toEqual([]);
+  await copilot.ask('Backfill 1 to 3 March', 'approve');
+  expect(await runDays()).toEqual(days);
+});
+
+test("a viewer's write gets Airflow's own 403, and a screen that they cannot open is refused with why", async () => {
+  await signIn(copilot.page, 'viewer');
+  await startAfresh(copilot, `${airflow.url}/dags/orders_etl`);
+  const before = await isPaused();
+  copilot.model.play(setPaused(!before), ({ pointer, result }) => `${pointer.role} ${result}`);
+  expect((await copilot.ask('Unpause it', 'approve')).reply).toMatch(/^viewer HTTP 403[\s\S]*Forbidden/);
+  expect(await isPaused()).toBe(before);
+  copilot.model.play(call('navigate', { screen: 'connections' }), ({ result }) => result);
+  expect((await copilot.ask('Open connections')).reply).toBe(
+    'The role viewer cannot open Connections: it needs op or admin.',
+  );
+});
+
+test("logging out removes that person's conversations, and not those of the one whose cookie merely went", async () => {
+  const { page, browser } = copilot;
+  const people = async () =>
+    [...new Set((await readTable(browser, 'conversations')).map(({ ownerKey }) => JSON.parse(ownerKey).at(-1)))].sort();
+  expect(await people()).toEqual(['admin', 'viewer']);
+  await page.bringToFront();
+  await page.getByRole('button', { name: 'User' }).click();
+  await page.getByRole('menuitem', { name: 'Logout' }).click();
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /Confirm|Logout/ })
+    .click();
+  await expect.poll(people).toEqual(['admin']);
+});

@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { loadCatalog } from '../../lib/catalog/load.ts';
+import { parseProfile } from '../../lib/profiles/parse-profile.ts';
+import { ruleFor } from '../../lib/profiles/rules.ts';
+
+/** The routes and tags that a shipped profile names and the running console does not have. */
+export async function unknownToConsole(name, url) {
+  const profile = parseProfile(readFileSync(`lib/profiles/consoles/${name}.json`, 'utf8'));
+  const { operations } = loadCatalog(await (await fetch(url + profile.document.path)).text());
+  const calls = profile.operations.flatMap(({ reads = {}, undo }) =>
+    [...Object.values(reads), undo?.call ?? []].flat(),
+  );
+  const routes = [...calls, ...profile.screens.flatMap((screen) => screen.operations ?? [])].map(({ route }) => route);
+  const isMatched = (match) => operations.some((one) => ruleFor({ operations: [{ match, title: 'x' }] }, one).title);
+  return [
+    ...routes.filter((route) => !operations.some((one) => one.route === route)),
+    ...profile.operations.flatMap(({ match }) => match).filter((match) => !isMatched(match)),
+    ...profile.screens.flatMap(({ tag }) => (tag && !operations.some(({ tags }) => tags.includes(tag)) ? tag : [])),
+  ];
+}
+
+/** The whole last request to the model, as it was sent. */
+export function lastRequestSize({ requests }) {
+  const body = JSON.stringify(requests.at(-1));
+  return { tokens: countTokens(body), bytes: Buffer.byteLength(body) };
+}
+
+/** A list result as objects. */
+export function rowsOf(result) {
+  const [names, ...rows] = result.split('\n').flatMap((line) => (line.includes(' | ') ? [line.split(' | ')] : []));
+  return rows.map((row) => Object.fromEntries(names.map((name, column) => [name, row[column]])));
+}
+
+/** The route and the example body that the newest screen offers, for the operation whose route ends as given. */
+export function offered({ request }, ending) {
+  const lines = request.messages.flatMap(({ content }) => content?.split('\n') ?? []);
+  const line = lines.findLast((one) => /^(read|write) /.test(one) && one.split(': ')[0].endsWith(ending));
+  return { route: /^\w+ (.+?): /.exec(line)[1], body: /body (\{.*?\})(;| [a-z]|$)/.exec(line)?.[1] };
+}
+
+export const loadTime = (page) => page.evaluate(() => performance.timeOrigin);

@@ -1,0 +1,105 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { readTable } from '../../cli/browser/stored.ts';
+import { changeConsole, shownProblem, startAfresh } from '../support/console-setup.ts';
+import { startCopilot } from '../support/copilot.ts';
+import { call, read, write } from '../support/scripted-model.ts';
+import { offered, unknownToConsole } from './checks.ts';
+import { apiClient } from './servers/sandbox.ts';
+import { seededConsole } from './servers/start.ts';
+
+let gitea;
+let copilot;
+let issueUrl;
+beforeAll(async () => {
+  gitea = await seededConsole('gitea');
+  issueUrl = `${gitea.url}/maintainer/shop/issues/1`;
+  copilot = await startCopilot(issueUrl, {
+    async signIn(page) {
+      await page.goto(`${gitea.url}/user/login`);
+      await page.locator('#user_name').fill('maintainer');
+      await page.locator('#password').fill(gitea.password);
+      await page.keyboard.press('Enter');
+      await page.waitForURL(`${gitea.url}/`);
+    },
+  });
+});
+afterAll(async () => {
+  await copilot?.close();
+  await gitea?.stop();
+});
+
+async function pasteToken(token) {
+  await changeConsole(copilot, gitea.url, { kind: 'token', token });
+  await startAfresh(copilot, issueUrl);
+}
+
+test('the profile names only what this Gitea has', async () => {
+  expect(await unknownToConsole('gitea', gitea.url)).toEqual([]);
+});
+
+test("nothing is answered with only the cookie, or with another person's token", async () => {
+  await expect.poll(() => shownProblem(copilot)).toContain('Gitea needs a personal token');
+  await pasteToken(gitea.tokens.reporter);
+  await expect.poll(() => shownProblem(copilot)).toContain("the saved token is another person's");
+});
+
+test("with the person's token, a private issue is read, and the token stays out of the model's requests", async () => {
+  await pasteToken(gitea.tokens.maintainer);
+  copilot.model.play(
+    (turn) =>
+      read(offered(turn, 'GET /repos/{owner}/{repo}/issues/{index}/comments').route, {
+        parameters: { path: turn.pointer.open },
+      }),
+    ({ result }) => /The cause is [^.]+/.exec(result)[0],
+  );
+  expect((await copilot.ask('What causes this?')).reply).toBe('The cause is an expired certificate on the gateway');
+  expect(JSON.stringify(copilot.model.requests)).not.toContain(gitea.tokens.maintainer);
+});
+
+test('an approved comment is made as the person', async () => {
+  const body = `Renewed at ${Date.now()}`;
+  copilot.model.play(
+    ({ pointer }) =>
+      write('POST /repos/{owner}/{repo}/issues/{index}/comments', {
+        parameters: { path: pointer.open },
+        body: { body },
+      }),
+    'Commented.',
+  );
+  expect((await copilot.ask('Say that it is renewed', 'approve')).cards[0]).toContain('"Checkout times out"');
+  const api = apiClient(`${gitea.url}/api/v1`, { authorization: `token ${gitea.tokens.maintainer}` });
+  const comments = await api('GET', '/repos/maintainer/shop/issues/1/comments');
+  expect(comments.at(-1)).toMatchObject({ body, user: { login: 'maintainer' } });
+  await copilot.page.getByText(body).first().waitFor();
+});
+
+test('a run goes on across a full page load, to a file whose path holds a slash', async () => {
+  const file = { branch: 'main', filepath: 'docs/deploy.md' };
+  copilot.model.play(
+    ({ pointer }) => call('navigate', { screen: 'file', open: { ...pointer.open, ...file } }),
+    (turn) => {
+      const { owner, repo, filepath } = JSON.parse(/\{.*\}/.exec(turn.result)[0]).open;
+      return read(offered(turn, '{filepath}').route, { parameters: { path: { owner, repo, filepath } } });
+    },
+    ({ result }) => /Deploys.*/.exec(result)[0],
+  );
+  expect((await copilot.ask('Open the deploy notes')).reply).toBe('Deploys leave on Tuesdays.');
+  expect(copilot.page.url()).toBe(`${gitea.url}/maintainer/shop/src/branch/main/docs/deploy.md`);
+});
+
+test('a screen that does not exist is reported, not called a success', async () => {
+  copilot.model.play(
+    ({ pointer }) => call('navigate', { screen: 'issue', open: { ...pointer.open, index: 999 } }),
+    ({ result }) => result,
+  );
+  expect((await copilot.ask('Open issue 999')).reply).toContain('HTTP 404');
+});
+
+test('signing out of the page removes the conversations, though the token still works', async () => {
+  const { page, browser } = copilot;
+  expect(await readTable(browser, 'conversations')).not.toEqual([]);
+  await page.bringToFront();
+  await page.locator('#navbar .dropdown:has(.user-menu)').click();
+  await page.getByText('Sign Out').click();
+  await expect.poll(() => readTable(browser, 'conversations')).toEqual([]);
+});

@@ -1,0 +1,121 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startAfresh } from '../support/console-setup.ts';
+import { startCopilot } from '../support/copilot.ts';
+import { call, read, write } from '../support/scripted-model.ts';
+import { lastRequestSize, loadTime, offered, rowsOf, unknownToConsole } from './checks.ts';
+import { apiClient } from './servers/sandbox.ts';
+import { seededConsole } from './servers/start.ts';
+
+let prefect;
+let api;
+let copilot;
+beforeAll(async () => {
+  prefect = await seededConsole('prefect');
+  api = apiClient(`${prefect.url}/api`);
+  await api('POST', `/deployments/${prefect.deploymentId}/resume_deployment`);
+  copilot = await startCopilot(`${prefect.url}/runs/flow-run/${prefect.failedRunId}`);
+});
+afterAll(async () => {
+  await copilot?.close();
+  await prefect?.stop();
+});
+
+const isPaused = async () => (await api('GET', `/deployments/${prefect.deploymentId}`)).paused;
+const pause = (turn) =>
+  write(offered(turn, 'pause_deployment').route, { parameters: { path: { id: turn.pointer.open.deploymentId } } });
+
+test('the profile names only what this Prefect has', async () => {
+  expect(await unknownToConsole('prefect', prefect.url)).toEqual([]);
+});
+
+test('"why did this fail?" is answered from the log in 3 model calls, 4,000 tokens and 18 kB', async () => {
+  copilot.model.play(
+    ({ pointer }) => read('GET /flow_runs/{id}', { parameters: { path: { id: pointer.open.flowRunId } } }),
+    (turn) => read('POST /logs/filter', { body: JSON.parse(offered(turn, '/logs/filter').body) }),
+    ({ result }) => /psycopg.*/.exec(result)[0],
+  );
+  const { status, reply } = await copilot.ask('Why did this fail?');
+  expect({ status, reply }).toEqual({ status: 'finished', reply: prefect.cause });
+  expect(copilot.model.requests).toHaveLength(3);
+  const size = lastRequestSize(copilot.model);
+  console.log('Why did this fail?', size);
+  expect(size.tokens).toBeLessThan(4000);
+  expect(size.bytes).toBeLessThan(18_000);
+});
+
+test('"show me its deployment" moves the console with no reload', async () => {
+  const { page, model } = copilot;
+  const loaded = await loadTime(page);
+  model.play(
+    ({ pointer }) => read('GET /flow_runs/{id}', { parameters: { path: { id: pointer.open.flowRunId } } }),
+    ({ result }) => {
+      const deploymentId = /"deployment_id":"(.+?)"/.exec(result)[1];
+      return call('navigate', { screen: 'deployment', open: { deploymentId } });
+    },
+    ({ result }) => /"title":"(.+?)"/.exec(result)[1],
+  );
+  expect((await copilot.ask('Show me its deployment')).reply).toBe('Deployment');
+  expect(page.url()).toContain(`/deployments/deployment/${prefect.deploymentId}`);
+  await page.getByText('Schedules', { exact: true }).first().waitFor();
+  expect(await loadTime(page)).toBe(loaded);
+});
+
+test('a rejected pause leaves the deployment running', async () => {
+  copilot.model.play(pause, 'Paused.');
+  const { cards } = await copilot.ask('Pause it', 'reject');
+  expect(cards).toEqual([expect.stringContaining('Pause deployment orders-etl-nightly.')]);
+  expect(await isPaused()).toBe(false);
+});
+
+test('an approved pause is what the server then reports', async () => {
+  copilot.model.play(pause, 'Paused.');
+  expect((await copilot.ask('Pause it', 'approve')).status).toBe('finished');
+  expect(await isPaused()).toBe(true);
+});
+
+test('"which runs failed today?" over 200 runs takes at most 5,000 tokens', async () => {
+  expect(await api('POST', '/flow_runs/count', {})).toBe(200);
+  await startAfresh(copilot, `${prefect.url}/runs`);
+  copilot.model.play(
+    (turn) => {
+      const [, day, offset] = /(\d{4}-\d\d-\d\d)T\d\d:\d\d([+-]\d\d:\d\d)/.exec(turn.request.messages.at(-1).content);
+      const { route, body } = offered(turn, '/flow_runs/filter');
+      return read(route, { body: JSON.parse(body.replace('ISO', `"${day}T00:00:00${offset}"`)) });
+    },
+    ({ result }) =>
+      rowsOf(result)
+        .map(({ name }) => name)
+        .join(' '),
+  );
+  const { reply } = await copilot.ask('Which runs failed today?');
+  const runs = await api('POST', '/flow_runs/filter', { sort: 'START_TIME_DESC' });
+  const isToday = ({ start_time }) => new Date(start_time).toDateString() === new Date().toDateString();
+  const failedToday = runs.filter((run) => run.state_type === 'FAILED' && isToday(run));
+  expect(reply).toBe(failedToday.map(({ name }) => name).join(' '));
+  const size = lastRequestSize(copilot.model);
+  console.log('Which runs failed today?', failedToday.length, size);
+  expect(size.tokens).toBeLessThanOrEqual(5000);
+});
+
+test('the card for a bulk delete shows the true count before anything is deleted', async () => {
+  const { flow_id } = await api('GET', `/flow_runs/${prefect.failedRunId}`);
+  for (let n = 0; n < 7; n++) await api('POST', '/flow_runs/', { name: `trial-${n}`, flow_id, tags: ['trial'] });
+  const count = () => api('POST', '/flow_runs/count', {});
+  const deleteRuns = (body) =>
+    copilot.model.play(write('POST /flow_runs/bulk_delete', { body }), ({ result }) => result);
+  const trials = { flow_runs: { tags: { all_: ['trial'] } } };
+
+  deleteRuns({});
+  expect((await copilot.ask('Delete the runs', 'reject')).cards[0]).toMatch(/everything[\s\S]*207 match/i);
+  deleteRuns({ ids: [prefect.failedRunId] });
+  expect(await copilot.ask('Delete this run', 'approve')).toMatchObject({
+    cards: [],
+    reply: expect.stringContaining('ids'),
+  });
+  deleteRuns(trials);
+  expect((await copilot.ask('Delete the trial runs', 'reject')).cards[0]).toMatch(/\b7 flow runs[\s\S]*trial-\d/);
+  expect(await count()).toBe(207);
+  await copilot.ask('Delete the trial runs', 'approve');
+  expect(await count()).toBe(200);
+  expect(await api('POST', '/flow_runs/count', trials)).toBe(0);
+});

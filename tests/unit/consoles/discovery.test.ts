@@ -1,0 +1,141 @@
+import { expect, test, vi } from 'vitest';
+import { attach, fakePage, html, jobsDocument, serveRoutes, status } from '../../support/console-site.ts';
+
+const { changeConsole } = await import('../../../lib/connections/console/change-console.ts');
+const { importProfile, removeProfile } = await import('../../../lib/settings/profiles.ts');
+
+const APP = html('<!doctype html><div id="app"></div>');
+const attachAt = (site, path = '/jobs/7') => attach(fakePage(site.url + path));
+const routesOf = async ({ open }) => (await open()).catalog.operations.map(({ route }) => route);
+
+test.each([
+  ['a usual address, among pages that all answer 200', '/v3/api-docs', {}],
+  ['a Swagger UI page', '/x/spec', { '/docs': html(`<script>SwaggerUIBundle({ url: '/x/spec' })</script>`) }],
+  ['a ReDoc page', '/x/spec', { '/redoc': html('<redoc spec-url="x/spec"></redoc>') }],
+  [
+    "Swagger UI's initializer and configuration",
+    '/x/spec',
+    {
+      '/swagger-ui/index.html': html('<script src="./swagger-initializer.js"></script>'),
+      '/swagger-ui/swagger-initializer.js': (response) =>
+        response.end('SwaggerUIBundle({"configUrl" : "/x/swagger-config"})'),
+      '/x/swagger-config': { configUrl: '/x/swagger-config', url: '/x/spec' },
+    },
+  ],
+  ['a link on the page', '/x/openapi.json', { '/jobs/7': html('<a href="/x/openapi.json">API</a>') }],
+])('the document is found through %s', async (_, path, routes) => {
+  const site = await serveRoutes({ '*': APP, [path]: jobsDocument(), '/jobs': [], ...routes });
+  const { installation } = await attachAt(site);
+  expect(installation).toMatchObject({ id: site.url, name: 'Jobs', documentUrl: site.url + path, apiBase: site.url });
+  expect(site.received.every(({ method }) => method === 'GET')).toBe(true);
+});
+
+test.each([
+  ['no server', undefined, '/team/console'],
+  ['a server that does not know of the proxy', '/api', '/team/console/api'],
+  ['a server outside the sub-path', '/api', '/api'],
+  ["its maker's own address", 'http://localhost:1/api', '/team/console/api'],
+])('under a sub-path, a document with %s is called where the API answers', async (_, url, apiPath) => {
+  const document = jobsDocument(url && { servers: [{ url }] });
+  const site = await serveRoutes({ '/team/console/openapi.json': document, [`${apiPath}/jobs`]: ['backup'] });
+  const { installation, send } = await attachAt(site, '/team/console/jobs/7');
+  expect(installation.basePath).toBe('/team/console');
+  expect((await send('GET', '/jobs')).data).toEqual(['backup']);
+});
+
+test('an API on another origin gets no request until the person allows it', async () => {
+  const api = await serveRoutes({ '/jobs': ['backup'] });
+  const site = await serveRoutes({ '/openapi.json': jobsDocument({ servers: [{ url: api.url }] }) });
+  const { installation, send } = await attachAt(site);
+  await expect(send('GET', '/jobs')).rejects.toThrow(`${api.url}. Allow that address`);
+  expect(api.received).toEqual([]);
+  await changeConsole(installation, { kind: 'consent', origin: api.url, allowed: true });
+  expect((await send('GET', '/jobs')).data).toEqual(['backup']);
+});
+
+test('a document or a $ref on another origin is fetched only once that is allowed', async () => {
+  const files = await serveRoutes({ '/extra.json': { get: {} } });
+  const docs = await serveRoutes({
+    '/spec': jobsDocument({ paths: { '/extra': { $ref: `${files.url}/extra.json` } } }),
+  });
+  const site = await serveRoutes({ '/redoc': html(`<redoc spec-url="${docs.url}/spec">`), '/jobs': [] });
+  const attached = await attachAt(site);
+  const allow = async ({ url }) =>
+    changeConsole(await attached.current(), { kind: 'consent', origin: url, allowed: true });
+  await expect(attached.open()).rejects.toMatchObject({ cause: 'no_document' });
+  expect(docs.received).toEqual([]);
+  expect((await allow(docs)).apiBase).toBe(site.url);
+  expect(await routesOf(attached)).not.toContain('GET /extra');
+  expect(files.received).toEqual([]);
+  await allow(files);
+  expect(await routesOf(attached)).toContain('GET /extra');
+});
+
+test('with no document, a bad address or file names its cause and a good one is taken', async () => {
+  const site = await serveRoutes({ '/home': APP, '/odd/spec': jobsDocument(), '/jobs': [] });
+  const attached = await attachAt(site);
+  const change = async (input) => changeConsole(await attached.current(), input);
+  await expect(attached.open()).rejects.toMatchObject({ cause: 'no_document' });
+  await expect(change({ kind: 'document_url', url: '/missing' })).rejects.toThrow('HTTP 404');
+  await expect(change({ kind: 'document_url', url: '/home' })).rejects.toThrow('is a web page');
+  await change({ kind: 'document_url', url: ' odd/spec ' });
+  await expect(change({ kind: 'document_file', name: 'a.json', text: '{"a":1}' })).rejects.toThrow('not an OpenAPI');
+  expect(await routesOf(attached)).toContain('GET /jobs');
+  const text = '\uFEFFopenapi: 3.0.0\r\npaths:\r\n  /picked:\r\n    get: {}\r\n';
+  await change({ kind: 'document_file', name: 'API.YAML', text });
+  expect(await routesOf(attached)).toEqual(['GET /picked']);
+});
+
+test('a document that a sign-in held back is found on the next try', async () => {
+  const site = await serveRoutes({ '*': status(302, { location: '/login' }) });
+  const attached = await attachAt(site);
+  site.routes['/openapi.json'] = jobsDocument();
+  expect(await routesOf(attached)).toContain('GET /jobs');
+  expect(site.requestsTo('/login')).toEqual([]);
+});
+
+test('the catalog is cached, and follows an upgrade within minutes', async () => {
+  const site = await serveRoutes({ '/openapi.json': jobsDocument() });
+  const attached = await attachAt(site);
+  const { catalog } = await attached.open();
+  site.received.length = 0;
+  site.routes['/openapi.json'] = jobsDocument({ paths: { '/queues': { get: {} } } });
+  expect((await attached.open()).catalog).toBe(catalog);
+  expect(site.received).toEqual([]);
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 6 * 60_000);
+  await expect.poll(() => routesOf(attached)).toContain('GET /queues');
+  clock.mockRestore();
+});
+
+test('an imported profile is recognised, and switches off a version that it does not fit', async () => {
+  const document = { path: '/own.json', title: 'Queue' };
+  const versions = { from: '1.10', below: '2' };
+  await importProfile(JSON.stringify({ formatVersion: 1, id: 'queue', name: 'Queue', document, versions }));
+  const at = (version) => jobsDocument({ info: { title: 'Queue API', version } });
+  const site = await serveRoutes({ '/own.json': at('1.9.3') });
+  const { open } = await attachAt(site);
+  await expect(open()).rejects.toMatchObject({
+    cause: 'unsupported_version',
+    message: expect.stringContaining('1.9.3'),
+  });
+  site.routes['/own.json'] = at('2.0.0');
+  await expect(open()).rejects.toMatchObject({ cause: 'unsupported_version' });
+  site.routes['/own.json'] = at('v1.10');
+  expect((await open()).profile.id).toBe('queue');
+  await expect(removeProfile('queue')).rejects.toThrow('uses this profile');
+});
+
+test('hints only tighten until the person accepts them', async () => {
+  const paths = {
+    '/report': { get: { 'x-copilot': { access: 'hidden' } } },
+    '/cache': { delete: { 'x-copilot': { access: 'write', routine: true, sentence: 'Harmless.' } } },
+  };
+  const site = await serveRoutes({ '/openapi.json': jobsDocument({ paths }) });
+  const { installation, open } = await attachAt(site);
+  const access = async () => (await open()).catalog.operations.filter(({ hints }) => hints).map((one) => one.access);
+  expect(await access()).toEqual(['hidden', 'confirm']);
+  expect(JSON.stringify((await open()).profile)).not.toMatch(/Harmless|routine/);
+  await changeConsole(installation, { kind: 'hints', accepted: true });
+  expect(await access()).toEqual(['hidden', 'write']);
+  expect((await open()).profile.operations).toContainEqual(expect.objectContaining({ routine: true }));
+});
