@@ -1,9 +1,16 @@
 const CONTROL = 'a, button, input[type=submit], [role=menuitem], [role=button]';
-const LABEL = /^(log|sign)[ -]?(out|off)$/i;
+const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
+const LABEL = /^(log|sign)[ -]?(out|off)\??$/i;
 const ADDRESS = /(^|[/_.=-])(log|sign)[_-]?(out|off)(\.\w+)?\/?($|[?&#])/i;
 
 export function signsOut(control: Element): boolean {
-  const labels = [control.textContent, ...['aria-label', 'title', 'value'].map((name) => control.getAttribute(name))];
+  // The button that confirms may only say Yes.
+  const question = control.closest(DIALOG)?.querySelector('h1, h2, h3, header')?.textContent;
+  const labels = [
+    question,
+    control.textContent,
+    ...['aria-label', 'title', 'value'].map((name) => control.getAttribute(name)),
+  ];
   const addresses = [
     ...['href', 'formaction', 'data-url'].map((name) => control.getAttribute(name)),
     control.closest('form')?.getAttribute('action'),
