@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ConversationJournal } from '../../../lib/agent/journal.ts';
 import { takeToolSteps } from '../../../lib/agent/tool-steps.ts';
