@@ -1,5 +1,5 @@
 import { receiptSchema } from './card.ts';
-import type { Effect, Outcome } from './effect.ts';
+import type { Effect, GateRead, Outcome } from './effect.ts';
 import type { EventBody } from './events.ts';
 import type { ToolDeclaration } from './model.ts';
 import type { Wait, WaitAnswer } from './work/wait.ts';
@@ -21,8 +21,8 @@ export type ToolResult = z.infer<typeof toolResultSchema>;
 
 export interface PreparedEffect {
   effect: Effect;
-  /** Turns what came back into the step's result. */
-  present(outcome: Outcome): ToolResult | Promise<ToolResult>;
+  /** Turns what came back into the step's result. `read` fetches more, such as further pages. */
+  present(outcome: Outcome, read: GateRead): ToolResult | Promise<ToolResult>;
 }
 
 /** `events` are stored with the step if it is done, or with the wait. */

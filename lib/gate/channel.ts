@@ -1,4 +1,4 @@
-import type { Connection, Effect, Forecast, Outcome, TypedSecrets } from '../domain/effect.ts';
+import type { Connection, Effect, Forecast, GateRead, Outcome, TypedSecrets } from '../domain/effect.ts';
 import { Failure } from '../domain/failure.ts';
 import type { Approvals } from './approvals.ts';
 import { redact } from './redact.ts';
@@ -7,6 +7,7 @@ import { redact } from './redact.ts';
 export interface Channel {
   connectionFor(effect: Effect): Connection;
   send(effect: Effect, secrets?: TypedSecrets): Promise<Outcome>;
+  read: GateRead;
   forecast(effect: Effect): Promise<Forecast>;
   redactText(text: string): Promise<string>;
 }
@@ -32,13 +33,15 @@ export function openChannel(connections: readonly Connection[], approvals: Appro
   }
 
   async function read(effect: Effect): Promise<Outcome> {
-    if (effect.access !== 'read') throw new Failure('refused', `${effect.operation} is not a read.`);
+    if (effect.access !== 'read' || effect.hazard)
+      throw new Failure('refused', `${effect.operation} is not a plain read.`);
     return send(effect);
   }
 
   return {
     connectionFor,
     send,
+    read,
     forecast: (effect) => connectionFor(effect).preview(effect, read),
     redactText: async (text) => String(redact(text, { values: await knownValues().catch(() => []) })),
   };

@@ -48,7 +48,9 @@ export async function deliver(
   const { status } = outcome;
   const { display } = channel.connectionFor(effect);
   const [result, inverse, staleScreen] = await Promise.all([
-    (async () => present(outcome))().catch((): ToolResult => ({ status, title: effect.title, output: status })),
+    (async () => present(outcome, channel.read))().catch(
+      (): ToolResult => ({ status, title: effect.title, output: status }),
+    ),
     status === 'done' && !journal.state.isUndo ? forecast.inverse?.(outcome).catch(() => undefined) : undefined,
     status === 'failed' ? undefined : display?.holdsUnsavedInput().catch(() => undefined),
   ]);

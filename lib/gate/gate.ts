@@ -75,7 +75,7 @@ async function passReads(passages: readonly Passage[], pass: Pass): Promise<Card
   const run = async (passage: Passage): Promise<Admission> => {
     const admission = await admit(passage, pass);
     return 'cleared' in admission
-      ? { result: await passage.present(await pass.channel.send(passage.effect)) }
+      ? { result: await passage.present(await pass.channel.send(passage.effect), pass.channel.read) }
       : admission;
   };
   const running = passages.map((passage) => run(passage).catch((error) => asResult(error, passage, pass)));
