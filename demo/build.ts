@@ -11,7 +11,12 @@ function changedAt(path: string): number {
 /** Bundles the UI, unless the bundle is newer than every source. */
 export async function buildStudio(): Promise<void> {
   const builtAt = changedAt(`${UI_PATH}index.html`);
-  if (globSync('**/*.*', { cwd: DEMO_PATH }).every((source) => changedAt(DEMO_PATH + source) < builtAt)) return;
+  if (
+    globSync(['**/*.*', '../bridge/*.ts'], { cwd: DEMO_PATH }).every(
+      (source) => changedAt(DEMO_PATH + source) < builtAt,
+    )
+  )
+    return;
   const { build } = await import('vite');
   await build({
     root: `${DEMO_PATH}ui`,

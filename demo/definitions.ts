@@ -1,4 +1,5 @@
 import { z } from '@hono/zod-openapi';
+import type { Step } from '../bridge/index.ts';
 
 export const agentDefinition = z
   .object({
@@ -16,12 +17,7 @@ export const agentDefinition = z
   .openapi('AgentDefinition');
 export type AgentDefinition = z.infer<typeof agentDefinition>;
 
-export type WorkflowStep = { id: string; name: string } & (
-  | { type: 'tool'; connection: string; tool: string; arguments: Record<string, unknown> }
-  | { type: 'agent'; agent: string; prompt: string }
-  | { type: 'loop'; over: string; steps: WorkflowStep[] }
-  | { type: 'branch'; lanes: { when: string; steps: WorkflowStep[] }[] }
-);
+export type WorkflowStep = Step;
 
 const step = z.object({ id: z.string(), name: z.string() });
 const steps = z.array(z.lazy(() => workflowStep));

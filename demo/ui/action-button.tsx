@@ -39,7 +39,12 @@ function ActionDialog({ action, path, subject, record, close }: ActionProps & { 
     else refresh();
   }
   return (
-    <dialog ref={(dialog) => dialog?.showModal()} onClose={close} aria-labelledby="action">
+    // Not modal, which would make everything else inert: the copilot's panel too.
+    <dialog
+      ref={(dialog) => dialog?.show()}
+      onKeyDown={({ key }) => key === 'Escape' && close()}
+      aria-labelledby="action"
+    >
       <form
         onSubmit={(event) => {
           event.preventDefault();

@@ -6,7 +6,7 @@ import type { Role } from '../roles.ts';
 import { ActionButton } from './action-button.tsx';
 import { actions } from './actions.ts';
 import { Load, type Row } from './api.tsx';
-import { inProject, Link } from './router.tsx';
+import { go, inProject, Link } from './router.tsx';
 import { sections } from './sections.tsx';
 import { Badge, Facts, label } from './values.tsx';
 import { views } from './views.ts';
@@ -27,6 +27,11 @@ function Opened({ kind, record, role }: { kind: Kind; record: Row; role: Role })
       <header class="heading">
         <h1>{name}</h1>
         {typeof record.status === 'string' && <Badge status={record.status} />}
+        {'draft' in record && writers.includes(role) && (
+          <button type="button" class="primary" onClick={() => go(inProject(path, record.id, 'edit'))}>
+            Edit
+          </button>
+        )}
         {offered?.map((action) => (
           <ActionButton key={action.name} action={action} {...target} />
         ))}
