@@ -42,3 +42,9 @@ export const receiptSchema = z.object({
   staleScreen: z.boolean().optional(),
 });
 export type Receipt = z.infer<typeof receiptSchema>;
+
+/** A write in one line, with its target's name. */
+export function actOf({ effect, preview: { sentence, target } }: Pick<CardItem, 'effect' | 'preview'>): string {
+  const act = (sentence ?? effect.title).replace(/\.$/, '');
+  return target && !act.includes(target) ? `${act}: ${target}` : act;
+}

@@ -1,6 +1,6 @@
-import type { Receipt } from '../domain/card.ts';
+import { actOf } from '../domain/card.ts';
 import { complaintOf } from '../domain/complaint.ts';
-import type { Effect, Forecast, Outcome, TypedSecrets } from '../domain/effect.ts';
+import type { Forecast, Outcome, TypedSecrets } from '../domain/effect.ts';
 import { Failure, needsSignIn, toProblem } from '../domain/failure.ts';
 import type { Journal, OpenCall } from '../domain/journal.ts';
 import type { PreparedEffect, ToolResult } from '../domain/tool.ts';
@@ -16,14 +16,6 @@ export interface Passage extends PreparedEffect {
 export interface Clearance {
   forecast: Forecast;
   secrets?: TypedSecrets;
-}
-
-function receiptFor({ title }: Effect, { sentence, target }: Forecast, outcome: Outcome): Receipt {
-  const act = (sentence ?? title).replace(/\.$/, '');
-  return {
-    sentence: target && !act.includes(target) ? `${act}: ${target}` : act,
-    detail: outcome.status === 'failed' ? complaintOf(outcome) : undefined,
-  };
 }
 
 /** Records a write, sends it once and settles it with a receipt. Says whether the screen is now due a refresh. */
@@ -54,7 +46,11 @@ export async function deliver(
     status === 'done' && !journal.state.isUndo ? forecast.inverse?.(outcome).catch(() => undefined) : undefined,
     status === 'failed' ? undefined : display?.holdsUnsavedInput().catch(() => undefined),
   ]);
-  await settle({ ...result, receipt: { ...receiptFor(effect, forecast, outcome), inverse, staleScreen } });
+  const detail = status === 'failed' ? complaintOf(outcome) : undefined;
+  await settle({
+    ...result,
+    receipt: { sentence: actOf({ effect, preview: forecast }), detail, inverse, staleScreen },
+  });
   if (signedOut) throw signedOut;
   return staleScreen === false;
 }

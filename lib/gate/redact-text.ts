@@ -9,6 +9,7 @@ const WHOLE_SECRETS = [
   /\bya29\.[\w-]{20,}/,
   /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hf_|npm_|pn[ub]_|whsec_|[sr]k_(?:live|test)_)[\w-]{16,}/,
   /(?<![\w-])sk-[\w-]{20,}/,
+  /(?<=\b[Cc]ookie: )[\w.-]{1,80}=[^\n"]+/,
   /(?<=hooks\.slack\.com\/services\/)[\w/]+/,
   /(?<=[?&](?:sig|signature|X-Amz-Signature|X-Goog-Signature)=)[\w%+/=-]+/,
 ];

@@ -8,7 +8,7 @@ import type { ToolCall } from '../../domain/model.ts';
 import { CardEntry } from './card-entry.tsx';
 import { DecisionButton } from './decision-button.tsx';
 import { EditForm } from './edit-form.tsx';
-import { Warning } from './forecast.tsx';
+import { Consequences, Warning } from './forecast.tsx';
 import { typedSecrets } from './typed-secrets.ts';
 import { useArmed } from './use-armed.ts';
 
@@ -29,6 +29,11 @@ function approveLabel(ticked: CardItem[], isOneOfMany: boolean): string {
   return verbs.size === 1 && verb ? `Yes, ${verb} (${ticked.length})` : `Yes, apply (${ticked.length})`;
 }
 
+function sharedConsequences(items: CardItem[]): string[] {
+  const [first = [], ...others] = items.map(({ preview }) => preview.consequences ?? []);
+  return first.filter((line) => others.every((lines) => lines.includes(line)));
+}
+
 function lacksSecret({ callId, preview }: CardItem): boolean {
   return preview.secrets?.some(({ field, required }) => required && !typedSecrets.value[callId]?.[field]) ?? false;
 }
@@ -43,6 +48,7 @@ export function ApprovalCard({ card, calls, installation, onAnswer }: ApprovalCa
   const [error, setError] = useState('');
   const several = card.items.length > 1;
   const ticked = card.items.filter(({ callId }) => !unticked.includes(callId));
+  const shared = several ? sharedConsequences(card.items) : [];
   const destroys = ticked.some(({ preview }) => DESTROYS.test(preview.verb ?? ''));
 
   // The card itself takes the focus, never a button, and never from someone who is typing.
@@ -73,7 +79,13 @@ export function ApprovalCard({ card, calls, installation, onAnswer }: ApprovalCa
       setEditing(callId);
     };
     return (
-      <CardEntry key={callId} item={item} tick={several ? { checked, onChange } : undefined} onEdit={edit}>
+      <CardEntry
+        key={callId}
+        item={item}
+        shared={shared}
+        tick={several ? { checked, onChange } : undefined}
+        onEdit={edit}
+      >
         {editing === callId && (
           <EditForm
             original={preview.arguments ?? calls.find(({ id }) => id === callId)?.arguments ?? '{}'}
@@ -102,6 +114,12 @@ export function ApprovalCard({ card, calls, installation, onAnswer }: ApprovalCa
         <Warning key={reason}>{reason}</Warning>
       ))}
       <ul class="card-entries">{card.items.map(entry)}</ul>
+      {shared.length > 0 && (
+        <div class="card-shared">
+          <p class="card-label">For each</p>
+          <Consequences lines={shared} />
+        </div>
+      )}
       {error && (
         <p class="alert" role="alert">
           {error}

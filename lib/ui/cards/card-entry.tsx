@@ -7,12 +7,16 @@ import { visible } from './value.tsx';
 
 interface CardEntryProps {
   item: CardItem;
+  shared: readonly string[];
   /** Present on a card with several writes. */
   tick?: { checked: boolean; onChange(): void };
   /** The edit form, while it is open. */
   children: ComponentChildren;
   onEdit(): void;
 }
+
+/** A route's end says what it does, and there is seldom room for its start. */
+const routeEnd = (route: string): string => route.replace(/ (?:\/[^/]+){2,}((?:\/[^/]+){2}\/?)$/, ' …$1');
 
 function Headline({ item: { effect, preview } }: { item: CardItem }): JSX.Element {
   const { sentence, target } = preview;
@@ -27,7 +31,7 @@ function Headline({ item: { effect, preview } }: { item: CardItem }): JSX.Elemen
 }
 
 /** One write on a card. */
-export function CardEntry({ item, tick, children, onEdit }: CardEntryProps): JSX.Element {
+export function CardEntry({ item, shared, tick, children, onEdit }: CardEntryProps): JSX.Element {
   const { callId, effect, preview } = item;
   return (
     <li class="card-entry" data-unticked={tick?.checked === false || undefined}>
@@ -48,11 +52,11 @@ export function CardEntry({ item, tick, children, onEdit }: CardEntryProps): JSX
       </div>
       {children || (
         <>
-          <Forecast preview={preview} />
+          <Forecast preview={preview} shared={shared} />
           <SecretFields callId={callId} slots={preview.secrets ?? []} />
           <details class="card-request">
             <summary>
-              <ChevronRight /> Request <code>{effect.operation}</code>
+              <ChevronRight /> Request <code title={effect.operation}>{routeEnd(effect.operation)}</code>
             </summary>
             <pre>{visible(preview.request ?? JSON.stringify(effect.request, null, 2) ?? '')}</pre>
           </details>

@@ -17,7 +17,7 @@ function ChangedValue({ before, after }: Change): JSX.Element {
   return (
     <>
       <Value text={after ?? before ?? ''} />
-      {after === undefined && <span class="card-aside"> Left out of the call, so it may be lost</span>}
+      {after === undefined && <span class="card-aside">Left out of the call, so it may be lost</span>}
     </>
   );
 }
@@ -72,20 +72,25 @@ function Count({ noun, count, atLeast, sample, everything }: Matches): JSX.Eleme
   );
 }
 
-/** What the gate found out about one write. */
-export function Forecast({ preview }: { preview: Preview }): JSX.Element {
+export function Consequences({ lines }: { lines: readonly string[] }): JSX.Element | null {
+  if (lines.length === 0) return null;
+  return (
+    <ul class="card-consequences">
+      {lines.map((line) => (
+        <li key={line}>{visible(line)}</li>
+      ))}
+    </ul>
+  );
+}
+
+/** What the gate found out about one write. The card says the `shared` consequences once, for all of its writes. */
+export function Forecast({ preview, shared }: { preview: Preview; shared: readonly string[] }): JSX.Element {
   const { problem, matches, consequences = [], changes, defaults } = preview;
   return (
     <>
       {problem && <Warning>The preview failed, so this card may not show all that will happen. {problem}</Warning>}
       {matches && <Count {...matches} />}
-      {consequences.length > 0 && (
-        <ul class="card-consequences">
-          {consequences.map((line) => (
-            <li key={line}>{visible(line)}</li>
-          ))}
-        </ul>
-      )}
+      <Consequences lines={consequences.filter((line) => !shared.includes(line))} />
       <Fields heading={changes?.some(({ before }) => before !== undefined) ? 'Changes' : 'With'} changes={changes} />
       <Fields heading="Defaults that will apply" changes={defaults} />
     </>

@@ -24,14 +24,14 @@ export function Value({ text }: { text: string }): JSX.Element {
     return (
       <time dateTime={text}>
         {clock(date, 'UTC')}
-        <span class="card-aside"> {clock(date)}, your time</span>
+        <span class="card-aside">Local: {clock(date)}</span>
       </time>
     );
   }
   return (
     <span>
       {text === '' ? <i>empty</i> : visible(text)}
-      {NO_ZONE.test(text) && <span class="card-aside"> No time zone: the console chooses one</span>}
+      {NO_ZONE.test(text) && <span class="card-aside">No time zone: the console chooses one</span>}
     </span>
   );
 }

@@ -5,6 +5,7 @@ import { redact } from '../../../lib/gate/redact.ts';
 test.each([
   ['redis://:p@ss/word@cache:6379/0 is down', 'redis://:[redacted]@cache:6379/0 is down'],
   ['Authorization: Basic dXNlcjpwYXNz', 'Authorization: Basic [redacted]'],
+  ['Cookie: theme=dark; sid=abc123', 'Cookie: [redacted]'],
   ['sent bearer abc123def456 twice', 'sent bearer [redacted] twice'],
   ['GET /hook?access_token=abc123&page=2', 'GET /hook?access_token=[redacted]&page=2'],
   ['export AWS_SECRET_ACCESS_KEY=wJalr/K7MD+ENG', 'export AWS_SECRET_ACCESS_KEY=[redacted]'],
