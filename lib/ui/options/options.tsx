@@ -1,5 +1,6 @@
 import { AppWindow, ChartColumn, Cpu, FileJson, Rocket, Settings, Workflow } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 import { readSettings } from '../../settings/settings.ts';
 import { usePolicy } from '../kit/use-settings.ts';
 import { GeneralPage } from './general-page.tsx';
@@ -23,8 +24,6 @@ const PAGES = [
   { id: 'runs', title: 'Runs', Icon: ChartColumn, Content: RunsPage },
 ];
 
-const home = (await readSettings()).defaultModel ? 'general' : 'start';
-
 function PolicyProblems(): JSX.Element | undefined {
   const problems = usePolicy()?.problems ?? [];
   if (problems.length === 0) return undefined;
@@ -37,7 +36,11 @@ function PolicyProblems(): JSX.Element | undefined {
 }
 
 export function Options(): JSX.Element {
-  const open = PAGES.find(({ id }) => id === route.value[0]) ?? PAGES.find(({ id }) => id === home);
+  const open = PAGES.find(({ id }) => id === route.value[0]);
+  useEffect(() => {
+    if (open) return;
+    void readSettings().then(({ defaultModel }) => location.replace(linkTo(defaultModel ? 'general' : 'start')));
+  }, [open]);
   return (
     <>
       <nav class="sidebar" aria-label="Settings">

@@ -44,7 +44,7 @@ export function FieldsForm<Values>({ id, fields, values, locked, onSave, onReset
         />
       ))}
       {fields.some(({ name }) => !locked.includes(name)) && (
-        <div class="box-footer cluster">
+        <div class="box-footer cluster" data-unsaved={draft !== undefined}>
           <button type="submit" class="button primary" disabled={!draft}>
             Save changes
           </button>

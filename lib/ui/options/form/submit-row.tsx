@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useId, useState } from 'preact/hooks';
-import type { Action } from '../../kit/use-action.ts';
+import { ActionStatus } from '../../kit/action-status.tsx';
+import { type Action, useAction } from '../../kit/use-action.ts';
 import { Row } from './row.tsx';
 
 interface Props {
@@ -10,14 +11,15 @@ interface Props {
   placeholder?: string;
   secret?: boolean;
   locked?: boolean;
-  action: Action;
   work(text: string): Promise<unknown>;
-  children?: ComponentChildren;
+  /** More buttons, whose outcome shows under this row too. */
+  buttons?(action: Action): ComponentChildren;
 }
 
 /** One value that is checked against the console when it is saved, and so has a button of its own. */
-export function SubmitRow({ value = '', placeholder, secret, action, work, children, ...row }: Props): JSX.Element {
+export function SubmitRow({ value = '', placeholder, secret, work, buttons, ...row }: Props): JSX.Element {
   const id = useId();
+  const action = useAction();
   const [typed, setTyped] = useState<string>();
   const submit = (event: Event): void => {
     event.preventDefault();
@@ -43,8 +45,9 @@ export function SubmitRow({ value = '', placeholder, secret, action, work, child
         <button type="submit" class="button" disabled={!typed?.trim()}>
           Save
         </button>
-        {!row.locked && children}
+        {!row.locked && buttons?.(action)}
       </Row>
+      <ActionStatus action={action} />
     </form>
   );
 }

@@ -60,22 +60,24 @@ export function ConnectionTab({ installation, locked }: InstallationProps): JSX.
           value={documentUrl}
           placeholder={documentFile ? 'Give an address instead' : 'None was found'}
           locked={locked.includes('documentUrl')}
-          action={action}
           work={(url) => change({ kind: 'document_url', url })}
-        >
-          <FileButton action={action} accept=".json,.yaml,.yml" work={takeFile}>
-            Use a file
-          </FileButton>
-          <ActionButton action={action} work={() => change({ kind: 'find_document' })}>
-            Look again
-          </ActionButton>
-        </SubmitRow>
+          buttons={(own) => (
+            <>
+              {' '}
+              <FileButton action={own} accept=".json,.yaml,.yml" work={takeFile}>
+                Use a file
+              </FileButton>
+              <ActionButton action={own} work={() => change({ kind: 'find_document' })}>
+                Look again
+              </ActionButton>
+            </>
+          )}
+        />
         <SubmitRow
           label="API address"
           help="Requests go only to addresses below this one."
           value={apiBase}
           locked={locked.includes('apiBase')}
-          action={action}
           work={(url) => change({ kind: 'api_base', url })}
         />
         <FieldRow

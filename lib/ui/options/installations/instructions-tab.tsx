@@ -28,7 +28,7 @@ export function InstructionsTab({ installationId }: { installationId: string }):
     <>
       <div class="box">
         {draft === undefined ? (
-          <Row wide label={published ? `Version ${published}` : origin} help={HELP} locked={locked}>
+          <Row wide label={published ? `Version ${published} is published` : origin} help={HELP} locked={locked}>
             <pre class="text-block">{instructions}</pre>
           </Row>
         ) : (

@@ -61,15 +61,15 @@ export function SignInSection({
           label="Pasted token"
           help={(signIn.kind === 'token' && signIn.help) || 'For an API that does not take the sign-in of its pages.'}
           placeholder={hasToken ? 'Saved. Type to replace it.' : undefined}
-          action={action}
           work={paste}
-        >
-          {hasToken && (
-            <ActionButton action={action} work={() => paste('')}>
-              Remove token
-            </ActionButton>
-          )}
-        </SubmitRow>
+          buttons={(own) =>
+            hasToken && (
+              <ActionButton action={own} work={() => paste('')}>
+                Remove token
+              </ActionButton>
+            )
+          }
+        />
         <ActionStatus action={action} />
       </div>
     </Section>
