@@ -1,8 +1,23 @@
 import { defineConfig } from 'wxt';
 
-const CHROMIUM = { minimum_chrome_version: '128', storage: { managed_schema: 'managed-schema.json' } };
+const PERMISSIONS = [
+  'activeTab',
+  'alarms',
+  'contextMenus',
+  'cookies',
+  'declarativeNetRequestWithHostAccess',
+  'scripting',
+  'storage',
+];
+
+const CHROMIUM = {
+  permissions: [...PERMISSIONS, 'offscreen'],
+  minimum_chrome_version: '128',
+  storage: { managed_schema: 'managed-schema.json' },
+};
 
 const FIREFOX = {
+  permissions: PERMISSIONS,
   browser_specific_settings: {
     gecko: {
       id: 'studio-copilot@studio-copilot',
@@ -17,6 +32,7 @@ export default defineConfig({
   modules: ['@wxt-dev/webextension-polyfill'],
   imports: false,
   manifestVersion: 3,
+  vite: () => ({ worker: { format: 'es' } }),
   zip: { includeSources: ['entrypoints/**', 'lib/**', 'public/**', '*.json', '*.config.ts', 'README.md'] },
   manifest: ({ browser }) => ({
     name: 'Studio Copilot',
@@ -25,21 +41,12 @@ export default defineConfig({
     commands: {
       'toggle-panel': { suggested_key: { default: 'Alt+Shift+C' }, description: 'Open or close the copilot' },
     },
-    permissions: [
-      'activeTab',
-      'alarms',
-      'contextMenus',
-      'cookies',
-      'declarativeNetRequestWithHostAccess',
-      'scripting',
-      'storage',
-    ],
     optional_host_permissions: ['http://*/*', 'https://*/*'],
     web_accessible_resources: [{ resources: ['panel.html'], matches: ['http://*/*', 'https://*/*'] }],
     // Firefox's default policy upgrades http:// requests, which breaks intranet consoles.
     content_security_policy: {
       extension_pages:
-        "script-src 'self'; object-src 'none'; img-src 'self' data:; base-uri 'none'; form-action 'none'",
+        "script-src 'self' 'wasm-unsafe-eval'; frame-src 'self'; object-src 'none'; img-src 'self' data:; base-uri 'none'; form-action 'none'",
     },
     ...(browser === 'firefox' ? FIREFOX : CHROMIUM),
   }),

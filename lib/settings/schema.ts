@@ -1,4 +1,6 @@
 import { harnessSettingsSchema } from '../domain/work/settings.ts';
+// biome-ignore lint/style/noRestrictedImports: this is domain's folder, which the pattern mistakes for lib/workspace.
+import { workspaceSettings } from '../domain/workspace/settings.ts';
 import { z } from '../domain/zod.ts';
 
 export const MAX_INSTRUCTIONS_LENGTH = 50_000;
@@ -17,6 +19,7 @@ export const settingsSchema = z.object({
   standingInstructions: instructionsSchema.default('').describe("Sent before every installation's own instructions."),
   injectionGuard: z.boolean().default(true).describe('Ask before actions that a record, page or file could prompt.'),
   ...harnessSettingsSchema.shape,
+  ...workspaceSettings,
 });
 export type Settings = z.infer<typeof settingsSchema>;
 export type SettingName = keyof Settings;

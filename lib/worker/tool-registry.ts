@@ -1,4 +1,5 @@
 import type { Tool } from '../domain/tool.ts';
+import { agentTools } from '../tools/agent-tools.ts';
 import { callReadOperation } from '../tools/call-read-operation.ts';
 import { callWriteOperation } from '../tools/call-write-operation.ts';
 import type { ToolContext, ToolFactory } from '../tools/define-tool.ts';
@@ -15,6 +16,7 @@ const FACTORIES: ToolFactory[] = [
   callWriteOperation,
   navigate,
   ...HARNESS_TOOLS,
+  agentTools,
 ];
 
 export function toolsFor(context: ToolContext): Tool[] {

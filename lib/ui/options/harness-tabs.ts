@@ -88,6 +88,18 @@ export const HARNESS_TABS: HarnessTab[] = [
     title: 'Tools',
     fields: [
       {
+        name: 'workspace',
+        kind: 'switch',
+        label: 'Workspace',
+        help: 'Files and scripts for each conversation, with no network. Deleted 7 days after their last use.',
+      },
+      {
+        name: 'maskPeople',
+        kind: 'switch',
+        label: 'Mask people',
+        help: 'Names and emails in data brought into the workspace become stable pseudonyms.',
+      },
+      {
         name: 'questions',
         kind: 'switch',
         label: 'Questions',
