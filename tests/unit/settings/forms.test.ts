@@ -1,0 +1,70 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import Papa from 'papaparse';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { RESERVED_TOOL_NAMES } from '../../../lib/domain/agent-definition.ts';
+import { draftFromPreset, endpointOf } from '../../../lib/ui/options/models/provider-draft.ts';
+import { formatSum, runsByDay, runsToCsv } from '../../../lib/ui/options/runs/spend.ts';
+
+const typed = (fields) => endpointOf({ ...draftFromPreset('openai'), ...fields });
+
+test.each([' https://a.test/v1/ ', 'https://a.test/v1/chat/completions', 'https://a.test/v1/responses'])(
+  'the pasted address "%s" gives the base URL',
+  (baseUrl) => {
+    expect(typed({ baseUrl }).provider.baseUrl).toBe('https://a.test/v1');
+  },
+);
+
+test('a key and headers are read as people paste them', () => {
+  const { secrets } = typed({ apiKey: 'Bearer abc\n', headers: ['', ' X-Route : a:b \r'] });
+  expect(secrets).toEqual({ apiKey: 'abc', headers: { 'X-Route': 'a:b' } });
+});
+
+test.each([
+  [{ baseUrl: 'localhost:11434' }, 'starts with http://'],
+  [draftFromPreset('azure'), 'YOUR-RESOURCE'],
+  [{ apiKey: 'sk-…abcd' }, 'Copy it again'],
+  [{ headers: ['A: b', 'no colon'] }, 'line 2'],
+])('a provider that cannot work is refused with the cause: %#', (fields, message) => {
+  expect(() => typed(fields)).toThrow(message);
+});
+
+const run = (time, { model = 'm', estimated = false } = {}) => ({
+  id: 'run',
+  owner: { installationId: 'https://a.test', project: '', person: 'owner' },
+  model,
+  startedAt: new Date(time).getTime(),
+  updatedAt: new Date(time).getTime(),
+  usage: { inputTokens: 7, outputTokens: 3, cacheReadTokens: 0, cacheWriteTokens: 0, totalTokens: 10, estimated },
+});
+
+test('runs fall on their local day, across a change of the clocks, and empty days are kept', () => {
+  vi.stubEnv('TZ', 'America/New_York');
+  onTestFinished(() => vi.unstubAllEnvs());
+  const runs = ['2026-10-31T23:30', '2026-11-01T23:30', '2026-11-03T00:10'].map((time) => run(time));
+  const days = runsByDay(runs, runs[0].startedAt, runs[2].startedAt);
+  expect(days.map(([day, found]) => `${new Date(day).getDate()}:${found.length}`)).toEqual([
+    '31:1',
+    '1:1',
+    '2:0',
+    '3:1',
+  ]);
+});
+
+test('a sum is marked as an estimate when any part of it is one', () => {
+  expect(formatSum([run(0), run(0)], 'totalTokens')).toBe('20');
+  expect(formatSum([run(0), run(0, { estimated: true })], 'totalTokens')).toBe('~20');
+});
+
+test.each(['=1+1', '+1', '-1', '@SUM(A1)', ' =1', '\t=1', '=1\n+2'])('the exported cell %j stays text', (model) => {
+  const [row] = Papa.parse(runsToCsv([run(0, { model })]), { header: true }).data;
+  expect(row).toMatchObject({ model: `'${model}`, inputTokens: '7', totalTokens: '10' });
+});
+
+test("every built-in tool's name is reserved", () => {
+  const files = readdirSync('lib/tools').filter((file) => file.endsWith('.ts'));
+  const names = files.flatMap(
+    (file) => /defineTool\(\{\s+name: '(\w+)'/.exec(readFileSync(`lib/tools/${file}`, 'utf8'))?.[1] ?? [],
+  );
+  expect(names).toContain('navigate');
+  expect(RESERVED_TOOL_NAMES).toEqual(expect.arrayContaining(names));
+});
