@@ -8,6 +8,8 @@ const MAX_PROFILE_LENGTH = 1_000_000;
 const MAX_FAULTS_SHOWN = 8;
 const EXPRESSION_FIELD = /(^|\.)(if|log|count|sample|filter|person|role|grants|value|field)$/;
 const TEMPLATE = /\{\{(.+?)\}\}(?!\})/g;
+/** JMESPath reads `!a.b` as `(!a).b`. */
+const NEGATED_PATH = /!\s*(\w+(\.\w+)+)/;
 /** Below these, the names of fields are the console's and not the profile's. */
 const CALL_ARGUMENTS = /\.(body|query|path|links)[.[]/;
 
@@ -21,6 +23,8 @@ function* expressionFaults(value: unknown, path: PropertyKey[]): Generator<strin
   const field = z.core.toDotPath(path);
   const isExpression = EXPRESSION_FIELD.test(field) && !CALL_ARGUMENTS.test(field);
   for (const expression of isExpression ? [value] : [...value.matchAll(TEMPLATE)].map(([, inner = '']) => inner)) {
+    const negated = NEGATED_PATH.exec(expression.replace(/'[^']*'/g, ''))?.[1];
+    if (negated) yield `${field}: write !(${negated}). Without brackets it is never true.`;
     try {
       compile(expression);
     } catch (error) {

@@ -4,6 +4,7 @@ import { startAfresh } from '../support/console-setup.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { call, read, write } from '../support/scripted-model.ts';
 import { lastRequestSize, loadTime, offered, unknownToConsole } from './checks.ts';
+import { previewer } from './previewer.ts';
 import { apiClient } from './servers/sandbox.ts';
 import { seededConsole } from './servers/start.ts';
 
@@ -45,6 +46,47 @@ async function taskStates() {
 
 test('the profile names only what this Airflow has', async () => {
   expect(await unknownToConsole('airflow', airflow.url)).toEqual([]);
+});
+
+test("the profile's rules make true cards of this Airflow's answers", async () => {
+  const preview = await previewer(airflow.url, airflow.token);
+  const dag = { dag_id: 'orders_etl' };
+  const run = { ...dag, dag_run_id: airflow.runId };
+  const RUN = '/api/v2/dags/{dag_id}/dagRuns/{dag_run_id}';
+  const cards = [
+    await preview(`POST ${RUN}/clear`, run, { dry_run: false }),
+    await preview(`POST ${RUN}/clear`, run, {}),
+    await preview('POST /api/v2/dags/{dag_id}/clearTaskInstances', dag, { dry_run: false }),
+    await preview(`PATCH ${RUN}/taskInstances/{task_id}`, { ...run, task_id: 'publish' }, { new_state: 'success' }),
+    await preview(`PATCH ${RUN}`, run, { state: 'success' }),
+    await preview(`PATCH ${RUN}`, run, { note: 'Looking into it' }),
+    await preview('PATCH /api/v2/dags', {}, { is_paused: true }, { dag_id_pattern: 'orders' }),
+    await preview('PATCH /api/v2/pools/{pool_name}', { pool_name: 'default_pool' }, { slots: 500 }),
+    await preview('PATCH /api/v2/pools/{pool_name}', { pool_name: 'default_pool' }, { slots: 5 }),
+    await preview('PATCH /api/v2/variables', {}, { actions: [{ action: 'delete', entities: ['a', 'b'] }] }),
+    await preview(
+      'PATCH /api/v2/variables',
+      {},
+      { actions: [{ action: 'create', entities: [{ key: 'a', value: 1 }] }] },
+    ),
+    await preview('DELETE /api/v2/dags/{dag_id}', dag),
+  ];
+  expect(cards.map((card) => card.replaceAll(airflow.runId, 'RUN'))).toMatchInlineSnapshot(`
+    [
+      "confirm | Clear run RUN of orders_etl, so that it runs again. | 3 task instances: load[0] in RUN, load[1] in RUN, publish in RUN",
+      "read",
+      "confirm | Clear task instances of orders_etl, so that they run again. | all 2 task instances: load[1] in RUN, publish in RUN | No run or date is named, so this reaches every run of the Dag.",
+      "confirm | Mark task publish as success. | 1 task instances: publish in RUN",
+      "confirm | Mark run RUN of orders_etl as success. | The states of its tasks change too.",
+      "write | Change the note on run RUN.",
+      "confirm | Pause the Dags that match. | 1 Dags: orders_etl",
+      "confirm | Raise pool default_pool from 128 to 500 slots.",
+      "write | Change pool default_pool.",
+      "confirm | Delete 2 of the variables, and apply any other changes listed. | 2 variables: a, b",
+      "write | Create or change variables. | 1 variables: a",
+      "confirm | Delete Dag orders_etl. | Runs deleted with it: 1. | Its file is kept, so it comes back, with no history, when the file is next parsed.",
+    ]
+  `);
 });
 
 test("the cause is read from the middle of a mapped, retried task's last log", async () => {

@@ -4,6 +4,7 @@ import { changeConsole, shownProblem, startAfresh } from '../support/console-set
 import { startCopilot } from '../support/copilot.ts';
 import { call, read, write } from '../support/scripted-model.ts';
 import { offered, unknownToConsole } from './checks.ts';
+import { previewer } from './previewer.ts';
 import { apiClient } from './servers/sandbox.ts';
 import { seededConsole } from './servers/start.ts';
 
@@ -35,6 +36,31 @@ async function pasteToken(token) {
 
 test('the profile names only what this Gitea has', async () => {
   expect(await unknownToConsole('gitea', gitea.url)).toEqual([]);
+});
+
+test("the profile's rules make true cards of this Gitea's answers", async () => {
+  const preview = await previewer(gitea.url, gitea.tokens.maintainer);
+  const repo = { owner: 'maintainer', repo: 'shop' };
+  const REPO = '/repos/{owner}/{repo}';
+  expect([
+    await preview(`PATCH ${REPO}/issues/{index}`, { ...repo, index: 2 }, { state: 'closed' }),
+    await preview(`PUT ${REPO}/issues/{index}/labels`, { ...repo, index: 2 }, { labels: [] }),
+    await preview(`PATCH ${REPO}`, repo, { private: false }),
+    await preview(`PATCH ${REPO}`, repo, { description: 'The shop' }),
+    await preview(`POST ${REPO}/transfer`, repo, { new_owner: 'reporter' }),
+    await preview(`DELETE ${REPO}`, repo),
+  ]).toMatchInlineSnapshot(`
+    [
+      "write | Close issue #2, "Add a dark theme".",
+      "confirm | Replace all labels of #2.",
+      "confirm | Make maintainer/shop public.",
+      "write | Change the settings of maintainer/shop.",
+      "confirm | Transfer maintainer/shop to reporter.",
+      "confirm | Delete repository maintainer/shop. | Its code, wiki and releases go with it. Open issues: 2. Open pull requests: 0.",
+    ]
+  `);
+  await expect(preview('GET /user', {}, undefined, { sudo: 'reporter' })).rejects.toThrow('sudo');
+  await expect(preview(`GET ${REPO}/actions/runners/registration-token`, repo)).rejects.toThrow('no operation');
 });
 
 test("nothing is answered with only the cookie, or with another person's token", async () => {

@@ -3,6 +3,7 @@ import { startAfresh } from '../support/console-setup.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { call, read, write } from '../support/scripted-model.ts';
 import { lastRequestSize, loadTime, offered, rowsOf, unknownToConsole } from './checks.ts';
+import { previewer } from './previewer.ts';
 import { apiClient } from './servers/sandbox.ts';
 import { seededConsole } from './servers/start.ts';
 
@@ -26,6 +27,34 @@ const pause = (turn) =>
 
 test('the profile names only what this Prefect has', async () => {
   expect(await unknownToConsole('prefect', prefect.url)).toEqual([]);
+});
+
+test("the profile's rules make true cards of this Prefect's answers", async () => {
+  const preview = await previewer(prefect.url);
+  const { flow_id } = await api('GET', `/flow_runs/${prefect.failedRunId}`);
+  const [run, deployment, flow] = [prefect.failedRunId, prefect.deploymentId, flow_id].map((id) => ({ id }));
+  const cancelling = { state: { type: 'CANCELLING' } };
+  expect([
+    await preview('POST /flow_runs/{id}/set_state', run, cancelling),
+    await preview('POST /flow_runs/bulk_set_state', {}, { ...cancelling, flow_runs: { id: { any_: [run.id] } } }),
+    await preview('POST /deployments/{id}/create_flow_run', deployment, {}),
+    await preview('PATCH /deployments/{id}', deployment, { paused: true }),
+    await preview('POST /deployments/', {}, { name: 'orders-etl-nightly', flow_id }),
+    await preview('POST /deployments/', {}, { name: 'hourly', flow_id }),
+    await preview('POST /deployments/bulk_delete', {}, {}),
+    await preview('DELETE /flows/{id}', flow),
+  ]).toMatchInlineSnapshot(`
+    [
+      "confirm | Cancel flow run orders-etl-1000. | It is Failed now.",
+      "confirm | Mark the flow runs that match as CANCELLING. | 1 flow runs: orders-etl-1000",
+      "confirm | Start a run of deployment orders-etl-nightly.",
+      "write | Pause deployment orders-etl-nightly.",
+      "confirm | Overwrite deployment orders-etl-nightly, which already exists.",
+      "write | Create deployment hourly.",
+      "confirm | Delete the deployments that match. | all 4 deployments: billing-sync-nightly, churn-model-nightly, orders-etl-nightly, weekly-report-nightly | Their scheduled runs go with them. Past runs are kept.",
+      "confirm | Delete flow orders-etl. | Deployments deleted with it: 1. Runs deleted with it: 50.",
+    ]
+  `);
 });
 
 test('"why did this fail?" is answered from the log in 3 model calls, 4,000 tokens and 18 kB', async () => {

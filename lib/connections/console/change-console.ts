@@ -1,3 +1,4 @@
+import { objectAt, textAt } from '../../catalog/document/fields.ts';
 import { loadCatalog } from '../../catalog/load.ts';
 import { type ConsoleChange, consoleChangeSchema } from '../../domain/console-change.ts';
 import { Failure } from '../../domain/failure.ts';
@@ -6,7 +7,7 @@ import type { Page } from '../../domain/page-messages.ts';
 import { managedFields, saveInstallation } from '../../settings/installations.ts';
 import { readPolicy, setByOrganization } from '../../settings/policy.ts';
 import { readProfile } from '../../settings/profiles.ts';
-import { forgetCatalog, keepDocumentFile } from './catalog-cache.ts';
+import { forgetCatalog, keepDocumentFile, openCatalog } from './catalog-cache.ts';
 import { forgetPageToken, savePastedToken, signInOf } from './credentials.ts';
 import { searchSite, withDocument } from './discover.ts';
 import { documentAt } from './find-document.ts';
@@ -25,6 +26,17 @@ function documentAddress({ id }: Installation, typed: string): string {
   const url = URL.parse(typed, `${id}/`);
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url.href;
   throw new Failure('bad_input', 'Give an http:// or https:// address with no password in it, or a path.');
+}
+
+/** Where the document says that a token goes. Nothing, when that is the usual `Authorization: Bearer`. */
+async function declaredHeader(site: Site): Promise<{ header?: string }> {
+  const cached = await openCatalog(site).catch(() => undefined);
+  const schemes = Object.values(objectAt(objectAt(cached?.catalog.document.components).securitySchemes)).map(objectAt);
+  const takesBearer = schemes.some(({ type, scheme }) =>
+    /^(bearer|oauth2|openIdConnect)$/i.test(textAt(scheme ?? type)),
+  );
+  const header = textAt(schemes.find((scheme) => scheme.type === 'apiKey' && scheme.in === 'header')?.name);
+  return !takesBearer && /^[\w-]+$/.test(header) ? { header } : {};
 }
 
 async function changed(site: Site, change: ConsoleChange): Promise<Installation> {
@@ -53,13 +65,16 @@ async function changed(site: Site, change: ConsoleChange): Promise<Installation>
       const others = (installation.allowedOrigins ?? []).filter((allowed) => allowed !== origin);
       return { ...installation, allowedOrigins: change.allowed ? [...others, origin] : others };
     }
-    case 'sign_in':
+    case 'sign_in': {
+      const { signIn } = change;
       await forgetPageToken(installation);
-      return { ...installation, signIn: change.signIn };
+      if (!signIn || signIn.kind === 'cookie') return { ...installation, signIn };
+      return { ...installation, signIn: { ...(await declaredHeader(site)), ...signIn } };
+    }
     case 'token':
       await savePastedToken(installation, change.token);
       return change.token && signInOf(site).kind !== 'token'
-        ? { ...installation, signIn: { kind: 'token' } }
+        ? { ...installation, signIn: { kind: 'token', ...(await declaredHeader(site)) } }
         : installation;
     case 'hints':
       return { ...installation, hintsAccepted: change.accepted };

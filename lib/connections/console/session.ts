@@ -70,7 +70,7 @@ export async function completed(site: Site): Promise<Site> {
     const remedy = "Paste its address or pick its file in this console's settings.";
     throw new Failure('no_document', `No OpenAPI document was found on this site. ${remedy}`);
   }
-  const change = { profileId: found.profileId, documentUrl: found.documentUrl, apiBase: found.apiBase };
+  const change = { profileId: found.profileId, documentUrl: found.documentUrl, apiBase: apiBase ?? found.apiBase };
   await changeInstallation(id, change);
   return siteOf({ ...site.installation, ...change }, site.page);
 }

@@ -71,3 +71,11 @@ test("with no profile, the document's own who-am-I names the person, and a sign-
   // The sign-in has already ended, as after an expiry, so a further press signs nobody out.
   expect(await confirmSignOut(installation, page)).toBeUndefined();
 });
+
+test('a pasted token goes in the header that the document names', async () => {
+  const components = { securitySchemes: { key: { type: 'apiKey', in: 'header', name: 'X-Api-Key' } } };
+  const { site, installation, authorization } = await start({}, { '/openapi.json': jobsDocument({ components }) });
+  await changeConsole(installation, { kind: 'token', token: 'abc123' });
+  expect(await authorization()).toBeUndefined();
+  expect(site.received.at(-1).headers['x-api-key']).toBe('abc123');
+});
