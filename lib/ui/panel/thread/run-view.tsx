@@ -15,6 +15,7 @@ import { Progress } from './progress.tsx';
 import { Reply } from './reply.tsx';
 import { RunEnd, RunPause } from './run-end.tsx';
 import type { RunEvents } from './runs.ts';
+import { StepDetails } from './step.tsx';
 import { WorkBox } from './work-box.tsx';
 
 export interface RunViewProps {
@@ -50,13 +51,14 @@ function EntryView({ entry, active, ...props }: RunViewProps & { entry: Entry; a
       const callId = entry.step.call.id;
       const undo = () => request({ type: 'undo', conversationId, callId });
       return (
-        <div data-seq={entry.step.seq}>
+        <div>
           <Receipt
             step={entry.step}
             undone={undone.has(callId)}
             onUndo={isIdle ? undo : undefined}
             onRefresh={() => request({ type: 'refresh_screen' })}
           />
+          {entry.step.result.receipt && <StepDetails step={entry.step} />}
         </div>
       );
     }

@@ -1,40 +1,10 @@
-import { Ban, Brain, Check, ChevronRight, CircleHelp, LoaderCircle, type LucideIcon, X } from 'lucide-preact';
+import { Brain, ChevronRight, LoaderCircle } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { EventOf } from '../../../domain/events.ts';
-import type { ToolResult } from '../../../domain/tool.ts';
-import { CodeBlock } from '../markdown/code-block.tsx';
 import type { WorkItem } from './entries.ts';
-import { duration, runningPhrase } from './phrases.ts';
+import { runningPhrase } from './phrases.ts';
+import { Step } from './step.tsx';
 import './work-box.css';
-
-const STATES: Record<ToolResult['status'], { icon: LucideIcon; word?: string }> = {
-  done: { icon: Check },
-  failed: { icon: X, word: 'failed' },
-  unknown: { icon: CircleHelp, word: 'outcome unknown' },
-  rejected: { icon: Ban, word: 'rejected' },
-  cancelled: { icon: Ban, word: 'cancelled' },
-};
-
-function Step({ step: { call, result, durationMs, seq } }: { step: EventOf<'tool_step'> }): JSX.Element {
-  const [open, setOpen] = useState(false);
-  const { icon: Icon, word } = STATES[result.status];
-  return (
-    <details data-step={result.status} data-seq={seq} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary class="work-row">
-        <Icon />
-        <span>{result.title}</span>
-        <small>{word ?? duration(durationMs)}</small>
-      </summary>
-      {open && (
-        <div class="work-detail">
-          <CodeBlock label="Input" note={call.name} text={call.arguments} />
-          <CodeBlock label="Output" note={duration(durationMs)} text={result.output} />
-        </div>
-      )}
-    </details>
-  );
-}
 
 function Item({ item }: { item: WorkItem }): JSX.Element {
   if (item.kind === 'step') return <Step step={item.step} />;
