@@ -4,6 +4,11 @@ import type { LiveReply } from '../domain/model.ts';
 import type { RunStatus } from '../domain/run.ts';
 import { database } from './database.ts';
 
+/** A live query keeps silent about a database that cannot be opened. This does not. */
+export async function openDatabase(): Promise<void> {
+  await database.open();
+}
+
 export function readEvents(conversationId: string, fromSeq = 0, beforeSeq = Infinity): Promise<ConversationEvent[]> {
   return database.events
     .where('[conversationId+seq]')

@@ -1,8 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { connectModel, enableConsole } from '../../cli/browser/extension.ts';
-import { EXTENSION_PATH, launchBrowser } from '../../cli/browser/launch.ts';
+import { launchBrowser } from '../../cli/browser/launch.ts';
 import { askInPanel, followRun, openPanel, typeMessage, waitForPanel } from '../../cli/browser/panel.ts';
+import { EXTENSION_PATH } from '../../cli/paths.ts';
 import { panelIn, words } from '../support/panel.ts';
 import { startPlainConsole } from '../support/plain-console.ts';
 import { startScriptedModel, write } from '../support/scripted-model.ts';

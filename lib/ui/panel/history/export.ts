@@ -46,7 +46,7 @@ function blockOf(entry: Entry): string {
     case 'reply':
       return entry.text
         .trim()
-        .replace(/(```[\s\S]*?```|`[^`\n]+`)|!(?=\[)|<(?=[a-z])/gi, (found, code) => code ?? `\\${found}`);
+        .replace(/(```[\s\S]*?```|`[^`\n]+`)|(?<=!)\[|<(?=[a-z])/gi, (found, code) => code ?? `\\${found}`);
     case 'card':
       return '*Waiting for approval.*';
     case 'paused':

@@ -58,10 +58,13 @@ function node(token: MarkedToken, annotate: Annotate): ComponentChildren {
       return `[image: ${token.text || 'not loaded'}]`;
     case 'text':
       return token.tokens ? nodes(token.tokens, annotate) : annotate(token.text, 'prose');
+    case 'html':
+      if (token.block) return <p>{token.raw.trim()}</p>;
+      return /^<br ?\/?>$/i.test(token.raw) ? <br /> : token.raw;
     case 'escape':
       return token.text;
     default:
-      return /^<br ?\/?>$/i.test(token.raw) ? <br /> : token.raw;
+      return token.raw;
   }
 }
 

@@ -2,7 +2,7 @@ import { computed, effect, signal } from '@preact/signals';
 import { liveQuery } from 'dexie';
 import type { Conversation } from '../../../domain/conversation.ts';
 import type { ConversationEvent } from '../../../domain/events.ts';
-import { readConversation, readEvents, readRunsBefore } from '../../../store/reads.ts';
+import { openDatabase, readConversation, readEvents, readRunsBefore } from '../../../store/reads.ts';
 import { owner, reportStorageError } from './status.ts';
 import { act, view } from './view.ts';
 import { request } from './worker-port.ts';
@@ -59,6 +59,7 @@ export async function showEarlier(count = PAGE_OF_EVENTS): Promise<void> {
 }
 
 export function followConversation(): void {
+  openDatabase().catch(reportStorageError);
   effect(() => {
     const id = shownId.value;
     const ownerKey = owner.value;
