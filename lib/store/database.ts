@@ -4,6 +4,7 @@ import type { ConversationEvent } from '../domain/events.ts';
 import type { Installation } from '../domain/installation.ts';
 import type { LiveReply } from '../domain/model.ts';
 import type { RunRecord, StepRecord } from '../domain/run.ts';
+import type { WorkspaceFile } from '../domain/workspace/file.ts';
 
 export const database = new Dexie('studio-copilot') as Dexie & {
   conversations: Table<Conversation, string>;
@@ -12,6 +13,7 @@ export const database = new Dexie('studio-copilot') as Dexie & {
   liveReplies: Table<{ conversationId: string; live: LiveReply }, string>;
   drafts: Table<Draft, [string, string]>;
   tabRows: Table<TabRow, string>;
+  files: Table<WorkspaceFile, [string, string, string]>;
   runs: Table<RunRecord, string>;
   steps: Table<StepRecord, [string, number]>;
   installations: Table<Installation, string>;
@@ -29,6 +31,7 @@ database.version(1).stores({
   liveReplies: 'conversationId',
   drafts: '[ownerKey+conversationId]',
   tabRows: 'ownerKey, installationId',
+  files: '[ownerKey+conversationId+name], usedAt',
   runs: 'id, conversationId, startedAt',
   steps: '[runId+seq]',
   installations: 'id',

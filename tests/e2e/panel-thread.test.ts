@@ -72,11 +72,11 @@ test('a reply has tables and code, links its claims to steps, and marks an id th
 });
 
 test('an id that has a screen moves the console without a reload, and the panel stays', async () => {
-  const [newest] = studio.state.production.runs;
-  copilot.model.play(read('listRuns', inProject()), `The newest is \`${newest.id}\`, and you were on run-1042.`);
-  await copilot.ask('Which is newest?');
+  const other = studio.state.production.runs[1].id;
+  copilot.model.play(read('listRuns', inProject()), `Before it came \`${other}\`, and you were on run-1042.`);
+  await copilot.ask('Which came before?');
   const loadedAt = await page.evaluate(() => performance.timeOrigin);
-  for (const id of [newest.id, 'run-1042']) {
+  for (const id of [other, 'run-1042']) {
     await panel.frame().getByRole('link', { name: id, exact: true }).click();
     await expect.poll(() => page.url()).toBe(`${studio.url}/projects/production/runs/${id}`);
   }

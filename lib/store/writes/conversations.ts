@@ -5,8 +5,8 @@ import { type Owner, ownerKey } from '../../domain/installation.ts';
 import { database } from '../database.ts';
 import { readTabIds } from '../reads.ts';
 
-const { conversations, events, liveReplies, drafts, tabRows } = database;
-const TABLES = [conversations, events, liveReplies, drafts, tabRows];
+const { conversations, events, liveReplies, drafts, tabRows, files } = database;
+const TABLES = [conversations, events, liveReplies, drafts, tabRows, files];
 
 export async function updateConversation(
   id: string,
@@ -38,6 +38,7 @@ async function erase({ id, ownerKey }: Conversation): Promise<void> {
     events.where('[conversationId+seq]').between([id, 0], [id, Infinity]).delete(),
     liveReplies.delete(id),
     drafts.delete([ownerKey, id]),
+    files.where('[ownerKey+conversationId]').equals([ownerKey, id]).delete(),
   ]);
 }
 
@@ -68,7 +69,6 @@ export async function conversationsOf(installationId: string, person: string): P
 export function deleteAllOf(installationId: string, person: string): Promise<void> {
   return database.transaction('rw', TABLES, async () => {
     await Promise.all((await conversationsOf(installationId, person)).map(erase));
-    await drafts.filter(ownedBy(installationId, person)).delete();
-    await tabRows.filter(ownedBy(installationId, person)).delete();
+    await Promise.all([drafts, tabRows, files].map((table) => table.filter(ownedBy(installationId, person)).delete()));
   });
 }
