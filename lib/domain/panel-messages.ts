@@ -24,7 +24,7 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('stop'), conversationId }),
   z.object({ type: z.literal('answer_card'), conversationId, answer: cardReplySchema }),
   z.object({ type: z.literal('undo'), conversationId, callId: z.string() }),
-  z.object({ type: z.literal('open_options'), page: z.enum(['start', 'installation']) }),
+  z.object({ type: z.literal('open_options'), page: z.enum(['start', 'models', 'installation']) }),
   z.object({ type: z.literal('refresh_screen') }),
   z.object({ type: z.literal('change_view'), action: viewActionSchema }),
   z.object({ type: z.literal('size_toolbar'), tabCount: z.int().nonnegative() }),

@@ -50,7 +50,7 @@ export function tellFrames(notice: ViewNotice): void {
 export async function syncDocks(): Promise<void> {
   for (const tab of await browser.tabs.query({})) {
     const found = await consoleIn(tab);
-    if (!found && tab.id !== undefined && tab.url) void tellDock(tab.id, { enabled: false });
+    if (!found && tab.id !== undefined && tab.url) void tellDock(tab.id, { enabled: false, open: false });
     if (found) void tellDock(found.binding.tabId, { ...(await dockStateOf(found)), open: undefined });
   }
 }

@@ -33,7 +33,11 @@ async function send(tab: ConsoleTab, conversationId: string, text: string, repla
   const { binding } = tab;
   const draftOf = (await readConversation(conversationId))?.id;
   await sendMessage(binding, conversationId, text, replaces);
-  const owner = (await recall(binding, 'owner')) ?? (await panelStatus(binding, tab.installation)).owner;
+  let owner = await recall(binding, 'owner');
+  // The person or the project may have changed since the panel last asked.
+  if (!owner || ownerKey(owner) !== (await readConversation(conversationId))?.ownerKey) {
+    owner = (await panelStatus(binding, tab.installation)).owner;
+  }
   if (owner && (await readDraft(ownerKey(owner), draftOf)) === text) await saveDraft(owner, draftOf, '');
   await changeView(binding, { kind: 'sent', conversationId });
 }
@@ -44,8 +48,8 @@ async function followLink(binding: Binding, url: string): Promise<void> {
   await page.ask('navigate', { url, by: session.profile?.navigation ?? 'load' });
 }
 
-async function openOptions({ installationId }: Binding, page: 'start' | 'installation'): Promise<void> {
-  const route = page === 'start' ? 'start' : `installations/${encodeURIComponent(installationId)}`;
+async function openOptions({ installationId }: Binding, page: string): Promise<void> {
+  const route = page === 'installation' ? `installations/${encodeURIComponent(installationId)}` : page;
   await browser.tabs.create({ url: browser.runtime.getURL(`/options.html#/${route}`) });
 }
 

@@ -41,10 +41,10 @@ function Source({ step, children }: { step: NonNullable<Evidence['step']>; child
 function Supported({ text, evidence: { url, step } }: { text: string; evidence: Evidence }): ComponentChildren {
   if (!url) return step ? <Source step={step}>{text}</Source> : text;
   return (
-    <>
+    <span class="claim">
       <Link href={url}>{text}</Link>
       {step && <Source step={step} />}
-    </>
+    </span>
   );
 }
 

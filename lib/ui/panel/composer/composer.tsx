@@ -49,7 +49,7 @@ export function Composer(): JSX.Element {
       <MessageBox
         box={box}
         label="Message"
-        placeholder="Ask about this screen, or say what to change"
+        placeholder="Ask, or say what to change"
         text={text}
         readOnly={sending.value}
         onText={onText}

@@ -48,7 +48,7 @@ function node(token: MarkedToken, annotate: Annotate): ComponentChildren {
     case 'table':
       return table(token, annotate);
     case 'code':
-      return <CodeBlock label={token.lang || 'Code'} note={annotate(token.text, 'block')} text={token.text} />;
+      return <CodeBlock label={token.lang || 'Text'} note={annotate(token.text, 'block')} text={token.text} />;
     case 'codespan':
       return <code>{annotate(token.text, 'code')}</code>;
     case 'link':

@@ -3,7 +3,7 @@ import { MAX_MESSAGE_LENGTH } from '../../../domain/conversation.ts';
 import { Failure, toProblem } from '../../../domain/failure.ts';
 import { readDraft, readEvents } from '../../../store/reads.ts';
 import { shown, shownId } from './shown.ts';
-import { checkStatus, owner, status, storageProblem } from './status.ts';
+import { checkStatus, owner, reportStorageError, status, storageProblem } from './status.ts';
 import { act, refusal, view } from './view.ts';
 import { Dropped, request } from './worker-port.ts';
 
@@ -11,25 +11,33 @@ import { Dropped, request } from './worker-port.ts';
 const drafts = signal<Record<string, string>>({});
 const draftKey = computed(() => view.value.conversationId ?? '');
 const unsaved = new Set<string>();
+let isSaving = false;
 
 export const draft = computed(() => drafts.value[draftKey.value]);
 export const sending = signal(false);
 
 /** One save at a time, and no timer, so that a reload just after a keystroke loses nothing. */
-async function save(key: string): Promise<void> {
-  if (unsaved.has(key) || !owner.peek()) return;
-  unsaved.add(key);
-  for (let saved: string | undefined; saved !== (drafts.peek()[key] ?? ''); ) {
-    saved = drafts.peek()[key] ?? '';
+async function save(): Promise<void> {
+  if (isSaving || !owner.peek()) return;
+  isSaving = true;
+  try {
+    // A key that is typed in again meanwhile comes round again.
+    for (const key of unsaved) {
+      const text = drafts.peek()[key] ?? '';
+      await request({ type: 'save_draft', conversationId: key || undefined, text });
+      unsaved.delete(key);
+      if (text !== (drafts.peek()[key] ?? '')) unsaved.add(key);
+    }
+  } catch {
     // A draft that cannot be saved is still in the composer, and sending it reports the cause.
-    await request({ type: 'save_draft', conversationId: key || undefined, text: saved }).catch(() => undefined);
   }
-  unsaved.delete(key);
+  isSaving = false;
 }
 
 export function setDraft(text: string, key = draftKey.peek()): void {
   drafts.value = { ...drafts.peek(), [key]: text };
-  void save(key);
+  unsaved.add(key);
+  void save();
 }
 
 async function deliver(text: string, replaces?: number): Promise<void> {
@@ -83,15 +91,17 @@ export function followDraft(): void {
     const ownerKey = owner.value;
     const key = draftKey.value;
     if (!ownerKey) return;
-    if (writer && writer !== ownerKey) drafts.value = {};
+    if (writer && writer !== ownerKey) {
+      drafts.value = {};
+      unsaved.clear();
+    }
     writer = ownerKey;
-    if (key in drafts.peek()) return void save(key);
-    readDraft(ownerKey, key).then(
-      (text) => {
-        if (ownerKey === writer) drafts.value = { [key]: text, ...drafts.peek() };
-      },
-      () => undefined,
-    );
+    if (unsaved.has(key)) return void save();
+    // Another browser tab may have changed it.
+    const before = drafts.peek()[key];
+    readDraft(ownerKey, key).then((text) => {
+      if (ownerKey === writer && before === drafts.peek()[key]) drafts.value = { ...drafts.peek(), [key]: text };
+    }, reportStorageError);
   });
   const quote = computed(() => view.value.quote);
   const isReady = computed(() => draft.value !== undefined || (status.value !== undefined && !owner.value));

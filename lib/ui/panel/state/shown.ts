@@ -3,7 +3,7 @@ import { liveQuery } from 'dexie';
 import type { Conversation } from '../../../domain/conversation.ts';
 import type { ConversationEvent } from '../../../domain/events.ts';
 import { openDatabase, readConversation, readEvents, readRunsBefore } from '../../../store/reads.ts';
-import { owner, reportStorageError } from './status.ts';
+import { checkStatus, owner, reportStorageError } from './status.ts';
 import { act, view } from './view.ts';
 import { request } from './worker-port.ts';
 
@@ -58,6 +58,12 @@ export async function showEarlier(count = PAGE_OF_EVENTS): Promise<void> {
   if (held && held.events[0] === first) loaded.value = { ...held, events: [...earlier, ...held.events] };
 }
 
+/** The conversation has been deleted or is someone else's, unless it is our idea of who is here that is out of date. */
+async function leaveUnlessOwnerChanged(id: string, ownerKey: string): Promise<void> {
+  await checkStatus();
+  if (owner.peek() === ownerKey && view.peek().conversationId === id) await act({ kind: 'leave' });
+}
+
 export function followConversation(): void {
   openDatabase().catch(reportStorageError);
   effect(() => {
@@ -68,8 +74,7 @@ export function followConversation(): void {
       const held = conversation ? eventsHeld(id) : [];
       const news = events.filter(({ seq }) => seq > (held.at(-1)?.seq ?? -1));
       loaded.value = { id, owner: ownerKey, conversation, events: news.length > 0 ? [...held, ...news] : held };
-      // It has been deleted, or it is someone else's.
-      if (!conversation && view.peek().conversationId === id) void act({ kind: 'leave' });
+      if (!conversation && view.peek().conversationId === id) void leaveUnlessOwnerChanged(id, ownerKey);
     }, reportStorageError);
     return () => {
       subscription.unsubscribe();

@@ -2,6 +2,7 @@ import { LogIn, RotateCw } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { Problem } from '../../../domain/failure.ts';
 import type { Ending } from '../../../domain/run.ts';
+import { attempt } from '../state/view.ts';
 import type { Entry } from './entries.ts';
 
 const NOTES: Partial<Record<Ending, string>> = { cancelled: 'Stopped', interrupted: 'Interrupted' };
@@ -20,10 +21,17 @@ export function RunEnd({ entry: { ending, problem, rejected }, onRetry }: RunEnd
         {problem.message}
       </p>
       {onRetry && ending === 'failed' && (
-        <button type="button" class="button" onClick={onRetry}>
-          <RotateCw />
-          Retry
-        </button>
+        <div class="panel-actions">
+          <button type="button" class="button" onClick={onRetry}>
+            <RotateCw />
+            Retry
+          </button>
+          {problem.cause === 'model' && (
+            <button type="button" class="button" onClick={() => attempt({ type: 'open_options', page: 'models' })}>
+              Model settings
+            </button>
+          )}
+        </div>
       )}
     </div>
   );

@@ -18,6 +18,16 @@ const STATES: Record<ToolResult['status'], { icon: LucideIcon; word?: string }> 
   cancelled: { icon: Ban, word: 'cancelled' },
 };
 
+/** Arguments that would not survive parsing, such as a very long number, are shown as the model wrote them. */
+function indented(json: string): string {
+  try {
+    const value: unknown = JSON.parse(json);
+    return JSON.stringify(value).replace(/\s/g, '') === json.replace(/\s/g, '') ? JSON.stringify(value, null, 1) : json;
+  } catch {
+    return json;
+  }
+}
+
 /** A row that opens on the step's input and output, which are drawn only then. */
 function Disclosure({
   step,
@@ -31,7 +41,7 @@ function Disclosure({
       <summary class="work-row">{children}</summary>
       {open && (
         <div class="work-detail">
-          <CodeBlock label="Input" note={call.name} text={call.arguments} />
+          <CodeBlock label="Input" note={call.name} text={indented(call.arguments)} />
           <CodeBlock label="Output" note={duration(durationMs)} text={result.output} />
         </div>
       )}

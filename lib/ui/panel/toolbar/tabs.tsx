@@ -5,7 +5,7 @@ import { readTabs } from '../../../store/reads.ts';
 import { useLiveQuery } from '../../kit/use-live-query.ts';
 import { Dot } from '../dot.tsx';
 import { IconButton } from '../icon-button.tsx';
-import { owner } from '../state/status.ts';
+import { owner, status } from '../state/status.ts';
 import { act, attempt, view } from '../state/view.ts';
 import './tabs.css';
 
@@ -13,12 +13,13 @@ export function Tabs(): JSX.Element | null {
   const ownerKey = owner.value;
   const found = useLiveQuery(async () => (ownerKey ? readTabs(ownerKey) : undefined), [ownerKey]);
   const tabs = found?.filter((tab) => tab.ownerKey === ownerKey);
+  const tabCount = status.value && !ownerKey ? 0 : tabs?.length;
   const current = view.value.open && !view.value.history ? view.value.conversationId : undefined;
   const row = useRef<HTMLUListElement>(null);
 
   useEffect(() => {
-    if (tabs) void attempt({ type: 'size_toolbar', tabCount: tabs.length });
-  }, [tabs?.length]);
+    if (tabCount !== undefined) void attempt({ type: 'size_toolbar', tabCount });
+  }, [tabCount]);
   useEffect(() => {
     // scrollIntoView would scroll the console's page too.
     const reveal = (): void => {
@@ -28,7 +29,7 @@ export function Tabs(): JSX.Element | null {
     reveal();
     addEventListener('resize', reveal);
     return () => removeEventListener('resize', reveal);
-  }, [current, tabs?.length]);
+  }, [current, tabCount]);
 
   if (!tabs) return null;
   const scrollSideways = (event: WheelEvent): void => {
