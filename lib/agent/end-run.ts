@@ -1,3 +1,4 @@
+import { actOf } from '../domain/card.ts';
 import type { EventBody } from '../domain/events.ts';
 import type { Problem } from '../domain/failure.ts';
 import type { Journal, OpenCall, RunState } from '../domain/journal.ts';
@@ -11,13 +12,13 @@ export function foregoneResult({ sent, asked }: OpenCall): ToolResult | undefine
     return { status: 'unknown', title: sent, output };
   }
   if (asked?.decision?.kind !== 'reject') return undefined;
-  return { status: 'rejected', title: asked.item.effect.title, output: 'The person rejected this. Nothing was sent.' };
+  return { status: 'rejected', title: actOf(asked.item), output: 'The person rejected this. Nothing was sent.' };
 }
 
 /** Every open call gets a result, so the next request is well-formed and nothing is left spinning. */
 export function closeOpenCalls({ openCalls }: RunState): EventBody[] {
   return openCalls.map((open) => {
-    const title = open.asked?.item.effect.title ?? `Stopped before ${open.call.name.replaceAll('_', ' ')}`;
+    const title = open.asked ? actOf(open.asked.item) : `Stopped before ${open.call.name.replaceAll('_', ' ')}`;
     const result = foregoneResult(open) ?? { status: 'cancelled', title, output: 'Cancelled before it ran.' };
     return { type: 'tool_step', call: open.call, result, durationMs: 0 };
   });

@@ -53,6 +53,8 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
       return { ...state, answered: false };
     case 'undo_requested':
       return { ...state, openCalls: [{ call: event.call, basis: event.basis }], answered: true, isUndo: true };
+    case 'calls_requested':
+      return { ...state, openCalls: event.calls.map((call) => ({ call })), answered: true };
     case 'model_step': {
       const { toolCalls } = event.reply;
       return {

@@ -19,7 +19,8 @@ export class Transcript {
   /** The person's last message. */
   lastMessage?: EventOf<'message'>;
   #events: ConversationEvent[] = [];
-  #undoCallId?: string;
+  /** Calls that the person made, each with the button's name. */
+  #pressed = new Map<string, string>();
   #numbersSteps = false;
 
   /** Where the person was when they last wrote. */
@@ -52,7 +53,10 @@ export class Transcript {
         this.tokens = event.reply.usage?.totalTokens ?? this.tokens;
         break;
       case 'undo_requested':
-        this.#undoCallId = event.call.id;
+        this.#pressed.set(event.call.id, 'Undo');
+        break;
+      case 'calls_requested':
+        for (const { id } of event.calls) this.#pressed.set(id, 'a button');
         break;
       case 'goal_set':
         this.#numbersSteps = true;
@@ -71,10 +75,10 @@ export class Transcript {
   }
 
   #resultMessage({ call, result, seq }: EventOf<'tool_step'>): ModelMessage {
-    if (call.id === this.#undoCallId) {
+    if (this.#pressed.has(call.id)) {
       return {
         role: 'user',
-        text: `<notice>\nThe person pressed Undo, which called ${call.arguments}: ${result.status}.\n</notice>`,
+        text: `<notice>\nThe person pressed ${this.#pressed.get(call.id)}, which called ${call.arguments}: ${result.status}.\n</notice>`,
       };
     }
     // A goal's ledger cites steps by these numbers.

@@ -21,6 +21,8 @@ export const eventBodySchema = z.discriminatedUnion('type', [
   event('model_step', { reply: modelReplySchema, durationMs: z.number() }),
   /** The person's Undo of the call `undoes`. Its run makes this one call and asks no model. */
   event('undo_requested', { call: toolCallSchema, undoes: z.string(), basis: z.string().optional() }),
+  /** Calls that the person asked for with a button. They pass the gate, and no model is asked. */
+  event('calls_requested', { calls: z.array(toolCallSchema) }),
   event('card_raised', { card: cardSchema }),
   event('card_answered', { answer: cardAnswerSchema }),
   /** Stored before a write leaves. With no `tool_step` after it, the outcome is unknown. */

@@ -3,6 +3,7 @@ import type { Effect, GateRead, Outcome } from './effect.ts';
 import type { EventBody } from './events.ts';
 import type { ToolDeclaration } from './model.ts';
 import type { Wait, WaitAnswer } from './work/wait.ts';
+import { publicationSchema } from './workspace/publication.ts';
 import { z } from './zod.ts';
 
 export const toolResultSchema = z.object({
@@ -14,6 +15,7 @@ export const toolResultSchema = z.object({
   /** The step budget starts again after this result. */
   freshBudget: z.boolean().optional(),
   receipt: receiptSchema.optional(),
+  publication: publicationSchema.optional(),
   /** Ids in the output that have a screen, each with that screen's address. */
   links: z.record(z.string(), z.string()).optional(),
 });

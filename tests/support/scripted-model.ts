@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sendJson, serve } from './serve.ts';
 
+const CHARACTERS_PER_TOKEN = 4;
+
 export const call = (name, input) => ({ calls: [{ name, input }] });
 export const read = (operationId, rest) => call('call_read_operation', { operationId, ...rest });
 export const write = (operationId, rest) => call('call_write_operation', { operationId, ...rest });
@@ -33,6 +35,7 @@ async function stream(response, { text = '', reasoning, calls = [], tokenMs = 0 
     if (tokenMs) await sleep(tokenMs);
   }
   for (const [index, { name, input }] of calls.entries()) {
+    if (tokenMs) await sleep((tokenMs * (name + JSON.stringify(input)).length) / CHARACTERS_PER_TOKEN);
     const id = `call_${crypto.randomUUID().slice(0, 8)}`;
     send({ tool_calls: [{ index, id, type: 'function', function: { name, arguments: JSON.stringify(input) } }] });
   }

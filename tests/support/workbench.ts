@@ -10,7 +10,7 @@ import { send } from '../../lib/harness/send.ts';
 import { Team } from '../../lib/harness/team.ts';
 import { defineTool } from '../../lib/tools/define-tool.ts';
 import { HARNESS_TOOLS } from '../../lib/tools/harness-tools.ts';
-import { memoryArea } from './test-gate.ts';
+import { memoryArea } from './memory-area.ts';
 import { checkWellFormed } from './well-formed.ts';
 
 const POINTER = { screen: 'jobs', open: { jobId: 'job-77ab1' }, screens: ['jobs'], operations: [] };

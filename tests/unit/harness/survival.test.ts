@@ -24,6 +24,7 @@ test('a 300-step goal survives worker kills and a browser restart, and no write 
       settings: { contextTokens: 4096, unattendedWrites },
       diesAt: () => left.length > 0 && --left[0] === 0 && left.shift() === 0,
     });
+    bench.padding = 'word '.repeat(15);
     await bench.send('/goal keep the jobs fine');
     let cards = 0;
     for (; bench.cardHolder(); cards++) {
