@@ -4,11 +4,10 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { deserialize, serialize, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import yaml from 'js-yaml';
-import { findPanel } from '../../cli/browser/panel.ts';
 import { loadCatalog } from '../../lib/catalog/load.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { largeDocument } from '../support/large-document.ts';
-import { call } from '../support/scripted-model.ts';
+import { call, read } from '../support/scripted-model.ts';
 import { serve } from '../support/serve.ts';
 
 const MB = 2 ** 20;
@@ -30,17 +29,21 @@ function timeOf(work, repeats = 1) {
   return Math.min(...times);
 }
 
-function heapHeldBy(make) {
+function heapHeldBy(make, copies) {
+  // The engine holds on to parts of the last load, which must be of the same size before and after.
+  make();
+  collectGarbage();
   collectGarbage();
   const before = process.memoryUsage().heapUsed;
-  const held = Array.from({ length: 3 }, make);
+  const held = Array.from({ length: copies }, make);
+  collectGarbage();
   collectGarbage();
   return (process.memoryUsage().heapUsed - before) / held.length;
 }
 
 /** Reads the heap that the extension's worker has reserved, garbage included, until `work` ends. */
-async function peakWorkerHeap({ browser, page }, work) {
-  const devtools = await browser.context.newCDPSession(page);
+async function peakWorkerHeap({ browser }, work) {
+  const devtools = await browser.context.browser().newBrowserCDPSession();
   const { targetInfos } = await devtools.send('Target.getTargets');
   const { targetId } = targetInfos.find(
     ({ type, url }) => type === 'service_worker' && url.includes(browser.extensionId),
@@ -64,40 +67,30 @@ async function peakWorkerHeap({ browser, page }, work) {
   return peak;
 }
 
-async function dropCachedCatalog(page) {
-  await findPanel(page).evaluate(async () => {
-    const settled = (request) =>
-      new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
-    const database = await settled(indexedDB.open('studio-copilot'));
-    await settled(database.transaction('cache', 'readwrite').objectStore('cache').clear());
-    database.close();
-  });
-}
-
-/** A fresh worker loads the document, indexes it for a search and describes an operation. */
-async function workerHeapOn(document) {
-  let sendDocument = (response) => response.end(document);
+/** The console is upgraded to the document while the heap is watched. The worker loads it, searches and describes. */
+export async function workerHeapOn(document) {
+  let served = yamlOf(5);
   const server = await serve((request, _body, response) => {
-    if (request.url === '/openapi.json') return sendDocument(response);
-    response.writeHead(request.url === '/' ? 200 : 404, { 'content-type': 'text/html' }).end('<h1>Things</h1>');
+    if (request.url === '/openapi.json') return response.end(served);
+    response
+      .writeHead(request.url === '/' ? 200 : 404, { 'content-type': request.url === '/' ? 'text/html' : 'text/plain' })
+      .end('Things');
   });
+  const { route } = loadCatalog(document).operations.findLast(({ access }) => access === 'read');
   const copilot = await startCopilot(`${server.url}/`);
   try {
-    const { route } = loadCatalog(document).operations.findLast(({ access }) => access === 'read');
-    const describe = call('describe_operation', { operationId: route });
-    copilot.model.play(call('list_operations', { query: 'list' }), describe, ({ result }) => result.split('\n')[0]);
-    await dropCachedCatalog(copilot.page);
-    // The document is held back until the new worker's heap is being watched.
-    const asked = Promise.withResolvers();
-    sendDocument = asked.resolve;
-    await copilot.killWorker();
-    const turn = copilot.ask('Describe the last read.').catch((error) => ({ reply: error.message }));
-    const response = await asked.promise;
-    sendDocument = (again) => again.end(document);
     return await peakWorkerHeap(copilot, async () => {
-      sendDocument(response);
-      const { reply } = await turn;
-      if (!reply.includes(route)) throw new Error(`The worker did not describe ${route}: ${reply}`);
+      served = document;
+      // A 404 makes the worker read the document again.
+      copilot.model.play(read('GET /api/things_0'), 'It has gone.');
+      await copilot.ask('List the things.');
+      const describe = call('describe_operation', { operationId: route });
+      copilot.model.play(call('list_operations', { query: 'list' }), describe, ({ result }) => result);
+      let reply = '';
+      for (let tries = 0; !reply.includes('Use call_read_operation'); tries++) {
+        if (tries === 10) throw new Error(`The worker did not describe ${route}: ${reply}`);
+        ({ reply } = await copilot.ask('Describe the last read.'));
+      }
     });
   } finally {
     await copilot.close();
@@ -109,7 +102,7 @@ export async function run() {
   const [small, large] = [yamlOf(OPERATIONS / 10), yamlOf(OPERATIONS)];
   const largest = process.env.BENCH_DOCUMENT ? await readFile(process.env.BENCH_DOCUMENT, 'utf8') : large;
   const timeRatio = timeOf(() => loadCatalog(large)) / timeOf(() => loadCatalog(small), 10);
-  const memoryRatio = heapHeldBy(() => loadCatalog(large)) / heapHeldBy(() => loadCatalog(small));
+  const memoryRatio = heapHeldBy(() => loadCatalog(large), 3) / heapHeldBy(() => loadCatalog(small), 30);
   const cold = timeOf(() => loadCatalog(largest));
   // IndexedDB keeps a value in this same form.
   const stored = serialize(loadCatalog(largest));
