@@ -74,7 +74,7 @@ test("the profile's rules make true cards of this Airflow's answers", async () =
   expect(cards.map((card) => card.replaceAll(airflow.runId, 'RUN'))).toMatchInlineSnapshot(`
     [
       "confirm | Clear run RUN of orders_etl, so that it runs again. | 3 task instances: load[0] in RUN, load[1] in RUN, publish in RUN",
-      "read",
+      "read 200",
       "confirm | Clear task instances of orders_etl, so that they run again. | all 2 task instances: load[1] in RUN, publish in RUN | No run or date is named, so this reaches every run of the Dag.",
       "confirm | Mark task publish as success. | 1 task instances: publish in RUN",
       "confirm | Mark run RUN of orders_etl as success. | The states of its tasks change too.",
@@ -171,6 +171,7 @@ test('a backfill shows the runs that it will make, and then makes exactly those'
 });
 
 test("a viewer's write gets Airflow's own 403, and a screen that they cannot open is refused with why", async () => {
+  await startAfresh(copilot, airflow.url);
   await signIn(copilot.page, 'viewer');
   await startAfresh(copilot, `${airflow.url}/dags/orders_etl`);
   const before = await isPaused();

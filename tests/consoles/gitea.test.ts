@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { waitForPanel } from '../../cli/browser/panel.ts';
 import { readTable } from '../../cli/browser/stored.ts';
 import { changeConsole, shownProblem, startAfresh } from '../support/console-setup.ts';
 import { startCopilot } from '../support/copilot.ts';
@@ -125,6 +126,7 @@ test('signing out of the page removes the conversations, though the token still 
   const { page, browser } = copilot;
   expect(await readTable(browser, 'conversations')).not.toEqual([]);
   await page.bringToFront();
+  await (await waitForPanel(page)).getByRole('button', { name: /^Close/ }).click();
   await page.locator('#navbar .dropdown:has(.user-menu)').click();
   await page.getByText('Sign Out').click();
   await expect.poll(() => readTable(browser, 'conversations')).toEqual([]);

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import profile from '../../lib/profiles/consoles/prefect.json' with { type: 'json' };
 import { startAfresh } from '../support/console-setup.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { call, read, write } from '../support/scripted-model.ts';
@@ -55,6 +56,20 @@ test("the profile's rules make true cards of this Prefect's answers", async () =
       "confirm | Delete flow orders-etl. | Deployments deleted with it: 1. Runs deleted with it: 50.",
     ]
   `);
+});
+
+test('every example body that a screen offers for a search is one that Prefect takes', async () => {
+  const preview = await previewer(prefect.url);
+  const searches = profile.screens
+    .flatMap(({ operations = [] }) => operations)
+    .filter(({ route }) => /^POST [^{]+\/filter$/.test(route));
+  expect(searches.length).toBeGreaterThan(15);
+  for (const { route, use } of searches) {
+    const filled = use.replace(/\{\{\w+\}\}/g, prefect.failedRunId).replace(/ISO|TEXT/, '"2025-01-01T00:00:00Z"');
+    for (const [, body] of filled.matchAll(/(?:body|or) (\{\S*\})/g)) {
+      expect([route, await preview(route, {}, JSON.parse(body))]).toEqual([route, 'read 200']);
+    }
+  }
 });
 
 test('"why did this fail?" is answered from the log in 3 model calls, 4,000 tokens and 18 kB', async () => {

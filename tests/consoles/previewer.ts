@@ -4,7 +4,7 @@ const { consoleConnection } = await import('../../lib/connections/console/calls/
 const { prepareCall } = await import('../../lib/connections/console/calls/prepare-call.ts');
 const { changeConsole } = await import('../../lib/connections/console/change-console.ts');
 
-/** Gives, with no browser, the access and the words that a call's card would have. It sends only reads. */
+/** Gives, with no browser, the access and the words that a call's card would have. A read is sent, and nothing else. */
 export async function previewer(url, token) {
   const page = fakePage(`${url}/`);
   const { installation, open } = await attach(page);
@@ -17,7 +17,7 @@ export async function previewer(url, token) {
       : Promise.reject(new Error('Not a read'));
   return async (operationId, path, body, query) => {
     const { effect } = prepareCall(reach, 'write', { operationId, parameters: { path, query }, body });
-    if (effect.access === 'read') return 'read';
+    if (effect.access === 'read') return `read ${(await read(effect)).httpStatus}`;
     const { ruling, sentence, matches, consequences, problem } = await connection.preview(effect, read);
     const touched =
       matches &&

@@ -5,7 +5,16 @@ import { apiClient, createSandbox, freePort } from './sandbox.ts';
 const PACKAGES = {
   name: 'prefect',
   conda: ['prefect=3.6.23', 'python=3.11', 'sqlalchemy<2.1', 'greenlet'],
-  pypi: ['prefect==3.6.23', 'sqlalchemy<2.1', 'greenlet'],
+  // PyPI's newest FastAPI breaks this Prefect, so its server's libraries are held where conda-forge has them.
+  pypi: [
+    'prefect==3.6.23',
+    'sqlalchemy<2.1',
+    'greenlet',
+    'fastapi<0.137',
+    'starlette<1.7',
+    'pydocket<0.19',
+    'fakeredis<2.35',
+  ],
 };
 const FLOWS = ['orders-etl', 'billing-sync', 'churn-model', 'weekly-report'];
 const RUN_COUNT = 200;
