@@ -27,6 +27,7 @@ export function parsePolicy(raw: JsonObject): Policy {
     return { ...policySchema.parse(NOTHING_ALLOWED), settings: { enabled: false }, problems };
   }
   const given = SETTING_NAMES.filter((name) => raw[name] !== undefined);
+  if (!data.allowOwnInstructions) given.push('standingInstructions');
   return { ...data, settings: Object.fromEntries(given.map((name) => [name, data[name]])), problems: [] };
 }
 

@@ -1,18 +1,20 @@
 import { browser } from 'wxt/browser';
 import { forgetConsole } from '../../connections/console/change-console.ts';
-import { discover } from '../../connections/console/discover.ts';
+import { discover, searchSite } from '../../connections/console/discover.ts';
 import { Failure } from '../../domain/failure.ts';
-import type { Installation } from '../../domain/installation.ts';
+import { blankInstallation, containsUrl, type Installation } from '../../domain/installation.ts';
 import { z } from '../../domain/zod.ts';
 import { deleteCustomization } from '../../settings/customization.ts';
 import {
   deleteInstallation,
   installationAt,
   listInstallations,
+  managedFields,
   saveInstallation,
 } from '../../settings/installations.ts';
 import { rememberPerson } from '../../settings/last-seen.ts';
 import { requireTurnedOn } from '../../settings/on-switch.ts';
+import { readPolicy } from '../../settings/policy.ts';
 import { listProviders } from '../../settings/providers.ts';
 import { hasAccess, matchPattern, whyNotAConsole } from '../../settings/site-access.ts';
 import { syncPages } from '../panel/pages.ts';
@@ -34,14 +36,21 @@ async function addressOf(tabId: number): Promise<string> {
   return tab.url;
 }
 
+async function consoleAt(url: string): Promise<Installation> {
+  const found = (await installationAt(url)) ?? (await discover(url));
+  const listed = blankInstallation(managedFields(await readPolicy(), url).url ?? found.id);
+  // An installation above the address in the policy would escape that entry's locks.
+  if (containsUrl(listed, found.id)) return found;
+  return (await searchSite({ installation: listed })) ?? listed;
+}
+
 export function enableTab(tabId: number): Promise<Installation> {
   // The popup and the browser's grant may both ask. The second finds the work done.
   return navigator.locks.request('enable-tab', async () => {
     const url = await addressOf(tabId);
     await requireTurnedOn(url);
     if (!(await hasAccess(url))) throw new Failure('refused', 'The browser has not granted access to this site.');
-    const known = await installationAt(url);
-    const installation = { ...(known ?? (await discover(url))), enabled: true };
+    const installation = { ...(await consoleAt(url)), enabled: true };
     await saveInstallation(installation);
     await applySettings();
     return installation;

@@ -147,6 +147,14 @@ describe('policy', () => {
     await expect(saveInstructions(site.id, 'Again')).rejects.toThrow('set by your organization');
   });
 
+  test('with own instructions forbidden, none that the person wrote is sent', async () => {
+    await connect();
+    await saveSettings({ standingInstructions: 'Mine' });
+    await importAgent(site.id, agentFile());
+    setPolicy({ allowOwnInstructions: false });
+    expect(await runSettingsFor(site)).toMatchObject({ instructions: BUILT_IN_INSTRUCTIONS, agentTools: undefined });
+  });
+
   test.each([
     [{ enabled: false }, 'has turned the copilot off'],
     [{ allowOwnInstallations: false }, 'on this site'],
