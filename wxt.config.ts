@@ -33,7 +33,6 @@ export default defineConfig({
   imports: false,
   manifestVersion: 3,
   vite: () => ({ worker: { format: 'es' } }),
-  zip: { includeSources: ['entrypoints/**', 'lib/**', 'public/**', '*.json', '*.config.ts', 'README.md'] },
   manifest: ({ browser }) => ({
     name: 'Studio Copilot',
     action: { default_title: 'Studio Copilot' },
