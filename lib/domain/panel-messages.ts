@@ -1,6 +1,7 @@
 import { cardReplySchema } from './card.ts';
 import { MAX_MESSAGE_LENGTH, MAX_TITLE_LENGTH } from './conversation.ts';
 import type { Problem } from './failure.ts';
+import { workspaceRequests } from './files/messages.ts';
 import type { Installation, Owner } from './installation.ts';
 import type { LiveReply } from './model.ts';
 import { type View, viewActionSchema } from './view.ts';
@@ -37,6 +38,7 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('delete'), conversationId }),
   z.object({ type: z.literal('import'), text: z.string() }),
   z.object({ type: z.literal('follow_link'), url: z.string() }),
+  ...workspaceRequests,
 ]);
 export type PanelRequest = z.infer<typeof panelRequestSchema>;
 
@@ -48,6 +50,8 @@ export interface PanelStatus {
   problem?: Problem;
   /** Questions that fit the open screen. */
   starters?: string[];
+  /** Whether the workspace is on, so that files can be added. */
+  takesFiles?: boolean;
   /** The profile's screens, to which a pointer's ids link. */
   screens?: { id: string; title: string; path: string; example: string; unlisted?: boolean }[];
 }

@@ -11,5 +11,7 @@ export const pointerSchema = z.object({
   screens: z.array(z.string()),
   /** The open screen's main operations, ready to call. */
   operations: z.array(z.string()),
+  /** The files that the person added to this message. */
+  addedFiles: z.array(z.object({ name: z.string(), summary: z.string() })).optional(),
 });
 export type Pointer = z.infer<typeof pointerSchema>;

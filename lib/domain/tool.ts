@@ -1,9 +1,9 @@
 import { receiptSchema } from './card.ts';
 import type { Effect, GateRead, Outcome } from './effect.ts';
 import type { EventBody } from './events.ts';
+import { publicationSchema } from './files/publication.ts';
 import type { ToolDeclaration } from './model.ts';
 import type { Wait, WaitAnswer } from './work/wait.ts';
-import { publicationSchema } from './workspace/publication.ts';
 import { z } from './zod.ts';
 
 export const toolResultSchema = z.object({

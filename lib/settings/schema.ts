@@ -1,6 +1,5 @@
+import { workspaceSettings } from '../domain/files/settings.ts';
 import { harnessSettingsSchema } from '../domain/work/settings.ts';
-// biome-ignore lint/style/noRestrictedImports: this is domain's folder, which the pattern mistakes for lib/workspace.
-import { workspaceSettings } from '../domain/workspace/settings.ts';
 import { z } from '../domain/zod.ts';
 
 export const MAX_INSTRUCTIONS_LENGTH = 50_000;

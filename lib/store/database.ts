@@ -1,11 +1,10 @@
 import { Dexie, type Table } from 'dexie';
 import type { Conversation, Draft, TabRow } from '../domain/conversation.ts';
 import type { ConversationEvent } from '../domain/events.ts';
+import type { WorkspaceFile } from '../domain/files/file.ts';
 import type { Installation } from '../domain/installation.ts';
 import type { LiveReply } from '../domain/model.ts';
 import type { RunRecord, StepRecord } from '../domain/run.ts';
-// biome-ignore lint/style/noRestrictedImports: this is lib/domain's folder, not lib/workspace.
-import type { WorkspaceFile } from '../domain/workspace/file.ts';
 
 export const database = new Dexie('studio-copilot') as Dexie & {
   conversations: Table<Conversation, string>;

@@ -2,11 +2,24 @@ import { prepareCall } from '../connections/console/calls/prepare-call.ts';
 import { z } from '../domain/zod.ts';
 import { callArgumentsSchema } from './call-arguments.ts';
 import { defineTool, type ToolFactory } from './define-tool.ts';
+import { saveRead } from './workspace/save-read.ts';
 
-export const callReadOperation: ToolFactory = ({ session, run, identity }) =>
-  defineTool({
+const plainInput = callArgumentsSchema.extend({
+  select: z.string().optional().describe('JMESPath over the whole response'),
+});
+const savingInput = plainInput.extend({
+  saveAs: z.string().optional().describe('File to get all pages, as one JSON array, for run_script'),
+});
+
+export const callReadOperation: ToolFactory = (context) => {
+  const { session, run, identity, workspace } = context;
+  return defineTool({
     name: 'call_read_operation',
     description: 'Call an operation that only reads.',
-    input: callArgumentsSchema.extend({ select: z.string().optional().describe('JMESPath over the whole response') }),
-    prepare: (input) => prepareCall({ session, project: run.owner.project }, 'read', input, identity.role),
+    input: workspace ? savingInput : plainInput,
+    prepare({ saveAs, ...input }, _signal, { callId }) {
+      if (saveAs) return saveRead(context, input, String(saveAs), callId);
+      return prepareCall({ session, project: run.owner.project }, 'read', input, identity.role);
+    },
   });
+};

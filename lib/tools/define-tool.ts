@@ -6,6 +6,7 @@ import type { Run } from '../domain/run.ts';
 import type { Prepared, Tool, ToolInvocation } from '../domain/tool.ts';
 import { z } from '../domain/zod.ts';
 import type { Member } from '../harness/team.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 export interface ToolContext {
   run: Run;
@@ -16,6 +17,8 @@ export interface ToolContext {
   pointer?: Pointer;
   /** The run's place in its conversation, for the harness's tools. */
   member?: Member;
+  /** Absent when it is turned off. */
+  workspace?: Workspace;
 }
 
 /** Gives nothing when the tool is off or has nothing to act on, so that it is not declared. */

@@ -4,6 +4,7 @@ import { startControl } from './control/start.ts';
 import { answerPageNotice } from './panel/page-notices.ts';
 import { startPanels } from './panel/start.ts';
 import { startScheduler } from './runs/scheduler.ts';
+import { startExpiry } from './workspace/expiry.ts';
 
 function isControlPage(url: string | undefined): boolean {
   return (['/popup.html', '/options.html'] as const).some((page) => url?.startsWith(browser.runtime.getURL(page)));
@@ -16,4 +17,5 @@ export function startWorker(): void {
   startControl();
   startPanels();
   void startScheduler();
+  void startExpiry();
 }

@@ -7,6 +7,7 @@ import { describeOperation } from '../tools/describe-operation.ts';
 import { HARNESS_TOOLS } from '../tools/harness-tools.ts';
 import { listOperations } from '../tools/list-operations.ts';
 import { navigate } from '../tools/navigate.ts';
+import { WORKSPACE_TOOLS } from '../tools/workspace/tools.ts';
 
 // The order is part of every request's bytes, which providers cache.
 const FACTORIES: ToolFactory[] = [
@@ -16,6 +17,7 @@ const FACTORIES: ToolFactory[] = [
   callWriteOperation,
   navigate,
   ...HARNESS_TOOLS,
+  ...WORKSPACE_TOOLS,
   agentTools,
 ];
 

@@ -7,6 +7,7 @@ const LIMIT = /^(limit|per ?page|page ?size|size|max|max results|top|first|take)
 const OFFSET = /^(offset|skip)$/;
 const PAGE = /^page( (number|no))?$/;
 const CURSOR = /^(cursor|after|continue|starting after|(next |continuation |page |next page )token)$/;
+export const PAGING_NAMES = { limit: LIMIT, offset: OFFSET, page: PAGE, cursor: CURSOR };
 
 /** Each argument that the call sent or could have sent, with the value that applied. */
 function argumentsOf(operation: Operation, call: CallArguments): JsonObject {

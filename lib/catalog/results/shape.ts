@@ -52,7 +52,10 @@ function showValue(value: unknown, view: View, before: string, list?: FoundList)
   return typeof value === 'string' ? showText(value, before) : String(value);
 }
 
-function logLinesOf(data: unknown, { log, operation }: ShapeOptions): string[] | undefined {
+export function logLinesOf(
+  data: unknown,
+  { log, operation }: Pick<ShapeOptions, 'log' | 'operation'>,
+): string[] | undefined {
   try {
     const entries = log === undefined ? null : applySelect(data, log);
     if (entries !== null) return toLogLines(entries);

@@ -6,8 +6,9 @@ const call = ruleSchema.shape.undo.unwrap().shape.call;
 export const runsSchema = z
   .strictObject({
     name: z.string().describe("JMESPath over a run to its name, as the console's screens show it."),
-    screen: z.string().describe('The screen that shows a run.'),
-    ids: z.record(z.string(), z.string()).describe("That screen's id names, each with the run's field that holds it."),
+    ids: z
+      .record(z.string(), z.string())
+      .describe("The id names of a run's screen, in its order, each with the field that holds it."),
     failed: call.describe('Lists the failed runs. Its templates see since and until.'),
     one: call.describe(
       "Reads one run, or lists some of which the first counts. Its templates see open: a screen's ids.",

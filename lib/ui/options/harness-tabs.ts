@@ -1,5 +1,6 @@
 import type { ComponentType } from 'preact';
 import type { Settings } from '../../settings/schema.ts';
+import { WorkspaceUsage } from '../files/usage.tsx';
 import type { Choice, Field } from './form/field.ts';
 import { WriteWithoutAsking } from './installations/write-without-asking.tsx';
 
@@ -86,6 +87,7 @@ export const HARNESS_TABS: HarnessTab[] = [
   },
   {
     title: 'Tools',
+    sections: [WorkspaceUsage],
     fields: [
       {
         name: 'workspace',

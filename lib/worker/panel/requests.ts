@@ -9,6 +9,7 @@ import { stopRun } from '../runs/scheduler.ts';
 import { resumeRun, sendMessage, startRun } from '../runs/start-run.ts';
 import { type Binding, takeSeat } from '../seat.ts';
 import { tabPage } from '../tab-page.ts';
+import { answerWorkspace } from '../workspace/requests.ts';
 import { importConversation } from './import.ts';
 import { type ConsoleTab, tellDock } from './pages.ts';
 import { panelStatus } from './status.ts';
@@ -92,6 +93,10 @@ export async function answerPanel(
       return deleteConversation(await shownOwner(binding), request.conversationId);
     case 'import':
       return showConversation(binding, await importConversation(await shownOwner(binding), request.text));
+    case 'add_file':
+    case 'remove_file':
+    case 'rerun_cause':
+      return answerWorkspace(binding, await shownOwner(binding), request);
     case 'follow_link':
       return followLink(binding, request.url);
   }

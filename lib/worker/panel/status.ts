@@ -7,6 +7,7 @@ import { runSettingsFor } from '../../settings/run-settings.ts';
 import { conversationsWithStatus } from '../../store/reads.ts';
 import { resumeRun } from '../runs/start-run.ts';
 import { type Binding, placeOf, takeSeat } from '../seat.ts';
+import { isWorkspaceOn } from '../workspace/open.ts';
 import { remember } from './tab-memory.ts';
 
 async function resumePausedRuns(binding: Binding, owner: Owner): Promise<void> {
@@ -21,7 +22,12 @@ export async function panelStatus(binding: Binding, known: Installation): Promis
   try {
     const seat = await takeSeat(binding);
     const { owner, starters } = await placeOf(seat);
-    Object.assign(status, { owner, starters, screens: seat.session.profile?.screens });
+    Object.assign(status, {
+      owner,
+      starters,
+      screens: seat.session.profile?.screens,
+      takesFiles: await isWorkspaceOn(seat),
+    });
     await remember(binding, 'owner', owner);
     await rememberPerson(known.id, owner.person);
     await runSettingsFor(status.installation);

@@ -10,6 +10,7 @@ import { readProviderSecrets } from '../../settings/providers.ts';
 import { allowOrigin } from '../origin-rules.ts';
 import { type Seat, takeSeat } from '../seat.ts';
 import { toolsFor } from '../tool-registry.ts';
+import { workspaceFor } from '../workspace/open.ts';
 import { liveReplyPublisher } from './live-replies.ts';
 import { gateFor } from './run-gate.ts';
 
@@ -32,13 +33,13 @@ export async function equip(conversationId: string, member: Member, freshSeat?: 
   if (seat.identity.person !== run.owner.person) {
     throw new Failure('person_changed', `Someone else is signed in. Sign in again as ${run.owner.person}.`);
   }
-  const model = await modelFor(run);
+  const [model, workspace] = await Promise.all([modelFor(run), workspaceFor(conversationId, run, seat)]);
   // Only the agent that the person talks to streams into the thread.
   const publish = member.assignment ? () => {} : liveReplyPublisher(ownerKey(run.owner), conversationId);
   return {
     model,
     instructions: run.settings.instructions,
-    tools: toolsFor({ run, ...seat, pointer: transcript.pointer, member }),
+    tools: toolsFor({ run, ...seat, pointer: transcript.pointer, member, workspace }),
     gate: gateFor(run, seat, () => circumstancesOf(member)),
     onLiveReply: publish,
   };

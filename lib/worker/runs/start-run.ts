@@ -10,6 +10,7 @@ import type { Team } from '../../harness/team.ts';
 import { runSettingsFor } from '../../settings/run-settings.ts';
 import { readConversation } from '../../store/reads.ts';
 import { type Binding, placeOf, type Seat, takeSeat } from '../seat.ts';
+import { withAddedFiles } from '../workspace/added-files.ts';
 import { changeConversation } from './scheduler.ts';
 
 export function requireOwner({ state }: Journal, owner: Owner): void {
@@ -63,7 +64,9 @@ export function startRun(
 
 export function sendMessage(binding: Binding, conversationId: string, text: string, replaces?: number): Promise<void> {
   return withNewRun(binding, conversationId, (team, run, pointer) =>
-    send(team, run, { text, pointer, localTime: localTime(new Date()), replaces }),
+    withAddedFiles(run.owner, conversationId, (added) =>
+      send(team, run, { text, pointer: { ...pointer, ...added }, localTime: localTime(new Date()), replaces }),
+    ),
   );
 }
 

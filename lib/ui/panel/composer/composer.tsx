@@ -2,8 +2,10 @@ import { ArrowUp, Square } from 'lucide-preact';
 import { createRef, type JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { type Conversation, isUnderway } from '../../../domain/conversation.ts';
+import { AddFileButton, ComposerFiles } from '../../files/composer-files.tsx';
 import { draft, sendDraft, sending, setDraft } from '../state/draft.ts';
 import { shown, shownId } from '../state/shown.ts';
+import { status } from '../state/status.ts';
 import { attempt, refusal, view } from '../state/view.ts';
 import { MessageBox } from './message-box.tsx';
 import './composer.css';
@@ -46,6 +48,7 @@ export function Composer(): JSX.Element {
   };
   return (
     <div class="composer">
+      {status.value?.takesFiles && <ComposerFiles />}
       <MessageBox
         box={box}
         label="Message"
@@ -57,6 +60,7 @@ export function Composer(): JSX.Element {
       />
       <div class="composer-bar">
         <span>{sending.value ? 'Sending…' : hintFor(conversation, text)}</span>
+        <AddFileButton />
         <button
           type="button"
           class={underway ? 'button' : 'button primary'}

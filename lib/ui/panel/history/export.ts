@@ -47,6 +47,8 @@ function blockOf(entry: Entry): string {
       return entry.text
         .trim()
         .replace(/(```[\s\S]*?```|`[^`\n]+`)|(?<=!)\[|<(?=[a-z])/gi, (found, code) => code ?? `\\${found}`);
+    case 'published':
+      return `*Published: ${literal(entry.step.result.publication?.title ?? '')}*`;
     case 'card':
       return '*Waiting for approval.*';
     case 'paused':

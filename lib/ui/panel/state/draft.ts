@@ -2,6 +2,7 @@ import { batch, computed, effect, signal } from '@preact/signals';
 import { MAX_MESSAGE_LENGTH } from '../../../domain/conversation.ts';
 import { Failure, toProblem } from '../../../domain/failure.ts';
 import { readDraft, readEvents } from '../../../store/reads.ts';
+import { filesRead } from '../../files/being-read.ts';
 import { shown, shownId } from './shown.ts';
 import { checkStatus, owner, reportStorageError, status, storageProblem } from './status.ts';
 import { act, refusal, view } from './view.ts';
@@ -48,6 +49,7 @@ async function deliver(text: string, replaces?: number): Promise<void> {
   const unreadable = storageProblem.peek();
   if (unreadable) throw new Failure(unreadable.cause, unreadable.message);
   const message = { type: 'send', conversationId: shownId.peek(), text, replaces } as const;
+  await filesRead();
   const eventCount = shown.peek()?.conversation?.eventCount;
   try {
     await request(message);

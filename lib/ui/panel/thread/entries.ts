@@ -16,6 +16,7 @@ export type Entry =
   | { kind: 'reply'; text: string; seq: number; isAnswer: boolean }
   | { kind: 'card'; card: Card; calls: ToolCall[] }
   | { kind: 'receipt'; step: EventOf<'tool_step'> }
+  | { kind: 'published'; step: EventOf<'tool_step'> }
   | { kind: 'paused'; problem: Problem }
   | { kind: 'ending'; ending: Ending; problem?: Problem; rejected: boolean };
 
@@ -47,6 +48,9 @@ export function entriesOf(events: readonly ConversationEvent[]): Entry[] {
       case 'undo_requested':
         openCalls.set(event.call.id, event.call);
         break;
+      case 'calls_requested':
+        for (const call of event.calls) openCalls.set(call.id, call);
+        break;
       case 'card_raised':
         card = event.card;
         for (const { callId, effect } of card.items) writeTitles.set(callId, effect.title);
@@ -65,6 +69,7 @@ export function entriesOf(events: readonly ConversationEvent[]): Entry[] {
         openCalls.delete(event.call.id);
         if (event.result.receipt || writeTitles.has(event.call.id)) entries.push({ kind: 'receipt', step: event });
         else entries = withWork(entries, { kind: 'step', step: event });
+        if (event.result.publication) entries.push({ kind: 'published', step: event });
         break;
       case 'run_paused':
         pause = event.problem;

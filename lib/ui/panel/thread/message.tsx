@@ -2,6 +2,7 @@ import { Pencil } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { EventOf } from '../../../domain/events.ts';
+import { MessageFiles } from '../../files/thread-parts.tsx';
 import { focusComposer } from '../composer/composer.tsx';
 import { MessageBox } from '../composer/message-box.tsx';
 import { CopyButton } from '../copy-button.tsx';
@@ -61,6 +62,7 @@ export function Message({ message, editable }: { message: EventOf<'message'>; ed
           </button>
         )}
       </div>
+      <MessageFiles pointer={message.pointer} />
       <div class="entry-tools">
         <CopyButton label="Copy message" text={message.text} />
         {editable && <IconButton icon={Pencil} label="Edit and resend" onClick={() => setEditing(true)} />}

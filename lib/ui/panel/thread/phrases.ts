@@ -5,6 +5,9 @@ const DOING: Record<string, string> = {
   describe_operation: 'Looking up an operation',
   call_read_operation: 'Reading from the console',
   call_write_operation: 'Preparing a change',
+  run_script: 'Running a script',
+  triage_failures: 'Grouping failures by cause',
+  compare_runs: 'Comparing runs',
   navigate: 'Opening a screen',
 };
 

@@ -3,6 +3,7 @@ import { useMemo } from 'preact/hooks';
 import type { CardReply } from '../../../domain/card.ts';
 import { ApprovalCard } from '../../cards/approval-card.tsx';
 import { Receipt } from '../../cards/receipt.tsx';
+import { PublishedStep } from '../../files/thread-parts.tsx';
 import { focusComposer } from '../composer/composer.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 import { live } from '../state/live.ts';
@@ -62,6 +63,8 @@ function EntryView({ entry, active, ...props }: RunViewProps & { entry: Entry; a
         </div>
       );
     }
+    case 'published':
+      return <PublishedStep step={entry.step} isIdle={isIdle} />;
     case 'paused':
       return <RunPause problem={entry.problem} onResume={() => attempt({ type: 'resume', conversationId })} />;
     case 'ending': {

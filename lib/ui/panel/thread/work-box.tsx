@@ -1,6 +1,7 @@
 import { Brain, ChevronRight, LoaderCircle } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { StepProgress } from '../../files/thread-parts.tsx';
 import type { WorkItem } from './entries.ts';
 import { runningPhrase } from './phrases.ts';
 import { Step } from './step.tsx';
@@ -19,7 +20,9 @@ function Item({ item }: { item: WorkItem }): JSX.Element {
   return (
     <div class="work-row" data-step="running">
       <LoaderCircle />
-      <span>{item.title ?? runningPhrase(item.call)}…</span>
+      <span>
+        {item.title ?? runningPhrase(item.call)}…<StepProgress callId={item.call.id} />
+      </span>
     </div>
   );
 }

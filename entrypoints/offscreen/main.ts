@@ -1,0 +1,3 @@
+import { hostJobs } from '../../lib/workspace/jobs/host.ts';
+
+hostJobs();

@@ -1,0 +1,131 @@
+import { signal } from '@preact/signals';
+import { FileText, LoaderCircle, Paperclip, X } from 'lucide-preact';
+import type { JSX } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { toProblem } from '../../domain/failure.ts';
+import { MAX_ADDED_BYTES, refuseOversize } from '../../domain/files/file.ts';
+import { readFiles } from '../../store/files.ts';
+import { useLiveQuery } from '../kit/use-live-query.ts';
+import { IconButton } from '../panel/icon-button.tsx';
+import { owner, status } from '../panel/state/status.ts';
+import { attempt, view } from '../panel/state/view.ts';
+import { request } from '../panel/state/worker-port.ts';
+import { filesBeingRead } from './being-read.ts';
+import './files.css';
+
+const refusals = signal<string[]>([]);
+
+function dataUrlOf(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(new Error(`${file.name} could not be opened. A folder cannot be added.`));
+    reader.readAsDataURL(file);
+  });
+}
+
+async function addFiles(files: File[]): Promise<void> {
+  const { conversationId } = view.peek();
+  refusals.value = [];
+  filesBeingRead.value = [...filesBeingRead.peek(), ...files];
+  for (const file of files) {
+    try {
+      refuseOversize(file.name, file.size, MAX_ADDED_BYTES);
+      await request({ type: 'add_file', conversationId, name: file.name, dataUrl: await dataUrlOf(file) });
+    } catch (error) {
+      refusals.value = [...refusals.peek(), toProblem(error).message];
+    }
+    filesBeingRead.value = filesBeingRead.peek().filter((other) => other !== file);
+  }
+}
+
+/** Whether files are being dragged over the panel. They can be dropped or pasted anywhere in it. */
+function useDropAndPaste(): boolean {
+  const [isOver, setOver] = useState(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    const take = (event: Event, files: FileList | undefined): void => {
+      setOver(false);
+      if (!files?.length) return;
+      event.preventDefault();
+      void addFiles([...files]);
+    };
+    const onDragOver = (event: DragEvent): void => {
+      if (!event.dataTransfer?.types.includes('Files')) return;
+      event.preventDefault();
+      setOver(true);
+    };
+    // Cells copied from a spreadsheet come with a picture of themselves, and their text is what is meant.
+    const onPaste = (event: ClipboardEvent): void => {
+      const files = event.clipboardData?.files;
+      if (!files?.[0]?.type.startsWith('image/') || !event.clipboardData?.getData('text/plain')) take(event, files);
+    };
+    addEventListener('dragover', onDragOver, listening);
+    addEventListener('dragleave', (event) => event.relatedTarget ?? setOver(false), listening);
+    addEventListener('drop', (event) => take(event, event.dataTransfer?.files), listening);
+    addEventListener('paste', onPaste, listening);
+    return () => listening.abort();
+  }, []);
+  return isOver;
+}
+
+export function AddFileButton(): JSX.Element | null {
+  const picker = useRef<HTMLInputElement>(null);
+  if (!status.value?.takesFiles) return null;
+  const onChange = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
+    void addFiles([...(currentTarget.files ?? [])]);
+    currentTarget.value = '';
+  };
+  return (
+    <>
+      <input ref={picker} type="file" multiple hidden data-add-files onChange={onChange} />
+      <IconButton icon={Paperclip} label="Add files" onClick={() => picker.current?.click()} />
+    </>
+  );
+}
+
+/** The files that will go with the next message. */
+export function ComposerFiles(): JSX.Element {
+  const ownerKey = owner.value ?? '';
+  const { conversationId } = view.value;
+  const key = { ownerKey, conversationId: conversationId ?? '' };
+  const unsent = useLiveQuery(() => readFiles(key, 'unsent').catch(() => []), [ownerKey, conversationId]) ?? [];
+  const isOver = useDropAndPaste();
+  useEffect(() => {
+    refusals.value = [];
+  }, [conversationId]);
+  return (
+    <div class="file-chips">
+      {isOver && <p class="file-drop">Drop to add to this conversation</p>}
+      {unsent.map(({ name, summary }) => (
+        <div key={name} class="file-chip" title={summary} data-file={name}>
+          <FileText />
+          <span>
+            <strong>{name}</strong> {summary}
+          </span>
+          <IconButton
+            icon={X}
+            label={`Remove ${name}`}
+            onClick={() => attempt({ type: 'remove_file', conversationId, name })}
+          />
+        </div>
+      ))}
+      {filesBeingRead.value.map(({ name }) => (
+        <div key={name} class="file-chip" role="status">
+          <LoaderCircle />
+          <span>Reading {name}…</span>
+        </div>
+      ))}
+      {refusals.value.map((text) => (
+        <div key={text} class="file-chip refused" role="alert">
+          <span>{text}</span>
+          <IconButton
+            icon={X}
+            label="Dismiss"
+            onClick={() => (refusals.value = refusals.peek().filter((other) => other !== text))}
+          />
+        </div>
+      ))}
+    </div>
+  );
+}

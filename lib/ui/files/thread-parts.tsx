@@ -1,0 +1,48 @@
+import { FileText } from 'lucide-preact';
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { PROGRESS_CHANNEL, type ProgressNotice } from '../../domain/files/messages.ts';
+import type { Pointer } from '../../domain/pointer.ts';
+import { lazily } from './lazily.tsx';
+import './files.css';
+
+export const PublishedStep = lazily(async () => (await import('./published.tsx')).Published);
+const FileDialog = lazily(async () => (await import('./file-dialog.tsx')).FileDialog);
+
+/** `file:report.pdf#3` opens that page's text. It names a file of this conversation, never one on the disk. */
+export function Citation({ href, children }: { href: string; children: ComponentChildren }): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  const [, name = '', page = '1'] = /^file:\/*([^#]*)(?:#\D*(\d+))?/.exec(href) ?? [];
+  return (
+    <>
+      <button type="button" class="citation" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        <FileText />
+        {children}
+      </button>
+      {isOpen && <FileDialog name={name} page={Number(page)} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+export function MessageFiles({ pointer }: { pointer: Pointer }): JSX.Element | null {
+  if (!pointer.addedFiles) return null;
+  return (
+    <div class="message-files">
+      {pointer.addedFiles.map(({ name }) => (
+        <Citation key={name} href={`file:${name}`}>
+          {name}
+        </Citation>
+      ))}
+    </div>
+  );
+}
+
+export function StepProgress({ callId }: { callId: string }): JSX.Element {
+  const [text, setText] = useState('');
+  useEffect(() => {
+    const channel = new BroadcastChannel(PROGRESS_CHANNEL);
+    channel.onmessage = ({ data }: MessageEvent<ProgressNotice>) => data.callId === callId && setText(data.text);
+    return () => channel.close();
+  }, [callId]);
+  return <span class="step-progress">{text}</span>;
+}

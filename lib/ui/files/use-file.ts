@@ -1,0 +1,18 @@
+import { useEffect, useState } from 'preact/hooks';
+import { KEPT_DAYS } from '../../domain/files/file.ts';
+import { readFile } from '../../store/files.ts';
+import { shownId } from '../panel/state/shown.ts';
+import { owner } from '../panel/state/status.ts';
+
+export const GONE = `This file is not in the workspace. Files are deleted ${KEPT_DAYS} days after their last use.`;
+
+/** The text of a file of the conversation that is shown: undefined while it loads, and null if there is none. */
+export function useFileText(name: string): string | null | undefined {
+  const [text, setText] = useState<string | null>();
+  useEffect(() => {
+    readFile({ ownerKey: owner.peek() ?? '', conversationId: shownId.peek() }, name)
+      .then((file) => file?.content.text() ?? null)
+      .then(setText, () => setText(null));
+  }, [name]);
+  return text;
+}

@@ -1,0 +1,49 @@
+import { Failure } from '../../domain/failure.ts';
+import { extensionOf, MAX_ADDED_BYTES, refuseOversize, stemOf, type WorkspaceKey } from '../../domain/files/file.ts';
+import { type Owner, ownerKey } from '../../domain/installation.ts';
+import type { Pointer } from '../../domain/pointer.ts';
+import { readSettings } from '../../settings/settings.ts';
+import { readFiles } from '../../store/files.ts';
+import { readConversation } from '../../store/reads.ts';
+import { keepFiles, pseudonymSecret, putFiles } from '../../store/writes/files.ts';
+import { noteFilesIn } from '../../workspace/workspace.ts';
+import { type Binding, takeSeat } from '../seat.ts';
+import { runJob } from './offscreen.ts';
+import { isWorkspaceOn } from './open.ts';
+
+/** An added file never takes the place of another: the second `runs.json` is `runs-2.json`. */
+function freeName(name: string, taken: Set<string>): string {
+  let free = name;
+  for (let count = 2; taken.has(free); count++) free = `${stemOf(name)}-${count}.${extensionOf(name) || 'txt'}`;
+  taken.add(free);
+  return free;
+}
+
+export async function addFile(binding: Binding, key: WorkspaceKey, name: string, dataUrl: string): Promise<void> {
+  if (!(await isWorkspaceOn(await takeSeat(binding)))) {
+    throw new Failure('refused', 'The workspace is turned off, so files cannot be added.');
+  }
+  const content = await (await fetch(dataUrl)).blob();
+  refuseOversize(name, content.size, MAX_ADDED_BYTES);
+  const secret = (await readSettings()).maskPeople ? await pseudonymSecret() : undefined;
+  const files = await runJob({ kind: 'parse', name, content, secret });
+  await navigator.locks.request('added-files', async () => {
+    const taken = new Set((await readFiles(key)).map((file) => file.name));
+    const named = files.map((file) => ({ ...file, name: freeName(file.name, taken) }));
+    await putFiles(key, named, 'unsent');
+  });
+}
+
+/** Sends a message with the files that wait in its composer. If it is refused, they go on waiting. */
+export async function withAddedFiles(
+  owner: Owner,
+  conversationId: string,
+  send: (added: Pick<Pointer, 'addedFiles'>) => Promise<void>,
+): Promise<void> {
+  const composerOf = (await readConversation(conversationId))?.id ?? '';
+  const unsent = await readFiles({ ownerKey: ownerKey(owner), conversationId: composerOf }, 'unsent');
+  if (unsent.length === 0) return send({});
+  noteFilesIn(conversationId);
+  await send({ addedFiles: unsent.map(({ name, summary }) => ({ name, summary })) });
+  await keepFiles(unsent, conversationId);
+}

@@ -1,0 +1,25 @@
+import { Failure } from '../../domain/failure.ts';
+import type { WorkspaceRequest } from '../../domain/files/messages.ts';
+import { type Owner, ownerKey } from '../../domain/installation.ts';
+import { readEvents } from '../../store/reads.ts';
+import { removeUnsentFile } from '../../store/writes/files.ts';
+import { startRun } from '../runs/start-run.ts';
+import type { Binding } from '../seat.ts';
+import { addFile } from './added-files.ts';
+
+/** The calls come from the stored step, and pass the gate like the model's own. */
+async function rerunCause(binding: Binding, conversationId: string, seq: number, index: number): Promise<void> {
+  const [step] = await readEvents(conversationId, seq);
+  const publication = step?.type === 'tool_step' ? step.result.publication : undefined;
+  const rerun = (publication?.kind === 'causes' && publication.causes[index]?.rerun) || [];
+  if (rerun.length === 0) throw new Failure('refused', 'These runs cannot be run again from here.');
+  const calls = rerun.map((text) => ({ id: crypto.randomUUID(), name: 'call_write_operation', arguments: text }));
+  await startRun(binding, conversationId, () => [{ type: 'calls_requested', calls }]);
+}
+
+export async function answerWorkspace(binding: Binding, owner: Owner, request: WorkspaceRequest): Promise<void> {
+  if (request.type === 'rerun_cause') return rerunCause(binding, request.conversationId, request.seq, request.cause);
+  const key = { ownerKey: ownerKey(owner), conversationId: request.conversationId ?? '' };
+  if (request.type === 'add_file') return addFile(binding, key, request.name, request.dataUrl);
+  await removeUnsentFile(key, request.name);
+}

@@ -1,0 +1,81 @@
+import { parseBody } from '../../catalog/results/parse-body.ts';
+import { Failure, toProblem } from '../../domain/failure.ts';
+import { extensionOf, type NewFile, stemOf } from '../../domain/files/file.ts';
+import { redact } from '../../gate/redact.ts';
+import type { ParseJob } from '../jobs/job.ts';
+import { createMask } from '../masking.ts';
+import { dataFile } from '../new-file.ts';
+import { readDocx, readPdf } from './documents.ts';
+import { readCsv } from './read-csv.ts';
+import { type Table, tableOf } from './table.ts';
+
+/** What one added file holds. A workbook holds one of these for each sheet. */
+interface Content {
+  name: string;
+  data: unknown;
+  notes?: string[];
+}
+
+const KINDS = 'PDF, DOCX, XLSX, CSV, JSON, or text such as a log';
+/** Office keeps a file that has a password, and its formats from before 2007, in this container. */
+const COMPOUND_FILE = 0xd0cf11e0;
+
+function textOf(bytes: ArrayBuffer): string {
+  const text = new TextDecoder().decode(bytes);
+  if (text.includes('\0')) throw new Error(`it is not UTF-8 text. Add a ${KINDS}, and save text as UTF-8`);
+  if (!text.trim()) throw new Error('it is empty');
+  return text.replace(/\r\n?/g, '\n');
+}
+
+function strictText(bytes: ArrayBuffer): string {
+  const text = textOf(bytes);
+  if (text.includes('\ufffd')) throw new Error('it is not UTF-8 text. Save it as UTF-8 ("CSV UTF-8" in a spreadsheet)');
+  return text;
+}
+
+function readJson(bytes: ArrayBuffer): unknown {
+  const text = strictText(bytes);
+  const data = parseBody(new TextEncoder().encode(text), 'application/json');
+  // What could not be parsed comes back as text, and JSON's own parser then names the place.
+  return data === text ? JSON.parse(text) : data;
+}
+
+const asContent = (stem: string, { rows, notes }: Table): Content => ({ name: `${stem}.json`, data: rows, notes });
+
+async function readSheets(stem: string, bytes: ArrayBuffer): Promise<Content[]> {
+  const { default: readWorkbook } = await import('read-excel-file/universal');
+  const sheets = (await readWorkbook(bytes)).filter(({ data }) => data.flat().some((cell) => cell !== null));
+  if (sheets.length === 0) throw new Error('it is empty');
+  return sheets.map(({ sheet, data }) => asContent(sheets.length > 1 ? `${stem}.${sheet}` : stem, tableOf(data)));
+}
+
+async function readData(name: string, bytes: ArrayBuffer): Promise<Content[]> {
+  const extension = extensionOf(name);
+  if (extension === 'xlsx' || extension === 'xlsm') return readSheets(stemOf(name), bytes);
+  if (extension === 'csv' || extension === 'tsv') return [asContent(stemOf(name), tableOf(readCsv(strictText(bytes))))];
+  if (/^(json|jsonl|ndjson)$/.test(extension)) return [{ name: `${stemOf(name)}.json`, data: readJson(bytes) }];
+  return [{ name, data: textOf(bytes) }];
+}
+
+async function read({ name, content, secret }: ParseJob): Promise<NewFile[]> {
+  const bytes = await content.arrayBuffer();
+  if (bytes.byteLength >= 4 && new DataView(bytes).getUint32(0) === COMPOUND_FILE) {
+    throw new Error('it is encrypted, or in an old Office format. Save it as DOCX or XLSX, with no password');
+  }
+  if (extensionOf(name) === 'pdf') return [await readPdf(name, bytes)];
+  if (extensionOf(name) === 'docx') return [await readDocx(name, bytes)];
+  const mask = createMask(secret);
+  const files: NewFile[] = [];
+  for (const { name: kept, data, notes = [] } of await readData(name, bytes)) {
+    const file = dataFile(kept, await mask(redact(data)));
+    files.push({ ...file, summary: [file.summary, ...notes].join('. ') });
+  }
+  return files;
+}
+
+/** A file that the person added, as the workspace keeps it: a document as its text, a table as JSON rows. */
+export function readAdded(job: ParseJob): Promise<NewFile[]> {
+  return read(job).catch((error) => {
+    throw new Failure('bad_input', `${job.name} was not added: ${toProblem(error).message.replace(/\.$/, '')}.`);
+  });
+}

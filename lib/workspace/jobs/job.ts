@@ -1,0 +1,38 @@
+import type { Problem } from '../../domain/failure.ts';
+import type { NewFile } from '../../domain/files/file.ts';
+
+export const SCRIPT_SECONDS = 10;
+export const SCRIPT_MEGABYTES = 256;
+export const TOO_SLOW = `The script was stopped after ${SCRIPT_SECONDS} s. Nothing was written.`;
+
+export interface ScriptJob {
+  kind: 'script';
+  code: string;
+  files: Pick<NewFile, 'name' | 'content'>[];
+}
+
+export interface ScriptOutcome {
+  status: 'done' | 'failed';
+  /** The last expression as text, or the error. */
+  text: string;
+  printed: string;
+  written: NewFile[];
+}
+
+export interface ParseJob {
+  kind: 'parse';
+  name: string;
+  content: Blob;
+  /** Absent when masking is off. */
+  secret?: string;
+}
+
+/** Work that could hang or swell, and so runs in a Worker that can be ended. */
+export type Job = ScriptJob | ParseJob;
+export type JobResult<Given extends Job> = Given extends ScriptJob ? ScriptOutcome : NewFile[];
+export type RunJob = <Given extends Job>(job: Given, signal?: AbortSignal) => Promise<JobResult<Given>>;
+
+/** Between the extension's worker and the offscreen document. Unlike `runtime` messages, it carries blobs. */
+export const JOB_CHANNEL = 'jobs';
+export type JobAnswer = { result: JobResult<Job> } | { problem: Problem };
+export type JobMessage = { id: string } & ({ job: Job } | { cancel: true } | { answer: JobAnswer });

@@ -1,0 +1,66 @@
+import { findList } from '../../catalog/results/find-list.ts';
+import type { Outcome } from '../../domain/effect.ts';
+import { counted } from '../../domain/files/file.ts';
+import { isJsonObject } from '../../domain/json.ts';
+import { type Call, type ConsoleRead, dataOf } from '../console-read.ts';
+import { nextPage, type Paging } from './next-page.ts';
+
+const MAX_PAGES = 5000;
+
+export interface PageWalk extends Call {
+  first: Outcome;
+  paging: Paging;
+  read: ConsoleRead;
+  maxRows: number;
+  /** Takes each response, with the rows that are new in it. Gives a reason to stop, if it has one. */
+  take(data: unknown, rows: unknown[]): Promise<string | undefined> | undefined;
+  onProgress(text: string): void;
+}
+
+/** Rows that an earlier page had are taken out of the response itself, so that a `select` does not see them either. */
+function dropRepeats(items: unknown[], seen: Set<unknown>): number {
+  const ids = items.map((row) => (isJsonObject(row) ? row.id : undefined));
+  if (ids.some((id) => id === undefined || id === null) || new Set(ids).size < ids.length) return 0;
+  const fresh = items.filter((_, index) => !seen.has(ids[index]));
+  for (const id of ids) seen.add(id);
+  items.length = 0;
+  for (const row of fresh) items.push(row);
+  return ids.length - fresh.length;
+}
+
+/** Reads a list to its end. Gives the reason why what was taken may not be the whole of it, if there is one. */
+export async function followPages(walk: PageWalk): Promise<string | undefined> {
+  const { operation, paging, maxRows } = walk;
+  const seen = new Set<unknown>();
+  let { call, first: outcome } = walk;
+  let [rows, repeats, longest, lastPage] = [0, 0, 0, ''];
+  for (let pages = 1; ; pages++) {
+    const data = dataOf(outcome, walk);
+    const list = findList(data);
+    if (!list) return pages > 1 && data ? `page ${pages} was not a list` : undefined;
+    const { length } = list.items;
+    const total = list.total ?? outcome.total;
+    const next = nextPage(call, list, paging);
+    const thisPage = JSON.stringify([list.items[0], list.items.at(-1), length]);
+    if (thisPage === lastPage) return 'the console gave the same page twice';
+    repeats += dropRepeats(list.items, seen);
+    rows += list.items.length;
+    const stop = await walk.take(data, list.items);
+    if (stop) return stop;
+    walk.onProgress(`${rows.toLocaleString('en')}${total ? ` of ${total.toLocaleString('en')}` : ''} rows`);
+
+    // A first page that is shorter than was asked proves nothing: servers cap a page's size without saying so.
+    const isLast = !(list.hasMore ?? (total === undefined ? length >= longest : rows + repeats < total));
+    if (isLast || length === 0 || !next) {
+      if (total !== undefined && rows < total) return `the console counts ${counted(total, 'row')}, and gave ${rows}`;
+      if (list.hasMore && length > 0) return 'more pages follow, but the operation has no way to ask for them';
+      return repeats > 0
+        ? `${counted(repeats, 'row')} came twice, so the list moved and rows may be missing`
+        : undefined;
+    }
+    if (rows >= maxRows) return `it stopped at the limit of ${counted(maxRows, 'row')}`;
+    if (pages >= MAX_PAGES) return `it stopped at the limit of ${counted(MAX_PAGES, 'page')}`;
+    [call, longest, lastPage] = [next, Math.max(longest, length), thisPage];
+    outcome = await walk.read({ operation, call });
+  }
+}

@@ -1,0 +1,45 @@
+import { findErrorBlocks, severityOf } from '../../catalog/results/error-blocks.ts';
+
+const MAX_LENGTH = 300;
+const FRAME = /^\s*(at |File "|raise |throw |\^+$)/;
+const PREFIX =
+  /^(\W{0,2}(\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d)\S*|\W{0,2}(DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b\W?|[45]0(?= )|[\s|-]+)+/i;
+/** What differs between two runs that failed for one reason. A status or an exit code is part of the reason. */
+const VARYING: [RegExp, string][] = [
+  [/\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b|\b0x[\da-f]+\b|\b(?=[a-f]*\d)[\da-f]{8,}\b/gi, '<id>'],
+  [/\d{4}-\d\d-\d\d([T ][\d:.,]+(Z|[+-]\d\d:?\d\d)?)?/g, '<time>'],
+  [
+    /(?<!\b(?:http|status|code|errno|signal|error|returned)\W{1,3}\d*|\d|\b[a-z]{1,2})(?!\d{3} (?:client|server) error)\d+([.,]\d+)*/gi,
+    '<n>',
+  ],
+];
+
+/** A log line without its time and level. */
+export function messageOf(line: string): string {
+  return line
+    .slice(0, 2 * MAX_LENGTH)
+    .replace(PREFIX, '')
+    .trim()
+    .slice(0, MAX_LENGTH);
+}
+
+/** `own` is what names the run itself, such as its id. */
+export function signatureOf(message: string, own: readonly string[] = []): string {
+  const unnamed = own.reduce((text, name) => (/^\w{0,7}$/.test(name) ? text : text.replaceAll(name, '<run>')), message);
+  return VARYING.reduce((text, [pattern, mark]) => text.replace(pattern, mark), unnamed).replace(/\s+/g, ' ');
+}
+
+/** The line that says why a run failed. Earlier exceptions were survived, and later plain errors only report the end. */
+export function errorLineOf(lines: readonly string[]): string | undefined {
+  const traceback = lines.findLastIndex((line) => line.includes('Traceback (most recent'));
+  const raised = traceback >= 0 && lines.slice(traceback + 1).find((line) => !/^\s/.test(line));
+  if (raised) return messageOf(raised);
+  const blocks = findErrorBlocks(lines).map(({ start, end }) =>
+    lines.slice(start, end).filter((line) => !FRAME.test(line)),
+  );
+  const exception = blocks.flat().findLast((line) => severityOf(line) === 'exception');
+  const [first, second] = blocks[0] ?? [];
+  const onlyAnnounces = first && second && /(exception|error|:)$/i.test(first);
+  const line = exception ?? (onlyAnnounces ? second : first) ?? lines.findLast((one) => severityOf(one) === 'warning');
+  return line && messageOf(line);
+}
