@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import { setTimeout as pause } from 'node:timers/promises';
 import { deserialize, serialize, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import yaml from 'js-yaml';
@@ -50,20 +48,17 @@ async function peakWorkerHeap({ browser }, work) {
   );
   const { sessionId } = await devtools.send('Target.attachToTarget', { targetId, flatten: false });
   const message = JSON.stringify({ id: 1, method: 'Runtime.getHeapUsage' });
-  let isDone = false;
-  const working = work().finally(() => {
-    isDone = true;
-  });
   let peak = 0;
-  while (!isDone) {
-    const [[answer]] = await Promise.all([
-      once(devtools, 'Target.receivedMessageFromTarget'),
-      devtools.send('Target.sendMessageToTarget', { sessionId, message }),
-    ]);
-    peak = Math.max(peak, JSON.parse(answer.message).result.totalSize);
-    await pause(10);
-  }
-  await working;
+  // The worker's own events arrive here too, and have no result.
+  devtools.on('Target.receivedMessageFromTarget', (answer) => {
+    peak = Math.max(peak, JSON.parse(answer.message).result?.totalSize ?? 0);
+  });
+  const sample = () => devtools.send('Target.sendMessageToTarget', { sessionId, message });
+  await sample();
+  const timer = setInterval(() => sample().catch(() => clearInterval(timer)), 20);
+  await work().finally(() => clearInterval(timer));
+  await sample();
+  if (peak === 0) throw new Error('The worker did not report its heap.');
   return peak;
 }
 
