@@ -53,7 +53,13 @@ export async function startPage(): Promise<void> {
     dock.update(state, false);
     return state;
   };
-  globalThis.navigation?.addEventListener('currententrychange', dock.moved, { signal });
+  // Filters rewrite the query all the time, and name no screen.
+  const screenOf = (url: string | null): string | undefined => url?.replace(/\?[^#]*/g, '');
+  globalThis.navigation?.addEventListener(
+    'currententrychange',
+    ({ from }) => screenOf(from.url) !== screenOf(location.href) && dock.moved(),
+    { signal },
+  );
   addEventListener('pageshow', ({ persisted }) => persisted && sync(), { signal });
   const { open } = await sync();
   if (wasOpen && open === undefined) dock.act('restore');

@@ -162,6 +162,26 @@ test('three quick reloads in mid-reply lose nothing', async () => {
   expect([model.requests.length, await panel.composer().inputValue()]).toEqual([1, 'Next question']);
 });
 
+test('turning the copilot off says so, hides it once the panel is closed, and deletes nothing', async () => {
+  const options = await browser.context.newPage();
+  await options.goto(`chrome-extension://${browser.extensionId}/options.html`);
+  const turn = (value) =>
+    options.evaluate(async (value) => {
+      const opening = indexedDB.open('studio-copilot');
+      await new Promise((resolve) => opening.addEventListener('success', resolve));
+      opening.result.transaction('settings', 'readwrite').objectStore('settings').put({ name: 'enabled', value });
+      await chrome.runtime.sendMessage({ type: 'settings_changed' });
+    }, value);
+  await turn(false);
+  await panel.find('[data-problem=turned_off]').waitFor();
+  await panel.button('Close panel').click();
+  await page.locator('studio-copilot').waitFor({ state: 'detached' });
+  await turn(true);
+  await options.close();
+  await openPanel(page);
+  await expect.poll(panel.title).toBe('Count');
+});
+
 test('an idle panel lets the worker stay asleep, and wakes it with the next message', async () => {
   model.play('Awake');
   await panel.frame().evaluate(() => {
@@ -226,4 +246,11 @@ test('with the database full the panel says that history is not being saved, and
   await panel.find('[data-decision=approve]').click();
   await panel.frame().getByText('History is not being saved').waitFor();
   expect(site.jobs.has('backup')).toBe(true);
+});
+
+test('with the local server stopped the panel says that it is not running, and offers Check again', async () => {
+  await site.close();
+  await page.evaluate(() => history.pushState(null, '', '/jobs/backup'));
+  await panel.frame().getByText('The local server is not running').waitFor();
+  expect(await panel.button('Check again').isVisible()).toBe(true);
 });

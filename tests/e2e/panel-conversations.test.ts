@@ -1,28 +1,14 @@
 import { readFile } from 'node:fs/promises';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, test } from 'vitest';
 import { openPanel, typeMessage } from '../../cli/browser/panel.ts';
-import { startCopilot } from '../support/copilot.ts';
-import { held, panelIn, words } from '../support/panel.ts';
+import { held, panelIn, startOnStudio, words } from '../support/panel.ts';
 import { read } from '../support/scripted-model.ts';
-import { FAILED_RUN, startTestStudio } from '../support/studio.ts';
+import { FAILED_RUN } from '../support/studio.ts';
 
 // These tests tell one story: each starts from the tabs and the history that the one before it left.
-let studio;
-let copilot;
-let page;
-let panel;
-beforeAll(async () => {
-  studio = await startTestStudio();
-  copilot = await startCopilot(studio.url + FAILED_RUN, { signIn: (tab) => studio.signIn(tab) });
-  page = copilot.page;
-  page.setDefaultTimeout(10_000);
-  panel = panelIn(page);
-  copilot.model.play(({ text }) => `Reply to ${text}`);
-});
-afterAll(async () => {
-  await copilot?.close();
-  await studio?.close();
-});
+const { studio, copilot, page, panel, close } = await startOnStudio();
+afterAll(close);
+copilot.model.play(({ text }) => `Reply to ${text}`);
 
 const pageWidth = () => page.evaluate(() => innerWidth - document.documentElement.offsetWidth);
 const markOn = (row) => row.locator('.dot').evaluateAll((dots) => dots[0]?.dataset.mark);

@@ -1,27 +1,12 @@
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
-import { followRun, typeMessage } from '../../cli/browser/panel.ts';
-import { startCopilot } from '../support/copilot.ts';
-import { held, panelIn, words } from '../support/panel.ts';
+import { afterAll, afterEach, beforeEach, expect, test } from 'vitest';
+import { followRun, typeMessage, waitForPanel } from '../../cli/browser/panel.ts';
+import { held, startOnStudio, words } from '../support/panel.ts';
 import { read, write } from '../support/scripted-model.ts';
-import { FAILED_RUN, startTestStudio } from '../support/studio.ts';
 
-let studio;
-let copilot;
-let page;
-let panel;
-beforeAll(async () => {
-  studio = await startTestStudio();
-  copilot = await startCopilot(studio.url + FAILED_RUN, { signIn: (tab) => studio.signIn(tab) });
-  page = copilot.page;
-  page.setDefaultTimeout(10_000);
-  panel = panelIn(page);
-});
+const { studio, copilot, page, panel, close } = await startOnStudio();
+afterAll(close);
 beforeEach(() => panel.startNew());
 afterEach(() => studio.intercept(undefined));
-afterAll(async () => {
-  await copilot?.close();
-  await studio?.close();
-});
 
 const inProject = (path) => ({ parameters: { path: { projectId: 'production', ...path } } });
 const readLogs = read('getRunLogs', inProject({ runId: 'run-1042' }));
@@ -172,6 +157,37 @@ test('a console that is down switches the panel off and keeps the message, until
   ]);
 });
 
+test('the context menu quotes the selection into the composer, unsent, and the browser command toggles', async () => {
+  // Automation reaches neither the browser's menu nor its shortcuts, so their events are raised in the worker.
+  const raise = (api, event, detail) =>
+    copilot.browser.context.serviceWorkers()[0].evaluate(
+      async ([api, event, detail, url]) => {
+        const tab = (await chrome.tabs.query({})).find((one) => one.url === url);
+        chrome[api][event].dispatch(detail, tab);
+      },
+      [api, event, detail, page.url()],
+    );
+  copilot.model.play('Never asked');
+  await panel.composer().fill('What is this?');
+  await raise('commands', 'onCommand', 'toggle-panel');
+  await expect.poll(panel.isOpen).toBe(false);
+  await raise('contextMenus', 'onClicked', { menuItemId: 'quote', selectionText: 'one\ntwo' });
+  await expect.poll(() => panel.composer().inputValue()).toBe('What is this?\n\n> one\n> two\n\n');
+  expect([await panel.isOpen(), copilot.model.requests]).toEqual([true, []]);
+  await panel.composer().fill('');
+});
+
+test('the panel says Connecting while it opens, and keeps what is typed meanwhile', async () => {
+  const slow = held();
+  studio.intercept(({ url }) => (url === '/api/me' ? slow.reply() : undefined));
+  await page.reload();
+  await (await waitForPanel(page)).getByText('Connecting…').waitFor();
+  await panel.composer().fill('Early');
+  slow.release();
+  await panel.find('main').waitFor();
+  expect(await panel.composer().inputValue()).toBe('Early');
+});
+
 test('a whole conversation with an approval works from the keyboard alone', async () => {
   const agentId = 'test-summarizer-bot';
   copilot.model.play(write('deleteAgent', inProject({ agentId })), 'Deleted.');
@@ -189,4 +205,21 @@ test('a whole conversation with an approval works from the keyboard alone', asyn
   await expect.poll(() => panel.texts('[data-reply]')).toEqual(['Deleted.']);
   expect(studio.state.production.agents.map(({ id }) => id)).not.toContain(agentId);
   await panel.find('textarea:focus').waitFor();
+});
+
+test('the panel says Reconnecting when the worker drops in mid-reply, and the reply goes on', async () => {
+  const replies = [held().reply, () => 'Taken up again'];
+  copilot.model.play(() => replies.shift()());
+  await typeMessage(page, 'Take your time');
+  await expect.poll(() => copilot.model.requests).toHaveLength(1);
+  await panel.frame().getByText('Thinking…').waitFor();
+  await panel.find('footer').evaluate((footer) => {
+    globalThis.said = '';
+    new MutationObserver(() => Object.assign(globalThis, { said: said + footer.textContent })).observe(footer, {
+      childList: true,
+    });
+  });
+  await copilot.killWorker();
+  expect((await followRun(page, null)).reply).toBe('Taken up again');
+  expect(await panel.frame().evaluate('said')).toContain('Reconnecting');
 });

@@ -1,6 +1,8 @@
 import { createRequire } from 'node:module';
 import { expect } from 'vitest';
 import { findPanel, typeMessage, waitForPanel } from '../../cli/browser/panel.ts';
+import { startCopilot } from './copilot.ts';
+import { FAILED_RUN, startTestStudio } from './studio.ts';
 
 const { source: axeSource } = createRequire(import.meta.url)('axe-core');
 
@@ -87,3 +89,12 @@ export function held() {
 }
 
 export const words = (count, word = 'word') => Array.from({ length: count }, (_, index) => word + index).join(' ');
+
+/** The sample Studio's failed run, with its owner signed in and the panel open. */
+export async function startOnStudio() {
+  const studio = await startTestStudio();
+  const copilot = await startCopilot(studio.url + FAILED_RUN, { signIn: (tab) => studio.signIn(tab) });
+  copilot.page.setDefaultTimeout(10_000);
+  const close = () => Promise.all([copilot.close(), studio.close()]);
+  return { studio, copilot, page: copilot.page, panel: panelIn(copilot.page), close };
+}

@@ -7,7 +7,11 @@ import { isJsonObject } from '../../domain/json.ts';
 import { z } from '../../domain/zod.ts';
 import { addConversation } from '../../store/writes/conversations.ts';
 
-const fileSchema = z.object({ title: z.string(), events: z.array(z.unknown()).min(1) });
+const fileSchema = z.object({
+  formatVersion: z.literal(FILE_FORMAT_VERSION),
+  title: z.string(),
+  events: z.array(z.unknown()).min(1),
+});
 
 function parseJson(text: string): unknown {
   if (text.length > MAX_FILE_BYTES) throw new Failure('bad_input', FILE_TOO_LARGE);
@@ -35,8 +39,8 @@ function parseFile(text: string): { title: string; events: ConversationEvent[] }
   if (!isJsonObject(file) || file.format !== FILE_FORMAT) {
     throw new Failure('bad_input', 'This file is not a conversation exported from Studio Copilot.');
   }
-  if (file.formatVersion !== FILE_FORMAT_VERSION) {
-    const versions = `formatVersion ${JSON.stringify(file.formatVersion)}, and this release reads ${FILE_FORMAT_VERSION}`;
+  if (typeof file.formatVersion === 'number' && file.formatVersion > FILE_FORMAT_VERSION) {
+    const versions = `formatVersion ${file.formatVersion}, and this release reads ${FILE_FORMAT_VERSION}`;
     throw new Failure('bad_input', `This file has ${versions}. Update Studio Copilot to import it.`);
   }
   const { title, events } = check(fileSchema, file, 'This file');
@@ -49,7 +53,7 @@ export async function importConversation(owner: Owner, text: string): Promise<st
   const id = crypto.randomUUID();
   const now = Date.now();
   const events = file.events.map((event, seq) => ({ ...event, conversationId: id, seq }));
-  const last = events.at(-1);
+  const last = events.findLast(({ agentId }) => !agentId);
   const status = last?.type === 'run_ended' && last.ending !== 'paused' ? last.ending : 'interrupted';
   if (last && last.type !== 'run_ended') {
     const { runId, at } = last;

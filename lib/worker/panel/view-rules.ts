@@ -21,7 +21,7 @@ function afterClosingTab({ view, tabs }: Layout, id: string): Layout {
   const others = tabs.filter((tab) => tab !== id);
   const neighbour = others[place] ?? others[place - 1];
   if (view.conversationId !== id) return { view, tabs: others };
-  // Someone who is deleting from the history stays in it.
+  // Someone who is looking at the history stays in it.
   const open = view.open && (view.history || neighbour !== undefined);
   return { view: { ...view, open, conversationId: neighbour }, tabs: others };
 }

@@ -27,7 +27,7 @@ export function toJson(title: string, events: readonly ConversationEvent[]): str
 
 /** Text that was not written as Markdown stays text in a viewer. */
 function literal(text: string): string {
-  return text.replace(/[\\`*_[\]<>#]/g, '\\$&');
+  return text.replace(/[\\`*_[\]<>#&]/g, '\\$&');
 }
 
 function stepLine({ result, durationMs }: EventOf<'tool_step'>): string {

@@ -12,12 +12,13 @@ export const live = signal<LiveReply | undefined>(undefined);
 const isGoing = computed(() => shown.value?.conversation?.status === 'going');
 export const reconnecting = computed(() => isGoing.value && !connected.value);
 
-/** The last stored event that took the place of streamed text. */
-const settledAt = computed(
-  () =>
-    shown.value?.events.findLast(({ type, agentId }) => !agentId && (type === 'model_step' || type === 'run_ended'))
-      ?.seq,
-);
+/** Changes when another conversation is shown, or a stored event takes the place of streamed text. */
+const replyKey = computed(() => {
+  const settled = shown.value?.events.findLast(
+    ({ type, agentId }) => !agentId && (type === 'model_step' || type === 'run_ended'),
+  );
+  return `${shownId.value} ${settled?.seq}`;
+});
 
 /** A worker that has died in mid-run starts again, and takes the run up, when a port opens. */
 function wakeWorker(): () => void {
@@ -47,15 +48,17 @@ export function followLiveReply(): void {
       live.value = reply;
     });
   });
-  effect(() => {
-    const id = shownId.value;
-    const seq = settledAt.value;
+  // A run's start clears nothing: the port can bring its first token before the store says that it is going.
+  replyKey.subscribe(() => {
     cancelAnimationFrame(frame);
     live.value = undefined;
+  });
+  // After a reload, what was saved stands in until the next token.
+  effect(() => {
+    const key = replyKey.value;
     if (!isGoing.value) return;
-    // After a reload, what was saved stands in until the next token.
-    void readLiveReply(id).then((saved) => {
-      if (id === shownId.peek() && seq === settledAt.peek()) live.value ??= saved;
+    void readLiveReply(shownId.peek()).then((saved) => {
+      if (key === replyKey.peek()) live.value ??= saved;
     });
   });
 }

@@ -69,7 +69,8 @@ function EntryView({ entry, active, ...props }: RunViewProps & { entry: Entry; a
       return <RunPause problem={entry.problem} onResume={() => attempt({ type: 'resume', conversationId })} />;
     case 'ending': {
       const retry = () => attempt({ type: 'retry', conversationId }).then(focusComposer);
-      return <RunEnd entry={entry} onRetry={isNewest && isIdle ? retry : undefined} />;
+      const isUndo = run.events.some(({ type }) => type === 'undo_requested');
+      return <RunEnd entry={entry} onRetry={isNewest && isIdle && !isUndo ? retry : undefined} />;
     }
   }
 }
