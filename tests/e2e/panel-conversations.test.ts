@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { afterAll, describe, expect, test } from 'vitest';
-import { openPanel, typeMessage } from '../../cli/browser/panel.ts';
+import { openPanel, typeMessage, waitForPanel } from '../../cli/browser/panel.ts';
 import { held, panelIn, startOnStudio, words } from '../support/panel.ts';
 import { read } from '../support/scripted-model.ts';
 import { FAILED_RUN } from '../support/studio.ts';
@@ -200,6 +200,18 @@ describe('whose conversations they are', () => {
     await expect.poll(() => panel.texts('[data-reply]')).toEqual(['Back again']);
   });
 
+  test('what is typed while the panel finds out who is here stays in the composer', async () => {
+    const slow = held();
+    await page.goto('about:blank');
+    studio.intercept(({ url }) => (url === '/api/me' ? slow.reply() : undefined));
+    await studio.signIn(page, 'member', FAILED_RUN);
+    await waitForPanel(page);
+    await panel.composer().fill('Typed early');
+    slow.release();
+    await expect.poll(panel.title).toBe('New conversation');
+    await expect.poll(() => panel.composer().inputValue()).toBe('Typed early');
+  });
+
   test('each project has its own', async () => {
     await returnAs('owner', '/projects/staging/runs');
     expect(await historyTitles()).toEqual([]);
@@ -217,7 +229,8 @@ describe('whose conversations they are', () => {
     const before = await stored();
     expect(before).not.toContain(0);
     await page.getByRole('button', { name: 'Sign out' }).click();
-    await expect.poll(stored).toEqual([0, 0, 0, 0, before.at(-1)]);
+    // The member's draft is not the owner's to remove.
+    await expect.poll(stored).toEqual([0, 0, 1, 0, before.at(-1)]);
     await expect.poll(() => panel.texts('[data-problem=signed_out]')).toHaveLength(1);
   });
 });

@@ -1,6 +1,7 @@
 import { render } from 'preact';
 import { Panel } from './panel.tsx';
 import { followDraft } from './state/draft.ts';
+import { leaveWhatIsGone } from './state/leave.ts';
 import { followLiveReply } from './state/live.ts';
 import { followConversation } from './state/shown.ts';
 import { checkStatus, followStatus } from './state/status.ts';
@@ -32,5 +33,6 @@ export function startFrame(): void {
   followConversation();
   followLiveReply();
   followDraft();
+  leaveWhatIsGone();
   render(<Panel />, document.body);
 }

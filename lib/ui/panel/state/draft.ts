@@ -41,6 +41,13 @@ export function setDraft(text: string, key = draftKey.peek()): void {
   void save();
 }
 
+export function moveDraftToEmpty(key: string): void {
+  const { [key]: text, '': waiting } = drafts.peek();
+  if (!text) return;
+  setDraft(waiting ? `${waiting}\n\n${text}` : text, '');
+  setDraft('', key);
+}
+
 async function deliver(text: string, replaces?: number): Promise<void> {
   if (text.length > MAX_MESSAGE_LENGTH) {
     const [length, limit] = [text.length, MAX_MESSAGE_LENGTH].map((count) => count.toLocaleString('en'));

@@ -3,8 +3,8 @@ import { liveQuery } from 'dexie';
 import type { Conversation } from '../../../domain/conversation.ts';
 import type { ConversationEvent } from '../../../domain/events.ts';
 import { openDatabase, readConversation, readEvents, readRunsBefore } from '../../../store/reads.ts';
-import { checkStatus, owner, reportStorageError } from './status.ts';
-import { act, view } from './view.ts';
+import { owner, reportStorageError } from './status.ts';
+import { view } from './view.ts';
 import { request } from './worker-port.ts';
 
 const PAGE_OF_EVENTS = 60;
@@ -24,14 +24,19 @@ function newId(): string {
 
 /** The id that the empty conversation will have, known early so that its first token is not missed. */
 const emptyId = signal(newId());
-const loaded = signal<(Shown & { owner: string }) | undefined>(undefined);
+const loaded = signal<(Shown & { owner: string; gone: boolean }) | undefined>(undefined);
 const pageIsVisible = signal(!document.hidden);
 
 export const shownId = computed(() => view.value.conversationId ?? emptyId.value);
+const current = computed(() =>
+  loaded.value?.id === shownId.value && loaded.value.owner === owner.value ? loaded.value : undefined,
+);
+/** The view names a conversation that this person does not have. */
+export const isGone = computed(() => current.value?.gone === true);
 /** Undefined while it loads. */
 export const shown = computed((): Shown | undefined => {
   if (!owner.value) return { id: shownId.value, events: [] };
-  return loaded.value?.id === shownId.value && loaded.value.owner === owner.value ? loaded.value : undefined;
+  return isGone.value ? undefined : current.value;
 });
 
 function eventsHeld(id: string): readonly ConversationEvent[] {
@@ -58,12 +63,6 @@ export async function showEarlier(count = PAGE_OF_EVENTS): Promise<void> {
   if (held && held.events[0] === first) loaded.value = { ...held, events: [...earlier, ...held.events] };
 }
 
-/** The conversation has been deleted or is someone else's, unless it is our idea of who is here that is out of date. */
-async function leaveUnlessOwnerChanged(id: string, ownerKey: string): Promise<void> {
-  await checkStatus();
-  if (owner.peek() === ownerKey && view.peek().conversationId === id) await act({ kind: 'leave' });
-}
-
 export function followConversation(): void {
   openDatabase().catch(reportStorageError);
   effect(() => {
@@ -73,8 +72,8 @@ export function followConversation(): void {
     const subscription = liveQuery(() => readNews(id, ownerKey)).subscribe(({ conversation, events }) => {
       const held = conversation ? eventsHeld(id) : [];
       const news = events.filter(({ seq }) => seq > (held.at(-1)?.seq ?? -1));
-      loaded.value = { id, owner: ownerKey, conversation, events: news.length > 0 ? [...held, ...news] : held };
-      if (!conversation && view.peek().conversationId === id) void leaveUnlessOwnerChanged(id, ownerKey);
+      const gone = !conversation && view.peek().conversationId === id;
+      loaded.value = { id, owner: ownerKey, gone, conversation, events: news.length > 0 ? [...held, ...news] : held };
     }, reportStorageError);
     return () => {
       subscription.unsubscribe();
