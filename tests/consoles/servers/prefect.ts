@@ -65,7 +65,7 @@ async function seed(api, databasePath) {
 }
 
 /** `guarded` turns on Prefect's password and its CSRF protection, and leaves the server empty. */
-export async function startPrefect({ guarded = false } = {}) {
+export async function startPrefect({ guarded = false, seedWith = seed } = {}) {
   const sandbox = createSandbox(installed(PACKAGES));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
@@ -79,6 +79,6 @@ export async function startPrefect({ guarded = false } = {}) {
     ...(guarded && { PREFECT_SERVER_API_AUTH_STRING: password, PREFECT_SERVER_CSRF_PROTECTION_ENABLED: 'true' }),
   });
   await sandbox.answers(`${url}/api/health`);
-  const facts = guarded ? { password } : await seed(apiClient(`${url}/api`), `${sandbox.home}/prefect.db`);
+  const facts = guarded ? { password } : await seedWith(apiClient(`${url}/api`), `${sandbox.home}/prefect.db`);
   return { facts: { url, ...facts }, stop: sandbox.stop };
 }
