@@ -13,18 +13,20 @@ const IN_PROJECT = '/api/projects/{projectId}';
 
 async function readInventory(): Promise<Inventory> {
   const list = async <Kind extends 'skills' | 'agents' | 'connections'>(kind: Kind) =>
-    (await request<{ items: Shown<Kind>[] }>('GET', `${inProject(kind)}?limit=100`)).items;
+    (await request<{ items: Shown<Kind>[] }>('GET', `${inProject(kind)}?limit=500`)).items;
   const [models, skills, agents, connections] = await Promise.all([
     request<Project['modelPresets']>('GET', inProject('model-presets')),
     list('skills'),
     list('agents'),
     list('connections'),
   ]);
+  const enabled = connections.filter((connection) => connection.enabled);
+  const withTools = enabled.map(({ id }) => request<Shown<'connections'>>('GET', inProject('connections', id)));
   return {
     ...models,
     skills: skills.map(({ id, description }) => ({ id, description })),
     agents: agents.filter(({ version }) => version > 0).map(({ id, description }) => ({ id, description })),
-    connections: connections.filter(({ enabled }) => enabled).map(({ id, tools }) => ({ id, tools })),
+    connections: (await Promise.all(withTools)).map(({ id, tools }) => ({ id, tools })),
   };
 }
 

@@ -1,0 +1,73 @@
+import { partOf } from '../../../bridge/diagnose.ts';
+import { digest } from '../../domain/digest.ts';
+import type { OpenEditor } from '../../domain/editor.ts';
+import type { Connection, Effect, Outcome } from '../../domain/effect.ts';
+import { nameOf, readEditor, tellEditor } from './bridge.ts';
+import { type LookUp, lookUp } from './look-ups.ts';
+import type { CallScript } from './page-script.ts';
+import type { Intent } from './plan/intent.ts';
+import { type Plan, planMutation } from './plan/plan.ts';
+import { previewOf } from './plan/preview.ts';
+import { refuseOverwrite, requireSeen, type Seen, see } from './seen.ts';
+
+export const EDITOR = 'editor';
+
+export interface EditorOptions extends Pick<Connection, 'writeMode' | 'identify'> {
+  bridge: CallScript;
+  allowsEdits(editor: OpenEditor): Promise<boolean>;
+  /** The conversation's own, which outlives the worker. */
+  memory: { recall(): Promise<Seen | undefined>; remember(seen: Seen): Promise<void> };
+}
+
+/** The editor in a run's own tab. The gate previews an effect just before it sends it, so that is where it is checked. */
+export function editorConnection({ bridge, allowsEdits, memory, ...person }: EditorOptions): Connection {
+  const previewed = new WeakMap<Effect, { plan: Plan; seen: Seen }>();
+
+  async function seeAgain(seen: Seen, editor: OpenEditor, part: string): Promise<void> {
+    await memory.remember({ ...seen, parts: { ...seen.parts, ...(await see(editor, [part])).parts } });
+  }
+
+  async function read(request: LookUp): Promise<Outcome> {
+    const editor = await readEditor(bridge);
+    const data = lookUp(editor, request);
+    if (request.type === 'readDraft') {
+      const seen = request.stepId ? await memory.recall() : undefined;
+      if (seen?.editor === nameOf(editor)) await seeAgain(seen, editor, `step:${request.stepId}`);
+      else await memory.remember(await see(editor));
+    }
+    return { status: 'done', data };
+  }
+
+  async function apply(effect: Effect): Promise<Outcome> {
+    const checked = previewed.get(effect);
+    if (!checked) throw new Error('A mutation is previewed before it is sent.');
+    const { mutation, before, after } = checked.plan;
+    await tellEditor(bridge, { method: 'apply', mutation, revision: before.revision });
+    // An editor may tidy what it is given, which must not pass for the person's edit.
+    const tidied = await readEditor(bridge).catch(() => after);
+    if (mutation.type !== 'moveStep') await seeAgain(checked.seen, tidied, partOf(mutation));
+    return { status: 'done', data: mutation.type === 'addStep' ? { stepId: mutation.stepId } : undefined };
+  }
+
+  return {
+    id: EDITOR,
+    ...person,
+    async preview(effect) {
+      const editor = await readEditor(bridge);
+      const seen = requireSeen(await memory.recall(), editor);
+      const plan = planMutation(editor, effect.request as Intent);
+      await refuseOverwrite(seen, plan);
+      const shown = previewOf(plan, effect.title);
+      previewed.set(effect, { plan, seen });
+      return {
+        ...shown,
+        target: nameOf(editor),
+        // A step is added as shown wherever else the person has worked, so long as its place is the same.
+        basis: await digest([plan.mutation, shown.changes]),
+        request: JSON.stringify({ draftId: editor.id, pending: [plan.mutation] }),
+        ruling: { access: 'write', routine: await allowsEdits(editor) },
+      };
+    },
+    send: (effect) => (effect.access === 'read' ? read(effect.request as LookUp) : apply(effect)),
+  };
+}

@@ -1,0 +1,93 @@
+import { digest } from '../../../domain/digest.ts';
+import { PROPOSAL_TOOLS } from '../../../domain/editor.ts';
+import type { FieldValue, FormCall, FormField } from '../../../domain/editor-page.ts';
+import type { Connection, Effect, Forecast, Outcome } from '../../../domain/effect.ts';
+import { Failure } from '../../../domain/failure.ts';
+import { askScript, type CallScript } from '../page-script.ts';
+import { type Form, fieldValueSchema, findField, readForm, shownValue, valueFor } from './form.ts';
+
+export const FORM = 'form';
+const MAX_LISTED_LENGTH = 2000;
+const MAX_LISTED_OPTIONS = 30;
+
+type Setting = Extract<FormCall, { method: 'set' }>;
+
+function describe(field: FormField, whole: boolean): object {
+  const { value, options, name } = field;
+  const shown = typeof value === 'boolean' ? value : value && shownValue(field, value);
+  const isLong = value === undefined || (!whole && String(shown).length > MAX_LISTED_LENGTH);
+  const labels = options?.map((option) => option.label || option.value);
+  const more = whole ? 0 : (labels?.length ?? 0) - MAX_LISTED_OPTIONS;
+  return {
+    ...field,
+    name: name && name !== field.field ? name : undefined,
+    value: isLong ? undefined : shown,
+    options: more > 0 ? labels?.slice(0, MAX_LISTED_OPTIONS) : labels,
+    note:
+      value === undefined
+        ? 'Too long to read or set.'
+        : isLong || more > 0
+          ? 'Read this field alone to see it all.'
+          : undefined,
+  };
+}
+
+function settingFor(form: Form, field: FormField, given: unknown): Setting {
+  if (field.value === undefined) throw new Failure('refused', `"${field.field}" holds too much to replace.`);
+  const value = valueFor(field, given);
+  if (String(value) === String(field.value)) throw new Failure('bad_input', `"${field.field}" holds that already.`);
+  return { method: 'set', path: form.path, field: field.field, before: field.value, value };
+}
+
+const basisOf = ({ path, field }: Setting, value: unknown): Promise<string> => digest([path, field, value]);
+
+/** Whatever form is open in a run's own tab. The form knows nothing of the copilot. */
+export function formConnection(script: CallScript, person: Pick<Connection, 'writeMode' | 'identify'>): Connection {
+  const previewed = new WeakMap<Effect, Setting>();
+  /** What each field held once the form had taken the value in. The outcome has it only redacted. */
+  const taken = new WeakMap<Effect, FieldValue>();
+
+  async function preview(effect: Effect): Promise<Forecast> {
+    const request = effect.request as { field: string; value: unknown; path?: string };
+    const form = await readForm(script);
+    if (request.path && request.path !== form.path) throw new Failure('refused', 'That form is no longer open.');
+    const field = findField(form, request.field);
+    const setting = settingFor(form, field, request.value);
+    const { path, before, value } = setting;
+    previewed.set(effect, setting);
+    return {
+      sentence: `Set “${field.field}”`,
+      target: path,
+      changes: [{ field: field.field, before: shownValue(field, before), after: shownValue(field, value) }],
+      basis: await basisOf(setting, before),
+      async inverse() {
+        if (field.options && [before].flat().some((one) => !field.options?.some((option) => option.value === one)))
+          return undefined;
+        const call = JSON.stringify({ field: field.field, value: before, path });
+        return { tool: PROPOSAL_TOOLS.setField, arguments: call, basis: await basisOf(setting, taken.get(effect)) };
+      },
+    };
+  }
+
+  async function set(effect: Effect): Promise<Outcome> {
+    const setting = previewed.get(effect);
+    if (!setting) throw new Error('A field is previewed before it is set.');
+    const now = await askScript(script, setting, fieldValueSchema);
+    taken.set(effect, now);
+    if (String(now) === String(setting.before)) throw new Failure('refused', 'The form put its own value back.');
+    return { status: 'done', data: String(now) === String(setting.value) ? undefined : { nowHolds: now } };
+  }
+
+  async function read({ field }: { field?: string }): Promise<Outcome> {
+    const form = await readForm(script);
+    const fields = field ? [describe(findField(form, field), true)] : form.fields.map((one) => describe(one, false));
+    return { status: 'done', data: fields };
+  }
+
+  return {
+    id: FORM,
+    ...person,
+    preview,
+    send: (effect) => (effect.access === 'read' ? read(effect.request as { field?: string }) : set(effect)),
+  };
+}

@@ -1,0 +1,94 @@
+import type { FieldValue, FormCall, FormField } from '../../../domain/editor-page.ts';
+import { Failure } from '../../../domain/failure.ts';
+import { isSecretName } from '../../../domain/secrets.ts';
+import { z } from '../../../domain/zod.ts';
+import { askScript, type CallScript } from '../page-script.ts';
+
+export const fieldValueSchema = z.union([z.string(), z.boolean(), z.array(z.string())]);
+const formSchema = z.object({
+  path: z.string(),
+  fields: z.array(
+    z.object({
+      field: z.string().max(200),
+      name: z.string(),
+      type: z.string().max(20),
+      value: fieldValueSchema.optional(),
+      options: z.array(z.object({ value: z.string(), label: z.string() })).optional(),
+      required: z.boolean().optional(),
+    }),
+  ),
+});
+
+export interface Form {
+  path: string;
+  fields: FormField[];
+}
+
+const plain = (words: string): string =>
+  words
+    .replace(/\([^()]*\)/g, '')
+    .trim()
+    .toLowerCase();
+
+/** Also the Value beside a Key of DB_PASSWORD, and the Value on a screen of secrets. */
+function isSecret({ field, name, type }: FormField, { path, fields }: Form): boolean {
+  if (type === 'checkbox') return false;
+  if (isSecretName(field.replace(/\(.*/, '')) || isSecretName(name)) return true;
+  if (![field, name].some((words) => /^(val|value|data)$/.test(plain(words)))) return false;
+  const namesSecret = ({ field: label, value }: FormField) =>
+    /\b(key|name)$/.test(plain(label)) && isSecretName(String(value));
+  return /secret|credential/i.test(path) || fields.some(namesSecret);
+}
+
+export async function readForm(script: CallScript): Promise<Form> {
+  const form = await askScript(script, { method: 'read' } satisfies FormCall, formSchema);
+  const fields = form.fields.filter((field) => !isSecret(field, form));
+  if (fields.length === 0) throw new Failure('refused', 'No form is open, or it holds only secrets.');
+  return { path: form.path, fields };
+}
+
+export function findField({ fields }: Form, wanted: string): FormField {
+  const [found, ...others] =
+    [
+      fields.filter(({ field }) => field === wanted),
+      fields.filter(({ name }) => name === wanted),
+      fields.filter(({ field, name }) => [field, name].some((words) => words && plain(words) === plain(wanted))),
+    ].find(({ length }) => length > 0) ?? [];
+  if (found && others.length === 0) return found;
+  const choices = (found ? [found, ...others] : fields).map(({ field }) => JSON.stringify(field)).join(', ');
+  const problem = found
+    ? `Several fields match "${wanted}".`
+    : `The open form has no field "${wanted}" that may be set.`;
+  throw new Failure('bad_input', `${problem}\nChoose from ${choices.slice(0, 2000)}.`);
+}
+
+function optionFor({ field, options = [] }: FormField, wanted: unknown): string {
+  const text = String(wanted);
+  const option =
+    options.find(({ value }) => value === text) ??
+    options.find(({ label }) => label.trim().toLowerCase() === text.trim().toLowerCase());
+  if (option) return option.value;
+  const choices = options.map(({ label, value }) => label || value).join(', ');
+  throw new Failure('bad_input', `"${field}" has no option "${text}".\nChoose from ${choices.slice(0, 2000)}.`);
+}
+
+/** The model's value in the form that this kind of control holds. */
+export function valueFor(field: FormField, given: unknown): FieldValue {
+  if (field.type === 'checkbox') {
+    if (/^(true|false)$/i.test(String(given))) return /true/i.test(String(given));
+    throw new Failure('bad_input', `"${field.field}" takes true or false.`);
+  }
+  if (field.type === 'select-multiple') return [given ?? []].flat().map((one) => optionFor(field, one));
+  if (field.options) return optionFor(field, given);
+  if (typeof given !== 'object' || given === null) return String(given ?? '').replaceAll('\r\n', '\n');
+  return JSON.stringify(given, null, /^(code|textarea)$/.test(field.type) ? 2 : undefined);
+}
+
+/** A value as the person sees it in the control. */
+export function shownValue({ options }: FormField, value: FieldValue): string {
+  if (typeof value === 'boolean') return value ? 'On' : 'Off';
+  return [value]
+    .flat()
+    .map((one) => options?.find((option) => option.value === one)?.label ?? one)
+    .join(', ');
+}

@@ -1,0 +1,30 @@
+// Page code imports these types, so this file holds no zod schema.
+
+import type { EditorKind } from '../../bridge/drafts.ts';
+
+/** What a screen has that the copilot could edit. It decides which tools are offered, and holds none of the page's data. */
+export interface Editables {
+  editor?: EditorKind;
+  form?: boolean;
+}
+
+export type FieldValue = string | boolean | string[];
+
+export interface FormField {
+  /** Unique in the form: the label, or else the name. */
+  field: string;
+  name: string;
+  type: string;
+  /** Absent when it is too long to offer. */
+  value?: FieldValue;
+  options?: { value: string; label: string }[];
+  required?: boolean;
+}
+
+export type FormCall =
+  | { method: 'read' }
+  /** Refused unless the field, on the page at `path`, still holds `before`. */
+  | { method: 'set'; path: string; field: string; before: FieldValue; value: FieldValue };
+
+/** The name under which an injected script leaves its function. It takes and gives JSON text. */
+export type PageScript = 'copilot-bridge' | 'copilot-forms';

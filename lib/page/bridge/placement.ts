@@ -1,0 +1,48 @@
+import { EDITOR_ATTRIBUTE } from '../../../bridge/protocol.ts';
+import type { DockState } from '../../domain/page-messages.ts';
+import { storage } from '../runtime.ts';
+import { openEditorKind } from './editables.ts';
+
+const NARROW = '(max-width: 1179px)';
+
+interface PlacedDock {
+  state: DockState;
+  hasFocus(): boolean;
+  /** Opens or collapses the panel, and leaves the keyboard where it is. */
+  setOpen(open: boolean): void;
+  /** An editor has come or gone. */
+  onEditor(): void;
+}
+
+/** Follows the editor: the panel is the workflow editor's main pane, and a collapsible one beside the agent editor. */
+export function followEditor(dock: PlacedDock, signal: AbortSignal): (byPerson: boolean) => void {
+  const { state } = dock;
+  const narrow = matchMedia(NARROW);
+  const key = (): string => `editorCollapsed:${state.installationId}`;
+  let placedFor: string | undefined;
+
+  async function placeBesideAgent(keepsFocus: boolean): Promise<void> {
+    const collapsed = narrow.matches || (await storage.local.get(key()))[key()] === true;
+    // Someone who asked the copilot to open the editor is still talking to it.
+    if (placedFor === 'agent' && !(keepsFocus && dock.hasFocus())) dock.setOpen(!collapsed);
+  }
+
+  function settle(byPerson: boolean): void {
+    const editor = state.enabled && !signal.aborted ? openEditorKind() : undefined;
+    const hasEntered = editor !== placedFor;
+    placedFor = editor;
+    if (editor === 'workflow') dock.setOpen(true);
+    if (editor !== 'agent') return;
+    if (hasEntered) void placeBesideAgent(true);
+    else if (byPerson && !narrow.matches) void storage.local.set({ [key()]: !state.open });
+  }
+
+  const observer = new MutationObserver(() => {
+    settle(false);
+    dock.onEditor();
+  });
+  observer.observe(document.documentElement, { attributeFilter: [EDITOR_ATTRIBUTE] });
+  signal.addEventListener('abort', () => observer.disconnect());
+  narrow.addEventListener('change', () => placeBesideAgent(false), { signal });
+  return settle;
+}

@@ -1,0 +1,96 @@
+import type { FieldValue, FormField } from '../../domain/editor-page.ts';
+import { codeEditorAt } from './code-editors.ts';
+import { CODE_EDITOR, formControls, SWITCH } from './controls.ts';
+import { groupLabelOf, labelOf } from './labels.ts';
+
+const MAX_FIELDS = 200;
+const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc)/;
+
+export interface LiveField extends Omit<FormField, 'value'> {
+  element: HTMLElement;
+  read(): FieldValue;
+  write(value: FieldValue): void;
+}
+type Access = Pick<LiveField, 'type' | 'options' | 'read' | 'write'>;
+
+function announce(control: Element): void {
+  for (const type of ['input', 'change']) control.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+}
+
+function textAccess(control: HTMLInputElement): Access {
+  return {
+    type: control.type,
+    read: () => control.value,
+    write(value) {
+      // Checked on a copy, so that a value which the control would drop or mangle changes nothing.
+      const trial = Object.assign(control.cloneNode() as HTMLInputElement, { value });
+      if (trial.value !== value) throw new Error(`A ${control.type} field cannot hold that value.`);
+      // React shadows `value` on the element, and ignores the event after a write that it has seen.
+      Reflect.set(Object.getPrototypeOf(control), 'value', value, control);
+      announce(control);
+    },
+  };
+}
+
+function selectAccess(select: HTMLSelectElement): Access {
+  const options = [...select.options];
+  return {
+    type: select.type,
+    options: options.filter((one) => one.selected || !one.disabled).map(({ value, label }) => ({ value, label })),
+    read: () => (select.multiple ? [...select.selectedOptions].map(({ value }) => value) : select.value),
+    write(value) {
+      for (const option of options) option.selected = [value].flat().includes(option.value);
+      announce(select);
+    },
+  };
+}
+
+function radioAccess(radios: HTMLInputElement[]): Access {
+  return {
+    type: 'radio',
+    options: radios.map((radio) => ({ value: radio.value, label: labelOf(radio, radios) })),
+    read: () => radios.find(({ checked }) => checked)?.value ?? '',
+    write: (value) => radios.find((radio) => radio.value === value)?.click(),
+  };
+}
+
+function tickAccess(control: HTMLElement): Access {
+  const read = (): boolean => (control as HTMLInputElement).checked ?? control.ariaChecked === 'true';
+  return { type: 'checkbox', read, write: (value) => value !== read() && control.click() };
+}
+
+function accessTo(control: HTMLElement, controls: HTMLElement[]): Access | undefined {
+  if (control.matches(CODE_EDITOR)) {
+    const editor = codeEditorAt(control);
+    return editor && { type: 'code', ...editor };
+  }
+  if (control instanceof HTMLSelectElement) return selectAccess(control);
+  if (control.matches(`[type=checkbox], ${SWITCH}`)) return tickAccess(control);
+  const input = control as HTMLInputElement;
+  if (input.type !== 'radio') return textAccess(input);
+  const radios = (controls as HTMLInputElement[]).filter(
+    ({ type, name, form }) => type === 'radio' && name === input.name && form === input.form,
+  );
+  return radios[0] === input ? radioAccess(radios) : undefined;
+}
+
+/** A password that the person has revealed is a text field, and some consoles mask a text field with CSS. */
+function isMasked(control: HTMLElement): boolean {
+  const masking = getComputedStyle(control).getPropertyValue('-webkit-text-security');
+  return SECRET_AUTOCOMPLETE.test(control.getAttribute('autocomplete') ?? '') || !['', 'none'].includes(masking);
+}
+
+export function liveFields(): LiveField[] {
+  const controls = formControls().slice(0, MAX_FIELDS);
+  const counts = new Map<string, number>();
+  return controls.flatMap((element) => {
+    const access = isMasked(element) ? undefined : accessTo(element, controls);
+    if (!access) return [];
+    const input = element as HTMLInputElement;
+    const label = (access.type === 'radio' ? groupLabelOf(input) : labelOf(element, controls)) || access.type;
+    const count = (counts.get(label) ?? 0) + 1;
+    counts.set(label, count);
+    const field = count > 1 ? `${label} (${count})` : label;
+    return { ...access, element, field, name: input.name || element.id, required: input.required || undefined };
+  });
+}

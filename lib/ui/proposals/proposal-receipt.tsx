@@ -1,0 +1,57 @@
+import { Ban, Check, CircleAlert, CircleHelp, Undo2 } from 'lucide-preact';
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { PROPOSAL_TOOLS } from '../../domain/editor.ts';
+import { toProblem } from '../../domain/failure.ts';
+import type { ToolCall } from '../../domain/model.ts';
+import type { ReceiptProps } from '../cards/receipt.tsx';
+import { visible } from '../cards/value.tsx';
+import { Proposal } from './proposal.tsx';
+
+const ENDINGS = {
+  done: { Icon: Check, word: 'Applied' },
+  failed: { Icon: CircleAlert, word: 'Not applied' },
+  unknown: { Icon: CircleHelp, word: 'Outcome unknown' },
+  rejected: { Icon: Ban, word: 'Dismissed' },
+  cancelled: { Icon: Ban, word: 'Cancelled' },
+};
+
+export function isProposal({ name }: ToolCall): boolean {
+  return Object.values(PROPOSAL_TOOLS).includes(name);
+}
+
+export function ProposalReceipt({ step: { result }, undone, onUndo }: ReceiptProps): JSX.Element {
+  const { status, receipt, title, output } = result;
+  const [error, setError] = useState('');
+  if (status === 'done' && receipt?.automatic) {
+    return (
+      <section class="proposal" aria-label="Applied automatically" data-receipt={status}>
+        <Proposal {...receipt.automatic} />
+        <p class="proposal-receipt">
+          <Check /> Applied automatically
+        </p>
+      </section>
+    );
+  }
+  const { Icon, word } = undone ? { Icon: Undo2, word: 'Undone' } : ENDINGS[status];
+  // Any further line of a refusal is advice to the model.
+  const detail = error || (status === 'failed' && output.split('\n')[0]);
+  return (
+    <div class="proposal-receipt" data-receipt={status}>
+      <Icon />
+      <p>
+        {word} — {visible(receipt?.sentence ?? title)}
+        {detail && <small role={error ? 'alert' : undefined}>{detail}</small>}
+      </p>
+      {receipt?.inverse && onUndo && !undone && (
+        <button
+          type="button"
+          class="receipt-action"
+          onClick={() => onUndo().catch((failure) => setError(toProblem(failure).message))}
+        >
+          <Undo2 /> Undo
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+import { browser } from 'wxt/browser';
+import { readEditor } from '../../connections/editor/bridge.ts';
+import { type EditorOptions, editorConnection } from '../../connections/editor/connection.ts';
+import { formConnection } from '../../connections/editor/forms/connection.ts';
+import type { Seen } from '../../connections/editor/seen.ts';
+import type { OpenEditor } from '../../domain/editor.ts';
+import type { Editables } from '../../domain/editor-page.ts';
+import type { Connection } from '../../domain/effect.ts';
+import type { Installation, WriteMode } from '../../domain/installation.ts';
+import type { Gate } from '../../gate/gate.ts';
+import { readInstallation } from '../../settings/installations.ts';
+import { tabsOf } from '../control/content-script.ts';
+import type { Seat } from '../seat.ts';
+import { tabPage } from '../tab-page.ts';
+import { allowsEdits } from './allow-edits.ts';
+import { pageScript, within } from './inject.ts';
+
+/** A frozen tab answers only when it wakes. */
+const TAB_PATIENCE_MS = 1500;
+const SCREEN_PATIENCE_MS = 4000;
+
+export interface Editing {
+  editables(): Editables;
+  connections: Connection[];
+  /** The gate, looking at the screen again after each pass, since that is when the next tools are chosen. */
+  following(gate: Gate): Gate;
+}
+
+/** In any tab: an editor saves over an API write wherever that came from. */
+export async function openEditors(installation: Installation): Promise<OpenEditor[]> {
+  async function editorIn(tabId: number): Promise<OpenEditor[]> {
+    const found = await within(TAB_PATIENCE_MS, tabPage(tabId, installation).ask('find_editables', {}));
+    return found?.editor ? [await readEditor(pageScript('copilot-bridge', tabId, installation))] : [];
+  }
+  return (await Promise.all((await tabsOf(installation)).map((tabId) => editorIn(tabId).catch(() => [])))).flat();
+}
+
+function memoryOf(conversationId: string): EditorOptions['memory'] {
+  const key = `draft-seen:${conversationId}`;
+  return {
+    recall: async () => (await browser.storage.session.get(key))[key] as Seen | undefined,
+    remember: (seen) => browser.storage.session.set({ [key]: seen }),
+  };
+}
+
+/** What a run needs to edit whatever is, or comes to be, on its tab's screen. */
+export async function editingFor({ tabId, session, page }: Seat, conversationId: string): Promise<Editing> {
+  const { installation } = session;
+  const look = async (justMoved: boolean): Promise<Editables> =>
+    (await within(SCREEN_PATIENCE_MS, page.ask('find_editables', { justMoved })).catch(() => undefined)) ?? {};
+  let editables = await look(false);
+  const person = {
+    identify: () => session.identify(),
+    // A console's Write without asking is about its API. Only Allow edits lets a proposal through.
+    async writeMode(): Promise<WriteMode> {
+      const now = await readInstallation(installation.id);
+      return now?.enabled && now.writeMode !== 'read_only' ? 'ask' : 'read_only';
+    },
+  };
+  const editor = editorConnection({
+    ...person,
+    bridge: pageScript('copilot-bridge', tabId, installation),
+    allowsEdits: (open) => allowsEdits(tabId, open),
+    memory: memoryOf(conversationId),
+  });
+  return {
+    editables: () => editables,
+    connections: [editor, formConnection(pageScript('copilot-forms', tabId, installation), person)],
+    following: (gate) => ({
+      async pass(passages, ...rest) {
+        await gate.pass(passages, ...rest);
+        editables = await look(passages.some(({ effect }) => effect.operation === 'navigate'));
+      },
+    }),
+  };
+}
