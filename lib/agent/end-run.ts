@@ -12,7 +12,10 @@ export function foregoneResult({ sent, asked }: OpenCall): ToolResult | undefine
     return { status: 'unknown', title: sent, output };
   }
   if (asked?.decision?.kind !== 'reject') return undefined;
-  return { status: 'rejected', title: actOf(asked.item), output: 'The person rejected this. Nothing was sent.' };
+  const output = asked.item.effect.proposal
+    ? 'The person dismissed this, and nothing changed. Do not propose it again.'
+    : 'The person rejected this. Nothing was sent.';
+  return { status: 'rejected', title: actOf(asked.item), output };
 }
 
 /** Every open call gets a result, so the next request is well-formed and nothing is left spinning. */

@@ -73,9 +73,10 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
     }
     case 'card_answered': {
       const openCalls = state.openCalls.map((open) => withDecision(open, event.answer));
-      // Unticking some of a card's writes lets the run go on. Rejecting them all ends it.
+      // Unticking some of a card's writes lets the run go on. So does dismissing a proposal. Rejecting them all ends it.
       const rejected = openCalls.every(
-        ({ asked }) => asked?.cardId !== event.answer.cardId || asked.decision?.kind === 'reject',
+        ({ asked }) =>
+          asked?.cardId !== event.answer.cardId || (asked.decision?.kind === 'reject' && !asked.item.effect.proposal),
       );
       return { ...state, openCalls, openCard: undefined, rejected, stepsSincePause: 0, unattended: false };
     }

@@ -38,6 +38,8 @@ export const receiptSchema = z.object({
   /** The console's own words, when it refused. */
   detail: z.string().optional(),
   inverse: inverseSchema.optional(),
+  /** The card that a proposal would have had, when Allow edits let it through. */
+  automatic: cardItemSchema.pick({ effect: true, preview: true }).optional(),
   /** The screen was not refreshed, because a form on it has unsaved input. */
   staleScreen: z.boolean().optional(),
 });
@@ -46,5 +48,5 @@ export type Receipt = z.infer<typeof receiptSchema>;
 /** A write in one line, with its target's name. */
 export function actOf({ effect, preview: { sentence, target } }: Pick<CardItem, 'effect' | 'preview'>): string {
   const act = (sentence ?? effect.title).replace(/\.$/, '');
-  return target && !act.includes(target) ? `${act}: ${target}` : act;
+  return !effect.proposal && target && !act.includes(target) ? `${act}: ${target}` : act;
 }

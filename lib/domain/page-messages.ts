@@ -1,6 +1,7 @@
 // The content script imports these types, so this file holds no zod schema.
 
 import type { NavigationWay, PageReads } from './console-page.ts';
+import type { Editables } from './editor-page.ts';
 
 /** All that a page learns of the panel. */
 export interface DockState {
@@ -9,6 +10,8 @@ export interface DockState {
   /** Somebody has tabs on this installation, so the frame that draws them is worth loading. */
   mayHaveTabs: boolean;
   tabCount: number;
+  /** Under which the panel's place beside an editor is remembered. */
+  installationId?: string;
 }
 
 /** What the worker may ask of a console's page, and what comes back. */
@@ -18,6 +21,7 @@ export interface PageRequests extends PageReads {
   navigate: { input: { url: string; by: NavigationWay }; output: { url: string } };
   unsaved_input: { input: Record<string, never>; output: { unsaved: boolean; loadedAt: number } };
   refresh: { input: { via?: string }; output: Record<string, never> };
+  find_editables: { input: { justMoved?: boolean }; output: Editables };
   set_dock: { input: Partial<DockState>; output: Record<string, never> };
 }
 

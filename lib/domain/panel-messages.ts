@@ -1,5 +1,6 @@
 import { cardReplySchema } from './card.ts';
 import { MAX_MESSAGE_LENGTH, MAX_TITLE_LENGTH } from './conversation.ts';
+import { type EditorStatus, editorActionSchema } from './editor.ts';
 import type { Problem } from './failure.ts';
 import { workspaceRequests } from './files/messages.ts';
 import type { Installation, Owner } from './installation.ts';
@@ -27,6 +28,7 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('undo'), conversationId, callId: z.string() }),
   z.object({ type: z.literal('open_options'), page: z.enum(['start', 'models', 'installation']) }),
   z.object({ type: z.literal('refresh_screen') }),
+  z.object({ type: z.literal('editor'), action: editorActionSchema }),
   z.object({ type: z.literal('change_view'), action: viewActionSchema }),
   z.object({ type: z.literal('size_toolbar'), tabCount: z.int().nonnegative() }),
   /** Asks for this conversation's streamed text, and no other's. */
@@ -61,6 +63,7 @@ interface PanelAnswers {
   bind: { nextNonce: string; tabId: number; installation: Installation; view: View };
   status: PanelStatus;
   change_view: View;
+  editor: EditorStatus | undefined;
 }
 export type PanelAnswer<Type> = Type extends keyof PanelAnswers ? PanelAnswers[Type] : undefined;
 

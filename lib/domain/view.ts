@@ -10,8 +10,13 @@ export interface View {
   quote?: string;
 }
 
-/** What a page may ask for: none of these names a conversation. `restore` reopens the panel after an update. */
-export const dockActionSchema = z.object({ kind: z.enum(['toggle', 'open', 'copilot', 'history', 'restore']) });
+/**
+ * What a page may ask for: none of these names a conversation. `restore` reopens the panel after an update.
+ * `expand` and `collapse` report what the dock has done by itself beside an editor.
+ */
+export const dockActionSchema = z.object({
+  kind: z.enum(['toggle', 'open', 'copilot', 'history', 'restore', 'expand', 'collapse']),
+});
 export type DockAction = z.infer<typeof dockActionSchema>;
 
 export const viewActionSchema = z.union([

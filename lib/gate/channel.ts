@@ -1,7 +1,9 @@
 import type { Connection, Effect, Forecast, GateRead, Outcome, TypedSecrets } from '../domain/effect.ts';
 import { Failure } from '../domain/failure.ts';
 import type { Approvals } from './approvals.ts';
+import { withoutSecrets } from './proposals.ts';
 import { redact } from './redact.ts';
+import { textRedactor } from './redact-text.ts';
 
 /** The way to a run's connections. Whatever comes back through it has been redacted. */
 export interface Channel {
@@ -42,7 +44,10 @@ export function openChannel(connections: readonly Connection[], approvals: Appro
     connectionFor,
     send,
     read,
-    forecast: (effect) => connectionFor(effect).preview(effect, read),
+    async forecast(effect) {
+      const forecast = await connectionFor(effect).preview(effect, read);
+      return effect.proposal ? withoutSecrets(forecast, textRedactor(await knownValues())) : forecast;
+    },
     redactText: async (text) => String(redact(text, { values: await knownValues().catch(() => []) })),
   };
 }

@@ -48,6 +48,8 @@ export async function consentTo(
   if (asked?.decision?.kind === 'edit') return { reason: REASONS.edited };
   if (asked?.decision?.kind !== 'approve') return {};
   const redeemed = await approvals.redeem({ cardId: asked.cardId, callId: call.id }, owner, effect, at);
+  // A proposal has just been checked again, so its age does not matter.
+  if (effect.proposal && 'refused' in redeemed && redeemed.refused === 'expired') return { secrets: {} };
   if ('refused' in redeemed) return { reason: REASONS[redeemed.refused] };
   if (hasChanged(asked.item, preview)) return { reason: REASONS.changed };
   const lacksSecret = preview.secrets?.some(({ field, required }) => required && !redeemed.secrets[field]);

@@ -1,6 +1,6 @@
 import { actOf } from '../domain/card.ts';
 import { complaintOf } from '../domain/complaint.ts';
-import type { Forecast, Outcome, TypedSecrets } from '../domain/effect.ts';
+import { type Forecast, type Outcome, previewSchema, type TypedSecrets } from '../domain/effect.ts';
 import { Failure, needsSignIn, toProblem } from '../domain/failure.ts';
 import type { Journal, OpenCall } from '../domain/journal.ts';
 import type { PreparedEffect, ToolResult } from '../domain/tool.ts';
@@ -47,9 +47,11 @@ export async function deliver(
     status === 'failed' ? undefined : display?.holdsUnsavedInput().catch(() => undefined),
   ]);
   const detail = status === 'failed' ? complaintOf(outcome) : undefined;
+  const isAutomatic = effect.proposal && !open.asked && !journal.state.isUndo;
+  const automatic = isAutomatic ? { effect, preview: previewSchema.parse(forecast) } : undefined;
   await settle({
     ...result,
-    receipt: { sentence: actOf({ effect, preview: forecast }), detail, inverse, staleScreen },
+    receipt: { sentence: actOf({ effect, preview: forecast }), detail, inverse, automatic, staleScreen },
   });
   if (signedOut) throw signedOut;
   return staleScreen === false;

@@ -9,6 +9,7 @@ import { type Channel, openChannel } from './channel.ts';
 import { consentTo, undoWarning } from './consent.ts';
 import { type Clearance, deliver, type Passage } from './deliver.ts';
 import { type Circumstances, judge } from './policy.ts';
+import { refuseStale } from './proposals.ts';
 
 export type { Passage };
 
@@ -51,7 +52,10 @@ async function admit({ effect, open }: Passage, pass: Pass): Promise<Admission> 
   const { ruling: _ruling, inverse: _inverse, ...preview } = forecast;
   const verdict = verdictOn(forecast);
   const warning = undoWarning(open, preview);
-  const asks = verdict.kind === 'ask' || warning !== undefined || open.asked !== undefined;
+  if (effect.proposal) refuseStale(open, preview);
+  // Pressing Undo on a proposal's receipt is the person's word.
+  const isTakenBack = effect.proposal && pass.journal.state.isUndo;
+  const asks = (verdict.kind === 'ask' && !isTakenBack) || warning !== undefined || open.asked !== undefined;
   if (effect.access !== 'read' && (!asks || open.asked?.decision?.kind === 'approve')) {
     const { person } = await connection.identify();
     if (person !== owner.person) throw new Failure('person_changed', 'Someone else is signed in now.');
@@ -95,6 +99,8 @@ async function passWrites(passages: readonly Passage[], pass: Pass): Promise<Car
   for (const passage of passages) {
     const { effect, open } = passage;
     pass.signal.throwIfAborted();
+    // A proposal may build on the one before it, so each is checked only once that one is settled.
+    if (items.some((item) => item.effect.proposal || effect.proposal)) break;
     const isApproved = open.asked?.decision?.kind === 'approve';
     // Nothing overtakes a write that waits, since it may depend on it. Approved calls of one operation do not.
     const waits = items.some((item) => !isApproved || item.effect.operation !== effect.operation);

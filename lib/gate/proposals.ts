@@ -12,7 +12,10 @@ export function refuseStale({ asked }: OpenCall, now: Preview): void {
 
 /** What a proposal replaces comes from the page. Where that held a secret, Undo would have to store it, so there is none. */
 export function withoutSecrets(forecast: Forecast, redactText: (text: string) => string): Forecast {
-  const changes = forecast.changes?.map((change) => ({ ...change, before: change.before && redactText(change.before) }));
+  const changes = forecast.changes?.map((change) => ({
+    ...change,
+    before: change.before && redactText(change.before),
+  }));
   const isClean = JSON.stringify(changes) === JSON.stringify(forecast.changes);
   return isClean ? forecast : { ...forecast, changes, inverse: undefined };
 }

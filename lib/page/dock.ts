@@ -1,12 +1,14 @@
 import type { DockState } from '../domain/page-messages.ts';
 import type { DockAction } from '../domain/view.ts';
+import { openEditorKind } from './bridge/editables.ts';
+import { followEditor } from './bridge/placement.ts';
 import styles from './dock.css?inline';
 import { element } from './element.ts';
 import { createFrame, postToFrame } from './frame.ts';
 import { listenForKeys } from './keys.ts';
 import { createResizer } from './resizer.ts';
 import { tellWorker } from './runtime.ts';
-import { createToolbar } from './toolbar.ts';
+import { createPill, createToolbar } from './toolbar.ts';
 
 export const HOST_TAG = 'studio-copilot';
 const TAB_WIDTH = 152;
@@ -34,12 +36,13 @@ export function createDock(signal: AbortSignal): Dock {
   const host = element(HOST_TAG, {}, narrowing);
   const root = host.attachShadow({ mode: 'closed' });
   const toolbar = createToolbar(act);
+  const pill = createPill(act);
   const edge = createResizer((resized) => {
     width = resized;
     draw();
   }, signal);
   const panel = element('div', { class: 'panel' }, edge);
-  root.append(element('style', {}, styles), toolbar, panel);
+  root.append(element('style', {}, styles), toolbar, pill, panel);
 
   function draw(): void {
     const { enabled, open, mayHaveTabs, tabCount } = state;
@@ -51,14 +54,18 @@ export function createDock(signal: AbortSignal): Dock {
     if (!host.isConnected) document.documentElement.append(host);
     if (open) panelFrame ??= panel.appendChild(createFrame('panel', 'Copilot'));
     if (mayHaveTabs) tabsFrame ??= toolbar.insertBefore(createFrame('toolbar', 'Conversations'), toolbar.firstChild);
-    const taken = open ? width : 0;
+    const editor = openEditorKind();
+    const [left, taken] = editor === 'workflow' ? [width, 0] : [0, open ? width : 0];
+    panel.classList.toggle('left', left > 0);
+    pill.hidden = open || editor !== 'agent';
     host.toggleAttribute('open', open);
     panel.hidden = !open;
     panel.style.width = `${width}px`;
     toolbar.hidden = !enabled;
-    toolbar.style.cssText = `right:${taken + MARGIN}px;max-width:calc(100% - ${taken + 2 * MARGIN}px)`;
+    toolbar.style.cssText = `right:${taken + MARGIN}px;max-width:calc(100% - ${left + taken + 2 * MARGIN}px)`;
     if (tabsFrame) tabsFrame.style.width = `${Math.min(tabCount * TAB_WIDTH, MAX_TABS_WIDTH)}px`;
-    const rule = open ? `html{width:calc(100% - ${width}px)!important;min-width:0!important}` : '';
+    const shift = left > 0 ? `;margin-left:${left}px!important;--copilot-left:${left}px` : '';
+    const rule = open ? `html{width:calc(100% - ${width}px)!important;min-width:0!important${shift}}` : '';
     if (narrowing.textContent !== rule) narrowing.textContent = rule;
   }
 
@@ -69,9 +76,11 @@ export function createDock(signal: AbortSignal): Dock {
   }
 
   function update(change: Partial<DockState>, focus: boolean): void {
+    const wasOpen = state.open;
     const hadFocus = root.activeElement === panelFrame;
     Object.assign(state, Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined)));
-    if (change.open === false && hadFocus) {
+    place(focus && state.open !== wasOpen);
+    if (!state.open && hadFocus) {
       panelFrame?.blur();
       window.focus();
       (focusedBefore as HTMLElement | null)?.focus({ preventScroll: true });
@@ -86,6 +95,26 @@ export function createDock(signal: AbortSignal): Dock {
     void tellWorker({ type: 'dock_used', action: { kind } });
   }
 
+  function moved(): void {
+    for (const frame of [panelFrame, tabsFrame]) postToFrame(frame, { moved: true });
+  }
+
+  const place = followEditor(
+    {
+      state,
+      hasFocus: () => root.activeElement === panelFrame,
+      setOpen(open) {
+        if (open === state.open) return;
+        update({ open }, false);
+        void tellWorker({ type: 'dock_used', action: { kind: open ? 'expand' : 'collapse' } });
+      },
+      onEditor() {
+        draw();
+        moved();
+      },
+    },
+    signal,
+  );
   listenForKeys(host, act, signal);
   // A framework that renders the whole document removes what it does not know.
   const observer = new MutationObserver(() => host.isConnected || draw());
@@ -98,8 +127,6 @@ export function createDock(signal: AbortSignal): Dock {
   return {
     act: (kind) => host.isConnected && act(kind),
     update,
-    moved() {
-      for (const frame of [panelFrame, tabsFrame]) postToFrame(frame, { moved: true });
-    },
+    moved,
   };
 }

@@ -7,7 +7,7 @@ const MAX_WIDTH = 960;
 const PAGE_KEEPS = 240;
 const KEY_STEPS: Record<string, number> = { ArrowLeft: 24, ArrowRight: -24 };
 
-/** The panel's left edge. The width is the one setting in `storage.local`, shared by every installation and tab. */
+/** The panel's inner edge. The width is the one setting in `storage.local`, shared by every installation and tab. */
 export function createResizer(onWidth: (width: number) => void, signal: AbortSignal): HTMLElement {
   const edge = element('div', {
     class: 'edge',
@@ -18,6 +18,7 @@ export function createResizer(onWidth: (width: number) => void, signal: AbortSig
     'aria-valuemin': String(MIN_WIDTH),
     'aria-valuemax': String(MAX_WIDTH),
   });
+  const isOnLeft = (): boolean => edge.matches('.left > *');
   let wanted = DEFAULT_WIDTH;
   const fitted = (): number => Math.round(Math.max(MIN_WIDTH, Math.min(wanted, MAX_WIDTH, innerWidth - PAGE_KEEPS)));
   const resize = (width: unknown): void => {
@@ -36,11 +37,15 @@ export function createResizer(onWidth: (width: number) => void, signal: AbortSig
     edge.setPointerCapture(event.pointerId);
   });
   edge.addEventListener('pointermove', ({ pointerId, clientX }) => {
-    if (edge.hasPointerCapture(pointerId)) resize(document.documentElement.clientWidth - clientX);
+    if (edge.hasPointerCapture(pointerId))
+      resize(isOnLeft() ? clientX : document.documentElement.clientWidth - clientX);
   });
   edge.addEventListener('pointerup', () => save(wanted));
   edge.addEventListener('dblclick', () => save(DEFAULT_WIDTH));
-  edge.addEventListener('keydown', ({ key }) => KEY_STEPS[key] && save(fitted() + KEY_STEPS[key]));
+  edge.addEventListener(
+    'keydown',
+    ({ key }) => KEY_STEPS[key] && save(fitted() + KEY_STEPS[key] * (isOnLeft() ? -1 : 1)),
+  );
   addEventListener('resize', () => resize(wanted), { signal });
   storage.onChanged.addListener(({ panelWidth }) => resize(panelWidth?.newValue));
   void storage.local.get('panelWidth').then(({ panelWidth }) => resize(panelWidth));

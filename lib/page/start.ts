@@ -1,4 +1,5 @@
 import type { PageRequest } from '../domain/page-messages.ts';
+import { findEditables } from './bridge/editables.ts';
 import { createDock, type Dock, HOST_TAG } from './dock.ts';
 import { readPage } from './read-page.ts';
 import { hasUnsavedInput, refresh, watchInput } from './refresh.ts';
@@ -19,6 +20,8 @@ async function answer(request: PageRequest, dock: Dock): Promise<unknown> {
     case 'refresh':
       await refresh(request.via);
       return {};
+    case 'find_editables':
+      return findEditables(request.justMoved ?? false);
     case 'set_dock':
       dock.update(request, true);
       return {};

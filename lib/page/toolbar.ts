@@ -22,3 +22,15 @@ export function createToolbar(act: (kind: DockAction['kind']) => void): HTMLElem
   history.addEventListener('click', ({ isTrusted }) => isTrusted && act('history'));
   return element('div', { class: 'toolbar', role: 'group', 'aria-label': 'Copilot toolbar' }, copilot, history);
 }
+
+/** What the panel collapses to beside the agent editor. */
+export function createPill(act: (kind: DockAction['kind']) => void): HTMLElement {
+  const pill = element(
+    'button',
+    { class: 'pill copilot', 'aria-label': 'Expand the copilot' },
+    icon(MESSAGE),
+    'Copilot',
+  );
+  pill.addEventListener('click', ({ isTrusted }) => isTrusted && act('open'));
+  return pill;
+}

@@ -1,4 +1,5 @@
 import type { ConsoleSession } from '../connections/console/session.ts';
+import type { Editables } from '../domain/editor-page.ts';
 import type { Identity } from '../domain/installation.ts';
 import type { Page } from '../domain/page-messages.ts';
 import type { Pointer } from '../domain/pointer.ts';
@@ -19,6 +20,8 @@ export interface ToolContext {
   member?: Member;
   /** Absent when it is turned off. */
   workspace?: Workspace;
+  /** What the screen had to edit when it was last looked at. */
+  editables?(): Editables;
 }
 
 /** Gives nothing when the tool is off or has nothing to act on, so that it is not declared. */

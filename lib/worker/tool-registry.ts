@@ -4,6 +4,7 @@ import { callReadOperation } from '../tools/call-read-operation.ts';
 import { callWriteOperation } from '../tools/call-write-operation.ts';
 import type { ToolContext, ToolFactory } from '../tools/define-tool.ts';
 import { describeOperation } from '../tools/describe-operation.ts';
+import { EDITOR_TOOLS } from '../tools/editor/editor-tools.ts';
 import { HARNESS_TOOLS } from '../tools/harness-tools.ts';
 import { listOperations } from '../tools/list-operations.ts';
 import { navigate } from '../tools/navigate.ts';
@@ -19,6 +20,7 @@ const FACTORIES: ToolFactory[] = [
   ...HARNESS_TOOLS,
   ...WORKSPACE_TOOLS,
   agentTools,
+  ...EDITOR_TOOLS,
 ];
 
 export function toolsFor(context: ToolContext): Tool[] {

@@ -1,6 +1,8 @@
-import { Clock, Settings, SquarePen, X } from 'lucide-preact';
+import { Clock, Settings, SquarePen } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { Installation } from '../../domain/installation.ts';
+import { AllowEdits } from '../proposals/allow-edits.tsx';
+import { CloseButton } from '../proposals/close-button.tsx';
 import { IconButton } from './icon-button.tsx';
 import { shown } from './state/shown.ts';
 import { act, attempt, view } from './state/view.ts';
@@ -20,6 +22,7 @@ export function Header({ installation }: { installation: Installation }): JSX.El
         </p>
         <h1 title={title}>{title || 'Copilot'}</h1>
       </div>
+      <AllowEdits />
       <IconButton icon={SquarePen} label="New conversation" onClick={() => act({ kind: 'new' })} />
       <IconButton icon={Clock} label="Chat history" pressed={history} onClick={() => act({ kind: 'history' })} />
       <IconButton
@@ -27,7 +30,7 @@ export function Header({ installation }: { installation: Installation }): JSX.El
         label="Settings"
         onClick={() => attempt({ type: 'open_options', page: 'installation' })}
       />
-      <IconButton icon={X} label="Close panel" onClick={() => act({ kind: 'close' })} />
+      <CloseButton />
     </header>
   );
 }

@@ -31,7 +31,12 @@ export async function dockStateOf({ binding, installation }: ConsoleTab): Promis
     recall(binding, 'view'),
     anyoneHasTabs(installation.id),
   ]);
-  return { enabled: installation.enabled && !turnedOff, open: view?.open, mayHaveTabs };
+  return {
+    enabled: installation.enabled && !turnedOff,
+    open: view?.open,
+    mayHaveTabs,
+    installationId: installation.id,
+  };
 }
 
 export async function tellDock(tabId: number, state: Partial<DockState>): Promise<void> {

@@ -5,6 +5,7 @@ import type { PanelRequest } from '../../domain/panel-messages.ts';
 import { readConversation, readDraft } from '../../store/reads.ts';
 import { deleteConversation, saveDraft, updateConversation } from '../../store/writes/conversations.ts';
 import { answerCard, undoCall } from '../cards.ts';
+import { actOnEditor } from '../editors/panel-actions.ts';
 import { stopRun } from '../runs/scheduler.ts';
 import { resumeRun, sendMessage, startRun } from '../runs/start-run.ts';
 import { type Binding, takeSeat } from '../seat.ts';
@@ -79,6 +80,8 @@ export async function answerPanel(
       return openOptions(binding, request.page);
     case 'refresh_screen':
       return tabPage(binding.tabId, tab.installation).ask('refresh', {});
+    case 'editor':
+      return actOnEditor(binding.tabId, tab.installation, request.action);
     case 'change_view':
       return changeView(binding, request.action);
     case 'size_toolbar':

@@ -34,10 +34,12 @@ export function layoutAfter(layout: Layout, action: ViewAction): Layout {
     case 'toggle':
       return { tabs, view: view.open ? closed : showing(view.conversationId) };
     case 'open':
+    case 'expand':
       return { tabs, view: showing(view.conversationId) };
     case 'restore':
       return { tabs, view: showing(view.conversationId ?? tabs.at(-1)) };
     case 'close':
+    case 'collapse':
       return { tabs, view: closed };
     case 'copilot':
       return { tabs, view: isShowing(undefined) ? closed : showing() };

@@ -19,8 +19,9 @@ export function changeView(binding: Binding, action: ViewAction): Promise<View> 
     const { view, tabs } = layoutAfter({ view: before, tabs: tabsBefore }, action);
     await remember(binding, 'view', view);
     tellFrames({ tabId: binding.tabId, view });
+    const dockKnows = action.kind === 'expand' || action.kind === 'collapse';
     // Being told to open also takes the keyboard into a panel that is open already.
-    if (view.open !== before.open || ['quote', 'pick_tab', 'open'].includes(action.kind))
+    if ((view.open !== before.open && !dockKnows) || ['quote', 'pick_tab', 'open'].includes(action.kind))
       void tellDock(binding.tabId, { open: view.open });
     if (owner && tabs !== tabsBefore) await saveTabs(owner, tabs);
     if (tabsBefore.length === 0 && tabs.length > 0) void syncDocks();

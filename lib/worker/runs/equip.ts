@@ -7,6 +7,7 @@ import type { Equipment } from '../../harness/runner.ts';
 import { harnessOf, type Member } from '../../harness/team.ts';
 import { createModel } from '../../model/create-model.ts';
 import { readProviderSecrets } from '../../settings/providers.ts';
+import { editingFor } from '../editors/editing.ts';
 import { allowOrigin } from '../origin-rules.ts';
 import { type Seat, takeSeat } from '../seat.ts';
 import { toolsFor } from '../tool-registry.ts';
@@ -33,14 +34,18 @@ export async function equip(conversationId: string, member: Member, freshSeat?: 
   if (seat.identity.person !== run.owner.person) {
     throw new Failure('person_changed', `Someone else is signed in. Sign in again as ${run.owner.person}.`);
   }
-  const [model, workspace] = await Promise.all([modelFor(run), workspaceFor(conversationId, run, seat)]);
+  const [model, workspace, editing] = await Promise.all([
+    modelFor(run),
+    workspaceFor(conversationId, run, seat),
+    editingFor(seat, conversationId),
+  ]);
   // Only the agent that the person talks to streams into the thread.
   const publish = member.assignment ? () => {} : liveReplyPublisher(ownerKey(run.owner), conversationId);
   return {
     model,
     instructions: run.settings.instructions,
-    tools: toolsFor({ run, ...seat, pointer: transcript.pointer, member, workspace }),
-    gate: gateFor(run, seat, () => circumstancesOf(member)),
+    tools: toolsFor({ run, ...seat, pointer: transcript.pointer, member, workspace, editables: editing.editables }),
+    gate: editing.following(gateFor(run, seat, () => circumstancesOf(member), editing.connections)),
     onLiveReply: publish,
   };
 }

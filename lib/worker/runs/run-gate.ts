@@ -1,12 +1,15 @@
 import { browser } from 'wxt/browser';
 import { consoleConnection } from '../../connections/console/calls/connection.ts';
+import { guardDrafts } from '../../connections/editor/guard-drafts.ts';
 import { screenConnection } from '../../connections/screen/connection.ts';
+import type { Connection } from '../../domain/effect.ts';
 import type { Run } from '../../domain/run.ts';
 import { Approvals } from '../../gate/approvals.ts';
 import { createGate, type Gate } from '../../gate/gate.ts';
 import type { Circumstances } from '../../gate/policy.ts';
 import { goalConnection } from '../../harness/goal-connection.ts';
 import { readSettings } from '../../settings/settings.ts';
+import { openEditors } from '../editors/editing.ts';
 import type { Seat } from '../seat.ts';
 
 type Situation = Omit<Circumstances, 'injectionGuard'>;
@@ -21,9 +24,17 @@ export function gateFor(
   { owner }: Run,
   { session, page }: Seat,
   situation: () => Situation | Promise<Situation> = () => WATCHED,
+  onScreen: readonly Connection[] = [],
 ): Gate {
   return createGate({
-    connections: [consoleConnection({ session, project: owner.project }, page), screenConnection(page), goalConnection],
+    connections: [
+      guardDrafts(consoleConnection({ session, project: owner.project }, page), () =>
+        openEditors(session.installation),
+      ),
+      ...onScreen,
+      screenConnection(page),
+      goalConnection,
+    ],
     owner,
     approvals: sessionApprovals(),
     circumstances: async () => ({ injectionGuard: (await readSettings()).injectionGuard, ...(await situation()) }),

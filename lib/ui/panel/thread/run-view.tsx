@@ -4,6 +4,8 @@ import type { CardReply } from '../../../domain/card.ts';
 import { ApprovalCard } from '../../cards/approval-card.tsx';
 import { Receipt } from '../../cards/receipt.tsx';
 import { PublishedStep } from '../../files/thread-parts.tsx';
+import { ProposalCard } from '../../proposals/proposal-card.tsx';
+import { isProposal, ProposalReceipt } from '../../proposals/proposal-receipt.tsx';
 import { focusComposer } from '../composer/composer.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 import { live } from '../state/live.ts';
@@ -44,16 +46,19 @@ function EntryView({ entry, active, ...props }: RunViewProps & { entry: Entry; a
       const onAnswer = (answer: CardReply) =>
         request({ type: 'answer_card', conversationId, answer }).then(focusComposer);
       const { card, calls } = entry;
+      const [item] = card.items;
+      if (item?.effect.proposal) return <ProposalCard key={card.id} cardId={card.id} item={item} onAnswer={onAnswer} />;
       return (
         <ApprovalCard key={card.id} card={card} calls={calls} installation={installation.value} onAnswer={onAnswer} />
       );
     }
     case 'receipt': {
       const callId = entry.step.call.id;
+      const Shown = isProposal(entry.step.call) ? ProposalReceipt : Receipt;
       const undo = () => request({ type: 'undo', conversationId, callId });
       return (
         <div>
-          <Receipt
+          <Shown
             step={entry.step}
             undone={undone.has(callId)}
             onUndo={isIdle ? undo : undefined}
