@@ -13,7 +13,7 @@ import { documentationLinks, viewerLeads } from './viewer-page.ts';
 const MAX_BASE_PATH_DEPTH = 3;
 
 function recognise(profiles: Profile[], { title }: Catalog): Profile | undefined {
-  return profiles.find(({ document }) => title.includes(document.title));
+  return profiles.find(({ document }) => title.toLowerCase().includes(document.title.trim().toLowerCase()));
 }
 
 /** The installation with this document, and the profile and API base that follow from it. */
