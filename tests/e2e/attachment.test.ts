@@ -97,7 +97,6 @@ test('a sign-in that expires in mid-run pauses it, deletes nothing, and the run 
 
   await signIn(page);
   const panel = await waitForPanel(page);
-  await panel.getByRole('button', { name: 'Continue' }).click();
   await panel.locator('main:not([data-run-status=paused])').waitFor();
   expect(await followRun(page, null)).toMatchObject({ status: 'finished', reply: 'backup ran out of disk' });
   expect(model.requests).toHaveLength(2);
