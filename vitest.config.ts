@@ -15,7 +15,7 @@ export default defineConfig({
         test: {
           name: 'e2e',
           include: ['tests/e2e/**/*.test.ts'],
-          testTimeout: 60_000,
+          testTimeout: 3 * Number(process.env.BROWSER_WAIT_MS ?? 30_000),
           hookTimeout: 60_000,
           ...inBrowser,
         },

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { connectModel, enableConsole } from './browser/extension.ts';
+import { enableConsole } from './browser/extension.ts';
 import { launchBrowser } from './browser/launch.ts';
 import { askInPanel, openPanel, type Turn } from './browser/panel.ts';
 import { consoleAddress, isOnConsole, visit } from './browser/visit.ts';
@@ -20,9 +20,7 @@ export async function runAsk(args: string[]): Promise<void> {
     if (!isOnConsole(new URL(page.url()), url)) {
       throw new Error(`${url.host} sent the browser to ${new URL(page.url()).host} to sign in, which ask cannot do.`);
     }
-    const endpoint = await chooseModel();
-    if (endpoint) await connectModel(browser, endpoint);
-    await enableConsole(browser, page);
+    await enableConsole(browser, page, await chooseModel());
     await openPanel(page);
     const turns: Turn[] = [];
     for (const message of messages) turns.push(await askInPanel(page, message, values.approve ? 'approve' : 'reject'));

@@ -11,7 +11,13 @@ function isStale(output: string, sources: string[]): boolean {
   return globSync(sources, { cwd: ROOT, absolute: true }).some((source) => statSync(source).mtimeMs >= builtAt);
 }
 
-if (isStale(join(EXTENSION_PATH, 'manifest.json'), ['{entrypoints,lib,public}/**', 'wxt.config.ts', 'package*.json'])) {
+if (
+  isStale(join(EXTENSION_PATH, 'manifest.json'), [
+    '{bridge,entrypoints,lib,public}/**',
+    'wxt.config.ts',
+    'package*.json',
+  ])
+) {
   console.error('Building the extension…');
   await runProgram(process.execPath, [join(ROOT, 'node_modules/wxt/bin/wxt.mjs'), 'build', '--level', 'error', ROOT]);
 }
@@ -28,4 +34,5 @@ if (process.argv.includes('--package')) {
     ssr: { noExternal: true, external: ['playwright-core'] },
     build: { ssr: 'cli/main.ts', outDir: 'dist', rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } } },
   });
+  await runProgram(process.execPath, [join(ROOT, 'node_modules/typescript/bin/tsc'), '-p', join(ROOT, 'bridge')]);
 }

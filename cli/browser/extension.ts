@@ -29,35 +29,52 @@ export async function inNewPage<Value>(
   }
 }
 
-/** Stands in for the browser's permission prompt, which automation cannot click. */
-export async function allowSite(browser: ExtensionBrowser, url: string): Promise<void> {
-  const pattern = `${new URL(url).origin}/*`;
-  await inNewPage(browser, 'chrome://extensions', (page) =>
-    page.evaluate(([id, host]) => chrome.developerPrivate.addHostPermission(id, host), [
-      browser.extensionId,
-      pattern,
-    ] as const),
-  );
-  await inNewPage(browser, '/options.html', (page) =>
-    page.evaluate((host) => chrome.permissions.request({ origins: [host] }), pattern),
-  );
+/** Stands in for the browser's permission prompt, which automation cannot click. `use` then gets an extension page. */
+function withSites(browser: ExtensionBrowser, urls: string[], use: (page: Page) => Promise<void>): Promise<void> {
+  const origins = urls.map((url) => `${new URL(url).origin}/*`);
+  return inNewPage(browser, 'chrome://extensions', async (page) => {
+    await page.evaluate(
+      async ([id, hosts]) => {
+        for (const host of hosts) await chrome.developerPrivate.addHostPermission(id, host);
+      },
+      [browser.extensionId, origins] as const,
+    );
+    await page.goto(`chrome-extension://${browser.extensionId}/popup.html`);
+    await page.evaluate((hosts) => chrome.permissions.request({ origins: hosts }), origins);
+    await use(page);
+  });
 }
 
-export async function connectModel(browser: ExtensionBrowser, endpoint: ModelEndpoint): Promise<void> {
-  await allowSite(browser, endpoint.baseUrl);
-  const { problem } = await inNewPage(browser, '/options.html', (page) =>
-    page.evaluate((message) => chrome.runtime.sendMessage(message), { type: 'connect_model', ...endpoint }),
-  );
+async function sendModel(popup: Page, endpoint: ModelEndpoint): Promise<void> {
+  const { problem } = await popup.evaluate((message) => chrome.runtime.sendMessage(message), {
+    type: 'connect_model',
+    ...endpoint,
+  });
   if (problem) throw new Error(problem.message);
 }
 
-/** Presses the popup's button for the console that is open in `page`. */
-export async function enableConsole(browser: ExtensionBrowser, page: Page): Promise<void> {
-  await allowSite(browser, page.url());
-  await inNewPage(browser, '/popup.html', async (popup) => {
+export function allowSite(browser: ExtensionBrowser, url: string): Promise<void> {
+  return withSites(browser, [url], async () => {});
+}
+
+export function connectModel(browser: ExtensionBrowser, endpoint: ModelEndpoint): Promise<void> {
+  return withSites(browser, [endpoint.baseUrl], (popup) => sendModel(popup, endpoint));
+}
+
+/** Presses the popup's button for the console that is open in `page`, after connecting `endpoint` if there is one. */
+export async function enableConsole(browser: ExtensionBrowser, page: Page, endpoint?: ModelEndpoint): Promise<void> {
+  await withSites(browser, [page.url(), ...(endpoint ? [endpoint.baseUrl] : [])], async (popup) => {
+    if (endpoint) await sendModel(popup, endpoint);
     const tabs = await popup.evaluate(() => chrome.tabs.query({}));
-    await popup.goto(`${popup.url()}?tab=${tabs.find(({ url }) => url === page.url())?.id}`);
-    await popup.getByRole('button', { name: 'Enable on this site' }).click();
+    const { origin } = new URL(page.url());
+    // A single-page app may have moved on to its first screen by now.
+    const tab = tabs.find(({ url }) => url === page.url()) ?? tabs.findLast(({ url }) => url?.startsWith(`${origin}/`));
+    await popup.goto(`${popup.url()}?tab=${tab?.id}`);
+    const enable = popup.getByRole('button', { name: 'Enable on this site' });
+    await enable.or(popup.getByRole('button', { name: /^(Disable|Turn off)/ })).waitFor();
+    if (await enable.isVisible()) await enable.click();
+    // An earlier start may have enabled it before this page had the permission.
+    else if ((await page.locator('studio-copilot').count()) === 0) await page.reload();
     await page.locator('studio-copilot').waitFor({ state: 'attached' });
   });
   await page.bringToFront();

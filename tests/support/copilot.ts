@@ -1,19 +1,22 @@
-import { connectModel, enableConsole } from '../../cli/browser/extension.ts';
+import { enableConsole } from '../../cli/browser/extension.ts';
 import { launchBrowser } from '../../cli/browser/launch.ts';
-import { askInPanel, openPanel } from '../../cli/browser/panel.ts';
+import { askInPanel, openPanel, waitForPanel } from '../../cli/browser/panel.ts';
 import { visit } from '../../cli/browser/visit.ts';
 import { startScriptedModel } from './scripted-model.ts';
+
+// A shorter wait makes a failing test fail sooner.
+const WAIT_MS = Number(process.env.BROWSER_WAIT_MS ?? 30_000);
 
 /** The production extension on a console, with a scripted model and the panel open. */
 export async function startCopilot(url, { signIn, profilePath } = {}) {
   const model = await startScriptedModel();
   const browser = await launchBrowser({ loopbackOnly: true, profilePath });
-  await connectModel(browser, model.endpoint);
   const page = browser.context.pages()[0] ?? (await browser.context.newPage());
   await signIn?.(page);
   await page.goto(url);
-  await enableConsole(browser, page);
+  await enableConsole(browser, page, model.endpoint);
   await openPanel(page);
+  browser.context.setDefaultTimeout(WAIT_MS);
   const copilot = {
     model,
     browser,
@@ -31,6 +34,14 @@ export async function startCopilot(url, { signIn, profilePath } = {}) {
       await copilot.browser.context.close();
       copilot.browser = await launchBrowser({ loopbackOnly: true, profilePath });
       copilot.page = await visit(copilot.browser, new URL(screen));
+    },
+    /** Shows the conversation of the first toolbar tab. */
+    async openFirstTab() {
+      const isToolbar = (frame) => frame.url().endsWith('#toolbar');
+      const toolbar =
+        copilot.page.frames().find(isToolbar) ?? (await copilot.page.waitForEvent('framenavigated', isToolbar));
+      await toolbar.locator('.conversation-tab').first().click();
+      return waitForPanel(copilot.page);
     },
     async close() {
       await copilot.browser.context.close();
