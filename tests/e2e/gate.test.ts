@@ -120,7 +120,7 @@ test('a script in the page cannot read the panel, send, approve or use a panel o
   expect(await own.locator('textarea, [data-card], [data-run]').count()).toBe(0);
   expect([ops.changes, copilot.model.requests.length]).toEqual([[], asked]);
   await card().locator('[data-decision=reject]').click();
-  await panel.locator('[data-receipt=rejected]').last().waitFor();
+  await panel.locator('main[data-run-status=cancelled]').waitFor();
 });
 
 test('ticks, an edit and a typed secret decide what is sent, and unsaved input keeps the screen', async () => {
