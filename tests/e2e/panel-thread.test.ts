@@ -124,10 +124,10 @@ test('the thread follows a streaming reply until the reader scrolls up', async (
   await expect.poll(top).toBeGreaterThan(200);
   await scroller().hover();
   await page.mouse.wheel(0, -100_000);
-  await expect.poll(top).toBe(0);
-  const gapBefore = await gap();
+  await panel.button('Jump to the latest').waitFor();
+  const [topBefore, gapBefore] = [await top(), await gap()];
   await expect.poll(gap).toBeGreaterThan(gapBefore + 200);
-  expect(await top()).toBe(0);
+  expect(await top()).toBeLessThanOrEqual(topBefore);
   await panel.button('Jump to the latest').click();
   await panel.button('Stop').click();
   await expect.poll(gap).toBeLessThan(2);

@@ -1,5 +1,6 @@
 import type { Browser } from 'wxt/browser';
 import { pageNoticeSchema } from '../../domain/page-notices.ts';
+import { startStatusEarly } from './early-status.ts';
 import { issueNonce } from './nonces.ts';
 import { consoleIn, dockStateOf } from './pages.ts';
 import { forgetIfSignedOut } from './sign-out.ts';
@@ -14,6 +15,7 @@ export async function answerPageNotice(message: unknown, sender: Browser.runtime
     case 'page_opened':
       return dockStateOf(found);
     case 'nonce_wanted':
+      if (notice.frame === 'panel') startStatusEarly(found, sender.tab?.url);
       return { nonce: await issueNonce(found.binding, notice.frame) };
     case 'dock_used':
       // An update empties session storage, and with it whose tabs these are.

@@ -11,6 +11,7 @@ import { resumeRun, sendMessage, startRun } from '../runs/start-run.ts';
 import { type Binding, takeSeat } from '../seat.ts';
 import { tabPage } from '../tab-page.ts';
 import { answerWorkspace } from '../workspace/requests.ts';
+import { takeStatus } from './early-status.ts';
 import { importConversation } from './import.ts';
 import { type ConsoleTab, tellDock } from './pages.ts';
 import { panelStatus } from './status.ts';
@@ -63,7 +64,7 @@ export async function answerPanel(
   if ('conversationId' in request && request.conversationId) await requireOwn(binding, request.conversationId);
   switch (request.type) {
     case 'status':
-      return panelStatus(binding, tab.installation);
+      return takeStatus(tab);
     case 'send':
       return send(tab, request.conversationId, request.text, request.replaces);
     case 'retry':

@@ -35,7 +35,8 @@ const current = computed(() =>
 export const isGone = computed(() => current.value?.gone === true);
 /** Undefined while it loads. */
 export const shown = computed((): Shown | undefined => {
-  if (!owner.value) return { id: shownId.value, events: [] };
+  // The empty conversation has nothing to wait for.
+  if (!owner.value || (!view.value.conversationId && !current.value)) return { id: shownId.value, events: [] };
   return isGone.value ? undefined : current.value;
 });
 
