@@ -23,9 +23,10 @@ globalThis.chrome = {
   declarativeNetRequest: { getSessionRules: async () => [], updateSessionRules: nothing },
   alarms: { create: nothing, clear: nothing },
   cookies: {
-    get: nothing,
-    getAll: async ({ url }) =>
-      isConsole(url) ? [{ name: 'session', httpOnly: true, value: tab.cookie.split('=')[1] }] : [],
+    get: async ({ url, name }) =>
+      isConsole(url) && tab.cookie.startsWith(`${name}=`) ? { value: tab.cookie.slice(name.length + 1) } : null,
+    // As in Chromium, when the permission names a port.
+    getAll: async () => [],
   },
   tabs: { get: async () => tab, sendMessage: async (_id, request) => answerAsPage(request) },
 };
