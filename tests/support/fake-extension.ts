@@ -28,7 +28,7 @@ globalThis.chrome = {
     // As in Chromium, when the permission names a port.
     getAll: async () => [],
   },
-  tabs: { get: async () => tab, sendMessage: async (_id, request) => answerAsPage(request) },
+  tabs: { get: async () => tab, query: async () => [tab], sendMessage: async (_id, request) => answerAsPage(request) },
 };
 
 // Node's fetch has no cookie jar, and does not hide a redirect as a browser's does.
