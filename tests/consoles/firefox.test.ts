@@ -4,6 +4,7 @@ import { startPlainConsole } from '../support/plain-console.ts';
 import { read, startScriptedModel, write } from '../support/scripted-model.ts';
 
 const DANGER_BUTTON = [0xc4, 0x2b, 0x35];
+const PANEL_TOP_LINE = [0x6b, 0x72, 0x80];
 
 let site;
 let neighbour;
@@ -70,4 +71,9 @@ test('a message is answered from the console, and a write is sent only once it i
   await expect.poll(() => model.requests.length).toBe(3);
   expect(site.received.filter(({ method }) => method === 'DELETE')).toHaveLength(1);
   expect(site.jobs.has('backup')).toBe(false);
+});
+
+test('the panel is drawn again after a page load', async () => {
+  await page.goto(`${site.url}/jobs/report`);
+  await expect.poll(() => findColour(page, PANEL_TOP_LINE)).toBeDefined();
 });
