@@ -7,8 +7,8 @@ export function findProgram(...names: string[]): string | undefined {
 }
 
 /** The program's output goes to stderr, which keeps stdout for a command's result. */
-export async function runProgram(program: string, args: string[], { quiet = false } = {}): Promise<void> {
-  const child = spawn(program, args, { stdio: quiet ? 'ignore' : ['ignore', 2, 2] });
+export async function runProgram(program: string, args: string[]): Promise<void> {
+  const child = spawn(program, args, { stdio: ['ignore', 2, 2] });
   const [code] = await once(child, 'exit');
   if (code !== 0) throw new Error(`${[program, ...args].join(' ')} failed with exit code ${code}.`);
 }

@@ -1,6 +1,14 @@
 import { type FileHandle, open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ggufHeader, type MetadataValue, padding, TENSOR_TYPE, type TensorEntry } from './gguf.ts';
+import {
+  ggufHeader,
+  type MetadataValue,
+  padding,
+  quantize,
+  quantizedBytes,
+  TENSOR_TYPE,
+  type TensorEntry,
+} from './gguf.ts';
 
 // llama.cpp's own converter needs Python and PyTorch. This one knows only the Llama layout that SmolLM2 has.
 export const SOURCE_FILES = ['config.json', 'tokenizer.json', 'model.safetensors'];
@@ -90,16 +98,19 @@ async function listTensors(source: FileHandle): Promise<SourceTensor[]> {
       const name = Object.entries(TENSOR_NAMES).reduce((text, [from, to]) => text.replace(from, to), sourceName);
       const sourceBytes = end - start;
       // llama.cpp wants vectors as 32-bit floats.
-      const [type, bytes] = shape.length === 1 ? [TENSOR_TYPE.F32, sourceBytes * 2] : [TENSOR_TYPE.BF16, sourceBytes];
+      const [type, bytes] =
+        shape.length === 1 ? [TENSOR_TYPE.F32, sourceBytes * 2] : [TENSOR_TYPE.Q8_0, quantizedBytes(sourceBytes / 2)];
       return { name, shape, type, bytes, start: 8 + length + start, sourceBytes };
     },
   );
 }
 
-function widen(bfloats: Buffer): Buffer {
-  const floats = Buffer.alloc(bfloats.length * 2);
-  for (let at = 0; at < bfloats.length; at += 2) bfloats.copy(floats, at * 2 + 2, at, at + 2);
-  return floats;
+/** A bfloat16 is the upper half of a 32-bit float. */
+function widen(bfloats: Buffer): Float32Array {
+  const halves = new Uint16Array(bfloats.buffer, bfloats.byteOffset, bfloats.length / 2);
+  const floats = new Uint32Array(halves.length);
+  for (let at = 0; at < halves.length; at++) floats[at] = (halves[at] ?? 0) << 16;
+  return new Float32Array(floats.buffer);
 }
 
 /** The source keeps each head's rotary halves apart, and llama.cpp wants them in pairs. */
@@ -124,11 +135,11 @@ export async function convertToGguf(folder: string, path: string): Promise<void>
     await target.appendFile(ggufHeader(metadataOf(config, tokenizer), tensors));
     for (const { name, shape, type, start, sourceBytes } of tensors) {
       let data = await readBytes(source, start, sourceBytes);
-      if (type === TENSOR_TYPE.F32) data = widen(data);
       if (/attn_[qk]\./.test(name))
         data = pairRotaryRows(data, shape[0] ?? 0, config.hidden_size / config.num_attention_heads);
-      await target.appendFile(data);
-      await target.appendFile(padding(data.length));
+      const encoded = type === TENSOR_TYPE.F32 ? widen(data) : quantize(widen(data));
+      await target.appendFile(Buffer.from(encoded.buffer));
+      await target.appendFile(padding(encoded.byteLength));
     }
   } finally {
     await Promise.all([source.close(), target.close()]);

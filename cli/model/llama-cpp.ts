@@ -1,41 +1,66 @@
-import { mkdir } from 'node:fs/promises';
+import { execSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { globSync } from 'tinyglobby';
+import { pathToFileURL } from 'node:url';
 import { HOME } from '../paths.ts';
-import { findProgram, runProgram } from '../programs.ts';
-import { download } from './download.ts';
 
-const FOLDER = join(HOME, 'llama');
-const RELEASE = 'b9222';
+const VERSION = '3.22.3';
+const FOLDER = join(HOME, `node-llama-cpp-${VERSION}`);
 const BUILDS: Record<string, string> = {
-  'linux x64': 'ubuntu-x64.tar.gz',
-  'linux arm64': 'ubuntu-arm64.tar.gz',
-  'darwin x64': 'macos-x64.tar.gz',
-  'darwin arm64': 'macos-arm64.tar.gz',
-  'win32 x64': 'win-cpu-x64.zip',
+  'linux x64': 'linux-x64',
+  'linux arm64': 'linux-arm64',
+  'darwin x64': 'mac-x64',
+  'darwin arm64': 'mac-arm64-metal',
+  'win32 x64': 'win-x64',
+  'win32 arm64': 'win-arm64',
 };
 
-async function install(): Promise<void> {
-  console.error('Installing llama.cpp…');
-  const conda = findProgram('micromamba', 'mamba', 'conda');
-  if (conda) {
-    const build = process.platform === 'darwin' ? 'llama.cpp' : 'llama.cpp=*=cpu*';
-    return runProgram(conda, ['create', '-y', '-q', '-p', FOLDER, '--override-channels', '-c', 'conda-forge', build]);
-  }
-  const build = BUILDS[`${process.platform} ${process.arch}`];
-  if (!build) throw new Error('llama.cpp has no build for this machine. Put llama-server on PATH.');
-  const name = `llama-${RELEASE}-bin-${build}`;
-  await download(`https://github.com/ggml-org/llama.cpp/releases/download/${RELEASE}/${name}`, join(HOME, name));
-  await mkdir(FOLDER, { recursive: true });
-  await runProgram('tar', ['-xf', join(HOME, name), '-C', FOLDER]);
+/** What we use of node-llama-cpp, which is installed only for those who need the embedded model. */
+interface Library {
+  getLlama(options: object): Promise<{ loadModel(options: { modelPath: string }): Promise<LoadedModel> }>;
 }
 
-/** One of llama.cpp's programs: from PATH, else installed from conda-forge, else from llama.cpp's own release. */
-export async function llamaProgram(name: 'llama-server' | 'llama-quantize'): Promise<string> {
-  const find = (): string | undefined =>
-    findProgram(name) ?? globSync(`{,*/,*/bin/}${name}{,.exe}`, { cwd: FOLDER, absolute: true })[0];
-  if (!find()) await install();
-  const path = find();
-  if (!path) throw new Error(`llama.cpp was installed in ${FOLDER}, but it has no ${name}.`);
-  return path;
+export interface LoadedModel {
+  fileInfo: { metadata: { tokenizer: { chat_template?: string } } };
+  tokenize(text: string, specialTokens: boolean): number[];
+  detokenize(tokens: number[], specialTokens: boolean): string;
+  createContext(options: { contextSize: number; threads: number }): Promise<{ getSequence(): Sequence }>;
+}
+
+export interface Sequence {
+  nextTokenIndex: number;
+  /** Keeps the start that the context shares with `tokens`, and drops the rest. */
+  adaptStateToTokens(tokens: number[], allowShift: boolean): Promise<void>;
+  evaluateWithoutGeneratingNewTokens(tokens: number[]): Promise<void>;
+  evaluate(tokens: number[], options: { temperature: number }): AsyncIterable<number>;
+}
+
+async function install(build: string): Promise<void> {
+  console.error('Installing llama.cpp…');
+  await mkdir(FOLDER, { recursive: true });
+  // Naming this machine's build leaves out the others, which come to a gigabyte.
+  const dependencies = { 'node-llama-cpp': VERSION, [build]: VERSION };
+  await writeFile(join(FOLDER, 'package.json'), JSON.stringify({ dependencies }));
+  execSync('npm install --prefix . --omit=optional --ignore-scripts --loglevel=error', {
+    cwd: FOLDER,
+    stdio: ['ignore', 2, 2],
+  });
+}
+
+/** llama.cpp, as a function that loads a GGUF file. It picks the fastest build that this processor can run. */
+export async function llamaCpp(): Promise<(path: string) => Promise<LoadedModel>> {
+  const machine = `${process.platform} ${process.arch}`;
+  if (!BUILDS[machine]) throw new Error(`llama.cpp has no build for ${machine}.`);
+  if (!existsSync(join(FOLDER, 'node_modules', '.package-lock.json')))
+    await install(`@node-llama-cpp/${BUILDS[machine]}`);
+  const entry = createRequire(join(FOLDER, 'package.json')).resolve('node-llama-cpp');
+  const library: Library = await import(pathToFileURL(entry).href);
+  const llama = await library.getLlama({
+    build: 'never',
+    logLevel: 'error',
+    gpu: machine === 'darwin arm64' && 'metal',
+  });
+  return (modelPath) => llama.loadModel({ modelPath });
 }

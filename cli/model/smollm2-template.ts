@@ -15,7 +15,7 @@ export const SMOLLM2_TEMPLATE = `
     {%- if message.tool_calls -%}
       {{- '<tool_call>[' -}}
       {%- for call in message.tool_calls -%}
-        {{- '{"name": "' + call.function.name + '", "arguments": ' + (call.function.arguments | tojson) + '}' -}}
+        {{- '{"name": "' + call.function.name + '", "arguments": ' + call.function.arguments + '}' -}}
         {{- '' if loop.last else ', ' -}}
       {%- endfor -%}
       {{- ']</tool_call>' -}}

@@ -3,10 +3,8 @@ import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { toProblem } from '../../lib/domain/failure.ts';
 import { HOME } from '../paths.ts';
-import { runProgram } from '../programs.ts';
 import { convertToGguf, SOURCE_FILES } from './convert.ts';
 import { download } from './download.ts';
-import { llamaProgram } from './llama-cpp.ts';
 import { SMOLLM2_TEMPLATE } from './smollm2-template.ts';
 
 export interface EmbeddedModel {
@@ -47,10 +45,8 @@ async function fetchWeights(model: EmbeddedModel): Promise<void> {
   const folder = `${path}.source`;
   for (const file of SOURCE_FILES) await download(`${hub}/${file}`, join(folder, file));
   console.error(`Converting ${model.name} for llama.cpp…`);
-  const [whole, quantized] = [join(folder, 'whole.gguf'), join(folder, 'quantized.gguf')];
-  await convertToGguf(folder, whole);
-  await runProgram(await llamaProgram('llama-quantize'), [whole, quantized, 'Q4_0'], { quiet: true });
-  await rename(quantized, path);
+  await convertToGguf(folder, `${path}.part`);
+  await rename(`${path}.part`, path);
   await rm(folder, { recursive: true });
 }
 

@@ -51,13 +51,15 @@ test('an interrupted download goes on where it stopped, and happens once', async
   expect([await readFile(path, 'utf8'), hub.received.length]).toEqual(['abcdef', 1]);
 });
 
-test("conversion renames tensors, widens vectors and pairs each head's rotary rows", async () => {
+test("conversion renames tensors, quantizes matrices and pairs each head's rotary rows", async () => {
   const path = await folder();
   const index = JSON.stringify({
-    'model.layers.0.self_attn.q_proj.weight': { shape: [4, 1], data_offsets: [0, 8] },
-    'model.norm.weight': { shape: [1], data_offsets: [8, 10] },
+    'model.layers.0.self_attn.q_proj.weight': { shape: [4, 32], data_offsets: [0, 256] },
+    'model.norm.weight': { shape: [1], data_offsets: [256, 258] },
   });
-  const parts = [BigUint64Array.of(BigInt(index.length)).buffer, index, Uint16Array.of(0, 1, 2, 3, 0x3fc0).buffer];
+  // As bfloat16, the rows hold 127, 254, 508 and 1016.
+  const rows = [0x42fe, 0x437e, 0x43fe, 0x447e].flatMap((value) => Array(32).fill(value));
+  const parts = [BigUint64Array.of(BigInt(index.length)).buffer, index, Uint16Array.of(...rows, 0x3fc0).buffer];
   await writeFile(join(path, 'model.safetensors'), Buffer.concat(parts.map((part) => Buffer.from(part))));
   const counts = [
     'intermediate_size',
@@ -80,7 +82,10 @@ test("conversion renames tensors, widens vectors and pairs each head's rotary ro
 
   const file = await readFile(join(path, 'out.gguf'));
   expect(file.toString('latin1')).toMatch(/^GGUF.*blk\.0\.attn_q\.weight.*output_norm\.weight/s);
-  expect([0, 2, 4, 6].map((at) => file.readUInt16LE(file.length - 64 + at))).toEqual([0, 2, 1, 3]);
+  const blocks = new DataView(Uint8Array.from(file.subarray(-192)).buffer);
+  expect([0, 34, 68, 102].map((at) => blocks.getFloat16(at, true) * blocks.getInt8(at + 2))).toEqual([
+    127, 508, 254, 1016,
+  ]);
   expect(file.readFloatLE(file.length - 32)).toBe(1.5);
 });
 
