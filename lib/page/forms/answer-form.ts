@@ -4,9 +4,17 @@ import { type LiveField, liveFields } from './fields.ts';
 
 const MAX_VALUE_LENGTH = 50_000;
 const MAX_OPTIONS = 1000;
+const FRAME_PATIENCE_MS = 250;
 
 const pathHere = (): string => location.pathname + location.hash;
-const rendered = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
+
+/** A framework takes a change in by the next frame, which a tab in the background never draws. */
+function rendered(): Promise<void> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, FRAME_PATIENCE_MS);
+  });
+}
 
 function describe({ field, name, type, required, options, read }: LiveField): FormField {
   const value = read();

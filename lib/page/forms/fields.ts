@@ -22,9 +22,9 @@ function textAccess(control: HTMLInputElement): Access {
     type: control.type,
     read: () => control.value,
     write(value) {
-      // Checked on a copy, so that a value which the control would drop or mangle changes nothing.
+      // Checked on a copy, so that a value which the control would drop changes nothing.
       const trial = Object.assign(control.cloneNode() as HTMLInputElement, { value });
-      if (trial.value !== value) throw new Error(`A ${control.type} field cannot hold that value.`);
+      if (value && !trial.value) throw new Error(`A ${control.type} field cannot hold that value.`);
       // React shadows `value` on the element, and ignores the event after a write that it has seen.
       Reflect.set(Object.getPrototypeOf(control), 'value', value, control);
       announce(control);

@@ -40,9 +40,9 @@ export function Proposal({ effect, preview }: Pick<CardItem, 'effect' | 'preview
   const isNamedAbove = changes.length === 1 && sentence.toLowerCase().includes(changes[0]?.field.toLowerCase() ?? '');
   return (
     <>
-      <h3>
+      <h2>
         <Icon /> {visible(sentence)}
-      </h3>
+      </h2>
       {rationale && <p class="muted">{visible(rationale)}</p>}
       <dl data-single={isNamedAbove || undefined}>
         {changes.map((change) => (

@@ -80,8 +80,13 @@ export function valueFor(field: FormField, given: unknown): FieldValue {
   }
   if (field.type === 'select-multiple') return [given ?? []].flat().map((one) => optionFor(field, one));
   if (field.options) return optionFor(field, given);
-  if (typeof given !== 'object' || given === null) return String(given ?? '').replaceAll('\r\n', '\n');
-  return JSON.stringify(given, null, /^(code|textarea)$/.test(field.type) ? 2 : undefined);
+  const takesLines = /^(code|textarea)$/.test(field.type);
+  const isJson = typeof given === 'object' && given !== null;
+  const text = isJson ? JSON.stringify(given, null, takesLines ? 2 : 0) : String(given ?? '').replace(/\r\n?/g, '\n');
+  if (!takesLines && text.includes('\n')) throw new Failure('bad_input', `"${field.field}" takes one line.`);
+  if (field.type === 'number' && Number.isNaN(Number(text)))
+    throw new Failure('bad_input', `"${field.field}" takes a number.`);
+  return text;
 }
 
 /** A value as the person sees it in the control. */

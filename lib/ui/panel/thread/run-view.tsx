@@ -64,7 +64,7 @@ function EntryView({ entry, active, ...props }: RunViewProps & { entry: Entry; a
             onUndo={isIdle ? undo : undefined}
             onRefresh={() => request({ type: 'refresh_screen' })}
           />
-          {entry.step.result.receipt && <StepDetails step={entry.step} />}
+          {Shown === Receipt && entry.step.result.receipt && <StepDetails step={entry.step} />}
         </div>
       );
     }

@@ -1,0 +1,200 @@
+import { expect, test, vi } from 'vitest';
+import { connectEditor, mutateAgent, mutateWorkflow } from '../../../bridge/index.ts';
+import { ConversationJournal } from '../../../lib/agent/journal.ts';
+import { runLoop } from '../../../lib/agent/loop.ts';
+import { editorConnection } from '../../../lib/connections/editor/connection.ts';
+import { guardDrafts } from '../../../lib/connections/editor/guard-drafts.ts';
+import { takeAnswer } from '../../../lib/gate/answer.ts';
+import { Approvals } from '../../../lib/gate/approvals.ts';
+import { askEditor } from '../../../lib/page/bridge/ask-editor.ts';
+import { EDITOR_TOOLS } from '../../../lib/tools/editor/editor-tools.ts';
+import { agentEditor, askStep, workflowEditor } from '../../support/drafts.ts';
+import { memoryArea } from '../../support/memory-area.ts';
+import { testGate } from '../../support/test-gate.ts';
+
+const attributes = new Map();
+const documentElement = {
+  setAttribute: (name, value) => attributes.set(name, value),
+  removeAttribute: (name) => attributes.delete(name),
+  hasAttribute: (name) => attributes.has(name),
+};
+vi.stubGlobal('document', Object.assign(new EventTarget(), { documentElement }));
+
+function open(offer) {
+  const page = { ...offer };
+  page.close = connectEditor({
+    ...offer,
+    draft: () => page.draft,
+    inventory: () => offer.inventory,
+    published: () => true,
+    apply(mutation) {
+      page.draft = (offer.kind === 'agent' ? mutateAgent : mutateWorkflow)(page.draft, mutation);
+    },
+    flash() {},
+  });
+  return page;
+}
+
+/** The real loop, tools, gate and helper. Each round is a list of calls, or a function that gives one. */
+async function propose(rounds, { allowEdits = false, circumstances } = {}) {
+  const rig = { events: [], clock: 0 };
+  const journal = new ConversationJournal([], async (runId, bodies) => {
+    rig.events.push(...bodies.map((body) => ({ ...body, runId })));
+    return rig.events.slice(-bodies.length);
+  });
+  const approvals = new Approvals(memoryArea(), () => rig.clock);
+  const editor = editorConnection({
+    bridge: askEditor,
+    allowsEdits: async () => allowEdits,
+    writeMode: async () => 'ask',
+    identify: async () => ({ person: 'owner' }),
+    memory: { recall: async () => rig.seen, remember: async (seen) => Object.assign(rig, { seen }) },
+  });
+  const context = { session: { installation: {} }, member: { journal } };
+  const options = {
+    journal,
+    tools: EDITOR_TOOLS.flatMap((factory) => factory(context)),
+    gate: testGate({ connections: [editor], person: 'owner', approvals, circumstances }),
+    signal: new AbortController().signal,
+    now: Date.now,
+    onLiveReply() {},
+    async model() {
+      const round = rounds.shift() ?? [];
+      const calls = typeof round === 'function' ? round() : round;
+      const toolCalls = calls.map(([name, input]) => ({
+        id: crypto.randomUUID(),
+        name,
+        arguments: JSON.stringify(input),
+      }));
+      return { text: '', reasoning: '', toolCalls };
+    },
+  };
+  await journal.append({ type: 'run_started', run: { id: 'run' } });
+  await runLoop(options);
+  const of = (type) => rig.events.filter((event) => event.type === type);
+  return Object.assign(rig, {
+    cards: () => of('card_raised').map(({ card }) => card.items.map(({ preview }) => preview.sentence)),
+    result: () => of('tool_step').at(-1).result,
+    ending: () => of('run_ended')[0]?.ending,
+    async decide(kind) {
+      const { id, items } = journal.state.openCard;
+      await takeAnswer(journal, approvals, { cardId: id, decisions: { [items[0].callId]: { kind } } });
+      await runLoop(options);
+    },
+  });
+}
+
+const READ = [['read_draft', {}]];
+const PERSONA = [['set_persona', { persona: 'Only review code.' }]];
+
+test('proposals of one turn come one by one, so that one can build on the last, and a dismissal ends nothing', async () => {
+  const page = open(workflowEditor('new-workflow'));
+  const steps = [askStep('Count'), askStep('Extra'), askStep('Report', '{{count.rows}}')];
+  const run = await propose([READ, steps.map((step) => ['add_step', { step }])]);
+  for (const decision of ['approve', 'reject', 'approve']) await run.decide(decision);
+  expect(run.cards()).toEqual([['Add “Count”'], ['Add “Extra”'], ['Add “Report”']]);
+  expect(page.draft.steps.map(({ id }) => id)).toEqual(['count', 'report']);
+  expect(run.ending()).toBe('finished');
+});
+
+test.each([
+  [['set_trigger', { type: 'schedule' }], /cron/],
+  [['add_step', { step: { ...askStep('A'), id: 'mine' } }], /Its id is given to it/],
+  [['remove_step', { stepId: 'search' }], /{{search}} is not a step/],
+  [['move_step', { stepId: 'search', before: 'each' }], /like that already/],
+])('%j goes back to the model and never becomes a card', async (call, cause) => {
+  open(workflowEditor());
+  const run = await propose([READ, [call]]);
+  expect(run.result()).toMatchObject({ status: 'failed', output: expect.stringMatching(cause) });
+  expect(run.cards()).toEqual([]);
+});
+
+test('an hour later, and after an edit elsewhere, one card is still enough', async () => {
+  const page = open(agentEditor());
+  const run = await propose([READ, PERSONA]);
+  run.clock += 3_600_000;
+  page.draft.name = 'renamed';
+  await run.decide('approve');
+  expect(page.draft).toMatchObject({ name: 'renamed', persona: 'Only review code.' });
+  expect(run.cards()).toHaveLength(1);
+});
+
+test.each([
+  ['edited that part', (page) => Object.assign(page.draft, { persona: 'Mine.' }), /edited since/],
+  ['left the editor', (page) => page.close(), /No editor is open/],
+  ['opened another agent', () => open(agentEditor('sql-writer')), /code-reviewer is no longer open/],
+])('when the person has %s, Apply says so and overwrites nothing', async (_, act, cause) => {
+  const page = open(agentEditor());
+  const run = await propose([READ, PERSONA]);
+  act(page);
+  await run.decide('approve');
+  expect(run.result()).toMatchObject({ status: 'failed', output: expect.stringMatching(cause) });
+  expect(run.events.map(({ type }) => type)).not.toContain('write_sent');
+});
+
+test('a loop is not removed once the person has put a step of their own in it', async () => {
+  const page = open(workflowEditor());
+  const run = await propose([READ, [['remove_step', { stepId: 'each' }]]]);
+  page.draft.steps[1].steps.push({ id: 'mine', ...askStep('Mine') });
+  await run.decide('approve');
+  expect(page.draft.steps).toHaveLength(2);
+});
+
+test('Allow edits does not overwrite what the person typed while the model was writing', async () => {
+  const page = open(agentEditor());
+  const typing = () => Object.assign(page.draft, { persona: 'Mine.' }) && PERSONA;
+  await propose([READ, typing], { allowEdits: true });
+  expect(page.draft.persona).toBe('Mine.');
+});
+
+test('Allow edits applies one change on top of another, but not while a plan is being drafted', async () => {
+  const page = open(agentEditor());
+  const run = await propose([READ, PERSONA, [['set_persona', { persona: 'Second.' }]]], { allowEdits: true });
+  expect(run.result().receipt.automatic.preview.changes).toEqual([
+    { field: 'Persona', before: 'Only review code.', after: 'Second.' },
+  ]);
+  await propose([READ, PERSONA], { allowEdits: true, circumstances: { planning: true } });
+  expect(page.draft.persona).toBe('Second.');
+});
+
+test('a secret in a draft reaches neither the model nor a card', async () => {
+  open(agentEditor()).draft.persona = 'Sign in with password=hunter2hunter2 first.';
+  const run = await propose([READ, PERSONA]);
+  expect(run.cards()).toHaveLength(1);
+  expect(JSON.stringify(run.events)).not.toContain('hunter2');
+});
+
+test.each([
+  [{ persona: 'x'.repeat(2_000_000) }, /more than 2000000 characters/],
+  [{ persona: 7 }, /malformed.*persona/s],
+  [{ extra: JSON.parse('['.repeat(200) + ']'.repeat(200)) }, /nested too deeply/],
+])('a draft that is too large or malformed is refused with the cause (%#)', async (fields, cause) => {
+  Object.assign(open(agentEditor()).draft, fields);
+  expect((await propose([READ])).result().output).toMatch(cause);
+});
+
+test('an editor refuses another version of the protocol, and a mutation for an older revision', async () => {
+  const page = open(agentEditor());
+  const ask = async (call) => JSON.parse(await askEditor(JSON.stringify(call)));
+  expect((await ask({ version: 2, method: 'read' })).error).toMatch(/version 1/);
+  const { revision } = (await ask({ method: 'read' })).result;
+  page.draft.name = 'typed';
+  await ask({ method: 'apply', revision, mutation: { type: 'setName', name: 'late' } });
+  expect(page.draft.name).toBe('typed');
+});
+
+test.each([
+  [undefined, 'PATCH /agents/{id}', 'code-reviewer', true],
+  [undefined, 'PATCH /agents/{id}', 'sql-writer', false],
+  [['PATCH /agents/{id}'], 'POST /agents/{id}/stop', 'code-reviewer', false],
+  [[], 'POST /agents/{id}/publish', 'code-reviewer', true],
+])('with draft routes %j, %s on %s is refused: %s', async (draftRoutes, operation, id, refused) => {
+  const api = guardDrafts({ preview: async () => ({}) }, async () => [{ ...agentEditor(), draftRoutes }]);
+  const effect = { access: 'write', operation, request: { call: { parameters: { path: { id } } } } };
+  expect(
+    await api.preview(effect).then(
+      () => false,
+      ({ message }) => /open in its editor/.test(message),
+    ),
+  ).toBe(refused);
+});
