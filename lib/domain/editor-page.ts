@@ -23,8 +23,8 @@ export interface FormField {
 
 export type FormCall =
   | { method: 'read' }
-  /** Refused unless the field, on the page at `path`, still holds `before`. */
-  | { method: 'set'; path: string; field: string; before: FieldValue; value: FieldValue };
+  /** Refused unless the field, in the form at `place`, still holds `before`. */
+  | { method: 'set'; place: string; field: string; before: FieldValue; value: FieldValue };
 
 /** The name under which an injected script leaves its function. It takes and gives JSON text. */
 export type PageScript = 'copilot-bridge' | 'copilot-forms';

@@ -6,7 +6,19 @@ const MAX_VALUE_LENGTH = 50_000;
 const MAX_OPTIONS = 1000;
 const FRAME_PATIENCE_MS = 250;
 
-const pathHere = (): string => location.pathname + location.hash;
+const MARK = Symbol.for('copilot-form');
+
+/** The screen, and a mark on the form's element: two dialogs of one screen can have the very same fields. */
+function placeOf([first]: LiveField[]): string {
+  const form: Element & { [MARK]?: number } = first?.element.closest('form, dialog, [role=dialog]') ?? document.body;
+  form[MARK] ??= crypto.getRandomValues(new Uint32Array(1))[0];
+  return `${location.pathname}${/^#!?\/[^?]*/.exec(location.hash) ?? ''} ${form[MARK]}`;
+}
+
+function readForm(): unknown {
+  const fields = liveFields();
+  return { place: placeOf(fields), fields: fields.map(describe) };
+}
 
 /** A framework takes a change in by the next frame, which a tab in the background never draws. */
 function rendered(): Promise<void> {
@@ -23,9 +35,10 @@ function describe({ field, name, type, required, options, read }: LiveField): Fo
 }
 
 /** It sends no key and presses no button of the form, so nothing here submits it. */
-async function set({ path, field, before, value }: Extract<FormCall, { method: 'set' }>): Promise<unknown> {
-  const live = liveFields().find((one) => one.field === field);
-  if (!live || path !== pathHere()) throw new Error('The form is no longer open.');
+async function set({ place, field, before, value }: Extract<FormCall, { method: 'set' }>): Promise<unknown> {
+  const fields = liveFields();
+  const live = fields.find((one) => one.field === field);
+  if (!live || place !== placeOf(fields)) throw new Error('The form is no longer open.');
   if (JSON.stringify(live.read()) !== JSON.stringify(before)) throw new Error('The field changed at that very moment.');
   live.write(value);
   await rendered();
@@ -40,7 +53,7 @@ async function set({ path, field, before, value }: Extract<FormCall, { method: '
 export async function answerForm(text: string): Promise<string> {
   const call: FormCall = JSON.parse(text);
   try {
-    const result = call.method === 'set' ? await set(call) : { path: pathHere(), fields: liveFields().map(describe) };
+    const result = call.method === 'set' ? await set(call) : readForm();
     return JSON.stringify({ result });
   } catch (error) {
     return JSON.stringify({ error: (error as Error).message });

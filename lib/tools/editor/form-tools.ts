@@ -17,9 +17,9 @@ export const formTools: ToolFactory = (context) => {
     defineTool({
       ...onForm(PROPOSAL_TOOLS.setField),
       description: 'Propose a value for a field, by name or label. The person submits the form.',
-      // Undo adds the form's `path`, which the model need not know of.
+      // Undo adds the form's `place`, which the model need not know of.
       input: z.looseObject({ field: z.string(), value: z.unknown(), rationale }),
-      prepare({ field, value, path, rationale: why }) {
+      prepare({ field, value, place, rationale: why }) {
         if (value === undefined) throw new Failure('bad_input', 'Give a value. "" empties a field.');
         if (context.editables?.().editor)
           throw new Failure('refused', 'An editor is open, and changes by its own tools.');
@@ -31,7 +31,7 @@ export const formTools: ToolFactory = (context) => {
           title: `Set “${field}”`,
         } as const;
         return proposing(
-          { ...effect, request: { field, value, path } },
+          { ...effect, request: { field, value, place } },
           'The field is set. The form is not submitted.',
           why,
         );

@@ -17,7 +17,7 @@ export interface ReceiptProps {
   onRefresh?(): Promise<unknown>;
 }
 
-const ENDINGS = {
+export const ENDINGS = {
   done: { Icon: Check, word: 'Done' },
   failed: { Icon: CircleAlert, word: 'Failed' },
   unknown: { Icon: CircleHelp, word: 'Outcome unknown' },

@@ -1,19 +1,19 @@
-import { Ban, Check, CircleAlert, CircleHelp, Undo2 } from 'lucide-preact';
+import { Check, Undo2 } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { PROPOSAL_TOOLS } from '../../domain/editor.ts';
 import { toProblem } from '../../domain/failure.ts';
 import type { ToolCall } from '../../domain/model.ts';
-import type { ReceiptProps } from '../cards/receipt.tsx';
+import { ENDINGS, type ReceiptProps } from '../cards/receipt.tsx';
 import { visible } from '../cards/value.tsx';
 import { Proposal } from './proposal.tsx';
 
-const ENDINGS = {
-  done: { Icon: Check, word: 'Applied' },
-  failed: { Icon: CircleAlert, word: 'Not applied' },
-  unknown: { Icon: CircleHelp, word: 'Outcome unknown' },
-  rejected: { Icon: Ban, word: 'Dismissed' },
-  cancelled: { Icon: Ban, word: 'Cancelled' },
+const WORDS = {
+  done: 'Applied',
+  failed: 'Not applied',
+  unknown: 'Outcome unknown',
+  rejected: 'Dismissed',
+  cancelled: 'Cancelled',
 };
 
 export function isProposal({ name }: ToolCall): boolean {
@@ -33,7 +33,7 @@ export function ProposalReceipt({ step: { result }, undone, onUndo }: ReceiptPro
       </section>
     );
   }
-  const { Icon, word } = undone ? { Icon: Undo2, word: 'Undone' } : ENDINGS[status];
+  const { Icon, word } = undone ? { Icon: Undo2, word: 'Undone' } : { ...ENDINGS[status], word: WORDS[status] };
   // Any further line of a refusal is advice to the model.
   const detail = error || (status === 'failed' && output.split('\n')[0]);
   return (

@@ -46,9 +46,22 @@ function memoryOf(conversationId: string): EditorOptions['memory'] {
 /** What a run needs to edit whatever is, or comes to be, on its tab's screen. */
 export async function editingFor({ tabId, session, page }: Seat, conversationId: string): Promise<Editing> {
   const { installation } = session;
-  const look = async (justMoved: boolean): Promise<Editables> =>
-    (await within(SCREEN_PATIENCE_MS, page.ask('find_editables', { justMoved })).catch(() => undefined)) ?? {};
-  let editables = await look(false);
+  let editables: Editables = {};
+  let isLooking = false;
+  async function look(justMoved: boolean): Promise<void> {
+    // A frozen tab holds up one step, not every one.
+    if (isLooking) return;
+    isLooking = true;
+    const answered = page
+      .ask('find_editables', { justMoved })
+      .catch(() => ({}))
+      .then((found) => {
+        editables = found;
+        isLooking = false;
+      });
+    await within(justMoved ? SCREEN_PATIENCE_MS : TAB_PATIENCE_MS, answered);
+  }
+  await look(false);
   const person = {
     identify: () => session.identify(),
     // A console's Write without asking is about its API. Only Allow edits lets a proposal through.
@@ -69,7 +82,7 @@ export async function editingFor({ tabId, session, page }: Seat, conversationId:
     following: (gate) => ({
       async pass(passages, ...rest) {
         await gate.pass(passages, ...rest);
-        editables = await look(passages.some(({ effect }) => effect.operation === 'navigate'));
+        await look(passages.some(({ effect }) => effect.operation === 'navigate'));
       },
     }),
   };

@@ -36,10 +36,10 @@ function settingFor(form: Form, field: FormField, given: unknown): Setting {
   if (field.value === undefined) throw new Failure('refused', `"${field.field}" holds too much to replace.`);
   const value = valueFor(field, given);
   if (String(value) === String(field.value)) throw new Failure('bad_input', `"${field.field}" holds that already.`);
-  return { method: 'set', path: form.path, field: field.field, before: field.value, value };
+  return { method: 'set', place: form.place, field: field.field, before: field.value, value };
 }
 
-const basisOf = ({ path, field }: Setting, value: unknown): Promise<string> => digest([path, field, value]);
+const basisOf = ({ place, field }: Setting, value: unknown): Promise<string> => digest([place, field, value]);
 
 /** Whatever form is open in a run's own tab. The form knows nothing of the copilot. */
 export function formConnection(script: CallScript, person: Pick<Connection, 'writeMode' | 'identify'>): Connection {
@@ -48,22 +48,22 @@ export function formConnection(script: CallScript, person: Pick<Connection, 'wri
   const taken = new WeakMap<Effect, FieldValue>();
 
   async function preview(effect: Effect): Promise<Forecast> {
-    const request = effect.request as { field: string; value: unknown; path?: string };
+    const request = effect.request as { field: string; value: unknown; place?: string };
     const form = await readForm(script);
-    if (request.path && request.path !== form.path) throw new Failure('refused', 'That form is no longer open.');
+    if (request.place && request.place !== form.place) throw new Failure('refused', 'That form is no longer open.');
     const field = findField(form, request.field);
     const setting = settingFor(form, field, request.value);
-    const { path, before, value } = setting;
+    const { place, before, value } = setting;
     previewed.set(effect, setting);
     return {
       sentence: `Set “${field.field}”`,
-      target: path,
+      target: place,
       changes: [{ field: field.field, before: shownValue(field, before), after: shownValue(field, value) }],
       basis: await basisOf(setting, before),
       async inverse() {
         if (field.options && [before].flat().some((one) => !field.options?.some((option) => option.value === one)))
           return undefined;
-        const call = JSON.stringify({ field: field.field, value: before, path });
+        const call = JSON.stringify({ field: field.field, value: before, place });
         return { tool: PROPOSAL_TOOLS.setField, arguments: call, basis: await basisOf(setting, taken.get(effect)) };
       },
     };

@@ -6,7 +6,7 @@ import { askScript, type CallScript } from '../page-script.ts';
 
 export const fieldValueSchema = z.union([z.string(), z.boolean(), z.array(z.string())]);
 const formSchema = z.object({
-  path: z.string(),
+  place: z.string(),
   fields: z.array(
     z.object({
       field: z.string().max(200),
@@ -20,7 +20,7 @@ const formSchema = z.object({
 });
 
 export interface Form {
-  path: string;
+  place: string;
   fields: FormField[];
 }
 
@@ -31,20 +31,20 @@ const plain = (words: string): string =>
     .toLowerCase();
 
 /** Also the Value beside a Key of DB_PASSWORD, and the Value on a screen of secrets. */
-function isSecret({ field, name, type }: FormField, { path, fields }: Form): boolean {
+function isSecret({ field, name, type }: FormField, { place, fields }: Form): boolean {
   if (type === 'checkbox') return false;
   if (isSecretName(field.replace(/\(.*/, '')) || isSecretName(name)) return true;
   if (![field, name].some((words) => /^(val|value|data)$/.test(plain(words)))) return false;
   const namesSecret = ({ field: label, value }: FormField) =>
     /\b(key|name)$/.test(plain(label)) && isSecretName(String(value));
-  return /secret|credential/i.test(path) || fields.some(namesSecret);
+  return /secret|credential/i.test(place) || fields.some(namesSecret);
 }
 
 export async function readForm(script: CallScript): Promise<Form> {
   const form = await askScript(script, { method: 'read' } satisfies FormCall, formSchema);
   const fields = form.fields.filter((field) => !isSecret(field, form));
   if (fields.length === 0) throw new Failure('refused', 'No form is open, or it holds only secrets.');
-  return { path: form.path, fields };
+  return { place: form.place, fields };
 }
 
 export function findField({ fields }: Form, wanted: string): FormField {
