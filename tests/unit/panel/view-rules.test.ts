@@ -61,7 +61,7 @@ test('the history brings a closed tab back at the end of the row, and leaves an 
   expect(after(reading('b'), 'history', 'show a')).toEqual(reading('a'));
 });
 
-test('no conversation ever has two tabs, and a closed panel never reopens on the history by a key', () => {
+test('no conversation ever has two tabs, and a closed panel never reopens on the history by a key', async () => {
   const action = fc
     .tuple(
       fc.constantFrom('toggle', 'open', 'close', 'copilot', 'new', 'history', 'show', 'pick_tab', 'close_tab', 'sent'),
@@ -72,5 +72,5 @@ test('no conversation ever has two tabs, and a closed panel never reopens on the
     const { tabs, view } = after(reading('a'), ...actions, 'close', 'toggle');
     expect([new Set(tabs).size, view.open, view.history]).toEqual([tabs.length, true, false]);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
