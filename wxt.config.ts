@@ -6,8 +6,10 @@ const PERMISSIONS = [
   'contextMenus',
   'cookies',
   'declarativeNetRequestWithHostAccess',
+  'identity',
   'scripting',
   'storage',
+  'webRequest',
 ];
 
 const CHROMIUM = {

@@ -11,6 +11,8 @@ export const RESERVED_TOOL_NAMES: readonly string[] = [
   'confirm_operation',
   'navigate',
   'set_field',
+  'search_web',
+  'open_page',
   'run_script',
   'triage_failures',
   'compare_runs',

@@ -50,3 +50,12 @@ export function actOf({ effect, preview: { sentence, target } }: Pick<CardItem, 
   const act = (sentence ?? effect.title).replace(/\.$/, '');
   return !effect.proposal && target && !act.includes(target) ? `${act}: ${target}` : act;
 }
+
+/** Which card a window shows, and beside which tab it was raised. */
+export const cardWindowPlaceSchema = z.object({
+  tabId: z.coerce.number(),
+  installationId: z.string(),
+  conversationId: z.string(),
+  cardId: z.string(),
+});
+export type CardWindowPlace = z.infer<typeof cardWindowPlaceSchema>;

@@ -1,4 +1,6 @@
+import { cardReplySchema, cardWindowPlaceSchema } from './card.ts';
 import { consoleChangeSchema } from './console-change.ts';
+import type { Access } from './effect.ts';
 import type { Problem } from './failure.ts';
 import type { Installation, StorageSignIn } from './installation.ts';
 import { type ConnectionTest, type ListedModel, providerSchema, providerSecretsSchema } from './model.ts';
@@ -27,6 +29,10 @@ export const controlRequestSchema = z.discriminatedUnion('type', [
   request('has_token', { installationId }),
   request('remove_installation', { installationId }),
   request('open_panel', { tabId: z.number(), installationId }),
+  request('list_mcp_tools', { url: z.string() }),
+  request('sign_in_to_mcp', { url: z.string() }),
+  request('test_search', {}),
+  request('answer_card', { ...cardWindowPlaceSchema.shape, answer: cardReplySchema }),
   request('open_conversation', { conversationId: z.string() }),
 ]);
 export type ControlRequest = z.infer<typeof controlRequestSchema>;
@@ -35,6 +41,8 @@ interface ControlValues {
   enable_tab: Installation;
   find_stored_tokens: StorageSignIn[];
   has_token: boolean;
+  list_mcp_tools: { name: string; access: Access }[];
+  test_search: number;
   list_models: ListedModel[];
   test_connection: ConnectionTest;
 }

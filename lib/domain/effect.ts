@@ -1,4 +1,4 @@
-import type { Identity, WriteMode } from './installation.ts';
+import { colourSchema, type Identity, type WriteMode } from './installation.ts';
 import { z } from './zod.ts';
 
 export const accessSchema = z.enum(['read', 'write', 'confirm', 'hidden']);
@@ -49,6 +49,8 @@ export type TypedSecrets = Record<string, string>;
 
 /** What a card says of an effect. Its wording never comes from the model. */
 export const previewSchema = z.object({
+  /** Any connection but the page's own console. `site` is an origin that the browser must permit first. */
+  elsewhere: z.object({ name: z.string(), colour: colourSchema.optional(), site: z.string().optional() }).optional(),
   sentence: z.string().optional(),
   /** Names the act on the button: "delete" gives "Yes, delete". */
   verb: z.string().optional(),
@@ -105,6 +107,8 @@ export interface Connection {
   id: string;
   writeMode(): Promise<WriteMode>;
   identify(): Promise<Identity>;
+  /** A browser asks for a site only during a click, so such an effect needs a card whatever its access. */
+  lacksPermission?(effect: Effect): Promise<boolean>;
   preview(effect: Effect, read: GateRead): Promise<Forecast>;
   /** Throws a `Failure` only when the request surely had no effect. */
   send(effect: Effect, signal: AbortSignal, secrets?: TypedSecrets): Promise<Outcome>;

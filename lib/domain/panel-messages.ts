@@ -25,6 +25,7 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('resume'), conversationId }),
   z.object({ type: z.literal('stop'), conversationId }),
   z.object({ type: z.literal('answer_card'), conversationId, answer: cardReplySchema }),
+  z.object({ type: z.literal('open_card_window'), conversationId, cardId: z.string() }),
   z.object({ type: z.literal('undo'), conversationId, callId: z.string() }),
   z.object({ type: z.literal('open_options'), page: z.enum(['start', 'models', 'installation']) }),
   z.object({ type: z.literal('refresh_screen') }),

@@ -8,7 +8,7 @@ import type { Approvals } from './approvals.ts';
 import { type Channel, openChannel } from './channel.ts';
 import { consentTo, undoWarning } from './consent.ts';
 import { type Clearance, deliver, type Passage } from './deliver.ts';
-import { type Circumstances, judge } from './policy.ts';
+import { type Circumstances, judge, type Verdict } from './policy.ts';
 import { refuseStale } from './proposals.ts';
 
 export type { Passage };
@@ -37,14 +37,17 @@ interface Pass extends GateOptions {
 
 type Admission = { cleared: Clearance } | { item: CardItem } | { result: ToolResult };
 
+const NEEDS_PERMISSION: Verdict = { kind: 'ask', reason: 'The browser will ask you to allow this site.' };
+
 async function admit({ effect, open }: Passage, pass: Pass): Promise<Admission> {
   const { channel, owner, approvals, at } = pass;
   const connection = channel.connectionFor(effect);
   const [writeMode, circumstances] = await Promise.all([connection.writeMode(), pass.circumstances()]);
-  const verdictOn = ({ ruling }: Forecast) => {
+  const lacksPermission = await connection.lacksPermission?.(effect);
+  const verdictOn = ({ ruling }: Forecast): Verdict => {
     const verdict = judge({ ...effect, ...ruling }, writeMode, circumstances);
     if (verdict.kind === 'refuse') throw new Failure('refused', verdict.reason);
-    return verdict;
+    return verdict.kind === 'run' && lacksPermission ? NEEDS_PERMISSION : verdict;
   };
   if (verdictOn({}).kind === 'run' && effect.access === 'read') return { cleared: { forecast: {} } };
 

@@ -1,5 +1,6 @@
 import { importedAgentSchema } from '../domain/agent-definition.ts';
 import { colourSchema, writeModeSchema } from '../domain/installation.ts';
+import { mcpServerSchema, tokenSchema } from '../domain/integration.ts';
 import { providerSchema, providerSecretsSchema } from '../domain/model.ts';
 import { z } from '../domain/zod.ts';
 import { profileSchema } from '../profiles/schema/profile.ts';
@@ -45,6 +46,12 @@ export const policySchema = settingsSchema.extend({
     .describe('Model endpoints, each with its key and headers.'),
   installations: z.array(managedInstallationSchema).default([]).describe('Consoles. Each field given is locked.'),
   profiles: z.array(jsonText(profileSchema)).default([]).describe('Console profiles, each as JSON text.'),
+  mcpServers: z
+    .array(mcpServerSchema.extend({ token: tokenSchema.optional() }))
+    .default([])
+    .describe('Remote MCP servers.'),
+  searchKey: tokenSchema.optional().describe("The search provider's key. It also locks searchProvider and searchUrl."),
+  allowOwnMcpServers: allowOwn('MCP servers'),
   allowOwnProviders: allowOwn('providers'),
   allowOwnInstallations: allowOwn('installations'),
   allowOwnProfiles: allowOwn('profiles'),

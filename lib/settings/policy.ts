@@ -13,6 +13,7 @@ export interface Policy extends Omit<z.infer<typeof policySchema>, SettingName> 
 }
 
 const NOTHING_ALLOWED = {
+  allowOwnMcpServers: false,
   allowOwnProviders: false,
   allowOwnInstallations: false,
   allowOwnProfiles: false,
@@ -26,7 +27,9 @@ export function parsePolicy(raw: JsonObject): Policy {
     const problems = error.issues.map(({ path, message }) => `${z.core.toDotPath(path)}: ${message}`);
     return { ...policySchema.parse(NOTHING_ALLOWED), settings: { enabled: false }, problems };
   }
-  const given = SETTING_NAMES.filter((name) => raw[name] !== undefined);
+  // Whoever could change where searches go could collect the organization's key.
+  const implied = data.searchKey ? ['searchProvider', 'searchUrl'] : [];
+  const given = SETTING_NAMES.filter((name) => raw[name] !== undefined || implied.includes(name));
   if (!data.allowOwnInstructions) given.push('standingInstructions');
   return { ...data, settings: Object.fromEntries(given.map((name) => [name, data[name]])), problems: [] };
 }

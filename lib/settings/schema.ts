@@ -1,4 +1,6 @@
 import { workspaceSettings } from '../domain/files/settings.ts';
+import { connectedConsolesSchema } from '../domain/integration.ts';
+import { webSettings } from '../domain/web.ts';
 import { harnessSettingsSchema } from '../domain/work/settings.ts';
 import { z } from '../domain/zod.ts';
 
@@ -19,6 +21,8 @@ export const settingsSchema = z.object({
   injectionGuard: z.boolean().default(true).describe('Ask before actions that a record, page or file could prompt.'),
   ...harnessSettingsSchema.shape,
   ...workspaceSettings,
+  ...webSettings,
+  connectedConsoles: connectedConsolesSchema,
 });
 export type Settings = z.infer<typeof settingsSchema>;
 export type SettingName = keyof Settings;

@@ -1,4 +1,5 @@
 import type { ConsoleSession } from '../connections/console/session.ts';
+import type { Integrations } from '../connections/integrations.ts';
 import type { Editables } from '../domain/editor-page.ts';
 import type { Identity } from '../domain/installation.ts';
 import type { Page } from '../domain/page-messages.ts';
@@ -18,6 +19,7 @@ export interface ToolContext {
   pointer?: Pointer;
   /** The run's place in its conversation, for the harness's tools. */
   member?: Member;
+  integrations?: Integrations;
   /** Absent when it is turned off. */
   workspace?: Workspace;
   /** What the screen had to edit when it was last looked at. */

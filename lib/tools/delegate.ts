@@ -3,8 +3,8 @@ import { Failure } from '../domain/failure.ts';
 import { z } from '../domain/zod.ts';
 import { defineTool, type ToolFactory } from './define-tool.ts';
 
-export const delegate: ToolFactory = ({ member }) => {
-  if (!member) return undefined;
+export const delegate: ToolFactory = ({ member, session }) => {
+  if (!member || session.profile?.subAgents === false) return undefined;
   const { team } = member;
   const { subAgents: mode, subAgentDepth, subAgentLimit } = team.settings;
   if (mode === 'off' || member.depth >= subAgentDepth) return undefined;

@@ -1,14 +1,17 @@
 import { brief } from '../catalog/description/brief.ts';
 import type { Operation } from '../catalog/operation.ts';
 import { listNames } from '../catalog/results/fields.ts';
-import { type SearchRequest, searchOperations } from '../catalog/search.ts';
+import type { SearchRequest } from '../catalog/search.ts';
 import { phraseOf } from '../catalog/words.ts';
+import type { Integration } from '../connections/integrations.ts';
+import { toProblem } from '../domain/failure.ts';
 import { z } from '../domain/zod.ts';
-import { defineTool, type ToolFactory } from './define-tool.ts';
-import { whyUnusable } from './usable-operations.ts';
+import { defineTool, type ToolContext, type ToolFactory } from './define-tool.ts';
+import { searchConsole, searchIntegration } from './integrations/search-connections.ts';
 
 const SHOWN_FOR_QUERY = 10;
 const SHOWN_FOR_BROWSING = 30;
+const SHOWN_PER_INTEGRATION = 5;
 const SHOWN_TAGS = 60;
 const SUMMARY_LENGTH = 90;
 
@@ -33,31 +36,66 @@ function overview(operations: readonly Operation[]): string {
 
 function listing(found: readonly Operation[], shown: number): string {
   const count = `${found.length} ${found.length === 1 ? 'match' : 'matches'}`;
-  const heading = found.length > shown ? `${count}; the first ${shown}. Narrow with query, tag or kind.` : `${count}.`;
+  const heading =
+    shown > 0 && found.length > shown ? `${count}; the first ${shown}. Narrow with query, tag or kind.` : `${count}.`;
   return [heading, ...found.slice(0, shown).map(lineFor)].join('\n');
 }
 
-export const listOperations: ToolFactory = (context) =>
-  defineTool({
+async function answerFrom(
+  search: (request: SearchRequest) => Operation[] | Promise<Operation[]>,
+  request: SearchRequest,
+): Promise<string> {
+  const found = await search(request);
+  if (found.length === 0) return `Nothing matches. ${overview(await search({}))}`;
+  if (!request.query && !request.tag && found.length > SHOWN_FOR_BROWSING) return overview(found);
+  return listing(found, request.query ? SHOWN_FOR_QUERY : SHOWN_FOR_BROWSING);
+}
+
+/** Scores from different catalogs cannot be compared, so each connection's best few follow under its name. */
+async function alsoIn(
+  other: Integration,
+  context: ToolContext,
+  request: SearchRequest,
+  signal: AbortSignal,
+): Promise<string> {
+  const heading = `\nIn ${other.name} (tag "${other.handle}"): `;
+  try {
+    const found = await searchIntegration(other, context, request, signal);
+    return found.length > 0 ? heading + listing(found, request.query ? SHOWN_PER_INTEGRATION : 0) : '';
+  } catch (error) {
+    signal.throwIfAborted();
+    return heading + toProblem(error).message;
+  }
+}
+
+export const listOperations: ToolFactory = (context) => {
+  const others = context.integrations?.others ?? [];
+  const names = others.map(({ handle }) => handle).join(', ');
+  return defineTool({
     name: 'list_operations',
-    description: "Search the console's API operations.",
+    description: `Search the console's API operations${names && `, and those of: ${names}`}.`,
     input: z.object({
       query: z.string().optional(),
       tag: z.string().optional(),
       kind: z.enum(['read', 'write']).optional(),
     }),
-    prepare({ query = '', tag, kind }) {
-      const { operations, document } = context.session.catalog;
-      const usable = (some: Operation[]): Operation[] => some.filter((one) => !whyUnusable(context, one));
-      const search = (request: SearchRequest): Operation[] => usable(searchOperations(operations, request, document));
-      const hasQuery = query.trim() !== '';
-      const found = search({ query, tag, kind, screenTag: context.pointer?.tag });
-      let output = listing(found, hasQuery ? SHOWN_FOR_QUERY : SHOWN_FOR_BROWSING);
-      if (found.length === 0) output = `Nothing matches. ${overview(search({}))}`;
-      else if (!hasQuery && !tag && found.length > SHOWN_FOR_BROWSING) output = overview(found);
+    async prepare({ query: typed = '', tag, kind }, signal) {
+      const query = typed.trim();
+      const title = query ? `Searched the API for “${brief(query, 60)}”` : 'Listed the API’s operations';
+      const named = others.find(({ handle }) => handle === tag?.toLowerCase());
+      if (named) {
+        const output = await answerFrom((request) => searchIntegration(named, context, request, signal), {
+          query,
+          kind,
+        });
+        return { result: { status: 'done', title: `${named.name}: ${title}`, output } };
+      }
+      const request = { query, tag, kind, screenTag: context.pointer?.tag };
+      let output = await answerFrom((own) => searchConsole(context, own), request);
       if (context.session.installation.writeMode === 'read_only' && kind !== 'read')
         output += '\nThis console is set to read only.';
-      const title = hasQuery ? `Searched the API for “${brief(query, 60)}”` : 'Listed the API’s operations';
-      return { result: { status: 'done', title, output } };
+      const elsewhere = await Promise.all(others.map((other) => alsoIn(other, context, { query, tag, kind }, signal)));
+      return { result: { status: 'done', title, output: output + elsewhere.join('') } };
     },
   });
+};

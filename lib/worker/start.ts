@@ -7,7 +7,9 @@ import { startScheduler } from './runs/scheduler.ts';
 import { startExpiry } from './workspace/expiry.ts';
 
 function isControlPage(url: string | undefined): boolean {
-  return (['/popup.html', '/options.html'] as const).some((page) => url?.startsWith(browser.runtime.getURL(page)));
+  return (['/popup.html', '/options.html', '/approve.html'] as const).some((page) =>
+    url?.startsWith(browser.runtime.getURL(page)),
+  );
 }
 
 export function startWorker(): void {

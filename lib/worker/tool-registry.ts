@@ -6,6 +6,8 @@ import type { ToolContext, ToolFactory } from '../tools/define-tool.ts';
 import { describeOperation } from '../tools/describe-operation.ts';
 import { EDITOR_TOOLS } from '../tools/editor/editor-tools.ts';
 import { HARNESS_TOOLS } from '../tools/harness-tools.ts';
+import { reaching } from '../tools/integrations/reaching.ts';
+import { webTools } from '../tools/integrations/web-tools.ts';
 import { listOperations } from '../tools/list-operations.ts';
 import { navigate } from '../tools/navigate.ts';
 import { WORKSPACE_TOOLS } from '../tools/workspace/tools.ts';
@@ -13,10 +15,9 @@ import { WORKSPACE_TOOLS } from '../tools/workspace/tools.ts';
 // The order is part of every request's bytes, which providers cache.
 const FACTORIES: ToolFactory[] = [
   listOperations,
-  describeOperation,
-  callReadOperation,
-  callWriteOperation,
+  ...[describeOperation, callReadOperation, callWriteOperation].map(reaching),
   navigate,
+  webTools,
   ...HARNESS_TOOLS,
   ...WORKSPACE_TOOLS,
   agentTools,

@@ -106,7 +106,7 @@ export function createWorkbench({ script, settings = {}, injectionGuard = true, 
     const equip = async (member) => ({
       model,
       instructions: 'Help.',
-      tools: [...jobTools, ...HARNESS_TOOLS.flatMap((factory) => factory({ member }) ?? [])],
+      tools: [...jobTools, ...HARNESS_TOOLS.flatMap((factory) => factory({ member, session: {} }) ?? [])],
       gate: createGate({
         connections: [jobs, goalConnection],
         owner: OWNER,

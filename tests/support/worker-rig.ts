@@ -49,6 +49,11 @@ export async function startWorkerRig() {
     return chat;
   }
 
+  function ask(text, ...replies) {
+    model.play(...replies, 'Done.');
+    return conversation().say(text);
+  }
+
   return {
     model,
     /** Opens a console's page, signed in by `cookie`, with the copilot enabled under these settings. */
@@ -60,10 +65,8 @@ export async function startWorkerRig() {
       binding = { tabId: tab.id, installationId: installations.get(origin).id };
     },
     /** Starts a conversation in which the model gives these replies, and then says "Done." */
-    play(...replies) {
-      model.play(...replies, 'Done.');
-      return conversation().say('Go ahead.');
-    },
+    play: (...replies) => ask('Go ahead.', ...replies),
+    ask,
     close: () => model.close(),
   };
 }

@@ -8,7 +8,7 @@ export interface Answer {
   bytes: Uint8Array;
 }
 
-export interface ExchangeOptions extends Pick<RequestInit, 'method' | 'body' | 'cache'> {
+export interface ExchangeOptions extends Pick<RequestInit, 'method' | 'body' | 'cache' | 'credentials'> {
   headers?: Record<string, string>;
   signal?: AbortSignal;
   timeoutMs?: number;
@@ -55,8 +55,8 @@ export async function exchange(url: string, options: ExchangeOptions = {}): Prom
   try {
     const response = await fetch(url, {
       cache: 'no-store',
-      ...init,
       credentials: 'include',
+      ...init,
       redirect: 'manual',
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     });

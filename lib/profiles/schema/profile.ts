@@ -43,6 +43,8 @@ export const profileSchema = z.strictObject({
     .describe("Makes projects boundaries: the project's id name in screens, and its parameter name in the API."),
   forbiddenParameters: z.array(z.string()).default([]).describe('Refused in the query and the body, in any spelling.'),
   runs: runsSchema.optional(),
+  web: z.boolean().optional().describe('False turns web search and pages off on this console.'),
+  subAgents: z.boolean().optional().describe('False turns sub-agents off on this console.'),
   workspace: z.boolean().optional().describe('False turns the workspace off on this console.'),
   screens: z.array(screenSchema).default([]),
   operations: z.array(ruleSchema).default([]),

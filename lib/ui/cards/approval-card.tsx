@@ -5,12 +5,14 @@ import type { Card, CardItem, CardReply, Decision } from '../../domain/card.ts';
 import { toProblem } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
 import type { ToolCall } from '../../domain/model.ts';
+import { requestAccess } from '../../settings/site-access.ts';
 import { CardEntry } from './card-entry.tsx';
 import { DecisionButton } from './decision-button.tsx';
 import { EditForm } from './edit-form.tsx';
 import { Consequences, Warning } from './forecast.tsx';
 import { typedSecrets } from './typed-secrets.ts';
 import { useArmed } from './use-armed.ts';
+import { useSight } from './use-sight.ts';
 
 export interface ApprovalCardProps {
   card: Card;
@@ -18,6 +20,8 @@ export interface ApprovalCardProps {
   calls: readonly ToolCall[];
   installation: Installation;
   onAnswer(answer: CardReply): Promise<unknown>;
+  /** Absent in a window of the extension's own, which no page can cover. */
+  onOpenWindow?(): void;
 }
 
 const DESTROYS = /^(delete|remove|purge|revoke|cancel|clear|kill|reset)/;
@@ -39,9 +43,11 @@ function lacksSecret({ callId, preview }: CardItem): boolean {
 }
 
 /** A card that still waits for its answer. */
-export function ApprovalCard({ card, calls, installation, onAnswer }: ApprovalCardProps): JSX.Element {
+export function ApprovalCard({ card, calls, installation, onAnswer, onOpenWindow }: ApprovalCardProps): JSX.Element {
   const root = useRef<HTMLElement>(null);
   const armed = useArmed(root);
+  const sight = useSight(onOpenWindow !== undefined && card.items.some(({ preview }) => preview.elsewhere));
+  const places = card.items.map(({ preview }) => preview.elsewhere ?? installation);
   const [unticked, setUnticked] = useState<string[]>([]);
   const [editing, setEditing] = useState<string>();
   const [sending, setSending] = useState(false);
@@ -61,8 +67,10 @@ export function ApprovalCard({ card, calls, installation, onAnswer }: ApprovalCa
     const decisions = Object.fromEntries(ticked.map((item) => [item.callId, decide(item)]));
     const approved = ticked.filter(({ callId }) => decisions[callId]?.kind === 'approve');
     const secrets = Object.fromEntries(approved.map(({ callId }) => [callId, typedSecrets.value[callId] ?? {}]));
+    const sites = approved.flatMap(({ preview }) => preview.elsewhere?.site ?? []);
     setSending(true);
     try {
+      if (sites.length > 0) await requestAccess(...sites);
       await onAnswer({ cardId: card.id, decisions, secrets });
     } catch (failure) {
       setError(toProblem(failure).message);
@@ -104,10 +112,10 @@ export function ApprovalCard({ card, calls, installation, onAnswer }: ApprovalCa
       aria-label="Approval"
       tabIndex={-1}
       data-card={card.id}
-      data-colour={installation.colour}
+      data-colour={places[0]?.colour ?? 'grey'}
     >
       <header class="card-header">
-        <strong>{installation.name}</strong>
+        <strong>{[...new Set(places.map(({ name }) => name))].join(', ')}</strong>
         <span>{several ? `${card.items.length} changes to approve` : 'Needs your approval'}</span>
       </header>
       {[...new Set(card.items.flatMap(({ reason }) => reason ?? []))].map((reason) => (
@@ -120,20 +128,31 @@ export function ApprovalCard({ card, calls, installation, onAnswer }: ApprovalCa
           <Consequences lines={shared} />
         </div>
       )}
+      {sight === 'unproven' && (
+        <Warning>
+          This reaches beyond {installation.name}, and the browser cannot vouch that the page is not covering it.
+        </Warning>
+      )}
       {error && (
         <p class="alert" role="alert">
           {error}
         </p>
       )}
       <footer class="card-buttons" hidden={editing !== undefined}>
-        <DecisionButton
-          decision="approve"
-          tone={destroys ? 'danger' : 'primary'}
-          disabled={!armed || sending || ticked.length === 0 || ticked.some(lacksSecret)}
-          onDecide={() => answer(() => ({ kind: 'approve' }))}
-        >
-          {approveLabel(ticked, several)}
-        </DecisionButton>
+        {sight === 'unproven' ? (
+          <button type="button" class="button primary" onClick={onOpenWindow}>
+            Review in a window
+          </button>
+        ) : (
+          <DecisionButton
+            decision="approve"
+            tone={destroys ? 'danger' : 'primary'}
+            disabled={!armed || sight !== 'proven' || sending || ticked.length === 0 || ticked.some(lacksSecret)}
+            onDecide={() => answer(() => ({ kind: 'approve' }))}
+          >
+            {approveLabel(ticked, several)}
+          </DecisionButton>
+        )}
         <DecisionButton
           decision="reject"
           disabled={!armed || sending}

@@ -1,4 +1,4 @@
-import { AppWindow, ChartColumn, Cpu, FileJson, Rocket, Settings, Workflow } from 'lucide-preact';
+import { AppWindow, ChartColumn, Cpu, FileJson, Plug, Rocket, Settings, Workflow } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { readSettings } from '../../settings/settings.ts';
@@ -6,6 +6,7 @@ import { usePolicy } from '../kit/use-settings.ts';
 import { GeneralPage } from './general-page.tsx';
 import { HarnessPage } from './harness-page.tsx';
 import { InstallationsPage } from './installations/installations-page.tsx';
+import { IntegrationsPage } from './integrations/integrations-page.tsx';
 import { ModelsPage } from './models/models-page.tsx';
 import { ProfilesPage } from './profiles-page.tsx';
 import { linkTo, route } from './route.ts';
@@ -21,6 +22,7 @@ const PAGES = [
   { id: 'installations', title: 'Installations', Icon: AppWindow, Content: InstallationsPage },
   { id: 'profiles', title: 'Profiles', Icon: FileJson, Content: ProfilesPage },
   { id: 'harness', title: 'Agent harness', Icon: Workflow, Content: HarnessPage },
+  { id: 'integrations', title: 'Integrations', Icon: Plug, Content: IntegrationsPage },
   { id: 'runs', title: 'Runs', Icon: ChartColumn, Content: RunsPage },
 ];
 

@@ -4,6 +4,8 @@ import { toProblem } from '../../domain/failure.ts';
 import { listModels } from '../../model/list-models.ts';
 import { testConnection } from '../../model/test-connection.ts';
 import { connectModel } from '../../settings/providers.ts';
+import { answerCard } from '../cards.ts';
+import { listMcpTools, signInToMcp, testSearch } from '../integrations/set-up.ts';
 import { changeConnection, knownInstallation, tokensInPage } from './consoles.ts';
 import { tryProvider } from './models.ts';
 import { openConversation, openPanel } from './open-panel.ts';
@@ -33,6 +35,14 @@ function handle(request: ControlRequest): Promise<unknown> {
       return removeInstallation(request.installationId);
     case 'open_panel':
       return openPanel(request.tabId, request.installationId);
+    case 'list_mcp_tools':
+      return listMcpTools(request.url);
+    case 'sign_in_to_mcp':
+      return signInToMcp(request.url);
+    case 'test_search':
+      return testSearch();
+    case 'answer_card':
+      return answerCard(request, request.conversationId, request.answer);
     case 'open_conversation':
       return openConversation(request.conversationId);
   }

@@ -13,6 +13,7 @@ import {
   saveInstallation,
 } from '../../settings/installations.ts';
 import { rememberPerson } from '../../settings/last-seen.ts';
+import { listMcpServers } from '../../settings/mcp-servers.ts';
 import { requireTurnedOn } from '../../settings/on-switch.ts';
 import { readPolicy } from '../../settings/policy.ts';
 import { listProviders } from '../../settings/providers.ts';
@@ -72,9 +73,13 @@ export async function enableGrantedTab(): Promise<void> {
 }
 
 async function patternsInUse(): Promise<Set<string>> {
-  const [installations, providers] = await Promise.all([listInstallations(), listProviders()]);
+  const [installations, providers, servers] = await Promise.all([
+    listInstallations(),
+    listProviders(),
+    listMcpServers(),
+  ]);
   const addresses = installations.flatMap(({ origin, allowedOrigins = [] }) => [origin, ...allowedOrigins]);
-  const all = [...addresses, ...providers.map(({ baseUrl }) => baseUrl)];
+  const all = [...addresses, ...providers.map(({ baseUrl }) => baseUrl), ...servers.map(({ url }) => url)];
   return new Set(all.map(matchPattern));
 }
 

@@ -6,6 +6,7 @@ import { readConversation, readDraft } from '../../store/reads.ts';
 import { deleteConversation, saveDraft, updateConversation } from '../../store/writes/conversations.ts';
 import { answerCard, undoCall } from '../cards.ts';
 import { actOnEditor } from '../editors/panel-actions.ts';
+import { openCardWindow } from '../integrations/card-window.ts';
 import { stopRun } from '../runs/scheduler.ts';
 import { resumeRun, sendMessage, startRun } from '../runs/start-run.ts';
 import { type Binding, takeSeat } from '../seat.ts';
@@ -75,6 +76,8 @@ export async function answerPanel(
       return stopRun(request.conversationId);
     case 'answer_card':
       return answerCard(binding, request.conversationId, request.answer);
+    case 'open_card_window':
+      return openCardWindow(binding, request.conversationId, request.cardId);
     case 'undo':
       return undoCall(binding, request.conversationId, request.callId);
     case 'open_options':

@@ -8,6 +8,7 @@ import { harnessOf, type Member } from '../../harness/team.ts';
 import { createModel } from '../../model/create-model.ts';
 import { readProviderSecrets } from '../../settings/providers.ts';
 import { editingFor } from '../editors/editing.ts';
+import { openIntegrations } from '../integrations/open.ts';
 import { allowOrigin } from '../origin-rules.ts';
 import { type Seat, takeSeat } from '../seat.ts';
 import { toolsFor } from '../tool-registry.ts';
@@ -34,18 +35,29 @@ export async function equip(conversationId: string, member: Member, freshSeat?: 
   if (seat.identity.person !== run.owner.person) {
     throw new Failure('person_changed', `Someone else is signed in. Sign in again as ${run.owner.person}.`);
   }
-  const [model, workspace, editing] = await Promise.all([
+  const [model, workspace, editing, integrations] = await Promise.all([
     modelFor(run),
     workspaceFor(conversationId, run, seat),
     editingFor(seat, conversationId),
+    openIntegrations(conversationId, seat),
   ]);
   // Only the agent that the person talks to streams into the thread.
   const publish = member.assignment ? () => {} : liveReplyPublisher(ownerKey(run.owner), conversationId);
   return {
     model,
     instructions: run.settings.instructions,
-    tools: toolsFor({ run, ...seat, pointer: transcript.pointer, member, workspace, editables: editing.editables }),
-    gate: editing.following(gateFor(run, seat, () => circumstancesOf(member), editing.connections)),
+    tools: toolsFor({
+      run,
+      ...seat,
+      pointer: transcript.pointer,
+      member,
+      workspace,
+      integrations,
+      editables: editing.editables,
+    }),
+    gate: editing.following(
+      gateFor(run, seat, () => circumstancesOf(member), [...editing.connections, ...integrations.connections]),
+    ),
     onLiveReply: publish,
   };
 }

@@ -24,14 +24,14 @@ export function gateFor(
   { owner }: Run,
   { session, page }: Seat,
   situation: () => Situation | Promise<Situation> = () => WATCHED,
-  onScreen: readonly Connection[] = [],
+  others: readonly Connection[] = [],
 ): Gate {
   return createGate({
     connections: [
       guardDrafts(consoleConnection({ session, project: owner.project }, page), () =>
         openEditors(session.installation),
       ),
-      ...onScreen,
+      ...others,
       screenConnection(page),
       goalConnection,
     ],

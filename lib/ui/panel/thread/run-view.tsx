@@ -49,7 +49,14 @@ function EntryView({ entry, active, ...props }: RunViewProps & { entry: Entry; a
       const [item] = card.items;
       if (item?.effect.proposal) return <ProposalCard key={card.id} cardId={card.id} item={item} onAnswer={onAnswer} />;
       return (
-        <ApprovalCard key={card.id} card={card} calls={calls} installation={installation.value} onAnswer={onAnswer} />
+        <ApprovalCard
+          key={card.id}
+          card={card}
+          calls={calls}
+          installation={installation.value}
+          onAnswer={onAnswer}
+          onOpenWindow={() => request({ type: 'open_card_window', conversationId, cardId: card.id })}
+        />
       );
     }
     case 'receipt': {

@@ -1,0 +1,98 @@
+import type { Catalog, Operation } from '../../catalog/operation.ts';
+import type { Connection, Effect, Outcome, Preview } from '../../domain/effect.ts';
+import { toProblem } from '../../domain/failure.ts';
+import type { McpServer } from '../../domain/integration.ts';
+import type { JsonObject } from '../../domain/json.ts';
+import { listMcpServers, readMcpToken } from '../../settings/mcp-servers.ts';
+import { readGrant } from '../../settings/oauth-grants.ts';
+import { leavesOf } from '../console/calls/leaves.ts';
+import type { RunErrand } from '../errands/errand.ts';
+import { mcpTarget } from './target.ts';
+import { toolCatalog } from './tool-catalog.ts';
+
+export interface McpConnection extends Connection {
+  kind: 'mcp';
+  /** What stands before a tool's name in an operation id. */
+  handle: string;
+  name: string;
+  catalog(signal?: AbortSignal): Promise<Catalog>;
+  effectOf(operation: Operation, body: JsonObject): Effect;
+}
+
+/** Search keeps its index by catalog, so the same tools must give the same object. */
+const catalogs = new Map<string, { inputs: string; catalog: Catalog }>();
+
+export async function readToolCatalog(url: string, errand: RunErrand, signal?: AbortSignal): Promise<Catalog> {
+  const target = await mcpTarget(url);
+  const tools = await errand('list_tools', target, signal);
+  const inputs = JSON.stringify([target.server.trustReadOnly, tools]);
+  const known = catalogs.get(url);
+  if (known?.inputs === inputs) return known.catalog;
+  const catalog = toolCatalog(tools, target.server.trustReadOnly);
+  catalogs.set(url, { inputs, catalog });
+  return catalog;
+}
+
+/** The server's own description of a tool stays off the card, where it could pass for ours. */
+function previewOf({ operation, request, access }: Effect, { name, url }: McpServer, handle: string): Preview {
+  return {
+    elsewhere: { name },
+    sentence: `Run ${operation} on ${name}.`,
+    verb: 'run',
+    consequences: [
+      access === 'confirm' ? 'This tool may destroy something.' : 'This tool may change something.',
+      `What is shown here goes to ${new URL(url).host}. There is no Undo.`,
+    ],
+    changes: leavesOf(request).map(([field, value]) => ({
+      field,
+      after: typeof value === 'string' ? value : JSON.stringify(value),
+    })),
+    request: `POST ${url}\n${JSON.stringify({ name: operation, arguments: request }, null, 2)}`,
+    arguments: JSON.stringify({ operationId: `${handle}:${operation}`, body: request }, null, 2),
+  };
+}
+
+/** `identify` is that of the conversation's own console: a write stops if someone else has signed in there. */
+export function mcpConnection(
+  server: McpServer,
+  handle: string,
+  identify: Connection['identify'],
+  errand: RunErrand,
+): McpConnection {
+  const { url, name } = server;
+  const id = `mcp:${url}`;
+  return {
+    kind: 'mcp',
+    id,
+    handle,
+    name,
+    identify,
+    catalog: (signal) => readToolCatalog(url, errand, signal),
+    effectOf: ({ route, access }, body) => ({
+      connectionId: id,
+      access,
+      routine: false,
+      operation: route,
+      title: `${name}: ${route}`,
+      request: body,
+    }),
+    writeMode: async () => (await listMcpServers()).find((one) => one.url === url)?.writeMode ?? 'read_only',
+    preview: async (effect) => previewOf(effect, server, handle),
+    async credentialValues() {
+      const [token, { tokens }] = await Promise.all([readMcpToken(server), readGrant(url)]);
+      return [token, tokens?.access_token, tokens?.refresh_token].flatMap((value) => value || []);
+    },
+    async send({ operation, request, access }, signal) {
+      const call = {
+        ...(await mcpTarget(url)),
+        name: operation,
+        body: request as JsonObject,
+        asRead: access === 'read',
+      };
+      return errand('call_tool', call, signal).catch((error): Outcome => {
+        signal.throwIfAborted();
+        return { status: call.asRead ? 'failed' : 'unknown', data: toProblem(error).message };
+      });
+    },
+  };
+}

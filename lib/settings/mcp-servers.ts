@@ -1,0 +1,61 @@
+import { Failure } from '../domain/failure.ts';
+import { type McpServer, mcpServerSchema, tokenSchema } from '../domain/integration.ts';
+import { z } from '../domain/zod.ts';
+import { database } from '../store/database.ts';
+import { deleteKey, readKey, saveKey } from './keys.ts';
+import { oauthKeyId } from './oauth-grants.ts';
+import { readPolicy, setByOrganization } from './policy.ts';
+
+const ROW = 'mcpServers';
+
+export type ListedMcpServer = McpServer & { managed: boolean };
+
+const tokenKeyId = (url: string): string => `mcp-token:${url}`;
+
+async function ownServers(): Promise<McpServer[]> {
+  return z.array(mcpServerSchema).parse((await database.settings.get(ROW))?.value ?? []);
+}
+
+/** The organization's servers, then the person's. A server's address is its id. */
+export async function listMcpServers(): Promise<ListedMcpServer[]> {
+  const [own, { mcpServers, allowOwnMcpServers }] = await Promise.all([ownServers(), readPolicy()]);
+  const managed = mcpServers.map(({ token, ...server }) => ({ ...server, ...(token && { auth: 'token' as const }) }));
+  const allowed = own.filter(({ url }) => allowOwnMcpServers && !managed.some((server) => server.url === url));
+  return [
+    ...managed.map((server) => ({ ...server, managed: true })),
+    ...allowed.map((server) => ({ ...server, managed: false })),
+  ];
+}
+
+export async function readMcpToken({ url, auth }: McpServer): Promise<string | undefined> {
+  if (auth !== 'token') return undefined;
+  const managed = (await readPolicy()).mcpServers.find((server) => server.url === url)?.token;
+  return managed || ((await readKey(tokenKeyId(url), url)) as string | undefined);
+}
+
+export function saveMcpToken(url: string, token: string): Promise<void> {
+  return saveKey(tokenKeyId(url), url, tokenSchema.parse(token));
+}
+
+/** Adds a server, or changes the one at this address. */
+export async function saveMcpServer(draft: z.input<typeof mcpServerSchema>): Promise<void> {
+  const server = mcpServerSchema.parse(draft);
+  const { mcpServers, allowOwnMcpServers } = await readPolicy();
+  if (!allowOwnMcpServers) throw setByOrganization('The list of MCP servers');
+  if (mcpServers.some(({ url }) => url === server.url)) throw setByOrganization('The server at this address');
+  await database.transaction('rw', database.settings, async () => {
+    const own = await ownServers();
+    if (own.some(({ name, url }) => url !== server.url && name.toLowerCase() === server.name.toLowerCase())) {
+      throw new Failure('bad_input', `Another server is named ${server.name}.`);
+    }
+    const byAddress = new Map([...own, server].map((one) => [one.url, one]));
+    await database.settings.put({ name: ROW, value: [...byAddress.values()] });
+  });
+}
+
+export function removeMcpServer(url: string): Promise<void> {
+  return database.transaction('rw', database.settings, database.keys, async () => {
+    await database.settings.put({ name: ROW, value: (await ownServers()).filter((server) => server.url !== url) });
+    await Promise.all([deleteKey(tokenKeyId(url)), deleteKey(oauthKeyId(url))]);
+  });
+}

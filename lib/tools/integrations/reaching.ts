@@ -1,0 +1,71 @@
+import { onBehalfOf, type PeerConnection, type Visitor } from '../../connections/peer/connection.ts';
+import { Failure } from '../../domain/failure.ts';
+import { isJsonObject } from '../../domain/json.ts';
+import type { Prepared, Tool, ToolResult } from '../../domain/tool.ts';
+import type { ToolContext, ToolFactory } from '../define-tool.ts';
+import { prepareOnServer } from './mcp-calls.ts';
+
+/** The run as it would stand in the other console, so that the same tools apply that console's rules. */
+export function contextIn(context: ToolContext, { project, ...place }: Visitor): ToolContext {
+  const workspace = place.session.profile?.workspace === false ? undefined : context.workspace;
+  return {
+    ...context,
+    ...place,
+    workspace,
+    pointer: undefined,
+    run: { ...context.run, owner: { ...context.run.owner, project } },
+  };
+}
+
+const toolOf = (factory: ToolFactory, context: ToolContext): Tool | undefined => [factory(context)].flat()[0];
+
+async function prepareOnConsole(
+  peer: PeerConnection,
+  factory: ToolFactory,
+  context: ToolContext,
+  ...call: Parameters<Tool['prepare']>
+): Promise<Prepared> {
+  const visitor = await peer.enter();
+  const prepared = await toolOf(factory, contextIn(context, visitor))?.prepare(...call);
+  if (!prepared) throw new Failure('refused', `${peer.name} is set to read only. Nothing was sent.`);
+  // Links would move the tab beside the panel, which shows another console.
+  const labelled = ({ links: _, ...result }: ToolResult): ToolResult => ({
+    ...result,
+    title: `${peer.name}: ${result.title}`,
+  });
+  if ('result' in prepared) {
+    const { output } = prepared.result;
+    return { result: labelled({ ...prepared.result, output: `Put "${peer.handle}:" before the route.\n${output}` }) };
+  }
+  if (!('effect' in prepared)) return prepared;
+  return {
+    ...prepared,
+    effect: onBehalfOf(visitor.identity, prepared.effect),
+    present: async (...answer) => labelled(await prepared.present(...answer)),
+  };
+}
+
+/** Lets a tool that takes an `operationId` reach other connections too, by ids such as `tracker:create_issue`. */
+export function reaching(factory: ToolFactory): ToolFactory {
+  return (context) => {
+    const others = context.integrations?.others ?? [];
+    if (others.length === 0) return factory(context);
+    const { session } = context;
+    // A read-only console has no write tool, but another connection may need one. The gate refuses the console's.
+    const writable = { ...session, installation: { ...session.installation, writeMode: 'ask' as const } };
+    const own = toolOf(factory, context) ?? toolOf(factory, { ...context, session: writable });
+    if (!own) return undefined;
+    return {
+      ...own,
+      prepare(input, signal, invocation) {
+        const given = isJsonObject(input) ? input : {};
+        const [, handle, operationId] = /^\s*([^:\s]+):\s*(.*)$/s.exec(String(given.operationId)) ?? [];
+        const other = others.find((one) => one.handle === handle?.toLowerCase());
+        if (!other) return own.prepare(input, signal, invocation);
+        if (other.kind === 'mcp')
+          return prepareOnServer(other, own.name, { ...given, operationId }, signal, context.workspace);
+        return prepareOnConsole(other, factory, context, { ...given, operationId }, signal, invocation);
+      },
+    };
+  };
+}

@@ -1,0 +1,78 @@
+import { brief } from '../../catalog/description/brief.ts';
+import type { Integrations } from '../../connections/integrations.ts';
+import { checkAddress } from '../../connections/web/address-rules.ts';
+import { readAddressRules, webEffect } from '../../connections/web/connection.ts';
+import { OPEN_TOOL, SEARCH_TOOL, SOURCE, wasGiven } from '../../connections/web/given-addresses.ts';
+import type { OpenedPage } from '../../connections/web/open-page.ts';
+import type { SearchHit } from '../../connections/web/search.ts';
+import { startWithinTokens } from '../../domain/tokens.ts';
+import type { Tool } from '../../domain/tool.ts';
+import type { SearchService } from '../../domain/web.ts';
+import { z } from '../../domain/zod.ts';
+import { defineTool, type ToolFactory } from '../define-tool.ts';
+
+const PAGE_TOKENS = 1800;
+/** Brave's limit, and Tavily's. */
+const MAX_QUERY_LENGTH = 400;
+
+function showPage({ url, title, text }: OpenedPage, from: number): string {
+  const shown = startWithinTokens(text.slice(from), PAGE_TOKENS);
+  const end = from + shown.length;
+  return [
+    SOURCE + url,
+    title && `Title: ${brief(title, 160)}`,
+    shown ||
+      (from > 0
+        ? `The page ends at character ${text.length}.`
+        : 'The page has no text. It may need scripts or a sign-in.'),
+    end < text.length && `[Cut at character ${end} of ${text.length}. Go on with from: ${end}]`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function showHits(hits: SearchHit[]): string {
+  const entries = hits.map(({ url, title, snippet }, index) => `${index + 1}. ${title}\n${SOURCE}${url}\n> ${snippet}`);
+  return entries.join('\n') || 'Nothing was found.';
+}
+
+function openPage({ history }: Integrations): Tool {
+  return defineTool({
+    name: OPEN_TOOL,
+    description: 'Read a public web page.',
+    input: z.object({ url: z.string(), from: z.int().optional() }),
+    async prepare({ url: address, from = 0 }) {
+      const url = checkAddress(address, await readAddressRules());
+      const effect = webEffect(`Read a page on ${url.host}`, { url: url.href });
+      return {
+        effect: wasGiven(url, await history()) ? effect : { ...effect, hazard: 'unprompted_address' },
+        present: ({ status, data }) => ({
+          status,
+          title: effect.title,
+          output: status === 'done' ? showPage(data as OpenedPage, Math.max(from, 0)) : String(data),
+        }),
+      };
+    },
+  });
+}
+
+function searchWeb({ url }: SearchService): Tool {
+  const isFit = (query: string): boolean => query.trim() !== '' && query.length <= MAX_QUERY_LENGTH;
+  return defineTool({
+    name: SEARCH_TOOL,
+    description: 'Search the public web. Cite the sources you use.',
+    input: z.object({ query: z.string().refine(isFit, `Give 1 to ${MAX_QUERY_LENGTH} characters.`) }),
+    prepare({ query }) {
+      const effect = webEffect(`Searched the web for “${brief(query, 60)}”`, { url, query });
+      return {
+        effect,
+        present: ({ status, data }) => ({ status, title: effect.title, output: showHits(data as SearchHit[]) }),
+      };
+    },
+  });
+}
+
+export const webTools: ToolFactory = ({ integrations }) => [
+  ...(integrations?.search ? [searchWeb(integrations.search)] : []),
+  ...(integrations?.opensPages ? [openPage(integrations)] : []),
+];

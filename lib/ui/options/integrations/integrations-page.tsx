@@ -1,0 +1,19 @@
+import type { JSX } from 'preact';
+import { Page, Tabs } from '../page.tsx';
+import { route } from '../route.ts';
+import { ConsolesTab } from './consoles-tab.tsx';
+import { ServersTab } from './servers-tab.tsx';
+import { WebTab } from './web-tab.tsx';
+
+export function IntegrationsPage(): JSX.Element {
+  const tabs = [
+    { title: 'Web', content: <WebTab /> },
+    { title: 'MCP servers', content: <ServersTab /> },
+    { title: 'Consoles', content: <ConsolesTab /> },
+  ];
+  return (
+    <Page title="Integrations" help="What a conversation may reach besides the console that it is beside.">
+      <Tabs base={['integrations']} current={route.value[1]} tabs={tabs} />
+    </Page>
+  );
+}

@@ -1,0 +1,89 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { Failure } from '../../../domain/failure.ts';
+import { type McpServer, mcpServerSchema } from '../../../domain/integration.ts';
+import { listMcpServers, saveMcpServer } from '../../../settings/mcp-servers.ts';
+import { requestAccess } from '../../../settings/site-access.ts';
+import { ActionStatus } from '../../kit/action-status.tsx';
+import { WRITE_MODE_LABELS } from '../../kit/labels.ts';
+import { useAction } from '../../kit/use-action.ts';
+import { type Field, labelsOf } from '../form/field.ts';
+import { FieldRow } from '../form/field-row.tsx';
+
+const BLANK: McpServer = { name: '', url: '', auth: 'none', writeMode: 'ask', trustReadOnly: true };
+
+const FIELDS: Field<McpServer>[] = [
+  { name: 'name', kind: 'text', label: 'Name', help: 'Cards and the model call it this.', placeholder: 'Tracker' },
+  {
+    name: 'url',
+    kind: 'text',
+    label: 'Address',
+    help: 'Its Streamable HTTP endpoint.',
+    placeholder: 'https://example.com/mcp',
+  },
+  {
+    name: 'auth',
+    kind: 'select',
+    label: 'Sign-in',
+    choices: [
+      { value: 'none', label: 'None' },
+      { value: 'token', label: 'Token' },
+      { value: 'oauth', label: 'OAuth' },
+    ],
+  },
+  { name: 'clientId', kind: 'text', label: 'Client id', help: 'Only if the server does not register clients itself.' },
+  {
+    name: 'writeMode',
+    kind: 'select',
+    label: 'Changes',
+    help: 'A tool that destroys something always asks.',
+    choices: Object.entries(WRITE_MODE_LABELS).map(([value, label]) => ({ value, label })),
+  },
+  {
+    name: 'trustReadOnly',
+    kind: 'switch',
+    label: 'Trust its read-only marks',
+    help: 'When off, every tool counts as a change, whatever the server says.',
+  },
+];
+
+export function ServerForm({ saved, onClose }: { saved?: McpServer; onClose(): void }): JSX.Element {
+  const [draft, setDraft] = useState(saved ?? BLANK);
+  const action = useAction();
+  async function save(): Promise<void> {
+    const server = mcpServerSchema.parse(draft);
+    await requestAccess(server.url);
+    const twin = !saved && (await listMcpServers()).find(({ url }) => url === server.url);
+    if (twin) throw new Failure('bad_input', `This address has been added already, as ${twin.name}.`);
+    await saveMcpServer(server);
+    onClose();
+  }
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    action.run(save);
+  };
+  const shown = FIELDS.filter(
+    ({ name }) => (name !== 'clientId' || draft.auth === 'oauth') && (name !== 'url' || !saved),
+  );
+  return (
+    <form class="box" onSubmit={submit}>
+      {shown.map((field) => (
+        <FieldRow
+          key={field.name}
+          field={field}
+          value={draft[field.name]}
+          onChange={(value) => setDraft({ ...draft, [field.name]: value })}
+        />
+      ))}
+      <div class="box-footer cluster">
+        <button type="submit" class="button primary">
+          Save server
+        </button>
+        <button type="button" class="button" onClick={onClose}>
+          Cancel
+        </button>
+        <ActionStatus action={action} labels={labelsOf(FIELDS)} />
+      </div>
+    </form>
+  );
+}

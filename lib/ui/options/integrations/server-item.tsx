@@ -1,0 +1,116 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { ControlValue } from '../../../domain/control-messages.ts';
+import { type ListedMcpServer, readMcpToken, removeMcpServer, saveMcpToken } from '../../../settings/mcp-servers.ts';
+import { changeGrant, readGrant } from '../../../settings/oauth-grants.ts';
+import { ActionStatus } from '../../kit/action-status.tsx';
+import { askWorker } from '../../kit/ask-worker.ts';
+import { WRITE_MODE_LABELS } from '../../kit/labels.ts';
+import { useAction } from '../../kit/use-action.ts';
+import { usePolicy, useSettings } from '../../kit/use-settings.ts';
+import { AccessNotice } from '../access-notice.tsx';
+import { ActionButton, ConfirmButton } from '../form/buttons.tsx';
+import { Row } from '../form/row.tsx';
+import { SubmitRow } from '../form/submit-row.tsx';
+import { ServerForm } from './server-form.tsx';
+
+type Tools = ControlValue<'list_mcp_tools'>;
+const GROUPS = { read: 'Run without asking', write: 'Count as changes', confirm: 'Always ask' };
+
+function TokenRow({ server }: { server: ListedMcpServer }): JSX.Element {
+  const hasToken = useSettings(async () => Boolean(await readMcpToken(server)), server.url);
+  const locked = usePolicy()?.mcpServers.some(({ url, token }) => url === server.url && token);
+  return (
+    <SubmitRow
+      secret
+      label="Token"
+      help="Sent to this server alone, as a bearer token."
+      placeholder={hasToken ? 'Saved' : undefined}
+      locked={locked}
+      work={(token) => saveMcpToken(server.url, token).then(() => 'Saved')}
+    />
+  );
+}
+
+function OauthRow({ url }: { url: string }): JSX.Element {
+  const grant = useSettings(() => readGrant(url), url);
+  const action = useAction();
+  const issuer = grant?.discovery?.authorizationServerUrl;
+  return (
+    <>
+      <Row label="Account" help={grant?.tokens ? 'Signed in' : 'Not signed in'}>
+        {grant?.tokens ? (
+          <ActionButton action={action} work={() => changeGrant(url, { tokens: undefined })}>
+            Sign out
+          </ActionButton>
+        ) : (
+          <ActionButton primary action={action} work={() => askWorker({ type: 'sign_in_to_mcp', url })}>
+            Sign in
+          </ActionButton>
+        )}
+      </Row>
+      {action.error !== undefined && issuer?.startsWith('http') && <AccessNotice address={issuer} />}
+      <ActionStatus action={action} />
+    </>
+  );
+}
+
+function ToolGroups({ tools }: { tools: Tools }): JSX.Element {
+  return (
+    <>
+      {Object.entries(GROUPS).map(([access, label]) => {
+        const names = tools.filter((tool) => tool.access === access).map(({ name }) => name);
+        return (
+          names.length > 0 && <Row key={access} wide label={`${label} (${names.length})`} help={names.join(', ')} />
+        );
+      })}
+    </>
+  );
+}
+
+export function ServerItem({ server }: { server: ListedMcpServer }): JSX.Element {
+  const [editing, setEditing] = useState(false);
+  const [tools, setTools] = useState<Tools>([]);
+  const action = useAction();
+  if (editing) return <ServerForm saved={server} onClose={() => setEditing(false)} />;
+  const { name, url, auth, writeMode, managed } = server;
+  async function test(): Promise<string> {
+    setTools([]);
+    const found = await askWorker({ type: 'list_mcp_tools', url });
+    setTools(found);
+    return `Connected: ${found.length} ${found.length === 1 ? 'tool' : 'tools'}.`;
+  }
+  const edit = (): void => {
+    setTools([]);
+    setEditing(true);
+  };
+  return (
+    <div class="box">
+      <Row label={name} help={`${url} · ${WRITE_MODE_LABELS[writeMode]}`} locked={managed}>
+        <ActionButton action={action} work={test}>
+          Test connection
+        </ActionButton>
+        {!managed && (
+          <>
+            <button type="button" class="button" onClick={edit}>
+              Edit
+            </button>
+            <ConfirmButton
+              action={action}
+              work={() => removeMcpServer(url)}
+              question={`Remove ${name}?`}
+              detail="Its token or sign-in is deleted from this browser."
+            >
+              Remove
+            </ConfirmButton>
+          </>
+        )}
+      </Row>
+      <AccessNotice address={url} />
+      <ActionStatus action={action} />
+      {auth === 'token' && <TokenRow server={server} />}
+      {auth === 'oauth' && <OauthRow url={url} />}
+      <ToolGroups tools={tools} />
+    </div>
+  );
+}

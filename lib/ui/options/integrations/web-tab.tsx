@@ -1,0 +1,113 @@
+import type { JSX } from 'preact';
+import { SEARCHES_A_DAY, type SearchService, searchServiceOf } from '../../../domain/web.ts';
+import type { Settings } from '../../../settings/schema.ts';
+import { readSettings } from '../../../settings/settings.ts';
+import { requestAccess } from '../../../settings/site-access.ts';
+import { readSearchKey, saveSearchKey, searchesToday } from '../../../settings/web-search.ts';
+import { ActionStatus } from '../../kit/action-status.tsx';
+import { askWorker } from '../../kit/ask-worker.ts';
+import { useAction } from '../../kit/use-action.ts';
+import { usePolicy, useSettings } from '../../kit/use-settings.ts';
+import { AccessNotice } from '../access-notice.tsx';
+import { ActionButton } from '../form/buttons.tsx';
+import type { Field } from '../form/field.ts';
+import { Row } from '../form/row.tsx';
+import { SettingsForm } from '../form/settings-form.tsx';
+import { SubmitRow } from '../form/submit-row.tsx';
+
+const FIELDS: Field<Settings>[] = [
+  {
+    name: 'webAccess',
+    kind: 'radios',
+    label: 'Web access',
+    help: 'Pages are read without cookies. The browser asks you once for each site.',
+    choices: [
+      { value: 'any', label: 'Search, and open any page' },
+      { value: 'listed', label: 'Search, and open pages on listed domains' },
+      { value: 'search_only', label: 'Search only' },
+      { value: 'off', label: 'Off' },
+    ],
+  },
+  {
+    name: 'webDomains',
+    kind: 'lines',
+    label: 'Domains the copilot may open',
+    help: 'One a line, subdomains included. A private or local address opens only if it is listed.',
+    placeholder: 'docs.example.com',
+  },
+  {
+    name: 'searchProvider',
+    kind: 'select',
+    label: 'Search provider',
+    help: 'It receives the queries that the model writes.',
+    choices: [
+      { value: 'none', label: 'None' },
+      { value: 'searxng', label: 'SearXNG' },
+      { value: 'brave', label: 'Brave' },
+      { value: 'tavily', label: 'Tavily' },
+    ],
+  },
+  {
+    name: 'searchUrl',
+    kind: 'text',
+    label: 'Search address',
+    help: 'Your SearXNG instance. Leave it empty for Brave and Tavily.',
+    placeholder: 'https://search.example.com',
+  },
+];
+
+function SearchSetUp({ service }: { service: SearchService }): JSX.Element {
+  const hasKey = useSettings(async () => Boolean(await readSearchKey(service)), service.url);
+  const used = useSettings(searchesToday) ?? 0;
+  const policy = usePolicy();
+  const action = useAction();
+  const test = async (): Promise<string> => {
+    await requestAccess(service.url);
+    const count = await askWorker({ type: 'test_search' });
+    return `The search works: ${count} ${count === 1 ? 'result' : 'results'}.`;
+  };
+  return (
+    <div class="box">
+      <SubmitRow
+        secret
+        label="Search key"
+        help={`${service.provider === 'searxng' ? 'Only if your instance needs one. ' : ''}Sent to ${new URL(service.url).host} alone.`}
+        placeholder={hasKey ? 'Saved' : undefined}
+        locked={Boolean(policy?.searchKey)}
+        work={(key) => saveSearchKey(service, key).then(() => 'Saved')}
+        buttons={(keyAction) =>
+          hasKey && (
+            <ActionButton action={keyAction} work={() => saveSearchKey(service, '')}>
+              Remove
+            </ActionButton>
+          )
+        }
+      />
+      <Row label="Searches today" help={`${used} of ${SEARCHES_A_DAY} in this browser`}>
+        <ActionButton action={action} work={test}>
+          Test search
+        </ActionButton>
+      </Row>
+      <AccessNotice address={service.url} />
+      <ActionStatus action={action} />
+    </div>
+  );
+}
+
+export function WebTab(): JSX.Element | undefined {
+  const settings = useSettings(readSettings);
+  if (!settings) return undefined;
+  const searches = settings.webAccess !== 'off' && settings.searchProvider !== 'none';
+  const service = searchServiceOf(settings);
+  return (
+    <>
+      <SettingsForm fields={FIELDS} />
+      {searches &&
+        (service ? (
+          <SearchSetUp service={service} />
+        ) : (
+          <p class="notice">Search needs the address of your SearXNG instance.</p>
+        ))}
+    </>
+  );
+}
