@@ -7,6 +7,7 @@ const PERMISSIONS = [
   'cookies',
   'declarativeNetRequestWithHostAccess',
   'identity',
+  'notifications',
   'scripting',
   'storage',
   'webRequest',

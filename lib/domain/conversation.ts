@@ -37,6 +37,6 @@ export interface TabRow {
 }
 
 /** Whether its newest run has yet to end. */
-export function isUnderway({ status }: Pick<Conversation, 'status'>): boolean {
-  return status === 'going' || status === 'waiting' || status === 'paused';
+export function isUnderway({ status, work }: Pick<Conversation, 'status' | 'work'>): boolean {
+  return status === 'going' || status === 'waiting' || (status === 'paused' && !work?.hasEnded);
 }

@@ -6,6 +6,8 @@ import { workspaceRequests } from './files/messages.ts';
 import type { Installation, Owner } from './installation.ts';
 import type { LiveReply } from './model.ts';
 import { type View, viewActionSchema } from './view.ts';
+import { workActionSchema } from './work/actions.ts';
+import type { Command } from './work/commands.ts';
 import { z } from './zod.ts';
 
 export const PANEL_PORT = 'panel';
@@ -26,6 +28,7 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('stop'), conversationId }),
   z.object({ type: z.literal('answer_card'), conversationId, answer: cardReplySchema }),
   z.object({ type: z.literal('open_card_window'), conversationId, cardId: z.string() }),
+  z.object({ type: z.literal('work'), conversationId, action: workActionSchema }),
   z.object({ type: z.literal('undo'), conversationId, callId: z.string() }),
   z.object({ type: z.literal('open_options'), page: z.enum(['start', 'models', 'installation']) }),
   z.object({ type: z.literal('refresh_screen') }),
@@ -55,6 +58,10 @@ export interface PanelStatus {
   starters?: string[];
   /** Whether the workspace is on, so that files can be added. */
   takesFiles?: boolean;
+  /** What typing `/` lists. */
+  commands?: Command[];
+  /** Whether Enter steers a run that is going, rather than queueing behind it. */
+  steers?: boolean;
   /** The profile's screens, to which a pointer's ids link. */
   screens?: { id: string; title: string; path: string; example: string; unlisted?: boolean }[];
 }

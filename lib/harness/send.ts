@@ -2,6 +2,7 @@ import { isWaiting } from '../agent/next-step.ts';
 import { Failure } from '../domain/failure.ts';
 import type { OpenCall } from '../domain/journal.ts';
 import type { Run } from '../domain/run.ts';
+import type { QueueChange } from '../domain/work/actions.ts';
 import { parseCommand } from '../domain/work/commands.ts';
 import { type WaitAnswer, waitsForPerson } from '../domain/work/wait.ts';
 import { openingEvents, type TypedMessage } from './opening.ts';
@@ -36,8 +37,6 @@ export async function send(team: Team, run: Run, message: TypedMessage): Promise
   const mode = isCommand ? 'queue' : settings.whileWorking;
   await journal.append({ type: 'message_queued', message: { id: run.id, mode, text, pointer, localTime, run } });
 }
-
-export type QueueChange = { kind: 'edit'; text: string } | { kind: 'remove' } | { kind: 'send_now' };
 
 export async function changeQueued(team: Team, id: string, change: QueueChange): Promise<void> {
   const { journal } = team.lead;

@@ -2,6 +2,7 @@ import { importedAgentSchema } from '../domain/agent-definition.ts';
 import { colourSchema, writeModeSchema } from '../domain/installation.ts';
 import { mcpServerSchema, tokenSchema } from '../domain/integration.ts';
 import { providerSchema, providerSecretsSchema } from '../domain/model.ts';
+import { webhookUrlSchema } from '../domain/work/notification.ts';
 import { z } from '../domain/zod.ts';
 import { profileSchema } from '../profiles/schema/profile.ts';
 import { instructionsSchema, modelChoiceSchema, settingsSchema } from './schema.ts';
@@ -40,6 +41,7 @@ export type ManagedInstallation = z.infer<typeof managedInstallationSchema>;
 const allowOwn = (what: string) => z.boolean().default(true).describe(`Whether people may use ${what} of their own.`);
 
 export const policySchema = settingsSchema.extend({
+  webhookUrl: webhookUrlSchema.optional().describe("Where news of long work is posted, in place of each person's own."),
   providers: z
     .array(providerSchema.extend(providerSecretsSchema.shape))
     .default([])

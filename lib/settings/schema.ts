@@ -1,6 +1,7 @@
 import { workspaceSettings } from '../domain/files/settings.ts';
 import { connectedConsolesSchema } from '../domain/integration.ts';
 import { webSettings } from '../domain/web.ts';
+import { notificationSettings } from '../domain/work/notification.ts';
 import { harnessSettingsSchema } from '../domain/work/settings.ts';
 import { z } from '../domain/zod.ts';
 
@@ -19,6 +20,7 @@ export const settingsSchema = z.object({
   defaultModel: modelChoiceSchema.optional().describe('The model of every installation that has none picked.'),
   standingInstructions: instructionsSchema.default('').describe("Sent before every installation's own instructions."),
   injectionGuard: z.boolean().default(true).describe('Ask before actions that a record, page or file could prompt.'),
+  ...notificationSettings,
   ...harnessSettingsSchema.shape,
   ...workspaceSettings,
   ...webSettings,

@@ -1,6 +1,7 @@
 import { browser } from 'wxt/browser';
 import { answerControlRequest } from './control/requests.ts';
 import { startControl } from './control/start.ts';
+import { startNotifications } from './notifications/start.ts';
 import { answerPageNotice } from './panel/page-notices.ts';
 import { startPanels } from './panel/start.ts';
 import { startScheduler } from './runs/scheduler.ts';
@@ -18,6 +19,7 @@ export function startWorker(): void {
   );
   startControl();
   startPanels();
+  startNotifications();
   void startScheduler();
   void startExpiry();
 }

@@ -24,6 +24,8 @@ export interface Goal {
 /** What a conversation is working toward. It stays small, so the conversation's row holds it for the panel. */
 export interface Work {
   status: RunStatus;
+  /** Tells a run that ended as `paused` from one that is paused and will go on. */
+  hasEnded?: boolean;
   /** The status of each sub-agent that has not ended. */
   subAgents: Record<string, RunStatus>;
   /** A plan has been asked for and none is approved yet. */
@@ -81,7 +83,7 @@ function goalAfter(before: Goal | undefined, event: ConversationEvent): Goal | u
 function withStatus(work: Work, event: ConversationEvent): Work {
   const status = statusAfter(event);
   if (!status) return work;
-  if (!event.agentId) return { ...work, status };
+  if (!event.agentId) return { ...work, status, hasEnded: event.type === 'run_ended' };
   const { [event.agentId]: _, ...others } = work.subAgents;
   return { ...work, subAgents: event.type === 'run_ended' ? others : { ...others, [event.agentId]: status } };
 }
@@ -106,6 +108,9 @@ export function workAfter(before: Work, event: ConversationEvent): Work {
       };
     case 'plan_dropped':
       return { ...work, planning: false, plan: undefined };
+    case 'goal_changed':
+      // With its goal dropped, nothing is left to resume.
+      return !work.goal && work.hasEnded && work.status === 'paused' ? { ...work, status: 'cancelled' } : work;
     case 'message_queued': {
       const at = work.queue.findIndex(({ id }) => id === event.message.id);
       return { ...work, queue: at < 0 ? [...work.queue, event.message] : work.queue.with(at, event.message) };

@@ -2,12 +2,9 @@ import type { Conversation } from '../../domain/conversation.ts';
 import type { ConversationEvent, EventBody } from '../../domain/events.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import { ownerKey } from '../../domain/installation.ts';
-import { NO_WORK, overallStatus, type Work, workAfter } from '../../domain/work/work.ts';
+import { NO_WORK, overallStatus, workAfter } from '../../domain/work/work.ts';
 import { database } from '../database.ts';
 import { logEvent } from './run-log.ts';
-
-/** The row also holds what the conversation works toward, so the panel need not read every event. */
-export type WorkingConversation = Conversation & { work?: Work };
 
 const TITLE_LENGTH = 60;
 
@@ -28,7 +25,7 @@ function newConversation(event: ConversationEvent): Conversation {
   return { id, ...owned, title: '', createdAt: at, updatedAt: at, status: 'going', unread: false, eventCount: 0 };
 }
 
-function conversationAfter(before: WorkingConversation, event: ConversationEvent): WorkingConversation {
+function conversationAfter(before: Conversation, event: ConversationEvent): Conversation {
   const work = workAfter(before.work ?? NO_WORK, event);
   const status = overallStatus(work);
   return {

@@ -3,6 +3,7 @@ import type { Settings } from '../../settings/schema.ts';
 import { WorkspaceUsage } from '../files/usage.tsx';
 import type { Choice, Field } from './form/field.ts';
 import { WriteWithoutAsking } from './installations/write-without-asking.tsx';
+import { Skills } from './skills.tsx';
 
 interface HarnessTab {
   title: string;
@@ -87,7 +88,7 @@ export const HARNESS_TABS: HarnessTab[] = [
   },
   {
     title: 'Tools',
-    sections: [WorkspaceUsage],
+    sections: [WorkspaceUsage, Skills],
     fields: [
       {
         name: 'workspace',

@@ -1,4 +1,4 @@
-import { AppWindow, ChartColumn, Cpu, FileJson, Plug, Rocket, Settings, Workflow } from 'lucide-preact';
+import { AppWindow, Bell, ChartColumn, Cpu, FileJson, Plug, Rocket, Settings, Workflow } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { readSettings } from '../../settings/settings.ts';
@@ -8,6 +8,7 @@ import { HarnessPage } from './harness-page.tsx';
 import { InstallationsPage } from './installations/installations-page.tsx';
 import { IntegrationsPage } from './integrations/integrations-page.tsx';
 import { ModelsPage } from './models/models-page.tsx';
+import { NotificationsPage } from './notifications-page.tsx';
 import { ProfilesPage } from './profiles-page.tsx';
 import { linkTo, route } from './route.ts';
 import { RunsPage } from './runs/runs-page.tsx';
@@ -23,6 +24,7 @@ const PAGES = [
   { id: 'profiles', title: 'Profiles', Icon: FileJson, Content: ProfilesPage },
   { id: 'harness', title: 'Agent harness', Icon: Workflow, Content: HarnessPage },
   { id: 'integrations', title: 'Integrations', Icon: Plug, Content: IntegrationsPage },
+  { id: 'notifications', title: 'Notifications', Icon: Bell, Content: NotificationsPage },
   { id: 'runs', title: 'Runs', Icon: ChartColumn, Content: RunsPage },
 ];
 

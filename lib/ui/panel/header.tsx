@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import type { Installation } from '../../domain/installation.ts';
 import { AllowEdits } from '../proposals/allow-edits.tsx';
 import { CloseButton } from '../proposals/close-button.tsx';
+import { RunsMenu } from '../work/runs-menu.tsx';
 import { IconButton } from './icon-button.tsx';
 import { shown } from './state/shown.ts';
 import { act, attempt, view } from './state/view.ts';
@@ -23,6 +24,7 @@ export function Header({ installation }: { installation: Installation }): JSX.El
         <h1 title={title}>{title || 'Copilot'}</h1>
       </div>
       <AllowEdits />
+      <RunsMenu />
       <IconButton icon={SquarePen} label="New conversation" onClick={() => act({ kind: 'new' })} />
       <IconButton icon={Clock} label="Chat history" pressed={history} onClick={() => act({ kind: 'history' })} />
       <IconButton

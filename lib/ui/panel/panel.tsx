@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { Tray } from '../work/tray.tsx';
 import { Composer } from './composer/composer.tsx';
 import { Header } from './header.tsx';
 import { History } from './history/history.tsx';
@@ -28,6 +29,7 @@ export function Panel(): JSX.Element | null {
       <Header installation={installation.value} />
       <Body />
       <footer>
+        {!view.value.history && <Tray />}
         {reconnecting.value && (
           <p class="panel-banner" role="status">
             Reconnecting. The reply will go on by itself, and your draft is kept.

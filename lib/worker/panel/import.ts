@@ -4,6 +4,7 @@ import { type ConversationEvent, eventSchema } from '../../domain/events.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import { type Owner, ownerKey } from '../../domain/installation.ts';
 import { isJsonObject } from '../../domain/json.ts';
+import { statusAfter } from '../../domain/run-status.ts';
 import { z } from '../../domain/zod.ts';
 import { addConversation } from '../../store/writes/conversations.ts';
 
@@ -53,7 +54,7 @@ export async function importConversation(owner: Owner, text: string): Promise<st
   const id = crypto.randomUUID();
   const now = Date.now();
   const events = file.events.map((event, seq) => ({ ...event, conversationId: id, seq }));
-  const last = events.findLast(({ agentId }) => !agentId);
+  const last = events.findLast((event) => !event.agentId && statusAfter(event));
   const status = last?.type === 'run_ended' && last.ending !== 'paused' ? last.ending : 'interrupted';
   if (last && last.type !== 'run_ended') {
     const { runId, at } = last;

@@ -11,6 +11,7 @@ import { stopRun } from '../runs/scheduler.ts';
 import { resumeRun, sendMessage, startRun } from '../runs/start-run.ts';
 import { type Binding, takeSeat } from '../seat.ts';
 import { tabPage } from '../tab-page.ts';
+import { actOnWork } from '../work-actions.ts';
 import { answerWorkspace } from '../workspace/requests.ts';
 import { takeStatus } from './early-status.ts';
 import { importConversation } from './import.ts';
@@ -78,6 +79,8 @@ export async function answerPanel(
       return answerCard(binding, request.conversationId, request.answer);
     case 'open_card_window':
       return openCardWindow(binding, request.conversationId, request.cardId);
+    case 'work':
+      return actOnWork(binding, request.conversationId, request.action);
     case 'undo':
       return undoCall(binding, request.conversationId, request.callId);
     case 'open_options':

@@ -1,6 +1,8 @@
+import { isUnderway } from '../../domain/conversation.ts';
 import { toProblem } from '../../domain/failure.ts';
 import { type Installation, type Owner, ownerKey } from '../../domain/installation.ts';
 import type { PanelStatus } from '../../domain/panel-messages.ts';
+import { commandsFor } from '../../domain/work/commands.ts';
 import { readInstallation } from '../../settings/installations.ts';
 import { rememberPerson } from '../../settings/last-seen.ts';
 import { runSettingsFor } from '../../settings/run-settings.ts';
@@ -11,7 +13,9 @@ import { isWorkspaceOn } from '../workspace/open.ts';
 import { remember } from './tab-memory.ts';
 
 async function resumePausedRuns(binding: Binding, owner: Owner): Promise<void> {
-  const paused = (await conversationsWithStatus('paused')).filter((one) => one.ownerKey === ownerKey(owner));
+  const paused = (await conversationsWithStatus('paused')).filter(
+    (one) => one.ownerKey === ownerKey(owner) && isUnderway(one),
+  );
   // One that cannot go on stays paused, with its button.
   await Promise.allSettled(paused.map(({ id }) => resumeRun(binding, id)));
 }
@@ -30,7 +34,8 @@ export async function panelStatus(binding: Binding, known: Installation): Promis
     });
     await remember(binding, 'owner', owner);
     await rememberPerson(known.id, owner.person);
-    await runSettingsFor(status.installation);
+    const { harness } = await runSettingsFor(status.installation);
+    Object.assign(status, { commands: harness && commandsFor(harness), steers: harness?.whileWorking === 'steer' });
     void resumePausedRuns(binding, owner);
   } catch (error) {
     status.problem = toProblem(error);

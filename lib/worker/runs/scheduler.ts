@@ -6,7 +6,7 @@ import { Runner } from '../../harness/runner.ts';
 import { Team } from '../../harness/team.ts';
 import { timerOf } from '../../harness/timers.ts';
 import { conversationsWithStatus, readEvents } from '../../store/reads.ts';
-import { appendEvents, type WorkingConversation } from '../../store/writes/append-events.ts';
+import { appendEvents } from '../../store/writes/append-events.ts';
 import type { Seat } from '../seat.ts';
 import { equip } from './equip.ts';
 import { keepAlive } from './keep-alive.ts';
@@ -109,7 +109,7 @@ export async function startScheduler(): Promise<void> {
     const id = name.slice(TIMER.length);
     if (name.startsWith(TIMER)) void withRunner(id, (runner) => resume(id, runner));
   });
-  const unfinished: WorkingConversation[] = await conversationsWithStatus('going', 'waiting');
+  const unfinished = await conversationsWithStatus('going', 'waiting');
   // One sub-agent may have been working while another waited for the person.
   const resumable = unfinished.filter(
     ({ imported, status, work }) => !imported && (status === 'going' || Object.keys(work?.subAgents ?? {}).length > 0),

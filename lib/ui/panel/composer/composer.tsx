@@ -1,10 +1,12 @@
 import { ArrowUp, Square } from 'lucide-preact';
 import { createRef, type JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { type Conversation, isUnderway } from '../../../domain/conversation.ts';
+import { isUnderway } from '../../../domain/conversation.ts';
 import { AddFileButton, ComposerFiles } from '../../files/composer-files.tsx';
+import { openWait } from '../../work/banner.ts';
+import { useCommandMenu } from '../../work/command-menu.tsx';
 import { draft, sendDraft, sending, setDraft } from '../state/draft.ts';
-import { shown, shownId } from '../state/shown.ts';
+import { type Shown, shown, shownId } from '../state/shown.ts';
 import { status } from '../state/status.ts';
 import { attempt, refusal, view } from '../state/view.ts';
 import { MessageBox } from './message-box.tsx';
@@ -17,16 +19,23 @@ export function focusComposer(): void {
   if (document.hasFocus()) box.current?.focus();
 }
 
-function hintFor(conversation: Conversation | undefined, text: string): string {
-  if (conversation?.status === 'waiting' && !text) return 'Waiting for your answer above';
-  if (!conversation || !isUnderway(conversation)) return text && 'Shift+Enter for a new line';
-  return text && 'Enter sends this once the reply has ended';
+function hintFor({ conversation, events }: Shown, text: string): string {
+  if (!text) return conversation ? '' : 'Type / for commands';
+  if (!conversation || !isUnderway(conversation)) return 'Shift+Enter for a new line';
+  const wait = openWait(events);
+  const isCommand = status.value?.commands?.some(({ name }) => text.split(/\s/, 1)[0] === `/${name}`);
+  if (wait?.kind === 'question' && !isCommand) return 'Enter answers the question';
+  if (wait?.kind === 'plan' && !isCommand) return 'Enter asks for changes to the plan';
+  return status.value?.steers && !isCommand
+    ? 'Enter steers the next step'
+    : 'Enter sends this once the reply has ended';
 }
 
 export function Composer(): JSX.Element {
   const conversation = shown.value?.conversation;
   const text = draft.value ?? '';
   const underway = conversation !== undefined && isUnderway(conversation);
+  const [commandMenu, suggestions] = useCommandMenu(text, setDraft);
 
   useLayoutEffect(focusComposer, [shownId.value, view.value.open, view.value.quote]);
   useLayoutEffect(() => {
@@ -49,17 +58,19 @@ export function Composer(): JSX.Element {
   return (
     <div class="composer">
       {status.value?.takesFiles && <ComposerFiles />}
+      {commandMenu}
       <MessageBox
         box={box}
         label="Message"
         placeholder="Ask, or say what to change"
         text={text}
         readOnly={sending.value}
+        suggestions={suggestions}
         onText={onText}
         onSubmit={sendDraft}
       />
       <div class="composer-bar">
-        <span>{sending.value ? 'Sending…' : hintFor(conversation, text)}</span>
+        <span>{sending.value ? 'Sending…' : shown.value && hintFor(shown.value, text)}</span>
         <AddFileButton />
         <button
           type="button"

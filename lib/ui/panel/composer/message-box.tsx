@@ -1,12 +1,21 @@
 import type { JSX, RefObject } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 
+/** A list that is open over the box. */
+export interface Suggestions {
+  listId: string;
+  activeId: string;
+  /** Whether the list has used the key. */
+  takeKey(event: KeyboardEvent): boolean;
+}
+
 interface MessageBoxProps {
   box: RefObject<HTMLTextAreaElement | null>;
   label: string;
   text: string;
   placeholder?: string;
   readOnly: boolean;
+  suggestions?: Suggestions;
   onText(text: string): void;
   onSubmit(): void;
   onEscape?(): void;
@@ -17,7 +26,7 @@ const IME_KEY = 229;
 
 /** A text box that grows with its text. Enter submits and Shift+Enter starts a new line. */
 export function MessageBox(props: MessageBoxProps): JSX.Element {
-  const { box, label, text, placeholder, readOnly, onText, onSubmit, onEscape } = props;
+  const { box, label, text, placeholder, readOnly, suggestions, onText, onSubmit, onEscape } = props;
   useLayoutEffect(() => {
     if (!box.current) return;
     box.current.style.height = '';
@@ -25,6 +34,10 @@ export function MessageBox(props: MessageBoxProps): JSX.Element {
   }, [text]);
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.isComposing || event.keyCode === IME_KEY) return;
+    if (suggestions?.takeKey(event)) {
+      event.preventDefault();
+      return;
+    }
     const handler = event.key === 'Escape' ? onEscape : event.key === 'Enter' && !event.shiftKey && onSubmit;
     if (!handler) return;
     event.preventDefault();
@@ -36,6 +49,8 @@ export function MessageBox(props: MessageBoxProps): JSX.Element {
       rows={1}
       dir="auto"
       aria-label={label}
+      aria-controls={suggestions?.listId}
+      aria-activedescendant={suggestions?.activeId}
       placeholder={placeholder}
       value={text}
       readOnly={readOnly}

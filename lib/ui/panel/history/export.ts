@@ -1,18 +1,34 @@
 import type { Conversation } from '../../../domain/conversation.ts';
 import { type ConversationFile, FILE_FORMAT, FILE_FORMAT_VERSION } from '../../../domain/conversation-file.ts';
 import type { ConversationEvent, EventOf } from '../../../domain/events.ts';
+import type { Run } from '../../../domain/run.ts';
 import { readEvents } from '../../../store/reads.ts';
-import { type Entry, entriesOf } from '../thread/entries.ts';
+import {
+  citedSteps,
+  milestoneToMarkdown,
+  noteLine,
+  standingToMarkdown,
+  subAgentLine,
+  waitToMarkdown,
+} from '../../work/work-markdown.ts';
+import { type Entry, entriesOf, type WorkItem } from '../thread/entries.ts';
 import { duration } from '../thread/phrases.ts';
 import { groupRuns } from '../thread/runs.ts';
+import { literal } from './literal.ts';
 
-/** A gateway's address can hold a credential, and what a provider wants back is of no use to a reader. */
+/** A gateway's address can hold a credential. */
+function withOriginOnly(run: Run): Run {
+  const { settings } = run;
+  const provider = { ...settings.provider, baseUrl: new URL(settings.provider.baseUrl).origin };
+  return { ...run, settings: { ...settings, provider } };
+}
+
+/** What a provider wants back is of no use to a reader. */
 function forExport(event: ConversationEvent): ConversationEvent {
   if (event.type === 'model_step') return { ...event, reply: { ...event.reply, carry: undefined } };
-  if (event.type !== 'run_started') return event;
-  const { settings } = event.run;
-  const provider = { ...settings.provider, baseUrl: new URL(settings.provider.baseUrl).origin };
-  return { ...event, run: { ...event.run, settings: { ...settings, provider } } };
+  if (event.type === 'message_queued')
+    return { ...event, message: { ...event.message, run: withOriginOnly(event.message.run) } };
+  return event.type === 'run_started' ? { ...event, run: withOriginOnly(event.run) } : event;
 }
 
 export function toJson(title: string, events: readonly ConversationEvent[]): string {
@@ -25,23 +41,30 @@ export function toJson(title: string, events: readonly ConversationEvent[]): str
   return `${JSON.stringify(file, null, 1)}\n`;
 }
 
-/** Text that was not written as Markdown stays text in a viewer. */
-function literal(text: string): string {
-  return text.replace(/[\\`*_[\]<>#&]/g, '\\$&');
+/** A step that evidence cites shows its number. */
+function stepLine({ result, durationMs, seq }: EventOf<'tool_step'>, cited: ReadonlySet<number>): string {
+  return `- ${cited.has(seq) ? `Step ${seq}: ` : ''}${literal(result.title)} (${result.status}, ${duration(durationMs)})`;
 }
 
-function stepLine({ result, durationMs }: EventOf<'tool_step'>): string {
-  return `- ${literal(result.title)} (${result.status}, ${duration(durationMs)})`;
+function linesOf(item: WorkItem, cited: ReadonlySet<number>): string[] {
+  if (item.kind === 'step') return [stepLine(item.step, cited)];
+  if (item.kind === 'note') return [noteLine(item)];
+  if (item.kind !== 'sub_agent') return [];
+  return [subAgentLine(item), ...item.items.flatMap((inner) => linesOf(inner, cited)).map((line) => `  ${line}`)];
 }
 
-function blockOf(entry: Entry): string {
+function blockOf(entry: Entry, events: readonly ConversationEvent[], cited: ReadonlySet<number>): string {
   switch (entry.kind) {
     case 'message':
       return `## You\n\n${literal(entry.message.text.trim()).replace(/^/gm, '> ')}\n\n## Copilot`;
     case 'work':
-      return entry.items.flatMap((item) => (item.kind === 'step' ? stepLine(item.step) : [])).join('\n');
+      return entry.items.flatMap((item) => linesOf(item, cited)).join('\n');
     case 'receipt':
-      return stepLine(entry.step);
+      return stepLine(entry.step, cited);
+    case 'wait':
+      return waitToMarkdown(entry);
+    case 'milestone':
+      return milestoneToMarkdown(entry.event, events);
     // As in the panel, a reply loads no image and holds no HTML. Code is left as it is.
     case 'reply':
       return entry.text
@@ -58,11 +81,12 @@ function blockOf(entry: Entry): string {
 }
 
 export function toMarkdown(title: string, events: readonly ConversationEvent[]): string {
+  const cited = citedSteps(events);
   const blocks = groupRuns(events).flatMap((run) => [
-    ...entriesOf(run.events).map(blockOf),
+    ...entriesOf(run.events).map((entry) => blockOf(entry, events, cited)),
     run.replaced ? '*An edit replaced this turn.*' : '',
   ]);
-  return `${[`# ${literal(title)}`, ...blocks].filter(Boolean).join('\n\n')}\n`;
+  return `${[`# ${literal(title)}`, ...blocks, ...standingToMarkdown(events)].filter(Boolean).join('\n\n')}\n`;
 }
 
 export async function download({ id, title }: Conversation, extension: 'md' | 'json'): Promise<void> {

@@ -63,7 +63,10 @@ async function deliver(text: string, replaces?: number): Promise<void> {
   } catch (error) {
     if (!(error instanceof Dropped)) throw error;
     const stored = (await readEvents(message.conversationId, eventCount)).some(
-      ({ type }) => type === 'message' || type === 'message_queued',
+      (event) =>
+        event.type === 'message' ||
+        event.type === 'message_queued' ||
+        (event.type === 'wait_ended' && event.answer.text === text),
     );
     await (stored ? act({ kind: 'sent', conversationId: message.conversationId }) : request(message));
   }

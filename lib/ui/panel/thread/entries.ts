@@ -2,12 +2,27 @@ import type { Card } from '../../../domain/card.ts';
 import type { ConversationEvent, EventOf } from '../../../domain/events.ts';
 import type { Problem } from '../../../domain/failure.ts';
 import type { ToolCall } from '../../../domain/model.ts';
-import type { Ending } from '../../../domain/run.ts';
+import type { Ending, RunStatus } from '../../../domain/run.ts';
+import { statusAfter } from '../../../domain/run-status.ts';
+import type { Wait } from '../../../domain/work/wait.ts';
+import { isMilestone, isShownOtherwise, type Milestone, type WaitEntry } from '../../work/work-entries.ts';
+
+export interface SubAgentItem {
+  kind: 'sub_agent';
+  task: string;
+  background: boolean;
+  status: RunStatus;
+  items: WorkItem[];
+  report?: string;
+}
 
 export type WorkItem =
   | { kind: 'reasoning'; text: string }
   | { kind: 'step'; step: EventOf<'tool_step'> }
-  | { kind: 'running'; call: ToolCall; title?: string };
+  | { kind: 'running'; call: ToolCall; title?: string }
+  | { kind: 'note'; note: string; evidence: number[] }
+  | Extract<Wait, { kind: 'timer' }>
+  | SubAgentItem;
 
 /** What a run shows, from top to bottom. A new kind is a case in `entriesOf` and one in `RunView`. */
 export type Entry =
@@ -17,8 +32,27 @@ export type Entry =
   | { kind: 'card'; card: Card; calls: ToolCall[] }
   | { kind: 'receipt'; step: EventOf<'tool_step'> }
   | { kind: 'published'; step: EventOf<'tool_step'> }
+  | { kind: 'milestone'; event: Milestone }
+  | WaitEntry
   | { kind: 'paused'; problem: Problem }
   | { kind: 'ending'; ending: Ending; problem?: Problem; rejected: boolean };
+
+interface OpenCall {
+  call: ToolCall;
+  /** Present once the call is known to be a write. */
+  title?: string;
+  wait?: Wait;
+  asked?: WaitEntry;
+}
+
+/** What one agent of the run has open. Only a sub-agent has an `item`. */
+interface Agent {
+  item?: SubAgentItem;
+  calls: Map<string, OpenCall>;
+  card?: Card;
+  pause?: Problem;
+  end?: EventOf<'run_ended'>;
+}
 
 export function withWork(entries: readonly Entry[], item: WorkItem): Entry[] {
   const last = entries.at(-1);
@@ -26,68 +60,133 @@ export function withWork(entries: readonly Entry[], item: WorkItem): Entry[] {
   return [...entries.slice(0, -1), { kind: 'work', items: [...last.items, item] }];
 }
 
-/** One run's events as entries. A call that has a card or a receipt is not repeated on the rail. */
-export function entriesOf(events: readonly ConversationEvent[]): Entry[] {
-  let entries: Entry[] = [];
-  let card: Card | undefined;
-  let pause: Problem | undefined;
-  const openCalls = new Map<string, ToolCall>();
-  const writeTitles = new Map<string, string>();
-  for (const event of events) {
-    switch (event.type) {
-      case 'message':
-        entries.push({ kind: 'message', message: event });
-        break;
-      case 'model_step': {
-        const { reasoning, text, toolCalls } = event.reply;
-        if (reasoning.trim()) entries = withWork(entries, { kind: 'reasoning', text: reasoning });
-        if (text.trim()) entries.push({ kind: 'reply', text, seq: event.seq, isAnswer: toolCalls.length === 0 });
-        for (const call of toolCalls) openCalls.set(call.id, call);
-        break;
-      }
-      case 'undo_requested':
-        openCalls.set(event.call.id, event.call);
-        break;
-      case 'calls_requested':
-        for (const call of event.calls) openCalls.set(call.id, call);
-        break;
-      case 'card_raised':
-        card = event.card;
-        for (const { callId, effect } of card.items) writeTitles.set(callId, effect.title);
-        break;
-      case 'card_answered':
-        card = undefined;
-        for (const [id, decision] of Object.entries(event.answer.decisions)) {
-          const call = openCalls.get(id);
-          if (call && decision.kind === 'edit') openCalls.set(id, { ...call, arguments: decision.arguments });
-        }
-        break;
-      case 'write_sent':
-        writeTitles.set(event.callId, event.title);
-        break;
-      case 'tool_step':
-        openCalls.delete(event.call.id);
-        if (event.result.receipt || writeTitles.has(event.call.id)) entries.push({ kind: 'receipt', step: event });
-        else entries = withWork(entries, { kind: 'step', step: event });
-        if (event.result.publication) entries.push({ kind: 'published', step: event });
-        break;
-      case 'run_paused':
-        pause = event.problem;
-        break;
-      case 'run_resumed':
-        pause = undefined;
-        break;
-      case 'run_ended': {
-        const rejected = entries.some((entry) => entry.kind === 'receipt' && entry.step.result.status === 'rejected');
-        return [...entries, { kind: 'ending', ending: event.ending, problem: event.problem, rejected }];
-      }
+export function isUnfinished(item: WorkItem): boolean {
+  if (item.kind === 'sub_agent') return item.status === 'going' || item.status === 'waiting';
+  return item.kind === 'running' || item.kind === 'timer';
+}
+
+function addWork(entries: Entry[], agent: Agent, item: WorkItem): void {
+  const last = entries.at(-1);
+  const rail = agent.item ?? (last?.kind === 'work' ? last : undefined);
+  if (rail) rail.items.push(item);
+  else entries.push({ kind: 'work', items: [item] });
+}
+
+function note({ calls }: Agent, callId: string, change: Partial<OpenCall>): void {
+  Object.assign(calls.get(callId) ?? {}, change);
+}
+
+function follow(agent: Agent, event: ConversationEvent): void {
+  const open = (calls: readonly ToolCall[]): void => {
+    for (const call of calls) agent.calls.set(call.id, { call });
+  };
+  if (agent.item) agent.item.status = statusAfter(event) ?? agent.item.status;
+  if (event.type === 'model_step') open(event.reply.toolCalls);
+  if (event.type === 'undo_requested') open([event.call]);
+  if (event.type === 'calls_requested') open(event.calls);
+  if (event.type === 'write_sent') note(agent, event.callId, { title: event.title });
+  if (event.type === 'wait_started') note(agent, event.callId, { wait: event.wait });
+  if (event.type === 'run_paused') agent.pause = event.problem;
+  if (event.type === 'run_resumed') agent.pause = undefined;
+  if (event.type === 'run_ended') agent.end = event;
+  if (event.type === 'card_raised') {
+    agent.card = event.card;
+    for (const { callId, effect } of event.card.items) note(agent, callId, { title: effect.title });
+  }
+  if (event.type === 'card_answered') {
+    agent.card = undefined;
+    for (const [id, decision] of Object.entries(event.answer.decisions)) {
+      const call = agent.calls.get(id)?.call;
+      if (call && decision.kind === 'edit') note(agent, id, { call: { ...call, arguments: decision.arguments } });
     }
   }
-  if (pause) return [...entries, { kind: 'paused', problem: pause }];
-  if (card)
-    return [...entries, { kind: 'card', card, calls: card.items.flatMap((item) => openCalls.get(item.callId) ?? []) }];
-  for (const call of openCalls.values()) {
-    entries = withWork(entries, { kind: 'running', call, title: writeTitles.get(call.id) });
+}
+
+/** A call that has a card or a receipt is not repeated on the rail. A sub-agent's changes stand in the thread too. */
+function addStep(entries: Entry[], agent: Agent, step: EventOf<'tool_step'>): void {
+  const { title, asked } = agent.calls.get(step.call.id) ?? {};
+  agent.calls.delete(step.call.id);
+  if (asked) asked.seq = step.seq;
+  else if (step.result.receipt || title !== undefined) entries.push({ kind: 'receipt', step });
+  else if (!isShownOtherwise(step)) addWork(entries, agent, { kind: 'step', step });
+  if (step.result.publication) entries.push({ kind: 'published', step });
+}
+
+function add(entries: Entry[], agent: Agent, event: ConversationEvent): void {
+  switch (event.type) {
+    case 'message':
+      if (!agent.item) entries.push({ kind: 'message', message: event });
+      break;
+    case 'model_step': {
+      const { reasoning, text, toolCalls } = event.reply;
+      const isAnswer = toolCalls.length === 0;
+      if (reasoning.trim()) addWork(entries, agent, { kind: 'reasoning', text: reasoning });
+      if (agent.item) agent.item.report = isAnswer ? text.trim() : undefined;
+      else if (text.trim()) entries.push({ kind: 'reply', text, seq: event.seq, isAnswer });
+      break;
+    }
+    case 'tool_step':
+      addStep(entries, agent, event);
+      break;
+    case 'goal_noted':
+      addWork(entries, agent, { kind: 'note', note: event.note, evidence: event.evidence });
+      break;
+    case 'wait_started': {
+      const { callId, wait } = event;
+      if (wait.kind !== 'question' && wait.kind !== 'plan') break;
+      const asked: WaitEntry = { kind: 'wait', callId, wait, isOpen: false };
+      note(agent, callId, { asked });
+      entries.push(asked);
+      break;
+    }
+    case 'wait_ended': {
+      const asked = agent.calls.get(event.callId)?.asked;
+      if (asked) asked.answer = event.answer;
+      break;
+    }
+    default:
+      if (isMilestone(event) && !agent.item) entries.push({ kind: 'milestone', event });
   }
-  return entries;
+}
+
+/** A question, a plan or a timer holds up the calls after it, so those are not shown as running. */
+function addOpenCalls(entries: Entry[], agent: Agent): void {
+  for (const { call, title, wait, asked } of agent.calls.values()) {
+    if (wait?.kind === 'sub_agent') continue;
+    if (asked) asked.isOpen = !asked.answer;
+    else addWork(entries, agent, wait?.kind === 'timer' ? wait : { kind: 'running', call, title });
+    if (wait) return;
+  }
+}
+
+function openCard({ card, calls }: Agent): Entry[] {
+  return card ? [{ kind: 'card', card, calls: card.items.flatMap(({ callId }) => calls.get(callId)?.call ?? []) }] : [];
+}
+
+/** One run's events as entries, with each sub-agent's steps nested where it started. */
+export function entriesOf(events: readonly ConversationEvent[]): Entry[] {
+  const entries: Entry[] = [];
+  const lead: Agent = { calls: new Map() };
+  const agents = new Map<string | undefined, Agent>([[undefined, lead]]);
+  for (const event of events) {
+    const agent = agents.get(event.agentId);
+    if (!agent || agent.end) continue;
+    follow(agent, event);
+    add(entries, agent, event);
+    if (event.type !== 'sub_agent_started') continue;
+    const { subAgentId, task, background } = event;
+    const item: SubAgentItem = { kind: 'sub_agent', task, background, status: 'going', items: [] };
+    addWork(entries, agent, item);
+    agents.set(subAgentId, { item, calls: new Map() });
+  }
+  const underway = [...agents.values()].filter(({ end }) => !end);
+  if (lead.end) {
+    for (const { item } of underway) if (item) item.status = 'cancelled';
+    const rejected = entries.some((entry) => entry.kind === 'receipt' && entry.step.result.status === 'rejected');
+    return [...entries, { kind: 'ending', ending: lead.end.ending, problem: lead.end.problem, rejected }];
+  }
+  const pause = underway.find((agent) => agent.pause)?.pause;
+  if (pause) return [...entries, { kind: 'paused', problem: pause }];
+  for (const agent of underway) if (!agent.card) addOpenCalls(entries, agent);
+  return [...entries, ...underway.flatMap(openCard)];
 }

@@ -8,6 +8,7 @@ const DOING: Record<string, string> = {
   run_script: 'Running a script',
   triage_failures: 'Grouping failures by cause',
   compare_runs: 'Comparing runs',
+  delegate: 'Starting a sub-agent',
   navigate: 'Opening a screen',
 };
 

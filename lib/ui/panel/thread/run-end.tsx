@@ -5,7 +5,12 @@ import type { Ending } from '../../../domain/run.ts';
 import { attempt } from '../state/view.ts';
 import type { Entry } from './entries.ts';
 
-const NOTES: Partial<Record<Ending, string>> = { cancelled: 'Stopped', interrupted: 'Interrupted' };
+const NOTES: Partial<Record<Ending, string>> = {
+  cancelled: 'Stopped',
+  interrupted: 'Interrupted',
+  paused: 'Goal paused',
+  goal_blocked: 'Goal blocked',
+};
 
 interface RunEndProps {
   entry: Extract<Entry, { kind: 'ending' }>;

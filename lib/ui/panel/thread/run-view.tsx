@@ -6,13 +6,15 @@ import { Receipt } from '../../cards/receipt.tsx';
 import { PublishedStep } from '../../files/thread-parts.tsx';
 import { ProposalCard } from '../../proposals/proposal-card.tsx';
 import { isProposal, ProposalReceipt } from '../../proposals/proposal-receipt.tsx';
+import { MilestoneView } from '../../work/milestone-view.tsx';
+import { WaitView } from '../../work/wait-view.tsx';
 import { focusComposer } from '../composer/composer.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 import { live } from '../state/live.ts';
 import { installation } from '../state/status.ts';
 import { attempt } from '../state/view.ts';
 import { request } from '../state/worker-port.ts';
-import { type Entry, entriesOf, withWork } from './entries.ts';
+import { type Entry, entriesOf, isUnfinished, withWork } from './entries.ts';
 import { Message } from './message.tsx';
 import { Progress } from './progress.tsx';
 import { Reply } from './reply.tsx';
@@ -75,6 +77,10 @@ function EntryView({ entry, active, ...props }: RunViewProps & { entry: Entry; a
         </div>
       );
     }
+    case 'wait':
+      return <WaitView entry={entry} isNewest={isNewest} />;
+    case 'milestone':
+      return <MilestoneView event={entry.event} />;
     case 'published':
       return <PublishedStep step={entry.step} isIdle={isIdle} />;
     case 'paused':
@@ -87,6 +93,11 @@ function EntryView({ entry, active, ...props }: RunViewProps & { entry: Entry; a
   }
 }
 
+/** Sub-agents can add entries above a card, which must keep what the person has typed in it. */
+function keyOf(entry: Entry): string | undefined {
+  return entry.kind === 'card' ? entry.card.id : undefined;
+}
+
 /** Only the run that is going reads the streamed text, so a token draws nothing else. */
 export function RunView(props: RunViewProps): JSX.Element {
   const { run, isGoing } = props;
@@ -95,11 +106,16 @@ export function RunView(props: RunViewProps): JSX.Element {
   const entries = reasoning.trim() ? withWork(stored, { kind: 'reasoning', text: reasoning }) : stored;
   const last = entries.at(-1);
   const isWriting = text.trim() !== '';
-  const isCalling = last?.kind === 'work' && last.items.at(-1)?.kind === 'running';
+  const isCalling = entries.some((entry) => entry.kind === 'work' && entry.items.some(isUnfinished));
   const body = (
-    <div class="run" data-run={run.id}>
+    <div class="run" data-run={run.id} data-seq={run.events[0]?.seq}>
       {entries.map((entry, index) => (
-        <EntryView key={index} {...props} entry={entry} active={isGoing && entry === last && !isWriting} />
+        <EntryView
+          key={keyOf(entry) ?? index}
+          {...props}
+          entry={entry}
+          active={isGoing && entry === last && !isWriting}
+        />
       ))}
       {isWriting && (
         <div class="markdown" data-reply data-streaming aria-busy="true">

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { isUnderway } from '../../../domain/conversation.ts';
 import type { ConversationEvent } from '../../../domain/events.ts';
+import { QueuedMessages } from '../../work/queued-messages.tsx';
 import { IconButton } from '../icon-button.tsx';
 import { sending } from '../state/draft.ts';
 import { type Shown, showEarlier } from '../state/shown.ts';
@@ -51,12 +52,7 @@ export function Thread({ shown: { id, conversation, events } }: { shown: Shown }
               undone={undone}
             />
           ))}
-          {conversation?.work?.queue.map(({ id: key, text, held }) => (
-            <div key={key} class="message" data-queued>
-              <p class="message-bubble">{text}</p>
-              <span class="thread-note">{held ? 'Not sent' : 'Queued'}</span>
-            </div>
-          ))}
+          <QueuedMessages queue={conversation?.work?.queue} />
           {!newest && <Welcome />}
         </div>
       </div>

@@ -2,13 +2,23 @@ import { Brain, ChevronRight, LoaderCircle } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { StepProgress } from '../../files/thread-parts.tsx';
-import type { WorkItem } from './entries.ts';
+import { NoteRow, SubAgentRow, TimerRow } from '../../work/work-rows.tsx';
+import { isUnfinished, type WorkItem } from './entries.ts';
 import { runningPhrase } from './phrases.ts';
 import { Step } from './step.tsx';
 import './work-box.css';
 
 function Item({ item }: { item: WorkItem }): JSX.Element {
   if (item.kind === 'step') return <Step step={item.step} />;
+  if (item.kind === 'note') return <NoteRow {...item} />;
+  if (item.kind === 'timer') return <TimerRow {...item} />;
+  if (item.kind === 'sub_agent') {
+    return (
+      <SubAgentRow item={item}>
+        <Rail items={item.items} />
+      </SubAgentRow>
+    );
+  }
   if (item.kind === 'reasoning') {
     return (
       <div class="work-row" data-reasoning>
@@ -27,6 +37,22 @@ function Item({ item }: { item: WorkItem }): JSX.Element {
   );
 }
 
+function Rail({ items }: { items: readonly WorkItem[] }): JSX.Element {
+  return (
+    <ol>
+      {items.map((item, index) => (
+        <li key={index}>
+          <Item item={item} />
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function withNested(items: readonly WorkItem[]): WorkItem[] {
+  return items.flatMap((item) => (item.kind === 'sub_agent' ? [item, ...withNested(item.items)] : item));
+}
+
 function summaryOf(items: readonly WorkItem[]): string {
   const steps = items.filter(({ kind }) => kind !== 'reasoning').length;
   const failed = items.filter((item) => item.kind === 'step' && item.step.result.status === 'failed').length;
@@ -43,8 +69,9 @@ const SHORT_RAIL = 4;
 /** Open while the copilot works in it. Afterwards only a short rail stays open, unless the person has chosen. */
 export function WorkBox({ items, active }: { items: readonly WorkItem[]; active: boolean }): JSX.Element {
   const [chosen, setChosen] = useState<boolean>();
-  const isShort = items.length <= SHORT_RAIL && items.every(({ kind }) => kind !== 'reasoning');
-  const open = chosen ?? (active || isShort);
+  const all = withNested(items);
+  const isShort = all.length <= SHORT_RAIL && all.every(({ kind }) => kind !== 'reasoning');
+  const open = chosen ?? (active || isShort || items.some(isUnfinished));
   return (
     <details
       class="work-box"
@@ -53,15 +80,9 @@ export function WorkBox({ items, active }: { items: readonly WorkItem[]; active:
     >
       <summary>
         <ChevronRight />
-        {summaryOf(items)}
+        {summaryOf(all)}
       </summary>
-      <ol>
-        {items.map((item, index) => (
-          <li key={index}>
-            <Item item={item} />
-          </li>
-        ))}
-      </ol>
+      <Rail items={items} />
     </details>
   );
 }

@@ -1,0 +1,70 @@
+import yaml from 'js-yaml';
+import { Failure } from '../domain/failure.ts';
+import { isJsonObject } from '../domain/json.ts';
+import { commandsFor } from '../domain/work/commands.ts';
+import { harnessSettingsSchema, type Skill } from '../domain/work/settings.ts';
+import { readSettings, saveSettings } from './settings.ts';
+
+const MOST_SKILLS = 20;
+const MOST_BYTES = 100_000;
+/** The first two are the convention's. */
+const LONGEST = { name: 64, description: 1024, instructions: 25_000 };
+const FRONT_MATTER = /^---[ \t]*\n(.*?)^---[ \t]*$(.*)/ms;
+
+const refuse = (reason: string): Failure => new Failure('bad_input', reason);
+
+function readFields(frontMatter: string): Map<string, string> {
+  try {
+    // This schema leaves every value as text, so that `name: 404` is a name.
+    const fields = yaml.load(frontMatter, { schema: yaml.FAILSAFE_SCHEMA });
+    const entries = Object.entries(isJsonObject(fields) ? fields : {});
+    return new Map(entries.map(([key, value]) => [key.toLowerCase(), typeof value === 'string' ? value.trim() : '']));
+  } catch (error) {
+    const { reason, mark } = error as yaml.YAMLException;
+    const place = mark ? ` at its line ${mark.line + 1}` : '';
+    throw refuse(`The front matter is not YAML${place} (${reason}). Put a value that holds a colon in quotes.`);
+  }
+}
+
+export function parseSkill(saved: string): Skill {
+  if (/[\0\uFFFD]/.test(saved)) throw refuse('This file is not text in UTF-8. Save it as UTF-8.');
+  const text = saved.replace(/\r\n?/g, '\n').trim();
+  const [, frontMatter, body = ''] = (text.startsWith('---') && FRONT_MATTER.exec(text)) || [];
+  if (frontMatter === undefined) {
+    throw refuse('A SKILL.md file starts with its name and description between two lines of ---.');
+  }
+  const fields = readFields(frontMatter);
+  const skill = {
+    name: (fields.get('name') ?? '').toLowerCase().replace(/[\s_]+/g, '-'),
+    description: (fields.get('description') ?? '').replace(/\s+/g, ' '),
+    instructions: body.trim(),
+  };
+  for (const part of ['name', 'description', 'instructions'] as const) {
+    if (!skill[part]) throw refuse(`This skill has no ${part}.`);
+    const [length, limit] = [skill[part].length, LONGEST[part]].map((count) => count.toLocaleString('en'));
+    if (skill[part].length > LONGEST[part]) throw refuse(`Shorten the ${part} from ${length} characters to ${limit}.`);
+  }
+  if (!/^[a-z\d]+(-[a-z\d]+)*$/.test(skill.name)) {
+    throw refuse(`The name "${skill.name}" may hold only a to z, digits and single hyphens between them.`);
+  }
+  if (commandsFor(harnessSettingsSchema.parse({})).some(({ name }) => name === skill.name)) {
+    throw refuse(`/${skill.name} is a built-in command. Give the skill another name.`);
+  }
+  return skill;
+}
+
+/** A skill takes the place of the one with its name. */
+export async function importSkill(file: Blob): Promise<{ name: string; replaced: boolean }> {
+  if (file.size > MOST_BYTES) throw refuse(`This file is over ${MOST_BYTES / 1000} kB, too large for a skill.`);
+  const skill = parseSkill(await file.text());
+  const { skills } = await readSettings();
+  const others = skills.filter(({ name }) => name !== skill.name);
+  if (others.length >= MOST_SKILLS) throw refuse(`There are ${MOST_SKILLS} skills already. Remove one first.`);
+  await saveSettings({ skills: [...others, skill].sort((a, b) => a.name.localeCompare(b.name)) });
+  return { name: skill.name, replaced: others.length < skills.length };
+}
+
+export async function removeSkill(name: string): Promise<void> {
+  const { skills } = await readSettings();
+  await saveSettings({ skills: skills.filter((skill) => skill.name !== name) });
+}

@@ -1,0 +1,73 @@
+import type { JSX } from 'preact';
+import { webhookUrlSchema } from '../../domain/work/notification.ts';
+import type { Settings } from '../../settings/schema.ts';
+import { requestAccess } from '../../settings/site-access.ts';
+import { describeWebhook, postToWebhook, saveWebhook } from '../../settings/webhook.ts';
+import type { Action } from '../kit/use-action.ts';
+import { usePolicy, useSettings } from '../kit/use-settings.ts';
+import { AccessNotice } from './access-notice.tsx';
+import { ActionButton } from './form/buttons.tsx';
+import type { Field } from './form/field.ts';
+import { Section } from './form/row.tsx';
+import { SettingsForm } from './form/settings-form.tsx';
+import { SubmitRow } from './form/submit-row.tsx';
+import { Page } from './page.tsx';
+
+const WAYS: Field<Settings>[] = [
+  {
+    name: 'notifyInBrowser',
+    kind: 'switch',
+    label: 'Browser notification',
+    help: 'Unless you are looking at the conversation. A click opens it.',
+  },
+  { name: 'notifyOnBadge', kind: 'switch', label: 'Badge', help: "Counts unread long work on the extension's icon." },
+  { name: 'notifyByWebhook', kind: 'switch', label: 'Webhook', help: 'Posts to the address below, if there is one.' },
+];
+
+async function save(typed: string): Promise<string> {
+  await requestAccess(webhookUrlSchema.parse(typed));
+  await saveWebhook(typed);
+  return 'Saved';
+}
+
+async function sendTest(): Promise<string> {
+  await postToWebhook({ event: 'test', text: 'Studio Copilot can post here.' });
+  return 'The test was delivered.';
+}
+
+export function NotificationsPage(): JSX.Element {
+  const { origin, problem } = useSettings(describeWebhook) ?? {};
+  const locked = usePolicy()?.webhookUrl !== undefined;
+  const buttons = (action: Action): JSX.Element => (
+    <>
+      <ActionButton action={action} work={sendTest}>
+        Send a test
+      </ActionButton>
+      <ActionButton action={action} work={() => saveWebhook()}>
+        Remove
+      </ActionButton>
+    </>
+  );
+  return (
+    <Page
+      title="Notifications"
+      help="How you hear that long work has finished, waits for you or has stopped: a goal, or any run over a minute."
+    >
+      <SettingsForm fields={WAYS} />
+      <Section title="Webhook" help="It gets the conversation's title and status, and nothing else that was said.">
+        {origin && <AccessNotice address={origin} />}
+        <div class="box">
+          <SubmitRow
+            secret
+            label="Address"
+            help={problem ? `The last post failed: ${problem}` : 'It is kept like a key, and never shown again.'}
+            placeholder={origin ? `${origin}/…` : 'https://…'}
+            locked={locked}
+            work={save}
+            buttons={origin ? buttons : undefined}
+          />
+        </div>
+      </Section>
+    </Page>
+  );
+}

@@ -1,0 +1,62 @@
+import type { JSX } from 'preact';
+import { readSettings } from '../../settings/settings.ts';
+import { importSkill, removeSkill } from '../../settings/skills.ts';
+import { ActionStatus } from '../kit/action-status.tsx';
+import { ManagedMark } from '../kit/managed-mark.tsx';
+import { useAction } from '../kit/use-action.ts';
+import { applied, usePolicy, useSettings } from '../kit/use-settings.ts';
+import { ConfirmButton, FileButton } from './form/buttons.tsx';
+import { Row, Section } from './form/row.tsx';
+import './skills.css';
+
+async function importFile(file: File): Promise<string> {
+  const imported = importSkill(file);
+  await applied(imported);
+  const { name, replaced } = await imported;
+  return `${replaced ? 'Replaced' : 'Imported'} /${name}.`;
+}
+
+export function Skills(): JSX.Element | undefined {
+  const skills = useSettings(readSettings)?.skills;
+  const policy = usePolicy();
+  const action = useAction();
+  if (!skills || !policy) return undefined;
+  const locked = 'skills' in policy.settings;
+  const add = (
+    <FileButton action={action} accept=".md,.markdown,.txt" work={importFile}>
+      Import SKILL.md
+    </FileButton>
+  );
+  return (
+    <Section
+      title="Skills"
+      help="Named instructions. The copilot loads one when it fits the task, or when you type its name."
+      action={locked ? <ManagedMark /> : add}
+    >
+      <ActionStatus action={action} />
+      <div class="box">
+        <Row label="/handover" help="Built in. Writes up findings, changes, unknown outcomes and open goals." />
+        {skills.map(({ name, description, instructions }) => (
+          <div key={name} class="skill">
+            <Row label={`/${name}`} help={description}>
+              {!locked && (
+                <ConfirmButton
+                  action={action}
+                  work={() => applied(removeSkill(name))}
+                  question={`Remove /${name}?`}
+                  detail="You will need its file to import it again."
+                >
+                  Remove
+                </ConfirmButton>
+              )}
+            </Row>
+            <details>
+              <summary>Instructions</summary>
+              <pre>{instructions}</pre>
+            </details>
+          </div>
+        ))}
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,49 @@
+import { ChevronRight } from 'lucide-preact';
+import type { JSX } from 'preact';
+import type { WaitAnswer } from '../../domain/work/wait.ts';
+import { focusComposer } from '../panel/composer/composer.tsx';
+import { Markdown } from '../panel/markdown/markdown.tsx';
+import { shownId } from '../panel/state/shown.ts';
+import { attempt } from '../panel/state/view.ts';
+import { actOnWork } from './act.ts';
+import { PlanCard, PlanSteps } from './plan-card.tsx';
+import { QuestionCard } from './question-card.tsx';
+import { counted } from './wording.ts';
+import type { WaitEntry } from './work-entries.ts';
+
+function OpenWait({ entry: { callId, wait } }: { entry: WaitEntry }): JSX.Element {
+  const answer = (answer: WaitAnswer) => actOnWork({ kind: 'answer', callId, answer }).then(focusComposer);
+  if (wait.kind === 'question') return <QuestionCard callId={callId} {...wait} onAnswer={(text) => answer({ text })} />;
+  const reject = () => attempt({ type: 'stop', conversationId: shownId.peek() }).then(focusComposer);
+  return <PlanCard callId={callId} steps={wait.steps} onAnswer={answer} onReject={reject} />;
+}
+
+/** A question or a plan: a card while it waits, and afterwards a record of what the person said. */
+export function WaitView({ entry, isNewest }: { entry: WaitEntry; isNewest: boolean }): JSX.Element {
+  const { wait, answer, isOpen, seq } = entry;
+  if (isOpen && isNewest) return <OpenWait entry={entry} />;
+  return (
+    <div class="run" data-seq={seq}>
+      {wait.kind === 'question' ? (
+        <div class="markdown">
+          <Markdown text={wait.question} />
+        </div>
+      ) : (
+        <details class="work-box">
+          <summary>
+            <ChevronRight />
+            Plan {answer?.steps ? 'approved' : 'not approved'} · {counted((answer?.steps ?? wait.steps).length, 'step')}
+          </summary>
+          <PlanSteps steps={answer?.steps ?? wait.steps} />
+        </details>
+      )}
+      {answer?.text && (
+        <div class="message">
+          <p class="message-bubble" dir="auto" data-answer>
+            {answer.text}
+          </p>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+import type { ConversationEvent, EventOf } from '../../domain/events.ts';
+import type { Wait, WaitAnswer } from '../../domain/work/wait.ts';
+
+export interface WaitEntry {
+  kind: 'wait';
+  callId: string;
+  wait: Extract<Wait, { kind: 'question' | 'plan' }>;
+  answer?: WaitAnswer;
+  isOpen: boolean;
+  /** Of the step that took the answer, which evidence may cite. */
+  seq?: number;
+}
+
+const MILESTONES = ['compacted', 'goal_set', 'goal_round_started', 'goal_judged', 'brief_written'] as const;
+export type Milestone = EventOf<(typeof MILESTONES)[number]>;
+
+export function isMilestone(event: ConversationEvent): event is Milestone {
+  return MILESTONES.some((type) => type === event.type);
+}
+
+const SHOWN_OTHERWISE = new Set(['delegate', 'update_goal', 'decision_brief']);
+
+/** A sub-agent, a note or a brief says more than the step that made it. */
+export function isShownOtherwise({ call, result }: EventOf<'tool_step'>): boolean {
+  return SHOWN_OTHERWISE.has(call.name) && result.status !== 'failed';
+}
