@@ -1,4 +1,4 @@
-import type { Frame, Page } from 'playwright-core';
+import type { Frame, Locator, Page } from 'playwright-core';
 
 export interface Turn {
   status: string;
@@ -7,6 +7,8 @@ export interface Turn {
 }
 
 const POLL_MS = 50;
+/** How long a state must last before it is taken for the outcome, or a click for lost. */
+const SETTLE_MS = 1500;
 
 export function findPanel(page: Page): Frame | undefined {
   return page.frames().find((frame) => frame.url().endsWith('/panel.html'));
@@ -24,17 +26,28 @@ export async function waitForPanel(page: Page): Promise<Frame> {
   return panel;
 }
 
-/** Types a message and presses Enter. Returns the id of the run before it, for `followRun`. */
+/** Types a message and presses Enter. Returns the id of the run that ended before it, for `followRun`. */
 export async function typeMessage(page: Page, text: string): Promise<string | null> {
   const panel = await waitForPanel(page);
-  const runBefore = await panel.locator('main').getAttribute('data-run-id');
+  await panel.locator('main').waitFor({ state: 'attached' });
+  const { runId = null, status } = await panel.evaluate(readPanel);
   const composer = panel.getByRole('textbox', { name: 'Message' });
   await composer.fill(text);
   await composer.press('Enter');
-  return runBefore;
+  // The answer to a question goes to the run that asked it.
+  return status === 'waiting' || status === 'paused' ? null : runId;
 }
 
-function readPanel(): { runId?: string; status?: string; card?: string; problem?: string; reply: string } {
+interface Shown {
+  runId?: string;
+  status?: string;
+  card?: string;
+  problem?: string;
+  reply: string;
+  sending: boolean;
+}
+
+function readPanel(): Shown {
   const { runId, runStatus } = document.querySelector('main')?.dataset ?? {};
   const replies = [...document.querySelectorAll<HTMLElement>(`[data-run="${runId}"] [data-reply]`)];
   return {
@@ -42,29 +55,44 @@ function readPanel(): { runId?: string; status?: string; card?: string; problem?
     status: runStatus,
     card: document.querySelector<HTMLElement>('[data-card]')?.dataset.card,
     problem: document.querySelector<HTMLElement>('[data-problem]')?.innerText,
+    sending: document.querySelector('footer textarea[readonly]') !== null,
     reply: replies.at(-1)?.innerText ?? '',
   };
+}
+
+async function decide(card: Locator, decision: 'approve' | 'reject'): Promise<void> {
+  // Nobody is here to type a secret that the card needs.
+  const needsSecret = (await card.locator('input[type=password][required]').count()) > 0;
+  const button = card.locator(`[data-decision="${needsSecret ? 'reject' : decision}"]`);
+  // The card may have gone by now. If it stays, it is pressed again.
+  await button
+    .first()
+    .click({ timeout: 2 * SETTLE_MS })
+    .catch(() => undefined);
 }
 
 /** Watches the next run to its end, or with no `decision` to its first card. */
 export async function followRun(page: Page, runBefore: string | null, decision?: 'approve' | 'reject'): Promise<Turn> {
   const cards = new Map<string, string>();
+  let [last, since] = ['', 0];
   for (; ; await page.waitForTimeout(POLL_MS)) {
     // A page load takes the panel away for a moment.
     const panel = findPanel(page);
     const shown = await panel?.evaluate(readPanel).catch(() => undefined);
     if (!panel || !shown) continue;
-    const { runId, status = 'going', card, problem, reply } = shown;
+    if (JSON.stringify(shown) !== last) [last, since] = [JSON.stringify(shown), Date.now()];
+    const settled = Date.now() - since > SETTLE_MS;
+    const { runId, status = 'going', card, problem, reply, sending } = shown;
+    if (sending) continue;
     if (!runId || runId === runBefore) {
-      if (problem) return { status: 'failed', reply: problem, cards: [] };
-    } else if (card && !cards.has(card)) {
+      if (problem && settled) return { status: 'failed', reply: problem, cards: [] };
+    } else if (card && (!cards.has(card) || settled)) {
       const element = panel.locator(`[data-card="${card}"]`);
-      cards.set(card, await element.innerText());
+      if (!cards.has(card)) cards.set(card, await element.innerText());
       if (!decision) return { status: 'waiting', reply, cards: [...cards.values()] };
-      // Nobody is here to type a secret that the card needs.
-      const needsSecret = (await element.locator('input[type=password][required]').count()) > 0;
-      await element.locator(`[data-decision="${needsSecret ? 'reject' : decision}"]`).click();
-    } else if (status !== 'going' && status !== 'waiting') {
+      await decide(element, decision);
+      since = Date.now();
+    } else if (status !== 'going' && (status !== 'waiting' || settled)) {
       return { status, reply, cards: [...cards.values()] };
     }
   }
