@@ -52,6 +52,7 @@ export function ApprovalCard({ card, calls, installation, onAnswer, onOpenWindow
   const [editing, setEditing] = useState<string>();
   const [sending, setSending] = useState(false);
   const [error, setError] = useState('');
+  const onlyReads = card.items.every(({ effect }) => effect.access === 'read');
   const several = card.items.length > 1;
   const ticked = card.items.filter(({ callId }) => !unticked.includes(callId));
   const shared = several ? sharedConsequences(card.items) : [];
@@ -116,22 +117,24 @@ export function ApprovalCard({ card, calls, installation, onAnswer, onOpenWindow
     >
       <header class="card-header">
         <strong>{[...new Set(places.map(({ name }) => name))].join(', ')}</strong>
-        <span>{several ? `${card.items.length} changes to approve` : 'Needs your approval'}</span>
+        <span>
+          {several ? `${card.items.length} ${onlyReads ? 'requests' : 'changes'} to approve` : 'Needs your approval'}
+        </span>
       </header>
       {[...new Set(card.items.flatMap(({ reason }) => reason ?? []))].map((reason) => (
         <Warning key={reason}>{reason}</Warning>
       ))}
+      {sight === 'unproven' && (
+        <Warning>
+          This reaches beyond {installation.name}, and the browser cannot vouch that the page is not covering it.
+        </Warning>
+      )}
       <ul class="card-entries">{card.items.map(entry)}</ul>
       {shared.length > 0 && (
         <div class="card-shared">
           <p class="card-label">For each</p>
           <Consequences lines={shared} />
         </div>
-      )}
-      {sight === 'unproven' && (
-        <Warning>
-          This reaches beyond {installation.name}, and the browser cannot vouch that the page is not covering it.
-        </Warning>
       )}
       {error && (
         <p class="alert" role="alert">

@@ -1,7 +1,7 @@
 import type { ComponentType } from 'preact';
 import type { Settings } from '../../settings/schema.ts';
 import { WorkspaceUsage } from '../files/usage.tsx';
-import type { Choice, Field } from './form/field.ts';
+import { choices, type Field } from './form/field.ts';
 import { WriteWithoutAsking } from './installations/write-without-asking.tsx';
 import { Skills } from './skills.tsx';
 
@@ -11,9 +11,6 @@ interface HarnessTab {
   /** What follows the form and is not a plain setting. */
   sections?: ComponentType[];
 }
-
-const choices = (labels: Record<string, string>): Choice[] =>
-  Object.entries(labels).map(([value, label]) => ({ value, label }));
 
 /** A new setting is one line in its schema and one field here. Saving, reset and policy locks follow. */
 export const HARNESS_TABS: HarnessTab[] = [

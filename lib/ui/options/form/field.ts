@@ -20,3 +20,6 @@ export type Field<Values> = Control & { name: keyof Values & string; label: stri
 export function labelsOf<Values>(fields: readonly Field<Values>[]): Record<string, string> {
   return Object.fromEntries(fields.map(({ name, label }) => [name, label]));
 }
+
+export const choices = (labels: Record<string, string>): Choice[] =>
+  Object.entries(labels).map(([value, label]) => ({ value, label }));

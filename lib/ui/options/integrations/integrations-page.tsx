@@ -12,7 +12,7 @@ export function IntegrationsPage(): JSX.Element {
     { title: 'Consoles', content: <ConsolesTab /> },
   ];
   return (
-    <Page title="Integrations" help="What a conversation may reach besides the console that it is beside.">
+    <Page title="Integrations" help="What a conversation may reach beyond its own console.">
       <Tabs base={['integrations']} current={route.value[1]} tabs={tabs} />
     </Page>
   );

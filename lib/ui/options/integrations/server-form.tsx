@@ -7,7 +7,7 @@ import { requestAccess } from '../../../settings/site-access.ts';
 import { ActionStatus } from '../../kit/action-status.tsx';
 import { WRITE_MODE_LABELS } from '../../kit/labels.ts';
 import { useAction } from '../../kit/use-action.ts';
-import { type Field, labelsOf } from '../form/field.ts';
+import { choices, type Field, labelsOf } from '../form/field.ts';
 import { FieldRow } from '../form/field-row.tsx';
 
 const BLANK: McpServer = { name: '', url: '', auth: 'none', writeMode: 'ask', trustReadOnly: true };
@@ -25,11 +25,7 @@ const FIELDS: Field<McpServer>[] = [
     name: 'auth',
     kind: 'select',
     label: 'Sign-in',
-    choices: [
-      { value: 'none', label: 'None' },
-      { value: 'token', label: 'Token' },
-      { value: 'oauth', label: 'OAuth' },
-    ],
+    choices: choices({ none: 'None', token: 'Token', oauth: 'OAuth' }),
   },
   { name: 'clientId', kind: 'text', label: 'Client id', help: 'Only if the server does not register clients itself.' },
   {
@@ -37,7 +33,7 @@ const FIELDS: Field<McpServer>[] = [
     kind: 'select',
     label: 'Changes',
     help: 'A tool that destroys something always asks.',
-    choices: Object.entries(WRITE_MODE_LABELS).map(([value, label]) => ({ value, label })),
+    choices: choices(WRITE_MODE_LABELS),
   },
   {
     name: 'trustReadOnly',

@@ -22,7 +22,7 @@ export function ServersTab(): JSX.Element | undefined {
   return (
     <Section
       title="MCP servers"
-      help="Their tools are offered on every console. One that does not say that it only reads asks first."
+      help="Their tools are offered on every console. A tool not marked read-only counts as a change."
       action={policy.allowOwnMcpServers ? add : <ManagedMark />}
     >
       {servers.map((server) => (

@@ -10,7 +10,7 @@ import { useAction } from '../../kit/use-action.ts';
 import { usePolicy, useSettings } from '../../kit/use-settings.ts';
 import { AccessNotice } from '../access-notice.tsx';
 import { ActionButton } from '../form/buttons.tsx';
-import type { Field } from '../form/field.ts';
+import { choices, type Field } from '../form/field.ts';
 import { Row } from '../form/row.tsx';
 import { SettingsForm } from '../form/settings-form.tsx';
 import { SubmitRow } from '../form/submit-row.tsx';
@@ -21,12 +21,12 @@ const FIELDS: Field<Settings>[] = [
     kind: 'radios',
     label: 'Web access',
     help: 'Pages are read without cookies. The browser asks you once for each site.',
-    choices: [
-      { value: 'any', label: 'Search, and open any page' },
-      { value: 'listed', label: 'Search, and open pages on listed domains' },
-      { value: 'search_only', label: 'Search only' },
-      { value: 'off', label: 'Off' },
-    ],
+    choices: choices({
+      any: 'Search, and open any page',
+      listed: 'Search, and open pages on listed domains',
+      search_only: 'Search only',
+      off: 'Off',
+    }),
   },
   {
     name: 'webDomains',
@@ -40,12 +40,7 @@ const FIELDS: Field<Settings>[] = [
     kind: 'select',
     label: 'Search provider',
     help: 'It receives the queries that the model writes.',
-    choices: [
-      { value: 'none', label: 'None' },
-      { value: 'searxng', label: 'SearXNG' },
-      { value: 'brave', label: 'Brave' },
-      { value: 'tavily', label: 'Tavily' },
-    ],
+    choices: choices({ none: 'None', searxng: 'SearXNG', brave: 'Brave', tavily: 'Tavily' }),
   },
   {
     name: 'searchUrl',
