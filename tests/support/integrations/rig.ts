@@ -5,8 +5,8 @@ const { hostErrands } = await import('../../../lib/connections/errands/host.ts')
 const { database } = await import('../../../lib/store/database.ts');
 export const { saveSettings } = await import('../../../lib/settings/settings.ts');
 
-/** What a test may set of the browser: sites that are not permitted, other consoles' cookies, and who answers. */
-export const world = { withheld: new Set(), cookies: new Map(), ip: undefined };
+/** What a test may set of the browser: sites that are not permitted, and other consoles' cookies. */
+export const world = { withheld: new Set(), cookies: new Map() };
 
 function requestEvent() {
   const listeners = new Set();
@@ -34,15 +34,16 @@ Object.assign(chrome, {
 });
 
 globalThis.fetch = async (address, init = {}) => {
-  const url = new URL(address);
+  // This name looks public and leads to loopback, as a rebinding attacker's does.
+  const url = new URL(String(address).replace('//rebound.example', '//127.0.0.1'));
   if (url.hostname !== '127.0.0.1') throw new Error(`A test tried to leave this machine, for ${url.host}.`);
   const cookie = init.credentials === 'include' && world.cookies.get(url.origin);
   const response = await consoleFetch(url, cookie ? { ...init, headers: { ...init.headers, cookie } } : init);
   const location = response.headers.get('location');
   const details = {
-    url: url.href,
+    url: new URL(address).href,
     tabId: -1,
-    ip: world.ip,
+    ip: url.hostname,
     redirectUrl: location ? new URL(location, url).href : undefined,
   };
   for (const listener of chrome.webRequest[location ? 'onBeforeRedirect' : 'onResponseStarted'].listeners)
@@ -58,7 +59,7 @@ export async function startIntegrationsRig(home) {
   beforeEach(async () => {
     await Promise.all([database.settings.clear(), database.keys.clear()]);
     await database.settings.bulkPut(settings);
-    Object.assign(world, { withheld: new Set(), cookies: new Map(), ip: undefined });
+    Object.assign(world, { withheld: new Set(), cookies: new Map() });
     setPolicy({});
     home.reset();
     await rig.open(home.url, home.cookie);

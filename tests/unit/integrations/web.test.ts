@@ -98,6 +98,12 @@ describe('pages', () => {
     expect((await asked.approve()).result.status).toBe('done');
   });
 
+  test('a public name that leads to a private address is not read', async () => {
+    const url = site.url.replace('127.0.0.1', 'rebound.example');
+    await saveSettings({ webDomains: [] });
+    expect((await typedAndOpened(url)).result.output).toContain('answered from the private address 127.0.0.1');
+  });
+
   test('turning the web off stops a card that is already open', async () => {
     const asked = await rig.play(open(site.url));
     await saveSettings({ webAccess: 'off' });
