@@ -16,7 +16,7 @@ const refuse = (reason: string): Failure => new Failure('bad_input', reason);
 function readFields(frontMatter: string): Map<string, string> {
   try {
     // This schema leaves every value as text, so that `name: 404` is a name.
-    const fields = yaml.load(frontMatter, { schema: yaml.FAILSAFE_SCHEMA });
+    const fields = yaml.load(frontMatter.replaceAll('\u00A0', ' '), { schema: yaml.FAILSAFE_SCHEMA });
     const entries = Object.entries(isJsonObject(fields) ? fields : {});
     return new Map(entries.map(([key, value]) => [key.toLowerCase(), typeof value === 'string' ? value.trim() : '']));
   } catch (error) {

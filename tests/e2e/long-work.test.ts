@@ -1,10 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { afterAll, beforeEach, expect, test } from 'vitest';
+import { allowSite } from '../../cli/browser/extension.ts';
 import { typeMessage } from '../../cli/browser/panel.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { held, panelIn } from '../support/panel.ts';
 import { startPlainConsole } from '../support/plain-console.ts';
 import { call, read, together, write } from '../support/scripted-model.ts';
+import { sendJson, serve } from '../support/serve.ts';
 import { expectAccessible, openExtensionPage, sees } from '../support/settings-pages.ts';
 import { storeSettings } from '../support/stored-settings.ts';
 
@@ -12,11 +14,17 @@ const jobs = await startPlainConsole();
 const copilot = await startCopilot(jobs.url);
 const { page, model } = copilot;
 const panel = panelIn(page);
-const options = await openExtensionPage(copilot.browser, 'options.html#/harness/tools');
+const options = await openExtensionPage(copilot.browser, 'options.html#/notifications');
 await options.evaluate(() => chrome.storage.local.set({ panelWidth: 320 }));
 await storeSettings(copilot.browser, { goalCheck: 'ledger_and_judge' });
+const posts = [];
+const webhook = await serve((request, body, response) => {
+  posts.push({ cookie: request.headers.cookie, ...JSON.parse(body) });
+  sendJson(response, {});
+});
+await allowSite(copilot.browser, webhook.url);
 await page.bringToFront();
-afterAll(() => Promise.all([copilot.close(), jobs.close()]));
+afterAll(() => Promise.all([copilot.close(), jobs.close(), webhook.close()]));
 beforeEach(() => panel.startNew());
 
 const job = (id) => ({ parameters: { path: { id } } });
@@ -99,6 +107,12 @@ test('queued messages are edited, removed and sent now, and compacting keeps the
 });
 
 test('a goal sleeps, is paused and resumed, and ends on evidence that opens its step', async () => {
+  await options.bringToFront();
+  await options.getByLabel('Address').fill(`${webhook.url}/hook`);
+  await options.getByLabel('Address').press('Enter');
+  await sees(options, 'Send a test');
+  await expectAccessible(options, 'notifications');
+  await page.bringToFront();
   let evidence;
   playInOrder(
     read('getJob', job('backup')),
@@ -119,6 +133,7 @@ test('a goal sleeps, is paused and resumed, and ends on evidence that opens its 
   expect(await panel.button('Stop').count()).toBe(0);
   await panel.button('Resume').click();
   await expect.poll(panel.status).toBe('goal_complete');
+  await expect.poll(() => posts).toMatchObject([{ status: 'goal_complete', cookie: undefined }]);
   expect(await panel.texts('main .verdict')).toEqual(['The Judge agrees. The step shows the state.']);
   await inRegion('Goal').locator('.step-link').first().click();
   await expect.poll(async () => (await panel.texts('.step[open] pre')).at(-1)).toContain('backup is late');
@@ -153,6 +168,7 @@ test("a sub-agent's card is answered in the parent's thread, the badge counts it
   slow.release(write('deleteJob', job('report')));
   const badge = () => options.evaluate(() => chrome.action.getBadgeText({}));
   await expect.poll(badge).toBe('1');
+  await expect.poll(() => options.evaluate(() => chrome.notifications.getAll().then(Object.keys))).toHaveLength(1);
   await page.keyboard.press('Control+/');
   await expect.poll(badge).toBe('');
   await expectSound('sub-agent');
@@ -168,13 +184,12 @@ test("a sub-agent's card is answered in the parent's thread, the badge counts it
 
 test('an imported skill becomes a command', async () => {
   const buffer = Buffer.from('---\nname: triage\ndescription: Sort the late jobs.\n---\nOldest first.');
+  await options.bringToFront();
+  await options.goto(options.url().replace('notifications', 'harness/tools'));
   await options.locator('input[type=file]').setInputFiles({ name: 'SKILL.md', mimeType: 'text/markdown', buffer });
   await sees(options, 'Imported /triage.');
   await options.locator('.skill summary').click();
   await expectAccessible(options, 'skills');
-  await options.getByRole('link', { name: 'Notifications' }).click();
-  await sees(options, 'Browser notification');
-  await expectAccessible(options, 'notifications');
   await page.bringToFront();
   await panel.composer().fill('/tr');
   await expect.poll(() => panel.texts('[role=option] strong')).toEqual(['/triage']);

@@ -1,0 +1,52 @@
+import '../../support/managed-storage.ts';
+import { expect, test } from 'vitest';
+import { readSettings } from '../../../lib/settings/settings.ts';
+import { importSkill, parseSkill, removeSkill } from '../../../lib/settings/skills.ts';
+import { setPolicy } from '../../support/managed-storage.ts';
+
+const saved = (name = 'late-jobs', body = '# Steps\n\n---\nOldest first.') =>
+  `---\nname: ${name}\ndescription: Sort the late jobs.\n---\n${body}\n`;
+const SKILL = { name: 'late-jobs', description: 'Sort the late jobs.', instructions: '# Steps\n\n---\nOldest first.' };
+const importing = (text) => importSkill(new Blob([text]));
+
+test.each([
+  ['cleanly', saved()],
+  ['on Windows', `\uFEFF${saved().replaceAll('\n', '\r\n')}`],
+  ['with blank lines and trailing spaces', `\n\n${saved().replace('---\n', '--- \n\n')}\n\n`],
+  ['with capitals and a space in its name', saved('Late Jobs').replace('name', 'Name')],
+  ['from a web page', saved().replaceAll(': ', ':\u00A0')],
+  ['with a folded description', saved().replace('Sort the', '>\n  Sort the\n ')],
+  ['with fields that are not used', saved().replace('name', 'metadata:\n  version: 1.0\nallowed-tools: Read\nname')],
+])('a skill saved %s is read the same', (_how, text) => {
+  expect(parseSkill(text)).toEqual(SKILL);
+});
+
+test.each([
+  ['no front matter', '# Steps', 'between two lines of ---'],
+  ['a bare colon', saved().replace('Sort', 'Use when: sort'), /line 2.*colon in quotes/],
+  ['no name', saved(''), 'no name'],
+  ['no instructions', saved('late', ''), 'no instructions'],
+  ['a path for a name', saved('a/b'), 'only a to z'],
+  ["a command's name", saved('Plan'), '/plan is a built-in command'],
+  ['long instructions', saved('late', 'a'.repeat(25_001)), 'from 25,001 characters to 25,000'],
+  ['UTF-16', Buffer.from(saved(), 'utf16le'), 'Save it as UTF-8'],
+  ['too many bytes', 'a'.repeat(100_001), 'over 100 kB'],
+])('a file with %s is refused with the cause', async (_what, text, cause) => {
+  await expect(importing(text)).rejects.toThrow(cause);
+  expect((await readSettings()).skills).toEqual([]);
+});
+
+test('a skill replaces the one with its name, even at the limit, and can be removed', async () => {
+  for (let index = 0; index < 20; index++) await importing(saved(`${index}`));
+  await expect(importing(saved())).rejects.toThrow('20 skills already');
+  expect(await importing(saved('0', 'Newer.'))).toEqual({ name: '0', replaced: true });
+  await removeSkill('1');
+  const { skills } = await readSettings();
+  expect([skills.length, skills[0].instructions, skills[1].name]).toEqual([19, 'Newer.', '10']);
+});
+
+test("the organization's skills can be neither added to nor removed", async () => {
+  setPolicy({ skills: [SKILL] });
+  await expect(importing(saved('mine'))).rejects.toThrow('set by your organization');
+  await expect(removeSkill(SKILL.name)).rejects.toThrow('set by your organization');
+});
