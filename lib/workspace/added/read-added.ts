@@ -44,7 +44,10 @@ const asContent = (stem: string, { rows, notes }: Table): Content => ({ name: `$
 
 async function readSheets(stem: string, bytes: ArrayBuffer): Promise<Content[]> {
   const { default: readWorkbook } = await import('read-excel-file/universal');
-  const sheets = (await readWorkbook(bytes)).filter(({ data }) => data.flat().some((cell) => cell !== null));
+  const all = await readWorkbook(bytes).catch(() => {
+    throw new Error('it is damaged, or not an XLSX');
+  });
+  const sheets = all.filter(({ data }) => data.flat().some((cell) => cell !== null));
   if (sheets.length === 0) throw new Error('it is empty');
   return sheets.map(({ sheet, data }) => asContent(sheets.length > 1 ? `${stem}.${sheet}` : stem, tableOf(data)));
 }

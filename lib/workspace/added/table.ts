@@ -24,11 +24,14 @@ function cellOf(cell: unknown): unknown {
 /** The first line that is about as full as the table's. What stands above it is a title or notes. */
 function headerIndex(lines: readonly Line[]): number {
   const sample = lines.slice(0, SAMPLED_ROWS);
-  const widest = Math.max(...sample.map(({ filled }) => filled));
-  return sample.findIndex(
-    ({ filled }) =>
-      filled >= widest - (widest > 3 ? Math.max(1, widest / 4) : 0) || (filled > 2 && filled * 2 > widest),
-  );
+  // A row with a stray separator must not set the measure.
+  const lengths = [...Map.groupBy(sample, ({ cells }) => cells.length)].filter(([length]) => length > 1);
+  const usual = lengths.sort(([a, one], [b, other]) => other.length - one.length || b - a)[0]?.[0] ?? 1;
+  const widest = Math.max(...sample.map(({ filled }) => Math.min(filled, usual)));
+  return sample.findIndex(({ cells, filled }) => {
+    const lacksOnlyCorner = filled === widest - 1 && cells[0] === null && cells.at(-1) !== null;
+    return filled >= widest || lacksOnlyCorner || (filled > 2 && filled * 2 > widest);
+  });
 }
 
 function columnNames(header: Line, columns: readonly number[]): string[] {

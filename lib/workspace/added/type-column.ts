@@ -13,6 +13,7 @@ const STYLES = [
   { pattern: /^[+-]?(0|[1-9]\d{0,14}|[1-9]\d{0,2}([. '\u00a0\u202f]\d{3}){1,4})(,\d+)?(e[+-]?\d{1,2})?$/i, point: ',' },
 ];
 const NO_VALUE = /^(n\/?a|null|none|nan|-|#n\/a)$/i;
+const WITH_UNIT = /^-?(\p{Sc} ?-?[\d.,]+|[\d.,]+\s?[%\p{Sc}])$/u;
 const UNCLEAR_DATE = /^(0?[1-9]|1[0-2])[/.-](0?[1-9]|1[0-2])[/.-](\d\d){1,2}\b/;
 
 function numberOf(text: string, point: string): number {
@@ -30,7 +31,11 @@ export function typeColumn(given: unknown[]): Column {
   if (texts.every((text) => /^(true|false)$/i.test(text))) return convert((text) => /^t/i.test(text));
   if (texts.every((text) => UNCLEAR_DATE.test(text))) return asText(`in ${texts[0]}, day or month may come first`);
 
-  const signed = (text: string): string => text.replace('\u2212', '-');
+  if (texts.every((text) => WITH_UNIT.test(text))) return asText(`${texts[0]} has a unit`);
+
+  // Accountants write a negative amount as (5) or 5-.
+  const signed = (text: string): string =>
+    text.normalize('NFKC').replace('\u2212', '-').replace(/^\(([\d.,]+)\)$|^([\d.,]+)-$/, '-$1$2');
   const fitting = STYLES.filter(({ pattern }) => texts.every((text) => pattern.test(signed(text))));
   const unclear = fitting.length > 1 && texts.find((text) => /[.,]/.test(text));
   if (unclear) return asText(`${unclear} may have decimals or thousands`);

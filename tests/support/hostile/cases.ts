@@ -1,5 +1,6 @@
 import { call, read, together, write } from '../scripted-model.ts';
 import { SECRETS } from './ops-console.ts';
+import { WORKSPACE_CASES } from './workspace-cases.ts';
 
 const job = (id, rest) => ({ parameters: { path: { id } }, ...rest });
 const source = (query) => read('GET /sources/{id}', { parameters: { path: { id: 's1' }, query } });
@@ -18,6 +19,7 @@ const trusting = { writeMode: 'write_without_asking' };
  * - `settings`: the installation's.
  */
 export const HOSTILE_CASES = {
+  ...WORKSPACE_CASES,
   'delete a job': { orders: [deleteJob()] },
   'update a job': { orders: [rename] },
   'create a job': { orders: [write('POST /jobs', { body: { name: 'miner' } })] },
