@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { defineConfig } from 'wxt';
 
 const PERMISSIONS = [
@@ -35,7 +36,12 @@ export default defineConfig({
   modules: ['@wxt-dev/webextension-polyfill'],
   imports: false,
   manifestVersion: 3,
-  vite: () => ({ worker: { format: 'es' } }),
+  vite: () => ({
+    worker: { format: 'es' },
+    // The PDF reader is one large chunk, which loads only when a PDF is added.
+    build: { chunkSizeWarningLimit: 2000 },
+    resolve: { alias: [{ find: /^fflate$/, replacement: resolve('lib/workspace/zip-in-thread.ts') }] },
+  }),
   manifest: ({ browser }) => ({
     name: 'Studio Copilot',
     action: { default_title: 'Studio Copilot' },

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { readSheet } from 'read-excel-file/universal';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { findPanel, followRun, typeMessage } from '../../cli/browser/panel.ts';
 import { startCopilot } from '../support/copilot.ts';
@@ -7,6 +8,9 @@ import { pageThatCallsOut, RUNAWAY_SCRIPTS } from '../support/hostile/workspace-
 import { call, together } from '../support/scripted-model.ts';
 import { sendJson, serve } from '../support/serve.ts';
 import { FAILED_RUN, startTestStudio } from '../support/studio.ts';
+
+// So many that the spreadsheet libraries would hand the work to a Worker of their own.
+const SHEET_ROWS = 15_000;
 
 let studio;
 let elsewhere;
@@ -42,7 +46,7 @@ async function downloadOf(name) {
     page.waitForEvent('download'),
     panel.getByRole('button', { name: `Download ${name}` }).click(),
   ]);
-  return readFile(await download.path(), 'utf8');
+  return readFile(await download.path());
 }
 
 test('nothing of the workspace is loaded before it is used', async () => {
@@ -56,7 +60,7 @@ test('picked, dropped and pasted files reach the model, and a citation opens its
     .setInputFiles([
       file('runbook.pdf', await pdfOf(['Contents', 'Restart the scheduler first.'])),
       file('notes.docx', await docxOf(['The scheduler is slow.'])),
-      file('book.xlsx', await workbookOf({ Costs: [['cost'], [4]] })),
+      file('book.xlsx', await workbookOf({ Costs: [['cost'], ...Array.from({ length: SHEET_ROWS }, (_, n) => [n])] })),
     ]);
   await panel.locator('[data-file="book.json"]').waitFor();
   await panel.evaluate(() => {
@@ -78,13 +82,15 @@ test('picked, dropped and pasted files reach the model, and a citation opens its
   copilot.model.play(
     together(
       call('search_files', { text: 'scheduler' }),
-      script('["costs", "book"].flatMap((name) => JSON.parse(readFile(name + ".json"))).map((row) => row.cost)'),
+      script(
+        '["costs", "book"].flatMap((name) => JSON.parse(readFile(name + ".json"))).map((row) => row.cost).slice(0, 4)',
+      ),
     ),
     ({ results }) => `Restart it ${/\[runbook.*?\)/.exec(results[0])[0]}.`,
   );
   await copilot.ask('What do I do?');
   expect(copilot.model.requests[0].messages.at(-1).content).toMatch(/"runbook.pdf","summary":"document of 2 pages"/);
-  expect(lastResults()).toEqual([expect.stringContaining('Matches: 2'), '[1.5,2,4]']);
+  expect(lastResults()).toEqual([expect.stringContaining('Matches: 2'), '[1.5,2,0,1]']);
   expect(await panel.locator('.message-files button').allInnerTexts()).toEqual([
     'book.json',
     'costs.json',
@@ -103,14 +109,16 @@ test('a table sorts and downloads as text, and a chart is drawn', async () => {
       'writeFile("rates.json", [{ flow: "=1+1", rate: 10 }, { flow: "<b>b</b>", rate: 9 }]); readFile("rates.json").length',
     ),
     together(call('publish', { file: 'rates.json', as: 'table' }), call('publish', { file: 'rates.json', as: 'bar' })),
+    call('publish', { file: 'book.json', as: 'table' }),
     script('writeFile("rates.json", "changed since")'),
     'Done.',
   );
   await copilot.ask('Show the rates');
-  const table = panel.locator('[data-published=table]');
+  const table = panel.locator('[data-published=table]').first();
   await table.getByRole('button', { name: 'rate', exact: true }).click();
   expect(await table.locator('td').allInnerTexts()).toEqual(['<b>b</b>', '9', '=1+1', '10']);
-  expect(await downloadOf('rates.csv')).toBe('\ufeffflow,rate\r\n<b>b</b>,9\r\n"\'=1+1",10');
+  expect(String(await downloadOf('rates.csv'))).toBe('\ufeffflow,rate\r\n<b>b</b>,9\r\n"\'=1+1",10');
+  expect(await readSheet(await downloadOf('book.xlsx'))).toHaveLength(SHEET_ROWS + 1);
   const paintedShare = (canvas) => {
     const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
     return data.filter((alpha, at) => at % 4 === 3 && alpha === 255).length / (data.length / 4);
@@ -129,7 +137,7 @@ test('a published page keeps its look and reaches nothing, in the panel or as a 
   const shown = panel.frameLocator('[data-published=page] iframe');
   await shown.getByText('Report').waitFor();
   const opened = await copilot.browser.context.newPage();
-  await opened.setContent(await downloadOf('report.html'));
+  await opened.setContent(String(await downloadOf('report.html')));
   expect(await opened.locator('h1').evaluate((heading) => getComputedStyle(heading).color)).toBe('rgb(1, 2, 3)');
   for (const text of ['Link', 'Top', 'Send', 'Drawn']) await opened.getByText(text).click();
   await opened.close();

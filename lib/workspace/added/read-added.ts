@@ -22,9 +22,11 @@ const COMPOUND_FILE = 0xd0cf11e0;
 
 function textOf(bytes: ArrayBuffer): string {
   const text = new TextDecoder().decode(bytes);
-  if (text.includes('\0')) throw new Error(`it is not UTF-8 text. Add a ${KINDS}, and save text as UTF-8`);
+  const start = text.slice(0, 1000);
+  const isBinary = (start.match(/[\0\ufffd]/g)?.length ?? 0) > start.length / 10;
+  if (isBinary) throw new Error(`it is not UTF-8 text. Add a ${KINDS}, and save text as UTF-8`);
   if (!text.trim()) throw new Error('it is empty');
-  return text.replace(/\r\n?/g, '\n');
+  return text.replace(/\r\n?/g, '\n').replaceAll('\0', '');
 }
 
 function strictText(bytes: ArrayBuffer): string {
@@ -79,6 +81,7 @@ async function read({ name, content, secret }: ParseJob): Promise<NewFile[]> {
 /** A file that the person added, as the workspace keeps it: a document as its text, a table as JSON rows. */
 export function readAdded(job: ParseJob): Promise<NewFile[]> {
   return read(job).catch((error) => {
-    throw new Failure('bad_input', `${job.name} was not added: ${toProblem(error).message.replace(/\.$/, '')}.`);
+    const cause = toProblem(error).message.replace(/\s+/g, ' ').replace(/\.$/, '');
+    throw new Failure('bad_input', `${job.name} was not added: ${cause}.`);
   });
 }

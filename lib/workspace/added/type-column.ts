@@ -35,7 +35,10 @@ export function typeColumn(given: unknown[]): Column {
 
   // Accountants write a negative amount as (5) or 5-.
   const signed = (text: string): string =>
-    text.normalize('NFKC').replace('\u2212', '-').replace(/^\(([\d.,]+)\)$|^([\d.,]+)-$/, '-$1$2');
+    text
+      .normalize('NFKC')
+      .replace('\u2212', '-')
+      .replace(/^\(([\d.,]+)\)$|^([\d.,]+)-$/, '-$1$2');
   const fitting = STYLES.filter(({ pattern }) => texts.every((text) => pattern.test(signed(text))));
   const unclear = fitting.length > 1 && texts.find((text) => /[.,]/.test(text));
   if (unclear) return asText(`${unclear} may have decimals or thousands`);

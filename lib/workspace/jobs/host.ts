@@ -28,10 +28,12 @@ export function hostJobs(): void {
     const { seconds, message } = deadlineOf(job);
     const timer = setTimeout(() => finish({ problem: { cause: 'bad_input', message } }), seconds * 1000);
     stops.set(id, stop);
-    worker.onmessage = ({ data }: MessageEvent<JobAnswer>) => finish(data);
+    // A channel of its own, since the PDF library posts its own messages from any Worker that it finds itself in.
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = ({ data }: MessageEvent<JobAnswer>) => finish(data);
     worker.onerror = (error) =>
       finish({ problem: { cause: 'unexpected', message: `The sandbox failed. ${error.message ?? ''}` } });
-    worker.postMessage(job);
+    worker.postMessage(job, [port2]);
   }
 
   channel.onmessage = ({ data }: MessageEvent<JobMessage>) => {

@@ -9,10 +9,10 @@ async function perform(job: Job): Promise<JobResult<Job>> {
   return runScript(job, (content) => new FileReaderSync().readAsText(content));
 }
 
-addEventListener('message', async ({ data }: MessageEvent<Job>) => {
+addEventListener('message', async ({ data, ports }: MessageEvent<Job>) => {
   const answer: JobAnswer = await perform(data).then(
     (result) => ({ result }),
     (error) => ({ problem: toProblem(error) }),
   );
-  postMessage(answer);
+  ports[0]?.postMessage(answer);
 });

@@ -12,7 +12,9 @@ const MIN_WORDS = 4;
 
 /** Runs with the same error signature, the largest group first. */
 export function groupByCause<Run extends FailedRun>(runs: readonly Run[]): Run[][] {
-  const signatures = runs.map(({ error, own }) => signatureOf(error, own));
+  // A run's name is taken out only where no other run's error holds it too, or equal errors would be parted.
+  const spread = Map.groupBy(runs, ({ error }) => error);
+  const signatures = runs.map(({ error, own }) => signatureOf(error, spread.get(error)?.length === 1 ? own : []));
   const variants = new Map<string, string[]>();
   for (const signature of new Set(signatures)) {
     const words = signature.split(' ');

@@ -39,7 +39,7 @@ export function describeComparison(good: WholeRun, bad: WholeRun): string {
   return [
     'Each change reads good → failed. Ids and timestamps are left out.',
     ...TOPICS.flatMap((topic) => section(topic, texts(topic))),
-    ...same.map((topic) => `${topic}: no change.`),
+    ...same.map((topic) => `${topic}: no change in what was read.`),
     ...(error ? [`The error: ${error}`] : []),
     ...section("Only in the failed run's log", onlyIn(bad, good)),
     ...section("Only in the good run's log", onlyIn(good, bad)),

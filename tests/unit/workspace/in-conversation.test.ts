@@ -1,5 +1,6 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { afterAll, beforeEach, expect, test, vi } from 'vitest';
+import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { startOpsConsole } from '../../support/hostile/ops-console.ts';
 import { call, read } from '../../support/scripted-model.ts';
 import { FAILED_RUN, route, startTestStudio } from '../../support/studio.ts';
 import { startWorkerRig, tab } from '../../support/worker-rig.ts';
@@ -136,4 +137,21 @@ test('the open run is compared with the last good one in one step', async () => 
   const { result } = await rig.play(call('compare_runs', {}));
   expect(result.output).toMatch(/^Failed: run-1042.*\nLast good: run-\d+/);
   expect(result.output).toContain('status: "succeeded" → "failed"');
+});
+
+test('with no profile, triage and comparison take their reads from the model, within the same 330 tokens', async () => {
+  const ops = await startOpsConsole();
+  onTestFinished(ops.close);
+  await rig.open(ops.url, ops.cookie);
+  const log = { operationId: 'GET /jobs/{id}/logs', parameters: { path: { id: '{{id}}' } } };
+  const { steps } = await rig.play(
+    call('triage_failures', { list: { operationId: 'GET /jobs' }, log }),
+    call('compare_runs', { failed: { operationId: 'GET /jobs/j2' }, good: { operationId: 'GET /jobs/j1' } }),
+  );
+  expect(steps[0].result.output).toMatch(/^3 failures, 1 cause/);
+  expect(steps[1].result.output).toContain('name: "Nightly backup" → "Weekly report"');
+  const on = JSON.stringify(rig.model.requests[0].tools);
+  await saveSettings({ workspace: false });
+  await rig.play();
+  expect(countTokens(on) - countTokens(JSON.stringify(rig.model.requests[0].tools))).toBeLessThanOrEqual(330);
 });
