@@ -26,7 +26,6 @@ test('the chip on a failed run names the one parameter that changed since the la
   copilot.model.play(call('compare_runs', {}), echo);
   await panel().getByRole('button', { name: 'Compare with the last good run' }).click();
   const { reply } = await followRun(page, null);
-  console.log(reply);
   expect(reply).toContain(prefect.changed.goodRunId);
   expect(reply.match(/^parameters\..*/gm)).toEqual(['parameters.batch_size: 500 → 50000']);
 });
@@ -56,14 +55,12 @@ test('the failure rate of each flow over 5,000 runs is exact and charted, with u
   const last = copilot.model.requests.at(-1);
   expect(JSON.parse(last.messages.at(-3).content)).toEqual({ runs: prefect.runCount, rates: prefect.failureRates });
   await panel().getByRole('img', { name: 'Failure rate by flow' }).waitFor();
-  console.log('TOKENS', countTokens(JSON.stringify(last)));
   expect(countTokens(JSON.stringify(last))).toBeLessThan(6000);
 });
 
 test('60 failures come back as their 3 causes in two model calls, and one card reruns a cause', async () => {
   copilot.model.play(call('triage_failures', {}), 'There are three causes.');
   await copilot.ask('What broke last night?');
-  console.log(copilot.model.requests.at(-1).messages.at(-1).content);
   const causes = panel().locator('[data-cause]');
   await expect.poll(() => causes.count()).toBe(3);
   for (const [index, { gist, runIds }] of prefect.causes.entries()) {
@@ -81,7 +78,6 @@ test('60 failures come back as their 3 causes in two model calls, and one card r
   const before = await panel().locator('main').getAttribute('data-run-id');
   await panel().getByRole('button', { name: 'Rerun 20' }).click();
   const turn = await followRun(page, before, 'approve');
-  console.log(turn);
   expect(turn.cards).toEqual([expect.stringContaining('20 flow runs')]);
   const scheduled = await apiClient(`${prefect.url}/api`)('POST', '/flow_runs/filter', {
     flow_runs: { state: { type: { any_: ['SCHEDULED'] } } },

@@ -9,8 +9,8 @@ import { call, together } from '../support/scripted-model.ts';
 import { sendJson, serve } from '../support/serve.ts';
 import { FAILED_RUN, startTestStudio } from '../support/studio.ts';
 
-// So many that the spreadsheet libraries would hand the work to a Worker of their own.
-const SHEET_ROWS = 15_000;
+// With a long note in each, so large that the spreadsheet libraries would hand the work to a Worker of their own.
+const SHEET_ROWS = 600;
 
 let studio;
 let elsewhere;
@@ -60,7 +60,12 @@ test('picked, dropped and pasted files reach the model, and a citation opens its
     .setInputFiles([
       file('runbook.pdf', await pdfOf(['Contents', 'Restart the scheduler first.'])),
       file('notes.docx', await docxOf(['The scheduler is slow.'])),
-      file('book.xlsx', await workbookOf({ Costs: [['cost'], ...Array.from({ length: SHEET_ROWS }, (_, n) => [n])] })),
+      file(
+        'book.xlsx',
+        await workbookOf({
+          Costs: [['cost', 'note'], ...Array.from({ length: SHEET_ROWS }, (_, n) => [n, String(n).padEnd(1000, '.')])],
+        }),
+      ),
     ]);
   await panel.locator('[data-file="book.json"]').waitFor();
   await panel.evaluate(() => {

@@ -15,12 +15,18 @@ export const runScript: ToolFactory = ({ workspace }) =>
     async prepare({ code }, signal) {
       const { status, text, printed, written } = await workspace.runScript(code, signal);
       const shown = startWithinTokens(text, RESULT_TOKENS);
+      const wrote = written.map(({ name }) => name).join(', ');
       const lines = [
         printed && `Printed:\n${startWithinTokens(printed.trimEnd(), PRINTED_TOKENS)}`,
-        (text !== 'undefined' || (!printed && written.length === 0)) && shown,
+        text === 'undefined' && wrote ? `Wrote ${wrote}.` : shown,
         shown !== text && '[Cut. Give less, or write it to a file and publish that.]',
-        written.length > 0 && `Wrote ${written.map(({ name }) => name).join(', ')}.`,
       ];
-      return { result: { status, title: 'Ran a script', output: lines.filter(Boolean).join('\n') } };
+      return {
+        result: {
+          status,
+          title: wrote ? `Ran a script that wrote ${wrote}` : 'Ran a script',
+          output: lines.filter(Boolean).join('\n'),
+        },
+      };
     },
   });
