@@ -55,18 +55,16 @@ test('nothing of the workspace is loaded before it is used', async () => {
 
 test('picked, dropped and pasted files reach the model, and a citation opens its page', async () => {
   const file = (name, buffer) => ({ name, buffer, mimeType: 'application/octet-stream' });
-  await panel
-    .locator('[data-add-files]')
-    .setInputFiles([
-      file('runbook.pdf', await pdfOf(['Contents', 'Restart the scheduler first.'])),
-      file('notes.docx', await docxOf(['The scheduler is slow.'])),
-      file(
-        'book.xlsx',
-        await workbookOf({
-          Costs: [['cost', 'note'], ...Array.from({ length: SHEET_ROWS }, (_, n) => [n, String(n).padEnd(1000, '.')])],
-        }),
-      ),
-    ]);
+  await panel.locator('[data-add-files]').setInputFiles([
+    file('runbook.pdf', await pdfOf(['Contents', 'Restart the scheduler first.'])),
+    file('notes.docx', await docxOf(['The scheduler is slow.'])),
+    file(
+      'book.xlsx',
+      await workbookOf({
+        Costs: [['cost', 'note'], ...Array.from({ length: SHEET_ROWS }, (_, n) => [n, String(n).padEnd(1000, '.')])],
+      }),
+    ),
+  ]);
   await panel.locator('[data-file="book.json"]').waitFor();
   await panel.evaluate(() => {
     const holding = (...files) => {

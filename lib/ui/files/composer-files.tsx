@@ -7,6 +7,7 @@ import { MAX_ADDED_BYTES, refuseOversize } from '../../domain/files/file.ts';
 import { readFiles } from '../../store/files.ts';
 import { useLiveQuery } from '../kit/use-live-query.ts';
 import { IconButton } from '../panel/icon-button.tsx';
+import { sending } from '../panel/state/draft.ts';
 import { owner, status } from '../panel/state/status.ts';
 import { attempt, view } from '../panel/state/view.ts';
 import { request } from '../panel/state/worker-port.ts';
@@ -91,9 +92,14 @@ export function ComposerFiles(): JSX.Element {
   const key = { ownerKey, conversationId: conversationId ?? '' };
   const unsent = useLiveQuery(() => readFiles(key, 'unsent').catch(() => []), [ownerKey, conversationId]) ?? [];
   const isOver = useDropAndPaste();
+  const isSending = sending.value;
   useEffect(() => {
     refusals.value = [];
   }, [conversationId]);
+  // A refusal that comes while the message waits for its files has yet to be read.
+  useEffect(() => {
+    if (isSending) refusals.value = [];
+  }, [isSending]);
   return (
     <div class="file-chips">
       {isOver && <p class="file-drop">Drop to add to this conversation</p>}

@@ -61,8 +61,8 @@ export function Message({ message, editable }: { message: EventOf<'message'>; ed
             Show all
           </button>
         )}
+        <MessageFiles pointer={message.pointer} />
       </div>
-      <MessageFiles pointer={message.pointer} />
       <div class="entry-tools">
         <CopyButton label="Copy message" text={message.text} />
         {editable && <IconButton icon={Pencil} label="Edit and resend" onClick={() => setEditing(true)} />}
