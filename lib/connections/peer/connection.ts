@@ -91,7 +91,11 @@ export function peerConnection({ link, installation, handle, open, identify }: P
     async preview(effect, read) {
       const { inverse, ...forecast } = await there((inner) => inner.preview(effect, read));
       const { person } = effect.request as Identity;
-      const where = [`On ${name}`, project && `in project ${project}`, person !== 'local' && `as ${person}`];
+      const where = [
+        `On ${name} (${new URL(id).host})`,
+        project && `in project ${project}`,
+        person !== 'local' && `as ${person}`,
+      ];
       return {
         ...forecast,
         elsewhere: { name, colour },

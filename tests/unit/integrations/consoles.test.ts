@@ -67,7 +67,7 @@ test('it stays within its project, an approval holds for one account, and a laps
   const remove = write('studio:deleteAgent', { agentId: 'test-summarizer-bot' });
   const asked = await rig.play(runs('production'), runs('staging'), remove);
   expect(asked.steps.map(({ result }) => result.status)).toEqual(['done', 'failed']);
-  expect(asked.item.preview.consequences[0]).toMatch(/^On Studio, in project production, as /);
+  expect(asked.item.preview.consequences[0]).toMatch(/^On Studio \(127.+\), in project production, as /);
   world.cookies.set(studio.url, await studio.cookie('admin'));
   const again = await asked.approve();
   expect([again.item.reason, studio.writes()]).toEqual([expect.stringContaining('no longer the one'), []]);

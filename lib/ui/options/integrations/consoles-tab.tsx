@@ -50,7 +50,7 @@ export function ConsolesTab(): JSX.Element | undefined {
       {consoles.map(({ id, name }) => (
         <Section
           key={id}
-          title={`From ${name}`}
+          title={`From ${name} (${new URL(id).host})`}
           help="Its conversations may also reach these, as whoever is signed in there."
         >
           <FieldsForm<Choices>
