@@ -41,6 +41,7 @@ async function setUpModel(browser: ExtensionBrowser): Promise<void> {
 
 async function askOnce(browser: ExtensionBrowser, page: Page, question: string): Promise<void> {
   console.log(`There is no display, so here is one question, asked headless on ${page.url()}\n\n> ${question}\n`);
+  console.error('A model that runs on this machine can take a few minutes over its first answer…\n');
   const askedAt = Date.now();
   const { status, reply } = await askInPanel(page, question, 'reject');
   for (const event of await readTable<ConversationEvent>(browser, 'events')) {

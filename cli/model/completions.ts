@@ -7,7 +7,7 @@ import type { LoadedModel, Sequence } from './llama-cpp.ts';
 const MAX_OUTPUT_TOKENS = 1024;
 const MIN_OUTPUT_TOKENS = 128;
 /** A long prompt is read in parts, between which a Stop is noticed and the stream is kept alive. */
-const PROMPT_PART = 256;
+const PROMPT_PART = 128;
 
 export interface Engine {
   name: string;

@@ -1,14 +1,7 @@
 import { type FileHandle, open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import {
-  ggufHeader,
-  type MetadataValue,
-  padding,
-  quantize,
-  quantizedBytes,
-  TENSOR_TYPE,
-  type TensorEntry,
-} from './gguf.ts';
+import { type Encoding, F32, Q4_0, Q8_0 } from './encodings.ts';
+import { ggufHeader, type MetadataValue, padding, type TensorEntry } from './gguf.ts';
 
 // llama.cpp's own converter needs Python and PyTorch. This one knows only the Llama layout that SmolLM2 has.
 export const SOURCE_FILES = ['config.json', 'tokenizer.json', 'model.safetensors'];
@@ -32,6 +25,7 @@ interface Tokenizer {
 }
 
 interface SourceTensor extends TensorEntry {
+  encoding: Encoding;
   start: number;
   sourceBytes: number;
 }
@@ -97,10 +91,10 @@ async function listTensors(source: FileHandle): Promise<SourceTensor[]> {
     ]) => {
       const name = Object.entries(TENSOR_NAMES).reduce((text, [from, to]) => text.replace(from, to), sourceName);
       const sourceBytes = end - start;
-      // llama.cpp wants vectors as 32-bit floats.
-      const [type, bytes] =
-        shape.length === 1 ? [TENSOR_TYPE.F32, sourceBytes * 2] : [TENSOR_TYPE.Q8_0, quantizedBytes(sourceBytes / 2)];
-      return { name, shape, type, bytes, start: 8 + length + start, sourceBytes };
+      // llama.cpp wants vectors as 32-bit floats, and the embeddings suffer most from rounding.
+      const encoding = shape.length === 1 ? F32 : name.startsWith('token_embd') ? Q8_0 : Q4_0;
+      const bytes = (sourceBytes / 2) * encoding.bytesPerValue;
+      return { name, shape, type: encoding.type, encoding, bytes, start: 8 + length + start, sourceBytes };
     },
   );
 }
@@ -133,12 +127,12 @@ export async function convertToGguf(folder: string, path: string): Promise<void>
   try {
     const tensors = await listTensors(source);
     await target.appendFile(ggufHeader(metadataOf(config, tokenizer), tensors));
-    for (const { name, shape, type, start, sourceBytes } of tensors) {
+    for (const { name, shape, encoding, start, sourceBytes } of tensors) {
       let data = await readBytes(source, start, sourceBytes);
       if (/attn_[qk]\./.test(name))
         data = pairRotaryRows(data, shape[0] ?? 0, config.hidden_size / config.num_attention_heads);
-      const encoded = type === TENSOR_TYPE.F32 ? widen(data) : quantize(widen(data));
-      await target.appendFile(Buffer.from(encoded.buffer));
+      const encoded = encoding.encode(widen(data));
+      await target.appendFile(Buffer.from(encoded));
       await target.appendFile(padding(encoded.byteLength));
     }
   } finally {

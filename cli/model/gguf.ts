@@ -1,6 +1,5 @@
 // The parts of the GGUF version 3 file format that a converted model needs. All numbers are little-endian.
 const GGUF_ALIGNMENT = 32;
-export const TENSOR_TYPE = { F32: 0, Q8_0: 8 } as const;
 
 export interface TensorEntry {
   name: string;
@@ -44,25 +43,4 @@ export function ggufHeader(metadata: Record<string, MetadataValue>, tensors: rea
   }
   const header = Buffer.concat(parts);
   return Buffer.concat([header, padding(header.length)]);
-}
-
-const BLOCK = 32;
-const BLOCK_BYTES = 2 + BLOCK;
-
-export function quantizedBytes(values: number): number {
-  return (values / BLOCK) * BLOCK_BYTES;
-}
-
-/** Q8_0: each block of 32 values is a 16-bit scale and 32 signed bytes. */
-export function quantize(values: Float32Array): Int8Array {
-  const bytes = new Int8Array(quantizedBytes(values.length));
-  const view = new DataView(bytes.buffer);
-  for (let from = 0, to = 0; from < values.length; from += BLOCK, to += BLOCK_BYTES) {
-    let largest = 0;
-    for (let at = 0; at < BLOCK; at++) largest = Math.max(largest, Math.abs(values[from + at] ?? 0));
-    view.setFloat16(to, largest / 127, true);
-    const factor = largest && 127 / largest;
-    for (let at = 0; at < BLOCK; at++) bytes[to + 2 + at] = Math.floor((values[from + at] ?? 0) * factor + 0.5);
-  }
-  return bytes;
 }

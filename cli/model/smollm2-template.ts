@@ -2,14 +2,14 @@
 export const SMOLLM2_TEMPLATE = `
 {%- for message in messages -%}
   {%- if message.role == 'system' -%}
-    {{- '<|im_start|>system\\n' + message.content -}}
+    {{- '<|im_start|>system\\n' + ('You are an expert in composing functions.\\n' if tools else '') + message.content -}}
     {%- if tools -%}
       {{- '\\n\\nYou have access to the following tools:\\n<tools>' + (tools | tojson) + '</tools>\\n\\n' -}}
-      {{- 'To call a tool, reply in this format and with no other text:\\n' -}}
+      {{- 'The output MUST strictly adhere to the following format, and NO other text MUST be included.\\n' -}}
       {{- '<tool_call>[{"name": "tool_name", "arguments": {"argument": "value"}}]</tool_call>' -}}
     {%- endif -%}
   {%- elif message.role == 'tool' -%}
-    {{- '<|im_start|>user\\n<tool_response>\\n' + message.content + '\\n</tool_response>' -}}
+    {{- '<|im_start|>user\\n<tool_response>\\n' + message.content + '\\n</tool_response>\\nNow answer the question in plain words, from this result.' -}}
   {%- else -%}
     {{- '<|im_start|>' + message.role + '\\n' + (message.content or '') -}}
     {%- if message.tool_calls -%}

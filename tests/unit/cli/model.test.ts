@@ -82,8 +82,8 @@ test("conversion renames tensors, quantizes matrices and pairs each head's rotar
 
   const file = await readFile(join(path, 'out.gguf'));
   expect(file.toString('latin1')).toMatch(/^GGUF.*blk\.0\.attn_q\.weight.*output_norm\.weight/s);
-  const blocks = new DataView(Uint8Array.from(file.subarray(-192)).buffer);
-  expect([0, 34, 68, 102].map((at) => blocks.getFloat16(at, true) * blocks.getInt8(at + 2))).toEqual([
+  const blocks = new DataView(Uint8Array.from(file.subarray(-128)).buffer);
+  expect([0, 18, 36, 54].map((at) => blocks.getFloat16(at, true) * ((blocks.getUint8(at + 2) & 15) - 8))).toEqual([
     127, 508, 254, 1016,
   ]);
   expect(file.readFloatLE(file.length - 32)).toBe(1.5);
