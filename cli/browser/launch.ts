@@ -7,8 +7,6 @@ export interface LaunchOptions {
   profilePath?: string;
   headless?: boolean;
   loopbackOnly?: boolean;
-  /** The production build, when absent. */
-  extensionPath?: string;
 }
 
 export interface ExtensionBrowser {
@@ -16,9 +14,9 @@ export interface ExtensionBrowser {
   extensionId: string;
 }
 
-export function browserArguments(loopbackOnly: boolean, extensionPath = EXTENSION_PATH): string[] {
+export function browserArguments(loopbackOnly: boolean): string[] {
   return [
-    `--load-extension=${extensionPath}`,
+    `--load-extension=${EXTENSION_PATH}`,
     // This replaces Playwright's own list, which denies IndexedDB to the panel's iframe.
     '--disable-features=Translate,MediaRouter,OptimizationHints',
     '--disable-background-networking',
@@ -38,7 +36,7 @@ export async function launchBrowser(options: LaunchOptions = {}): Promise<Extens
     // A person's window keeps its own size, theme and sandbox. Chromium has no sandbox for root.
     ...(!headless && { viewport: null, colorScheme: null, chromiumSandbox: process.getuid?.() !== 0 }),
     ignoreDefaultArgs: ['--disable-extensions'],
-    args: browserArguments(loopbackOnly, options.extensionPath),
+    args: browserArguments(loopbackOnly),
   });
   const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent('serviceworker'));
   return { context, extensionId: new URL(worker.url()).host };
