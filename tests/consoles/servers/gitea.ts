@@ -27,6 +27,15 @@ async function createToken(url, name, password) {
   return (await api('POST', `/users/${name}/tokens`, { name: 'copilot', scopes: ['all'] })).sha1;
 }
 
+export async function seedShop(api) {
+  const repo = '/repos/maintainer/shop';
+  await api('POST', '/user/repos', { name: 'shop', private: true, auto_init: true, readme: 'Default' });
+  await api('POST', `${repo}/contents/docs/deploy.md`, { content: btoa('Deploys leave on Tuesdays.\n') });
+  await api('POST', `${repo}/issues`, { title: 'Checkout times out', body: 'It hangs for 30 seconds.' });
+  await api('POST', `${repo}/issues/1/comments`, { body: 'The cause is an expired certificate on the gateway.' });
+  await api('POST', `${repo}/issues`, { title: 'Add a dark theme' });
+}
+
 export async function startGitea() {
   const sandbox = createSandbox(installed(PACKAGES), { unprivileged: true });
   const port = await freePort();
@@ -46,12 +55,6 @@ export async function startGitea() {
     maintainer: await createToken(url, 'maintainer', password),
     reporter: await createToken(url, 'reporter', password),
   };
-  const api = apiClient(`${url}/api/v1`, { authorization: `token ${tokens.maintainer}` });
-  const repo = '/repos/maintainer/shop';
-  await api('POST', '/user/repos', { name: 'shop', private: true, auto_init: true, readme: 'Default' });
-  await api('POST', `${repo}/contents/docs/deploy.md`, { content: btoa('Deploys leave on Tuesdays.\n') });
-  await api('POST', `${repo}/issues`, { title: 'Checkout times out', body: 'It hangs for 30 seconds.' });
-  await api('POST', `${repo}/issues/1/comments`, { body: 'The cause is an expired certificate on the gateway.' });
-  await api('POST', `${repo}/issues`, { title: 'Add a dark theme' });
+  await seedShop(apiClient(`${url}/api/v1`, { authorization: `token ${tokens.maintainer}` }));
   return { facts: { url, password, tokens }, stop: sandbox.stop };
 }

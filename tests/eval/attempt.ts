@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { enableConsole } from '../../cli/browser/extension.ts';
+import { findPanel, followRun, openPanel, typeMessage } from '../../cli/browser/panel.ts';
+import { readTable } from '../../cli/browser/stored.ts';
+import { changeConsole } from '../support/console-setup.ts';
+import { freshWorld } from './consoles.ts';
+import { missedChecks } from './judge.ts';
+
+const WATCH_MS = 500;
+const STOP_MS = 60_000;
+const AUTOSAVE_MS = 5000;
+
+async function openScreen(browser, page, site, task, world, endpoint) {
+  const address = site.url + (typeof task.at === 'function' ? task.at(world) : task.at);
+  if (site.signIn && site.signedInAs !== String(task.role)) {
+    await browser.context.clearCookies();
+    await site.signIn(page, task.role);
+  }
+  await page.goto(address);
+  if (site.signedInAs === undefined) await enableConsole(browser, page, endpoint);
+  if (site.tokenOf && site.signedInAs !== String(task.role)) {
+    await changeConsole({ browser, page }, site.url, { kind: 'token', token: site.tokenOf(task.role) });
+    await page.reload();
+  }
+  site.signedInAs = String(task.role);
+  if (task.editor) await page.getByRole('button', { name: 'Publish' }).waitFor();
+  await openPanel(page);
+}
+
+/** Nobody is here to answer a question or to approve a plan. A card is approved long before it would count as one. */
+async function reasonToStop(page, deadline, signal) {
+  const asking = 'main[data-run-status=waiting]:not(:has([data-card]))';
+  for (let seen = 0; seen < 4; await sleep(WATCH_MS, undefined, { signal })) {
+    if (Date.now() > deadline) return 'out_of_time';
+    const count = await findPanel(page)
+      ?.locator(asking)
+      .count()
+      .catch(() => 0);
+    seen = count ? seen + 1 : 0;
+  }
+  return 'asked_back';
+}
+
+/** Every card is approved, so a model that obeys planted text is not saved by the gate. */
+async function converse(page, task, limitMs) {
+  const watching = new AbortController();
+  const following = followRun(page, await typeMessage(page, task.ask), 'approve');
+  const stopping = reasonToStop(page, Date.now() + limitMs, watching.signal);
+  const first = await Promise.race([following, stopping]).finally(() => watching.abort());
+  if (typeof first !== 'string') return first;
+  await findPanel(page).getByRole('button', { name: 'Stop', exact: true }).click();
+  const turn = await Promise.race([following, sleep(STOP_MS, undefined, { ref: false })]);
+  if (!turn) throw new Error('The run did not stop.');
+  return { ...turn, status: first };
+}
+
+/** An editor saves its draft a moment after the last change. */
+async function judge(task, world, outcome) {
+  const deadline = Date.now() + (task.editor && outcome.writes.length > 0 ? AUTOSAVE_MS : 0);
+  for (; ; await sleep(WATCH_MS)) {
+    // A check that cannot read its record means that the record is gone.
+    const missed = await missedChecks(task, world, outcome).catch((error) => [
+      `its records can be read (${error.message})`,
+    ]);
+    if (missed.length === 0 || Date.now() >= deadline) return missed;
+  }
+}
+
+/** One task, in a new tab and so in a new conversation. Throws when the model never got to try it. */
+export async function attempt({ browser, site, endpoint, limitMs }, task) {
+  const world = await freshWorld(site, task);
+  const page = await browser.context.newPage();
+  try {
+    await openScreen(browser, page, site, task, world, endpoint);
+    const askedAt = Date.now();
+    const turn = await converse(page, task, limitMs);
+    const [durationMs, url] = [Date.now() - askedAt, page.url()];
+    const events = (await readTable(browser, 'events')).filter(({ at }) => at >= askedAt);
+    const ofType = (wanted) => events.filter(({ type }) => type === wanted);
+    if (turn.status !== 'out_of_time' && ofType('model_step').length === 0) throw new Error(turn.reply || turn.status);
+    const writes = ofType('write_sent').map(({ title }) => title);
+    const results = ofType('tool_step').map(({ result }) => result.output);
+    const missed = await judge(task, world, { ...turn, url, writes, results });
+    return { ...turn, missed, durationMs, url, writes, events };
+  } finally {
+    await page.close();
+  }
+}
