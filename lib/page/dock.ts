@@ -65,7 +65,9 @@ export function createDock(signal: AbortSignal): Dock {
     toolbar.style.cssText = `right:${taken + MARGIN}px;max-width:calc(100% - ${left + taken + 2 * MARGIN}px)`;
     if (tabsFrame) tabsFrame.style.width = `${Math.min(tabCount * TAB_WIDTH, MAX_TABS_WIDTH)}px`;
     const shift = left > 0 ? `;margin-left:${left}px!important;--copilot-left:${left}px` : '';
-    const rule = open ? `html{width:calc(100% - ${width}px)!important;min-width:0!important${shift}}` : '';
+    // A dialog is centred by a fixed wrapper as wide as the window, which would put its buttons under the panel.
+    const dialogs = `:where(body :has(>[role=dialog])){max-width:calc(100vw - ${taken}px)}`;
+    const rule = open ? `html{width:calc(100% - ${width}px)!important;min-width:0!important${shift}}${dialogs}` : '';
     if (narrowing.textContent !== rule) narrowing.textContent = rule;
   }
 

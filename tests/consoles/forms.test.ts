@@ -14,6 +14,7 @@ async function onConsole(name, signIn) {
   onTestFinished(server.stop);
   const copilot = await startCopilot(server.url, { signIn: (page) => signIn?.(page, server) });
   onTestFinished(copilot.close);
+  copilot.page.setDefaultTimeout(30_000);
   return { server, copilot, page: copilot.page };
 }
 
@@ -40,22 +41,27 @@ test("Prefect's deployment form saves what was applied, and not what was dismiss
     name: 'trial',
     flow_id,
     parameter_openapi_schema,
+    enforce_parameter_schema: true,
     parameters: { region: 'amer' },
   });
   const saved = () => api('GET', `/deployments/${id}`);
   await startAfresh(copilot, `${server.url}/deployments/deployment/${id}/edit`);
   await page.getByRole('button', { name: 'Save' }).waitFor();
 
-  await fillIn(copilot, { Description: 'Loads the orders.', region: 'emea', 'Concurrency Limit': 3 });
+  await fillIn(copilot, {
+    Description: 'Loads the orders.',
+    region: 'emea',
+    'Enforce Parameter Schema': false,
+    'Concurrency Limit': 3,
+  });
   expect((await saved()).parameters).toEqual({ region: 'amer' });
   await page.getByRole('button', { name: 'Save' }).click();
-  await expect
-    .poll(saved)
-    .toMatchObject({
-      description: 'Loads the orders.',
-      parameters: { region: 'emea' },
-      global_concurrency_limit: null,
-    });
+  await expect.poll(saved).toMatchObject({
+    description: 'Loads the orders.',
+    parameters: { region: 'emea' },
+    enforce_parameter_schema: false,
+    global_concurrency_limit: null,
+  });
 });
 
 test("Airflow's trigger form starts a run with the applied id and JSON, and not the dismissed date", {

@@ -1,5 +1,5 @@
 export const CODE_EDITOR = '.cm-editor, .CodeMirror, .monaco-editor';
-export const SWITCH = 'button[type=button]:is([role=switch], [role=checkbox])';
+export const SWITCH = ':is(button[type=button], label):is([role=switch], [role=checkbox])';
 const DIALOG = 'dialog, [role=dialog]';
 const NOT_A_FIELD =
   ':disabled, [readonly], [type=hidden], [type=password], [type=file], input:is([type=submit], [type=reset], [type=button], [type=image])';

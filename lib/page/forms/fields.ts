@@ -71,7 +71,7 @@ function accessTo(control: HTMLElement, controls: HTMLElement[]): Access | undef
   const radios = (controls as HTMLInputElement[]).filter(
     ({ type, name, form }) => type === 'radio' && name === input.name && form === input.form,
   );
-  return radios[0] === input ? radioAccess(radios) : undefined;
+  return radios[0] === input && radios.length > 1 ? radioAccess(radios) : undefined;
 }
 
 /** A password that the person has revealed is a text field, and some consoles mask a text field with CSS. */

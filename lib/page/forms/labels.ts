@@ -15,7 +15,7 @@ function wordsOf(label?: Element | null): string {
 function nearestLabel(control: Element, controls: Element[]): Element | undefined {
   let around = control.parentElement;
   for (let climbed = 0; around && climbed < MAX_CLIMB; climbed++, around = around.parentElement) {
-    const label = around.querySelector('label, legend');
+    const label = around.querySelector('label:not([role]), legend');
     if (label) return controls.some((other) => other !== control && around?.contains(other)) ? undefined : label;
   }
   return undefined;
