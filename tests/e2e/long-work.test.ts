@@ -48,9 +48,10 @@ async function expectSound(name) {
   }
 }
 
-test('a plan is picked from the commands, edited, approved and ticked off, and a question waits', async () => {
+test('a plan is picked from the commands, redrafted, edited, approved and ticked off, and a question waits', async () => {
   playInOrder(
-    call('propose_plan', { steps: ['Read the jobs', 'Delete the late one'] }),
+    call('propose_plan', { steps: ['Delete everything'] }),
+    ({ result }) => call('propose_plan', { steps: [/says: (.*)/.exec(result)[1], 'Delete the late one'] }),
     call('tick_plan', { step: 1 }),
     call('ask_person', { question: 'Which job matters more?', choices: ['backup', 'report'] }),
     call('ask_person', { question: 'By when?' }),
@@ -64,6 +65,10 @@ test('a plan is picked from the commands, edited, approved and ticked off, and a
   await typeMessage(page, '/plan Tidy the late jobs');
   await expect.poll(banner).toBe('Waiting for you to review the plan');
   await inRegion('Plan mode').waitFor();
+  await panel.button('Ask for changes').click();
+  await panel.find('[data-plan] textarea').fill('Look first');
+  await panel.button('Ask').click();
+  await expect.poll(() => panel.texts('[data-plan] li')).toEqual(['Look first', 'Delete the late one']);
   await expectSound('plan');
   await panel.button('Edit').click();
   await panel.find('[data-plan] textarea').fill('1. Read the jobs\n2. Ask which matters\n\n- Report');
@@ -138,10 +143,10 @@ test('a goal sleeps, is paused and resumed, and ends on evidence that opens its 
   await inRegion('Goal').locator('.step-link').first().click();
   await expect.poll(async () => (await panel.texts('.step[open] pre')).at(-1)).toContain('backup is late');
   await panel.button('Runs').click();
-  await expect.poll(() => panel.texts('.run-ending')).toEqual(['Goal complete', 'Paused']);
+  await expect.poll(() => panel.texts('.runs-menu .badge')).toEqual(['Goal complete', 'Paused']);
   await expectSound('runs');
   await page.keyboard.press('Escape');
-  await expect.poll(() => panel.texts('.run-ending')).toEqual([]);
+  await expect.poll(() => panel.texts('.runs-menu .badge')).toEqual([]);
   expect(await panel.isOpen()).toBe(true);
 });
 

@@ -30,7 +30,7 @@ export function Skills(): JSX.Element | undefined {
   return (
     <Section
       title="Skills"
-      help="Named instructions. The copilot loads one when it fits the task, or when you type its name."
+      help="Instructions that load when they fit the task, or when you type their name."
       action={locked ? <ManagedMark /> : add}
     >
       <ActionStatus action={action} />

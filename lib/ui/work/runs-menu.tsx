@@ -21,7 +21,7 @@ function RunList({ shown: { id, events }, onPick }: { shown: Shown; onPick(seq: 
         <li key={seq}>
           <button type="button" onClick={() => onPick(seq)}>
             <span dir="auto">{title}</span>
-            <span class="run-ending" data-status={status}>
+            <span class="badge" data-status={status}>
               {RUN_STATUS_LABELS[status]}
             </span>
             <small>

@@ -21,7 +21,7 @@ export function TimerRow({ until, reason }: { until: number; reason: string }): 
   return (
     <div class="work-row">
       <AlarmClock />
-      <span>{[lookingAgain(until), reason].filter(Boolean).join(': ')}</span>
+      <span>{[lookingAgain(until), reason].filter(Boolean).join(' · ')}</span>
     </div>
   );
 }

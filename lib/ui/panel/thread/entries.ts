@@ -104,8 +104,9 @@ function follow(agent: Agent, event: ConversationEvent): void {
 
 /** A call that has a card or a receipt is not repeated on the rail. A sub-agent's changes stand in the thread too. */
 function addStep(entries: Entry[], agent: Agent, step: EventOf<'tool_step'>): void {
-  const { title, asked } = agent.calls.get(step.call.id) ?? {};
+  const { title, wait, asked } = agent.calls.get(step.call.id) ?? {};
   agent.calls.delete(step.call.id);
+  if (wait?.kind === 'timer' && step.result.status === 'cancelled') return;
   if (asked) asked.seq = step.seq;
   else if (step.result.receipt || title !== undefined) entries.push({ kind: 'receipt', step });
   else if (!isShownOtherwise(step)) addWork(entries, agent, { kind: 'step', step });
