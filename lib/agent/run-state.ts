@@ -103,7 +103,8 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
         ...counted,
         openCalls: state.openCalls.filter(({ call }) => call.id !== event.call.id),
         failing: failingAfter(state, event),
-        stepsSincePause: event.result.freshBudget ? 0 : counted.stepsSincePause,
+        // Calls that the person requested go on from card to card, with no model to run away.
+        stepsSincePause: event.result.freshBudget || state.answered ? 0 : counted.stepsSincePause,
       };
     case 'run_paused':
       return { ...state, phase: 'paused' };

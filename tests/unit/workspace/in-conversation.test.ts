@@ -155,3 +155,13 @@ test('with no profile, triage and comparison take their reads from the model, wi
   await rig.play();
   expect(countTokens(on) - countTokens(JSON.stringify(rig.model.requests[0].tools))).toBeLessThanOrEqual(330);
 });
+
+test('calls that the person requested do not stop at 40 steps', async () => {
+  const { startRun } = await import('../../../lib/worker/runs/start-run.ts');
+  const turn = await rig.play();
+  const calls = Array.from({ length: 41 }, (_, n) => ({ id: `call-${n}`, name: 'list_operations', arguments: '{}' }));
+  const binding = { tabId: tab.id, installationId: ownerOf(turn).installationId };
+  await startRun(binding, turn.id, () => [{ type: 'calls_requested', calls }]);
+  const { status, steps } = await turn.rest();
+  expect([status, steps.length]).toEqual(['finished', 41]);
+});
