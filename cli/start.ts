@@ -65,6 +65,7 @@ export async function runStart(args: string[]): Promise<void> {
   const closed = new Promise((resolve) => browser.context.once('close', resolve));
   try {
     const page = await visit(browser, url);
+    if (headless) await page.emulateMedia({ reducedMotion: 'reduce' });
     await setUpModel(browser);
     if (!isOnConsole(new URL(page.url()), url)) {
       if (headless) throw new Error(`${url.host} wants a sign-in, which needs a display.`);

@@ -35,8 +35,9 @@ export async function launchBrowser(options: LaunchOptions = {}): Promise<Extens
     headless,
     // A person's window keeps its own size, theme and sandbox. Chromium has no sandbox for root.
     ...(!headless && { viewport: null, colorScheme: null, chromiumSandbox: process.getuid?.() !== 0 }),
-    ignoreDefaultArgs: ['--disable-extensions'],
-    args: browserArguments(loopbackOnly),
+    // With no screen, emulating a GPU only takes the processor from a local model or a console under test.
+    ignoreDefaultArgs: ['--disable-extensions', '--enable-unsafe-swiftshader'],
+    args: [...browserArguments(loopbackOnly), ...(headless ? ['--disable-gpu'] : [])],
   });
   const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent('serviceworker'));
   return { context, extensionId: new URL(worker.url()).host };

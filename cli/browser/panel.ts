@@ -63,6 +63,12 @@ function readPanel(): Shown {
 async function decide(card: Locator, decision: 'approve' | 'reject'): Promise<void> {
   // Nobody is here to type a secret that the card needs.
   const needsSecret = (await card.locator('input[type=password][required]').count()) > 0;
+  // A card for another connection, while the page covers the panel, is approved in a window of its own.
+  const review = card.getByRole('button', { name: 'Review in a window' });
+  if (decision === 'approve' && !needsSecret && (await review.count()) > 0) {
+    const [window] = await Promise.all([card.page().context().waitForEvent('page'), review.click()]);
+    return window.locator('[data-decision=approve]').click({ noWaitAfter: true });
+  }
   const button = card.locator(`[data-decision="${needsSecret ? 'reject' : decision}"]`);
   // The card may have gone by now. If it stays, it is pressed again.
   await button
