@@ -27,7 +27,8 @@ test('Enter sends, Shift+Enter starts a new line, and Esc closes the panel witho
   copilot.model.play(slow.reply);
   for (const key of ['a', 'Shift+Enter', 'b', 'Enter']) await panel.composer().press(key);
   await panel.frame().getByText('Thinking…').waitFor();
-  expect([await panel.texts('[data-message]'), await panel.composer().inputValue()]).toEqual([['a\nb'], '']);
+  expect(await panel.texts('[data-message]')).toEqual(['a\nb']);
+  await expect.poll(() => panel.composer().inputValue()).toBe('');
   await page.keyboard.press('Escape');
   await expect.poll(panel.isOpen).toBe(false);
   slow.release('Still here');
