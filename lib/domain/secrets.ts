@@ -13,13 +13,17 @@ function spaced(name: string): string {
 }
 
 const SECRET_ENDINGS = [
-  'password|passwd|passphrase|secret|token',
+  'password|^passwords|passwd|passphrase|secret|token',
+  ' (?:pass|pw)',
   '\\b(?:pwd|credentials?|authorization|cookie|jwt|bearer)',
-  '\\b(?:api|access|account|private|secret|signing|encryption|fernet|license|master|ssh) ?key',
+  '\\b(?:api|access|account|private|secret|signing|encryption|fernet|license|master|ssh|hmac|app|client|auth) ?key',
   '\\b(?:authorization header|auth string|connection string|keyfile dict)',
 ];
-const SECRET_NAME = new RegExp(`(?:${SECRET_ENDINGS.join('|')})(?: (?:value|hash|b64|base64|\\d+))?$`);
-const ONLY_LOOKS_SECRET = /\b(?:page|next|continuation|cursor|sync|idempotency|per|first|is|has) (?:token|secret)$/;
+const SECRET_NAME = new RegExp(
+  `(?:${SECRET_ENDINGS.join('|')})(?: (?:value|hash|b64|base64|base|pem|data|encrypted|\\d+))?$`,
+);
+const ONLY_LOOKS_SECRET =
+  /\b(?:page|next|continuation|cursor|sync|idempotency|per|first|is|has) (?:token|secret)$|\b(?:proxy|\w*cgi|uwsgi|by|first|second|single|multi|tests?|checks?|num|n|total|must|should|did|to|on) pass$/;
 
 /** Only a name's ending counts, so `secret_name` and `max_tokens` are not secrets. */
 export function isSecretName(name: string): boolean {

@@ -17,6 +17,13 @@ test.each([
   [`jwt ${'eyJ'}hbGciOiJIUzI1.eyJzdWIiOiIx.c2ln`, 'jwt [redacted]'],
   [`pushed with ${'ghp'}_${'a1'.repeat(18)}`, 'pushed with [redacted]'],
   [`key ${'-----BEGIN'} RSA PRIVATE KEY-----\nMIIE cut short`, 'key [redacted]'],
+  ['\u001b[32mpassword\u001b[0m=\u001b[35mhunter2\u001b[0m', 'password=[redacted]'],
+  ['DB_PASS=a1 SMTP_PW=b2 SECRET_KEY_BASE=c3', 'DB_PASS=[redacted] SMTP_PW=[redacted] SECRET_KEY_BASE=[redacted]'],
+  ['curl -s -u admin:hunter2 https://a.test', 'curl -s -u admin:[redacted] https://a.test'],
+  ['mysqldump -uroot -phunter2 shop', 'mysqldump -uroot -p[redacted] shop'],
+  ['<user>app</user><password>a b</password>', '<user>app</user><password>[redacted]</password>'],
+  [`clone https://${'0f'.repeat(20)}@git.test/a.git`, 'clone https://[redacted]@git.test/a.git'],
+  ['db:\n  password: |\n    hunter2\n  port: 1', 'db:\n  password: [redacted]\n  port: 1'],
 ])('a secret in free text is redacted: %s', (text, clean) => {
   expect(redact(text)).toBe(clean);
   expect(redact(clean)).toBe(clean);
@@ -28,6 +35,8 @@ test.each([
   'max_tokens=4096 secret_name=db next_page_token=abc password=None',
   'see https://git.example:8443/team/repo@main and task-0123456789abcdef012345',
   "KeyError: 'customer_id'",
+  '\u001b[31mfailed\u001b[0m pass: 12 tests_pass=3 proxy_pass=http://app',
+  'docker run -u 1000:1000 -p8080:80 mysql',
 ])('text that only looks secret is left alone: %s', (text) => {
   expect(redact(text)).toBe(text);
 });
@@ -52,6 +61,18 @@ test('fields are redacted by name, by schema and by the name that stands beside 
     env: [{ name: 'API_KEY', value: '[redacted]' }, data.env[1]],
     pin: '[redacted]',
   });
+});
+
+test('a secret is redacted in a list of arguments, a header pair and a login, and its neighbours are not', () => {
+  const holding = (secret) => ({
+    args: ['--password', secret, '--host', 'db'],
+    headers: [['X-Api-Key', secret]],
+    auth: { user: 'mailer', pass: secret },
+    privateKeyPem: secret,
+    columns: ['password', 'host'],
+    checks: { pass: 12 },
+  });
+  expect(redact(holding('hunter2'))).toEqual(holding('[redacted]'));
 });
 
 test('a known value is redacted as it is, escaped or encoded', () => {
