@@ -10,6 +10,7 @@ import { resolveRoute } from '../lib/catalog/resolve-route.ts';
 import { searchOperations } from '../lib/catalog/search.ts';
 import { withHints } from '../lib/connections/console/hints.ts';
 import { Failure, toProblem } from '../lib/domain/failure.ts';
+import { misfitsOf } from '../lib/profiles/misfits.ts';
 import { parseProfile } from '../lib/profiles/parse-profile.ts';
 import { applyProfile } from '../lib/profiles/rules.ts';
 import { type CatalogReport, printable, reportTables } from './catalog-tables.ts';
@@ -86,10 +87,13 @@ async function catalogOutput(argv: string[]): Promise<string> {
   const [document] = positionals;
   if (values.help) return USAGE;
   if (!document || positionals.length > 1) throw new Failure('bad_input', `Give one document.\n\n${USAGE}`);
+  if (/^https?:\/\//i.test(document))
+    throw new Failure('bad_input', 'Give a file, not an address. Save the document first.');
   const profile = values.profile === undefined ? undefined : await fromFile(values.profile, parseProfile);
   const loaded = await fromFile(document, loadFile);
   const catalog = applyProfile(loaded, withHints(profile, loaded, false));
   const report = buildReport(catalog, values.search ?? [], values.describe ?? [], values.part);
+  if (profile) report.warnings.push(...misfitsOf(profile, loaded));
   return values.json ? JSON.stringify(report) : printable(reportTables(report));
 }
 

@@ -7,9 +7,21 @@ export type OperationRule = Omit<Rule, 'match'>;
 /** Every search asks for the rule of every operation, so a profile's patterns and answers are kept. */
 const finders = new WeakMap<Profile, (route: string) => OperationRule>();
 
+/** A rule that hides an operation must not miss it over the method's letter case or a final slash. */
+export function routePattern(match: Rule['match']): RegExp {
+  const sources = [match].flat().map((pattern) =>
+    pattern
+      .trim()
+      .replace(/^[a-z]+\s+/i, (method) => `${method.trim().toUpperCase()} `)
+      .replace(/\/$/, '')
+      .replace(/[.+?^${}()|[\]\\]/g, '\\$&')
+      .replaceAll('*', '.*'),
+  );
+  return new RegExp(`^(?:${sources.join('|')})/?$`);
+}
+
 function ruleFinder({ operations }: Profile): (route: string) => OperationRule {
-  const sourceOf = (pattern: string): string => pattern.replace(/[.+?^${}()|[\]\\]/g, '\\$&').replaceAll('*', '.*');
-  const patterns = operations.map(({ match }) => new RegExp(`^(?:${[match].flat().map(sourceOf).join('|')})$`));
+  const patterns = operations.map(({ match }) => routePattern(match));
   const found = new Map<string, OperationRule>();
   return (route) => {
     const rule =

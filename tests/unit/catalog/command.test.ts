@@ -79,3 +79,24 @@ test.each([
   expect([output, code]).toEqual(['', 1]);
   expect(error).toMatch(cause);
 });
+
+test('a rule fits its route in any letter case and with a final slash, and what fits nothing is named', async () => {
+  const profile = {
+    formatVersion: 1,
+    id: 'jobs',
+    name: 'Jobs',
+    document: { path: '/openapi.json', title: 'Another product' },
+    operations: [
+      { match: 'get /jobs/', access: 'hidden' },
+      { match: 'DELETE /jobs/{jobId}', undo: { call: { route: 'POST /restore' } } },
+    ],
+  };
+  const { output } = await run(document, '--json', '--profile', await saved('slips.json', JSON.stringify(profile)));
+  const { operations, warnings } = JSON.parse(output);
+  expect(operations[0]).toMatchObject({ route: 'GET /jobs', access: 'hidden' });
+  expect(warnings).toEqual([
+    expect.stringMatching(/^document.title: "Another product" is not in/),
+    'operations[1].match: "DELETE /jobs/{jobId}" fits no operation. The nearest is DELETE /jobs/{id}.',
+    expect.stringMatching(/^operations\[1\].undo.call.route: "POST \/restore" fits no/),
+  ]);
+});
