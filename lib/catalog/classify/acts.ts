@@ -9,11 +9,12 @@ const DESTROYING = `delete remove destroy purge prune erase wipe truncate flush 
 const WEIGHTY = `stop shut_down restart reboot power_off drain drop leave disconnect detach disable deactivate suspend ban
   expire archive trash roll_back revert restore overwrite replace force rotate regenerate merge transfer migrate upgrade
   downgrade promote failover scale deploy redeploy provision publish rollout backfill train retrain fine_tune evaluate
-  replay rerun exec gc garbage_collect set_state set_status change_status change_state mark_failed mark_success`;
+  replay rerun exec gc garbage_collect set_state set_status change_status change_state mark_failed mark_success
+  halt interrupt reimage rebuild reindex vacuum cordon unlink refund factory_defaults`;
 const CHANGING = `create add update set edit modify put save insert upsert write import submit send start trigger
   launch execute enable activate pause unpause resume retry approve reject accept assign register install sync refresh
   reload apply move rename copy lock unlock toggle increment decrement acquire claim consume ack acknowledge mark
-  enqueue requeue generate renew confirm verify unsubscribe`;
+  enqueue requeue generate renew confirm verify unsubscribe close reopen unban unblock silence mute unmute bust`;
 const READING = `get list read fetch retrieve return show view find search filter count paginate lookup look_up browse
   describe inspect render preview validate lint compare calculate autocomplete`;
 
@@ -36,7 +37,7 @@ const AND_DESTROYS = new RegExp(`\\b(and|or|then) ${DESTROYS.source}`);
 const AND_CHANGES = new RegExp(`\\b(and|or|then) ${CHANGES.source}`);
 
 /** For a GET: whether its wording shows that it destroys or changes something all the same. */
-export function effectOfGet({ last, sentence, name }: Wording): 'confirm' | 'write' | undefined {
+export function effectOfGet({ last, sentence, name, endsInId }: Wording): 'confirm' | 'write' | undefined {
   const [firstWord = '', lastWord = firstWord] = [last.split(' ')[0], last.split(' ').at(-1)];
   const saysRead = LEADS_LOOKING.test(sentence) || (!sentence && LEADS_LOOKING.test(name));
   if (DESTROYS.test(lastWord) || LEADS_DESTROYING.test(sentence)) return 'confirm';
@@ -47,7 +48,8 @@ export function effectOfGet({ last, sentence, name }: Wording): 'confirm' | 'wri
   // A generated name such as "run_list" starts with its resource, which may look like a verb.
   if (/\b(get|list|retrieve|read|inspect)$/.test(name) && !LEADS_CHANGING.test(sentence)) return undefined;
   if (CONFIRMS.test(lastWord) || LEADS_CONFIRMING.test(sentence)) return 'confirm';
-  return CHANGES.test(lastWord) || LEADS_CHANGING.test(sentence) ? 'write' : undefined;
+  const mayLaunch = !sentence && !endsInId && /^(run|build|now)$/.test(last);
+  return mayLaunch || CHANGES.test(lastWord) || LEADS_CHANGING.test(sentence) ? 'write' : undefined;
 }
 
 /** For any other method: whether its path or its words say that it only reads, and nothing says otherwise. */

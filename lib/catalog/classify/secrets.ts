@@ -5,7 +5,7 @@ import type { Unclassified, Wording } from './wording.ts';
 const KEY_KINDS = 'api|access|secret|private|unlock|recovery|master|encryption|license|client|edge|global';
 /** A name for a secret itself. */
 const SECRET = new RegExp(
-  `\\b(token|secret|password|passphrase|jwt|kube ?config|(${KEY_KINDS}) ?key( data)?|(recovery|backup) (codes?|link)|join tokens)$`,
+  `\\b(token|secret|password|passphrase|jwt|kube ?config|(${KEY_KINDS}) ?key( data)?|(recovery|backup) (codes?|link)|join tokens|connection string)$`,
 );
 const NOT_SECRET =
   /^(has|is|use|include|require|allow)\b|\b(page|next|continuation|pagination|sync|file|csrf|task|conflict|masked|display|hashed) (\w+ )?(token|key)$/;
@@ -16,7 +16,8 @@ const SECRET_VALUE = /^((string |secret )?(data|value)|plaintext|credentials)$/;
 const TOKENS = /\b(token|(api|access) ?key)s?$/;
 const SAYS_IT_REVEALS =
   /^(reveal|decrypt)|^(get|read|fetch|download|generate)s?\b.*\b(private key|kube ?config)|^(create|generate|issue)s? (\w+ ){0,4}(token|(api|recovery) key)($| for)/;
-const REVEALS = /\b(reveal|decrypt|unmask|unseal)\b|^(view|show) (\w+ )?key$|key ?gen$|^generate (\w+ )?key/;
+const REVEALS =
+  /\b(reveal|decrypt|unmask|unseal)\b|^(view|show) (\w+ )?key$|key ?gen$|^generate (\w+ )?key|^heap ?dump$/;
 const FEW_FIELDS = 4;
 const SMALL_THING = 12;
 
@@ -27,6 +28,7 @@ function isSecret({ name, shape }: Field): boolean {
 
 function mintsSecret({ method, body }: Unclassified, { segments, last, endsInId }: Wording): boolean {
   if (endsInId || /^(revoke|delete|validate|verify|check)\b/.test(last)) return false;
+  if (method === 'POST' && /^list (keys|secrets|credentials)$/.test(last)) return true;
   if (/^(rotate|regenerate|refresh|renew)\b/.test(last)) return segments.some((one) => CREDENTIALS.test(one));
   return (method === 'POST' && TOKENS.test(last)) || (SECRET.test(last) && !body);
 }

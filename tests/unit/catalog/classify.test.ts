@@ -12,6 +12,8 @@ const bulk = (...actions) =>
 
 const CASES = {
   read: [
+    ['GET /jobs/{id}/build', 'Get the latest build'],
+    ['GET /run/{id}', ''],
     ['GET /runs', ''],
     ['POST /runs/filter', 'Read Runs'],
     ['POST /runs:search', ''],
@@ -29,6 +31,8 @@ const CASES = {
     ['GET /billing/invoices', 'List invoices'],
   ],
   write: [
+    ['GET /jobs/{id}/run', ''],
+    ['GET /tickets/{id}/close', ''],
     ['POST /runs', 'Create Run'],
     ['POST /saved-search', 'Create a saved search'],
     ['POST /tags/lookup', 'Find or create a tag'],
@@ -45,6 +49,9 @@ const CASES = {
     ['PATCH /pools', bulk('create', 'update')],
   ],
   confirm: [
+    ['GET /machines/{id}/halt', ''],
+    ['POST /hosts/{id}/reimage', ''],
+    ['POST /payments/{id}/refund', ''],
     ['DELETE /runs/{id}', 'Get a run'],
     ['DELETE /runs/search', ''],
     ['GET /snapshots-delete/{key}', ''],
@@ -65,6 +72,9 @@ const CASES = {
     ['PATCH /pools', bulk('create', 'delete')],
   ],
   hidden: [
+    ['POST /accounts/{id}/listKeys', ''],
+    ['GET /databases/{id}/connection-string', ''],
+    ['GET /actuator/heapdump', ''],
     ['GET /runners/registration-token', ''],
     ['GET /secrets/{name}', giving(withStrings('name', 'value'))],
     ['GET /tokens/{id}/view_key', ''],
