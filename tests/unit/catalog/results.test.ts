@@ -220,10 +220,10 @@ describe('the bound of 2,000 real tokens holds', () => {
     expect(tokens).toBeGreaterThan(200);
   });
 
-  test('for any JSON', () => {
+  test('for any JSON', async () => {
     const bounded = fc.property(fc.jsonValue(), fc.constantFrom(1, 300), (value, copies) => {
       expect(countTokens(shape(copies === 1 ? value : times(copies, () => value)))).toBeLessThanOrEqual(2000);
     });
-    fc.assert(bounded, { seed: 1, numRuns: 40 });
+    await fc.assert(bounded, { seed: 1, numRuns: 40 });
   });
 });
