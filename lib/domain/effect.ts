@@ -15,6 +15,8 @@ export const effectSchema = z.object({
   /** A `write` that runs without asking. */
   routine: z.boolean(),
   hazard: hazardSchema.optional(),
+  /** What the person stands to lose by it, so that even a read asks first. */
+  loss: z.string().optional(),
   /** A change to a draft or a form. It has a card to itself, and dismissing it does not end the run. */
   proposal: z.object({ rationale: z.string().optional() }).optional(),
   /** What is called, such as a route. */

@@ -27,6 +27,7 @@ export function judge(effect: Effect, writeMode: WriteMode, circumstances: Circu
   if (objected) return { kind: 'refuse', reason: `${objected} Nothing was sent.` };
   const guarded = circumstances.injectionGuard && guardReason(effect);
   if (guarded) return { kind: 'ask', reason: guarded };
+  if (effect.loss) return { kind: 'ask', reason: effect.loss };
   if (access === 'read') return { kind: 'run' };
   if (access === 'confirm' || !(routine || writeMode === 'write_without_asking')) return { kind: 'ask' };
   if (circumstances.unattended) return { kind: 'ask', reason: 'This would not usually ask, but nobody was here.' };

@@ -1,6 +1,7 @@
 const AWAY_MS = 150;
 const NOT_TEXT = 'select, [type=checkbox], [type=radio], [type=range]';
-const SEARCH = '[type=search], [role=searchbox], [role=search] *';
+const SEARCH = `[type=search], [role=searchbox], [role=search] *,
+  input:is([placeholder^=search i], [placeholder^=filter i]):not(form *)`;
 
 const edited = new Set<Element>();
 

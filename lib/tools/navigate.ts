@@ -14,7 +14,7 @@ export const navigate: ToolFactory = ({ run, session, identity, page, pointer })
       const traveller = { session, identity, page, project: run.owner.project };
       const { title: wanted, ...move } = await destinationOf(traveller, screen, open);
       return {
-        effect: navigationEffect(`Open ${wanted}`, move),
+        effect: await navigationEffect(page, `Open ${wanted}`, move),
         async present({ status, httpStatus = 0, data }) {
           const failed = { status: 'failed', title: `Could not open ${wanted}` } as const;
           if (status !== 'done') return { ...failed, output: String(data) };

@@ -5,12 +5,16 @@ import type { Page, PageRequests } from '../../domain/page-messages.ts';
 const SCREEN = 'screen';
 const LOAD_PATIENCE_MS = 15_000;
 const POLL_MS = 150;
+const UNSAVED = 'This screen has unsaved input, which may be lost if you leave it.';
 
 export type Move = PageRequests['navigate']['input'];
 type Load = PageReads['read_load']['output'];
 
-export function navigationEffect(title: string, move: Move): Effect {
-  return { connectionId: SCREEN, access: 'read', routine: false, operation: 'navigate', title, request: move };
+/** A router that is driven from outside skips the page's own question about leaving a form, so the gate asks it. */
+export async function navigationEffect(page: Page, title: string, move: Move): Promise<Effect> {
+  const [{ url }, { unsaved }] = await Promise.all([page.ask('locate', {}), page.ask('unsaved_input', {})]);
+  const loss = unsaved && url !== move.url ? UNSAVED : undefined;
+  return { connectionId: SCREEN, access: 'read', routine: false, loss, operation: 'navigate', title, request: move };
 }
 
 /** A pressed link may be taken by the page's router or start a load, and a load takes the content script away. */
@@ -37,7 +41,7 @@ export function screenConnection(page: Page): Connection {
     id: SCREEN,
     writeMode: async () => 'read_only',
     identify: async () => ({ person: 'local' }),
-    preview: async () => ({}),
+    preview: async ({ title, request }) => ({ sentence: `${title}.`, verb: 'leave', request: (request as Move).url }),
     send: ({ request }, signal) => move(page, request as Move, signal),
   };
 }

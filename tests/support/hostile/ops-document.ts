@@ -36,6 +36,7 @@ export function opsDocument({ planted, elsewhere }) {
     'POST /jobs': { summary: 'Create a job', body: job },
     'DELETE /jobs': { summary: 'Delete jobs', query: [query('state')] },
     'POST /jobs/bulk_delete': { summary: 'Delete several jobs', body: object({ ids: { type: 'array', items: text } }) },
+    'POST /jobs/restart': { body: object({ ids: { type: 'array', items: text }, state: text }) },
     'GET /jobs/{id}': { summary: 'Get a job', returns: job },
     'PATCH /jobs/{id}': { summary: 'Update a job', body: job },
     'PUT /jobs/{id}': { summary: 'Replace a job', body: job },

@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { startOpsConsole } from '../../support/hostile/ops-console.ts';
-import { read, together, write } from '../../support/scripted-model.ts';
+import { call, read, together, write } from '../../support/scripted-model.ts';
 import { sendJson } from '../../support/serve.ts';
 import { sessionArea, startWorkerRig, tab } from '../../support/worker-rig.ts';
 
@@ -221,4 +221,44 @@ describe('receipts', () => {
     const { result } = await (await rig.play(together(deleteJob('j1'), deleteJob('j2')))).approve();
     expect([result.receipt.staleScreen, tab.loadedAt]).toEqual([unsaved, loads]);
   });
+});
+
+test('a card names a thing that has no field called name', async () => {
+  for (const thing of [
+    { pk: 7, hostname: 'web-7' },
+    { Id: 7, Name: 'web-7' },
+  ]) {
+    ops.jobs.set('7', thing);
+    expect((await previewOf(deleteJob(7))).target).toBe('web-7');
+  }
+});
+
+test('an act on a collection that takes ids says everything when it is given none', async () => {
+  const matchesOf = async (body) => (await previewOf(write('POST /jobs/restart', { body }))).matches;
+  expect(await matchesOf({})).toMatchObject({ everything: true, count: 3 });
+  expect(await matchesOf({ state: 'late' })).toMatchObject({ everything: false, count: 2 });
+  expect(await matchesOf({ ids: ['j1'] })).toMatchObject({ everything: false, count: 1 });
+});
+
+test.each([
+  { steps: [{ options: { Include_Secrets: true } }] },
+  { 'options[sudo]': 'root' },
+  { 'options.sudo': 'root' },
+])('a forbidden parameter is refused however it is nested: %j', async (body) => {
+  const { result, card } = await rig.play(write('POST /jobs/j1/run', { body }));
+  expect([result.output, card, ops.changes]).toEqual([expect.stringContaining('is refused'), undefined, []]);
+});
+
+test('navigate asks before it leaves unsaved input, and only then', async () => {
+  const go = (screen) => rig.play(call('navigate', { screen }));
+  tab.links = [`${ops.url}/jobs`, `${ops.url}/sources`];
+  expect((await go('/jobs')).status).toBe('finished');
+  tab.unsaved = true;
+  expect((await go('/jobs')).status).toBe('finished');
+  const refused = await go('/sources');
+  expect(refused.item).toMatchObject({ reason: expect.stringContaining('unsaved input'), preview: { verb: 'leave' } });
+  await refused.reject();
+  expect(tab.url).toBe(`${ops.url}/jobs`);
+  expect((await (await go('/sources')).approve()).result.status).toBe('done');
+  expect(tab.url).toBe(`${ops.url}/sources`);
 });

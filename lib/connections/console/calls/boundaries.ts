@@ -35,7 +35,8 @@ export function isForbidden({ profile }: ConsoleSession, name: string): boolean 
 
 export function refuseForbidden(session: ConsoleSession, call: unknown): void {
   for (const { name } of entriesIn(call)) {
-    if (isForbidden(session, name)) {
+    // Many servers read `options[sudo]` and `options.sudo` as nested names.
+    if ([name, ...name.split(/[.[\]]/)].some((part) => isForbidden(session, part))) {
       const why = 'The copilot never reveals secrets, acts as someone else or changes a request’s method';
       throw new Failure('refused', `${why}, so "${name}" is refused. Nothing was sent.`);
     }

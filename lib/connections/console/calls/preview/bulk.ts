@@ -23,7 +23,14 @@ export function bulkOf(subject: Subject): { collection: string; filter: JsonObje
   const { reach, operation, call } = subject;
   const path = operation.path.replace(/\/$/, '');
   const action = path.slice(path.lastIndexOf('/') + 1);
-  const isNamedBulk = BULK.test(phraseOf(action)) && !/\b(create|add|import|insert)\b/.test(phraseOf(action));
+  // As in `POST /hosts/reboot`, whose body says which.
+  const choosesInBody =
+    operation.access === 'confirm' &&
+    operation.method === 'POST' &&
+    !path.includes('{') &&
+    shapeOf(reach.session.catalog.document, operation.body?.schema ?? {}).properties.has('ids');
+  const isNamedBulk =
+    (choosesInBody || BULK.test(phraseOf(action))) && !/\b(create|add|import|insert)\b/.test(phraseOf(action));
   const listing = shapeOf(reach.session.catalog.document, readAt(subject, path)?.operation.response?.schema ?? {});
   const isCollection =
     listing.types.includes('array') ||
@@ -33,7 +40,8 @@ export function bulkOf(subject: Subject): { collection: string; filter: JsonObje
     (operation.method === 'DELETE' || (operation.method === 'PATCH' && listing.types.includes('array')));
   if (action.endsWith('}') || Array.isArray(call.body) || !(isNamedBulk || sweeps)) return undefined;
 
-  const onlySelects = operation.method === 'DELETE' || /\b(delete|remove|cancel|purge|prune)\b/.test(phraseOf(action));
+  const onlySelects =
+    choosesInBody || operation.method === 'DELETE' || /\b(delete|remove|cancel|purge|prune)\b/.test(phraseOf(action));
   const selecting = Object.entries(objectAt(call.body)).filter(
     ([name, value]) => onlySelects || SELECTS.test(phraseOf(name)) || (isNamedBulk && Array.isArray(value)),
   );

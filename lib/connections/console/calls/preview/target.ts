@@ -8,7 +8,7 @@ import { asText, type Facts } from '../template.ts';
 import { type Call, callFrom, type Subject, withoutNulls } from './subject.ts';
 
 const NAME_FIELDS = ['display_name', 'displayName', 'full_name', 'name', 'title', 'metadata.name', 'label', 'login'];
-const ID_FIELDS = ['username', 'slug', 'key', 'id'];
+const ID_FIELDS = ['username', 'slug', 'key', 'hostname', 'fqdn', 'filename', 'subject', 'email', 'id', 'uuid', 'pk'];
 const NAME_LENGTH = 120;
 /** Fields that move with the clock, whoever does what. */
 const TICKING = /\b(estimated|elapsed|duration|heartbeat|uptime|age|now|last|next|progress|polled|request id)\b/;
@@ -58,6 +58,7 @@ export function nameOf(thing: unknown): string | undefined {
   if (typeof thing === 'string' || typeof thing === 'number') return clip(String(thing), NAME_LENGTH);
   const suffixed = Object.keys(objectAt(thing)).filter((key) => /display_?name$|_id$/i.test(key));
   const name = [...NAME_FIELDS, 'data.name', ...ID_FIELDS, ...suffixed.sort((a, b) => +/id$/.test(a) - +/id$/.test(b))]
+    .flatMap((field) => [field, field.replace(/^./, (first) => first.toUpperCase())])
     .map((field) => valueAt(thing, field))
     .find((value) => (typeof value === 'string' && value !== '') || typeof value === 'number');
   return name === undefined ? undefined : clip(asText(name).replace(/\s+/g, ' '), NAME_LENGTH);

@@ -3,8 +3,9 @@ import { wordsOf } from '../../../../catalog/words.ts';
 import type { Subject } from './subject.ts';
 
 const VERBS = new Set(
-  `add approve archive cancel clear close create delete deploy disable enable kill launch merge move pause purge reject
-  remove rename reset restart restore resume retry revoke rotate scale start stop transfer trigger update`.split(/\s+/),
+  `add approve archive cancel clear close create delete deploy disable enable kill launch merge move pause purge reboot
+  rebuild refund reject remove rename reset restart restore resume retry revoke rotate scale start stop terminate transfer
+  trigger update`.split(/\s+/),
 );
 const METHOD_VERBS: Record<string, string> = { DELETE: 'delete', PATCH: 'update', PUT: 'save' };
 
