@@ -19,7 +19,7 @@ const URL_PASSWORD = /(:\/\/[^\s:/@"']{0,256}:)(?!\d+\/)[^\s"']{1,256}@/g;
 const COMMAND_PASSWORD =
   /(\bcurl\b[^\n]{0,200}? (?:-u ?|--user[ =])["']?[^\s:]{1,80}:|\bmysql\w{0,8} (?:[^\n]{0,200}? )?-p)\S+/g;
 const ELEMENT = /(<([\w:.-]{3,80})>)[^<]+(?=<\/)/g;
-const COLOUR = /\p{Cc}\[[\d;]{0,40}m/gu;
+const COLOUR = /\p{Cc}\[[\d;]{0,40}[A-Za-z]/gu;
 const SCHEME_TOKEN = /\b(bearer\s{1,4})(?=[a-z]{0,16}[\w.~+/-]{0,64}[\d._-]\w|[a-z]{20})[\w.~+/=-]{8,}/gi;
 const NAMED = /(?<![\w.-])([\w.-]{3,80})(\\?["']?[ \t]{0,4}(?:=>|[:=])[ \t]{0,4}|[ \t]+(?=[^\s-]))/g;
 const NAMED_VALUE =
