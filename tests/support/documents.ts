@@ -1,27 +1,26 @@
-import { Document, Packer, Paragraph } from 'docx';
-import { PDFDocument, PDFHexString } from 'pdf-lib';
-import writeWorkbook from 'write-excel-file/node';
+import { checkCall } from '../../lib/catalog/check-call.ts';
+import { loadCatalog } from '../../lib/catalog/load.ts';
+import { buildRequest } from '../../lib/catalog/request.ts';
+import { resolveRoute } from '../../lib/catalog/resolve-route.ts';
 
-/** A page with no text holds only a drawing, as a scan does. */
-export async function pdfOf(pages, { encrypted = false } = {}) {
-  const pdf = await PDFDocument.create();
-  for (const text of pages) {
-    if (text) pdf.addPage().drawText(text, { x: 40, y: 700, size: 12 });
-    else pdf.addPage().drawRectangle({ x: 40, y: 40, width: 400, height: 600 });
-  }
-  if (encrypted) {
-    const digest = PDFHexString.of('ab'.repeat(32));
-    const Encrypt = pdf.context.obj({ Filter: 'Standard', V: 1, R: 2, P: -4, O: digest, U: digest });
-    Object.assign(pdf.context.trailerInfo, { Encrypt, ID: pdf.context.obj([digest, digest]) });
-  }
-  return Buffer.from(await pdf.save({ useObjectStreams: false }));
-}
+export const text = { type: 'string' };
+export const integer = { type: 'integer' };
+export const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
+export const object = (properties, more = {}) => ({ type: 'object', properties, ...more });
+export const inQuery = (name, schema, more = {}) => ({ name, in: 'query', schema, ...more });
+export const content = (schema, mediaType = 'application/json') => ({ content: { [mediaType]: { schema } } });
 
-export function docxOf(paragraphs) {
-  return Packer.toBuffer(new Document({ sections: [{ children: paragraphs.map((text) => new Paragraph(text)) }] }));
-}
+export const documentOf = (paths, schemas = {}) => ({
+  openapi: '3.0.3',
+  info: { title: 'Jobs', version: '1' },
+  paths,
+  components: { schemas },
+});
 
-export function workbookOf(sheets) {
-  const named = Object.entries(sheets).map(([sheet, data]) => ({ sheet, data, dateFormat: 'yyyy-mm-dd' }));
-  return writeWorkbook(named).toBuffer();
+export const catalogOf = (paths, schemas) => loadCatalog(JSON.stringify(documentOf(paths, schemas)));
+
+/** The request for a call as a model writes it, through every stage that the call tools use. */
+export function requestFor(catalog, route, call = {}, slashes = []) {
+  const { operation, inRoute } = resolveRoute(catalog, route);
+  return buildRequest(operation, checkCall(catalog, operation, call, inRoute), slashes, catalog);
 }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { readAdded } from '../../../lib/workspace/added/read-added.ts';
 import { readPart, search } from '../../../lib/workspace/look-up.ts';
 import { createMask } from '../../../lib/workspace/masking.ts';
-import { docxOf, pdfOf, workbookOf } from '../../support/documents.ts';
+import { docxOf, pdfOf, workbookOf } from '../../support/office-files.ts';
 
 const add = (name, content, secret) => readAdded({ kind: 'parse', name, content: new Blob([content]), secret });
 const dataOf = async (adding) => JSON.parse(await (await adding)[0].content.text());
