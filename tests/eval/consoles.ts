@@ -1,5 +1,6 @@
 import { startStudio } from '../../demo/server.ts';
 import { seedShop } from '../consoles/servers/gitea.ts';
+import { startPrefectWithHistory } from '../consoles/servers/prefect-history.ts';
 import { apiClient } from '../consoles/servers/sandbox.ts';
 import { seededConsole } from '../consoles/servers/start.ts';
 
@@ -81,8 +82,7 @@ async function gitea() {
 export const CONSOLES = {
   studio,
   prefect: async () => prefectOn(await seededConsole('prefect')),
-  'prefect-history': async () =>
-    prefectOn(await (await import('../consoles/servers/prefect-history.ts')).startPrefectWithHistory()),
+  'prefect-history': async () => prefectOn(await startPrefectWithHistory()),
   airflow,
   gitea,
 };
