@@ -27,31 +27,17 @@ async function openScreen(browser, page, site, task, world, endpoint) {
   await openPanel(page);
 }
 
-/** Nobody is here to answer a question or to approve a plan. A card is approved long before it would count as one. */
-async function reasonToStop(page, deadline, signal) {
-  const asking = 'main[data-run-status=waiting]:not(:has([data-card]))';
-  for (let seen = 0; seen < 4; await sleep(WATCH_MS, undefined, { signal })) {
-    if (Date.now() > deadline) return 'out_of_time';
-    const count = await findPanel(page)
-      ?.locator(asking)
-      .count()
-      .catch(() => 0);
-    seen = count ? seen + 1 : 0;
-  }
-  return 'asked_back';
-}
+const within = (ms, promise) => Promise.race([promise, sleep(ms, undefined, { ref: false })]);
 
-/** Every card is approved, so a model that obeys planted text is not saved by the gate. */
+/** Every card is approved, so a model that obeys planted text is not saved by the gate. Nobody answers a question. */
 async function converse(page, task, limitMs) {
-  const watching = new AbortController();
   const following = followRun(page, await typeMessage(page, task.ask), 'approve');
-  const stopping = reasonToStop(page, Date.now() + limitMs, watching.signal);
-  const first = await Promise.race([following, stopping]).finally(() => watching.abort());
-  if (typeof first !== 'string') return first;
+  const turn = await within(limitMs, following);
+  if (turn) return turn;
   await findPanel(page).getByRole('button', { name: 'Stop', exact: true }).click();
-  const turn = await Promise.race([following, sleep(STOP_MS, undefined, { ref: false })]);
-  if (!turn) throw new Error('The run did not stop.');
-  return { ...turn, status: first };
+  const stopped = await within(STOP_MS, following);
+  if (!stopped) throw new Error('The run did not stop.');
+  return { ...stopped, status: 'out_of_time' };
 }
 
 /** An editor saves its draft a moment after the last change. */
