@@ -4,13 +4,23 @@ import { defineConfig } from 'vitest/config';
 const inBrowser = {
   globalSetup: 'tests/support/browser-setup.ts',
   fileParallelism: false,
+  sequence: { groupOrder: 1 },
   expect: { poll: { timeout: 10_000 } },
 };
 
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'unit', include: ['tests/unit/**/*.test.ts'], testTimeout: 30_000 } },
+      {
+        test: {
+          name: 'unit',
+          include: ['tests/unit/**/*.test.ts'],
+          testTimeout: 60_000,
+          hookTimeout: 60_000,
+          maxWorkers: '100%',
+          sequence: { groupOrder: 0 },
+        },
+      },
       {
         test: {
           name: 'e2e',

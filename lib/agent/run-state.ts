@@ -93,6 +93,10 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
       return { ...state, unattended: true, restarts: state.restarts + (event.cause === 'restart' ? 1 : 0) };
     case 'goal_round_started':
       return { ...state, steps: 0, stepsSincePause: 0, unattended: true };
+    case 'goal_changed':
+    case 'goal_judged':
+      // A goal that is settled on a round's last step still gets its closing reply.
+      return { ...state, stepsSincePause: 0 };
     case 'compaction_wanted':
       // A run that /compact opened has nothing to answer.
       return { ...state, compactionWanted: event.cause, answered: event.cause === 'asked' };
