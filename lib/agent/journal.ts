@@ -18,7 +18,14 @@ export class ConversationJournal implements Journal {
   }
 
   append(...bodies: EventBody[]): Promise<void> {
+    return this.appendInTurn(() => bodies);
+  }
+
+  /** Asks `decide` once every earlier append is folded in, so that the person and the loop never act on the same state. */
+  appendInTurn(decide: () => readonly EventBody[]): Promise<void> {
     const appended = this.#lastAppend.then(async () => {
+      const bodies = decide();
+      if (bodies.length === 0) return;
       const run = bodies[0]?.type === 'run_started' ? bodies[0].run : this.state.run;
       if (!run) throw new Error('A conversation starts with a run.');
       this.fold(await this.#store(run.id, bodies));

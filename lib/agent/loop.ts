@@ -40,6 +40,14 @@ async function takeModelStep(options: LoopOptions): Promise<void> {
   }
 }
 
+/** The step is chosen again at its turn to be stored, since the person may have changed a queued message meanwhile. */
+export function takeRecordStep(journal: ConversationJournal, choose: () => NextStep): Promise<void> {
+  return journal.appendInTurn(() => {
+    const step = choose();
+    return step.kind === 'record' ? step.events : [];
+  });
+}
+
 /** Ends or pauses a run for the error that stopped it. Whoever aborts a run also ends it. */
 export async function haltRun(journal: ConversationJournal, error: unknown, signal: AbortSignal): Promise<void> {
   const problem = toProblem(error);
@@ -57,7 +65,7 @@ export async function runLoop(options: LoopOptions): Promise<void> {
     for (let step = choose(); step.kind !== 'wait' && journal.state.run?.id === runId; step = choose()) {
       signal.throwIfAborted();
       if (step.kind === 'end') await endRun(journal, step.ending, step.problem);
-      else if (step.kind === 'record') await journal.append(...step.events);
+      else if (step.kind === 'record') await takeRecordStep(journal, choose);
       else if (step.kind === 'consult') await journal.append(...(await step.consult(model, signal, now)));
       else if (step.kind === 'model') await takeModelStep(options);
       else await takeToolSteps(options);

@@ -1,5 +1,5 @@
 import { endRun } from '../agent/end-run.ts';
-import { haltRun, type LoopOptions, runLoop } from '../agent/loop.ts';
+import { haltRun, type LoopOptions, runLoop, takeRecordStep } from '../agent/loop.ts';
 import type { Ending } from '../domain/run.ts';
 import { chooseStep } from './choose-step.ts';
 import { isOrphan } from './sub-agents.ts';
@@ -90,7 +90,7 @@ export class Runner {
     if (isOrphan(member)) return endRun(journal, 'cancelled');
     // These steps need no model and no console, and one of them may start the run that is then equipped.
     const first = chooseStep(member, now());
-    if (first.kind === 'record') return journal.append(...first.events);
+    if (first.kind === 'record') return takeRecordStep(journal, () => chooseStep(member, now()));
     if (first.kind === 'end') return endRun(journal, first.ending, first.problem);
 
     const choose = (): ReturnType<typeof chooseStep> => {

@@ -1,10 +1,12 @@
 import { isWaiting } from '../agent/next-step.ts';
+import type { EventBody } from '../domain/events.ts';
 import { Failure } from '../domain/failure.ts';
 import type { OpenCall } from '../domain/journal.ts';
 import type { Run } from '../domain/run.ts';
+import { waitsForPerson } from '../domain/run-status.ts';
 import type { QueueChange } from '../domain/work/actions.ts';
 import { parseCommand } from '../domain/work/commands.ts';
-import { type WaitAnswer, waitsForPerson } from '../domain/work/wait.ts';
+import type { WaitAnswer } from '../domain/work/wait.ts';
 import { openingEvents, type TypedMessage } from './opening.ts';
 import { startQueued } from './queue.ts';
 import { harnessOf, type Team } from './team.ts';
@@ -20,35 +22,41 @@ export async function answerWait(team: Team, callId: string, answer: WaitAnswer)
   if (openQuestion(team)?.call.id === callId) await team.lead.journal.append({ type: 'wait_ended', callId, answer });
 }
 
-/** What Enter does: it starts `run`, answers an open question, or waits its turn. */
-export async function send(team: Team, run: Run, message: TypedMessage): Promise<void> {
-  const { journal } = team.lead;
+function sendingEvents(team: Team, run: Run, message: TypedMessage): EventBody[] {
   const opening = openingEvents(team, run, message);
-  if (journal.state.phase === 'ended') return journal.append(...opening);
+  if (team.lead.journal.state.phase === 'ended') return opening;
   if (message.replaces !== undefined) throw new Failure('refused', 'Stop this reply before you edit a message.');
 
   const settings = harnessOf(run);
   const isCommand = parseCommand(message.text, settings) !== undefined;
   const question = openQuestion(team);
-  if (question && !isCommand) return answerWait(team, question.call.id, { text: message.text });
+  if (question && !isCommand) return [{ type: 'wait_ended', callId: question.call.id, answer: { text: message.text } }];
   if (team.work.queue.length >= QUEUE_LIMIT)
     throw new Failure('refused', `${QUEUE_LIMIT} messages are queued already.`);
   const { text, pointer, localTime } = message;
   const mode = isCommand ? 'queue' : settings.whileWorking;
-  await journal.append({ type: 'message_queued', message: { id: run.id, mode, text, pointer, localTime, run } });
+  return [{ type: 'message_queued', message: { id: run.id, mode, text, pointer, localTime, run } }];
 }
 
-export async function changeQueued(team: Team, id: string, change: QueueChange): Promise<void> {
-  const { journal } = team.lead;
+/** What Enter does: it starts `run`, answers an open question, or waits its turn. */
+export function send(team: Team, run: Run, message: TypedMessage): Promise<void> {
+  return team.lead.journal.appendInTurn(() => sendingEvents(team, run, message));
+}
+
+function changingEvents(team: Team, id: string, change: QueueChange): EventBody[] {
   const found = team.work.queue.find((message) => message.id === id);
   if (!found) throw new Failure('refused', 'That message has been sent already.');
-  if (change.kind === 'remove') return journal.append({ type: 'message_unqueued', id });
+  if (change.kind === 'remove') return [{ type: 'message_unqueued', id }];
 
   const message = change.kind === 'edit' ? { ...found, text: change.text } : found;
   const start = startQueued(team, message);
   const isNow = change.kind === 'send_now';
-  if (isNow && journal.state.phase === 'ended') return journal.append(...start);
+  if (isNow && team.lead.journal.state.phase === 'ended') return start;
   const isCommand = parseCommand(message.text, harnessOf(message.run)) !== undefined;
   const mode = isCommand ? 'queue' : isNow ? 'steer' : message.mode;
-  await journal.append({ type: 'message_queued', message: { ...message, mode, held: found.held && !isNow } });
+  return [{ type: 'message_queued', message: { ...message, mode, held: found.held && !isNow } }];
+}
+
+export function changeQueued(team: Team, id: string, change: QueueChange): Promise<void> {
+  return team.lead.journal.appendInTurn(() => changingEvents(team, id, change));
 }
