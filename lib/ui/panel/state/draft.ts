@@ -4,7 +4,7 @@ import { Failure, toProblem } from '../../../domain/failure.ts';
 import { readDraft, readEvents } from '../../../store/reads.ts';
 import { filesRead } from '../../files/being-read.ts';
 import { shown, shownId } from './shown.ts';
-import { checkStatus, owner, reportStorageError, status, storageProblem } from './status.ts';
+import { checking, checkStatus, owner, reportStorageError, status, storageProblem } from './status.ts';
 import { act, refusal, view } from './view.ts';
 import { Dropped, request } from './worker-port.ts';
 
@@ -97,15 +97,28 @@ export async function sendDraft(): Promise<void> {
   if (await sendMessage(draft.peek() ?? '')) setDraft('', key);
 }
 
+function addedTo(before = '', after = ''): string {
+  if (after.startsWith(before)) return after.slice(before.length);
+  // An edit of the earlier text is still the earlier writer's.
+  return after[0] === before[0] ? '' : after;
+}
+
 export function followDraft(): void {
   let writer: string | undefined;
+  // What is typed while the console is asked who is here belongs to whoever it names.
+  let beforeCheck = drafts.peek();
+  effect(() => {
+    if (checking.value) beforeCheck = drafts.peek();
+  });
   effect(() => {
     const ownerKey = owner.value;
     const key = draftKey.value;
     if (!ownerKey) return;
     if (writer && writer !== ownerKey) {
-      drafts.value = {};
+      const typed = addedTo(beforeCheck[key], drafts.peek()[key]);
+      drafts.value = typed ? { [key]: typed } : {};
       unsaved.clear();
+      if (typed) unsaved.add(key);
     }
     writer = ownerKey;
     if (unsaved.has(key)) return void save();

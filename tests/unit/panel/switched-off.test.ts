@@ -1,0 +1,54 @@
+import '../../support/fake-extension.ts';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { blankInstallation } from '../../../lib/domain/installation.ts';
+import { saveInstallation } from '../../../lib/settings/installations.ts';
+import { importProfile } from '../../../lib/settings/profiles.ts';
+import { ProblemNotice } from '../../../lib/ui/panel/problem-notice.tsx';
+import { status } from '../../../lib/ui/panel/state/status.ts';
+import { panelStatus } from '../../../lib/worker/panel/status.ts';
+import { tab } from '../../support/fake-extension.ts';
+import { sendJson, serve } from '../../support/serve.ts';
+
+vi.mock('../../../lib/ui/panel/state/draft.ts', () => ({ sending: { value: false } }));
+
+const document = { openapi: '3.1.0', info: { title: 'Queue', version: '3.0' }, paths: { '/jobs': { get: {} } } };
+const textsOf = (node) => (typeof node === 'string' ? node : [node?.props?.children ?? []].flat().flatMap(textsOf));
+
+/** The notice's heading, message and buttons, on a console that serves `served` as its document. */
+async function noticeOn(served, settings) {
+  const site = await serve(({ url }, _body, response) =>
+    served && url === '/own.json' ? sendJson(response, served) : sendJson(response, {}, url === '/' ? 200 : 404),
+  );
+  onTestFinished(site.close);
+  tab.url = site.url;
+  const installation = { ...blankInstallation(site.url), enabled: true, ...settings?.(site.url) };
+  await saveInstallation(installation);
+  status.value = await panelStatus({ tabId: tab.id, installationId: installation.id }, installation);
+  return textsOf(ProblemNotice());
+}
+
+const listeners = new Set();
+chrome.storage.onChanged.addListener = (listener) => listeners.add(listener);
+
+test('with no API document the panel says how to give it one', async () => {
+  const remedy = expect.stringContaining('Paste its address or pick its file');
+  expect(await noticeOn()).toEqual(['No API document', remedy, 'Open settings', 'Check again']);
+});
+
+test('on a version that the profile does not support the panel names both', async () => {
+  const profile = { id: 'queue', name: 'Queue', document: { path: '/own.json', title: 'Queue' } };
+  await importProfile(JSON.stringify({ formatVersion: 1, ...profile, versions: { below: '2' } }));
+  const settings = (url) => ({ profileId: 'queue', documentUrl: `${url}/own.json`, apiBase: url });
+  expect(await noticeOn(document, settings)).toEqual([
+    'This console version is not supported',
+    expect.stringMatching(/Queue 3\.0.*below 2/),
+    'Open settings',
+    'Check again',
+  ]);
+});
+
+test('turned off by the organization, the panel offers no settings', async () => {
+  chrome.storage.managed.get = async () => ({ enabled: false });
+  for (const listener of listeners) listener({}, 'managed');
+  expect(await noticeOn()).toEqual(['Turned off by your organization', expect.any(String), 'Check again']);
+});
