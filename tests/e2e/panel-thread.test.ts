@@ -124,6 +124,11 @@ test('the thread follows a streaming reply until the reader scrolls up', async (
   await typeMessage(page, 'Go on and on');
   await expect.poll(top).toBeGreaterThan(200);
   await scroller().hover();
+  // It stands still under a pressed button, or the click would land on something else.
+  await page.mouse.down();
+  await expect.poll(gap).toBeGreaterThan(100);
+  await page.mouse.up();
+  await expect.poll(gap).toBeLessThan(100);
   await page.mouse.wheel(0, -100_000);
   await panel.button('Jump to the latest').waitFor();
   const [topBefore, gapBefore] = [await top(), await gap()];

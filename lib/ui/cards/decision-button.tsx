@@ -29,6 +29,7 @@ export function DecisionButton({ decision, tone, disabled, onDecide, children }:
         // A click with no count comes from the keyboard or from assistive technology.
         const isFresh = detail === 0 ? !isHeld.current : pressed.current && detail === 1;
         pressed.current = false;
+        isHeld.current = false;
         if (isTrusted && isFresh) onDecide();
       }}
     >

@@ -17,6 +17,7 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>): { isAway:
     if (!box?.firstElementChild) return;
     const isAtEnd = (): boolean => box.scrollHeight - box.scrollTop - box.clientHeight < NEAR_END;
     let lastTop = 0;
+    let isPressed = false;
     const update = (): void => {
       if (isAtEnd()) following.current = true;
       else if (box.scrollTop < lastTop) following.current = false;
@@ -25,7 +26,8 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>): { isAway:
     };
     const observer = new ResizeObserver(() => {
       update();
-      if (following.current) follow();
+      // Moving the thread between a press and its release would lose the click.
+      if (following.current && !isPressed) follow();
       lastTop = box.scrollTop;
     });
     observer.observe(box);
@@ -34,7 +36,21 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>): { isAway:
     box.addEventListener('click', ({ target }) => {
       if ((target as Element).closest('summary, .claim-source, .thread-link')) following.current = false;
     });
-    return () => observer.disconnect();
+    const listening = new AbortController();
+    const release = (): void => {
+      if (!isPressed) return;
+      isPressed = false;
+      // After the click, which may let go.
+      setTimeout(() => following.current && follow());
+    };
+    box.addEventListener('pointerdown', ({ button }) => {
+      isPressed = button === 0;
+    });
+    for (const type of ['pointerup', 'pointercancel', 'blur']) addEventListener(type, release, listening);
+    return () => {
+      observer.disconnect();
+      listening.abort();
+    };
   }, []);
 
   return { isAway, follow };
