@@ -7,7 +7,7 @@ const MAX_WIDTH = 960;
 const PAGE_KEEPS = 240;
 const KEY_STEPS: Record<string, number> = { ArrowLeft: 24, ArrowRight: -24 };
 
-/** The panel's inner edge. The width is the one setting in `storage.local`, shared by every installation and tab. */
+/** The panel's inner edge. The width is in `storage.local`, shared by every installation and tab. */
 export function createResizer(onWidth: (width: number) => void, signal: AbortSignal): HTMLElement {
   const edge = element('div', {
     class: 'edge',
