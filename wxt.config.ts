@@ -32,14 +32,30 @@ const FIREFOX = {
   },
 };
 
+// Each file costs the panel's opening a round trip, so the small modules that it shares with other pages travel together.
+const groups = [
+  {
+    name: 'store',
+    test: /dexie|polyfill|wxt.*browser|domain.(channels|conversation|failure|installation|files.file|work.work)\.ts|store.(reads|files)\.ts/,
+  },
+  { name: 'preact', test: /node_modules.(@|lucide-)?preact\b|preload-helper|kit.(labels|use-live-query)\.ts/ },
+];
+
 export default defineConfig({
   modules: ['@wxt-dev/webextension-polyfill'],
   imports: false,
   manifestVersion: 3,
+  hooks: {
+    'vite:build:extendConfig'(entrypoints, { build }) {
+      if (!build || !entrypoints.some(({ name }) => name === 'panel')) return;
+      const output = { ...build.rollupOptions?.output, codeSplitting: { groups } };
+      build.rollupOptions = { ...build.rollupOptions, output };
+    },
+  },
   vite: () => ({
     worker: { format: 'es' },
     // The PDF reader is one large chunk, which loads only when a PDF is added.
-    build: { chunkSizeWarningLimit: 2000 },
+    build: { chunkSizeWarningLimit: 2000, modulePreload: { polyfill: false } },
     resolve: { alias: [{ find: /^fflate$/, replacement: resolve('lib/workspace/zip-in-thread.ts') }] },
   }),
   manifest: ({ browser }) => ({

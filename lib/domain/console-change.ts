@@ -1,4 +1,4 @@
-import { signInSchema } from './installation.ts';
+import { signInSchema } from './installation-schema.ts';
 import { z } from './zod.ts';
 
 const webAddress = z.url({ protocol: /^https?$/, error: 'Give an address that starts with http:// or https://.' });

@@ -1,4 +1,5 @@
-import { colourSchema, type Identity, type WriteMode } from './installation.ts';
+import type { Identity, WriteMode } from './installation.ts';
+import { colourSchema } from './installation-schema.ts';
 import { z } from './zod.ts';
 
 export const accessSchema = z.enum(['read', 'write', 'confirm', 'hidden']);

@@ -1,8 +1,8 @@
 import { cardAnswerSchema, cardSchema } from './card.ts';
 import { event } from './event.ts';
-import { problemSchema } from './failure.ts';
 import { modelReplySchema, toolCallSchema } from './model.ts';
 import { pointerSchema } from './pointer.ts';
+import { problemSchema } from './problem-schema.ts';
 import { endingSchema, runSchema } from './run.ts';
 import { toolResultSchema } from './tool.ts';
 import { harnessEvents } from './work/events.ts';

@@ -1,67 +1,6 @@
-import { z } from './zod.ts';
+import type { Installation, Owner } from './installation-schema.ts';
 
-export const writeModeSchema = z.enum(['ask', 'write_without_asking', 'read_only']);
-export type WriteMode = z.infer<typeof writeModeSchema>;
-
-export const colourSchema = z.enum(['grey', 'blue', 'green', 'amber', 'red', 'purple']);
-export type Colour = z.infer<typeof colourSchema>;
-
-const tokenHeader = {
-  header: z
-    .string()
-    .regex(/^[\w-]+$/)
-    .optional()
-    .describe('The header that carries the token. Authorization, when absent.'),
-  scheme: z
-    .string()
-    .regex(/^[\w-]*$/)
-    .optional()
-    .describe('The word before the token. Bearer in Authorization and none in another header, when absent.'),
-};
-
-export const signInSchema = z.discriminatedUnion('kind', [
-  z.strictObject({ kind: z.literal('cookie') }),
-  z.strictObject({
-    kind: z.literal('storage'),
-    area: z.enum(['local', 'session']),
-    key: z.string().min(1),
-    field: z.string().optional().describe('JMESPath to the token, where the stored value is JSON.'),
-    optional: z.boolean().optional().describe('The console may also run with no sign-in, and so with no token.'),
-    ...tokenHeader,
-  }),
-  z.strictObject({
-    kind: z.literal('token'),
-    help: z.string().optional().describe('Where the person makes the token that they paste.'),
-    ...tokenHeader,
-  }),
-]);
-export type SignIn = z.infer<typeof signInSchema>;
-export type StorageSignIn = Extract<SignIn, { kind: 'storage' }>;
-
-export const installationSchema = z.object({
-  /** The origin and base path. */
-  id: z.string(),
-  origin: z.string(),
-  /** Empty, or a path with no slash at its end. */
-  basePath: z.string(),
-  name: z.string(),
-  colour: colourSchema,
-  enabled: z.boolean(),
-  writeMode: writeModeSchema,
-  profileId: z.string().optional(),
-  /** Absent until a document has been found, and when the person picked a file. */
-  documentUrl: z.string().optional(),
-  /** The name of the file that the person picked as the document. */
-  documentFile: z.string().optional(),
-  apiBase: z.string().optional(),
-  /** Other origins that the person has allowed to serve this console's document or API. */
-  allowedOrigins: z.array(z.string()).optional(),
-  /** The person's choice. The profile's, or else the cookie, when absent. */
-  signIn: signInSchema.optional(),
-  /** Whether the document's `x-copilot` hints may loosen access as well as tighten it. */
-  hintsAccepted: z.boolean().optional(),
-});
-export type Installation = z.infer<typeof installationSchema>;
+export type { Colour, Installation, Owner, SignIn, StorageSignIn, WriteMode } from './installation-schema.ts';
 
 /** An installation at an address, of which nothing else is known yet. */
 export function blankInstallation(url: string): Installation {
@@ -77,10 +16,6 @@ export interface Identity {
   /** What the console says that this person may open, for screens that name a grant. */
   grants?: string[];
 }
-
-/** Whose conversations these are, and where. `project` is empty unless the profile makes projects boundaries. */
-export const ownerSchema = z.object({ installationId: z.string(), project: z.string(), person: z.string() });
-export type Owner = z.infer<typeof ownerSchema>;
 
 export function ownerKey({ installationId, project, person }: Owner): string {
   return JSON.stringify([installationId, project, person]);

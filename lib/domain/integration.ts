@@ -1,4 +1,4 @@
-import { writeModeSchema } from './installation.ts';
+import { writeModeSchema } from './installation-schema.ts';
 import { serviceAddressSchema } from './web.ts';
 import { z } from './zod.ts';
 

@@ -10,8 +10,6 @@ import { workActionSchema } from './work/actions.ts';
 import type { Command } from './work/commands.ts';
 import { z } from './zod.ts';
 
-export const PANEL_PORT = 'panel';
-
 const conversationId = z.string().min(1);
 
 export const panelRequestSchema = z.discriminatedUnion('type', [

@@ -1,7 +1,11 @@
 import type { EventBody } from './events.ts';
 import type { Usage } from './model.ts';
 import type { RunStatus } from './run.ts';
-import { waitsForPerson } from './work/wait.ts';
+import type { Wait } from './work/wait.ts';
+
+export function waitsForPerson({ kind }: Wait): boolean {
+  return kind === 'question' || kind === 'plan';
+}
 
 /** The status of the event's run, where the event changes it. */
 export function statusAfter(event: EventBody): RunStatus | undefined {

@@ -1,5 +1,5 @@
 import { agentToolSchema } from './agent-definition.ts';
-import { ownerSchema } from './installation.ts';
+import { ownerSchema } from './installation-schema.ts';
 import { providerSchema, usageSchema } from './model.ts';
 import { harnessSettingsSchema } from './work/settings.ts';
 import { z } from './zod.ts';

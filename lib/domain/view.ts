@@ -27,6 +27,4 @@ export const viewActionSchema = z.union([
 ]);
 export type ViewAction = z.infer<typeof viewActionSchema>;
 
-/** The worker tells frames of a change here, because an idle frame holds no port. */
-export const VIEW_CHANNEL = 'view';
 export type ViewNotice = { tabId: number; view: View } | { recheck: true } | { signedOutOf: string };

@@ -1,4 +1,5 @@
-import { blankInstallation, containsUrl, type Installation, installationSchema } from '../domain/installation.ts';
+import { blankInstallation, containsUrl, type Installation } from '../domain/installation.ts';
+import { installationSchema } from '../domain/installation-schema.ts';
 import { database } from '../store/database.ts';
 import { type Policy, readPolicy } from './policy.ts';
 import type { ManagedInstallation } from './policy-schema.ts';

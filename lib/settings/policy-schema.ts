@@ -1,5 +1,5 @@
 import { importedAgentSchema } from '../domain/agent-definition.ts';
-import { colourSchema, writeModeSchema } from '../domain/installation.ts';
+import { colourSchema, writeModeSchema } from '../domain/installation-schema.ts';
 import { mcpServerSchema, tokenSchema } from '../domain/integration.ts';
 import { providerSchema, providerSecretsSchema } from '../domain/model.ts';
 import { webhookUrlSchema } from '../domain/work/notification.ts';

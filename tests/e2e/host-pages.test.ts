@@ -58,6 +58,13 @@ test('the content script is at most 25 kB, holds no zod, and loads no frame befo
   expect(page.frames()).toHaveLength(1);
 });
 
+test('before its first paint the panel loads at most 250 kB of code, and no schema', async () => {
+  const paths = String(await readFile(`${EXTENSION_PATH}/panel.html`)).match(/\/chunks\/[^"]+/g);
+  const code = Buffer.concat(await Promise.all(paths.map((path) => readFile(EXTENSION_PATH + path))));
+  expect(code.length).toBeLessThanOrEqual(250_000);
+  expect(code.includes('ZodObject')).toBe(false);
+});
+
 test("the page's rich-text editor keeps Ctrl+I, and a key press that the page makes up opens nothing", async () => {
   await page.getByText('Notes').press('Control+i');
   await page.evaluate(() => dispatchEvent(new KeyboardEvent('keydown', { key: 'i', ctrlKey: true })));
@@ -84,6 +91,15 @@ test("neither side's look changes, whatever the page's styles", async () => {
     419,
     '13px',
   ]);
+});
+
+test("the toolbar moves up, off what it covered in the page's corner, and back down", async () => {
+  const { x, y } = await panel.dockBox('Copilot');
+  const isCovered = () => page.evaluate(([x, y]) => document.elementFromPoint(x, y).matches('studio-copilot'), [x, y]);
+  await panel.press('Move the toolbar up');
+  expect(await isCovered()).toBe(false);
+  await panel.press('Move the toolbar down');
+  expect(await isCovered()).toBe(true);
 });
 
 test('the panel works under a strict CSP, Trusted Types and COEP, and the page hears and holds none of it', async () => {

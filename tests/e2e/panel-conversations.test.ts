@@ -1,7 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { afterAll, describe, expect, test } from 'vitest';
+import { enableConsole } from '../../cli/browser/extension.ts';
 import { openPanel, typeMessage, waitForPanel } from '../../cli/browser/panel.ts';
 import { held, panelIn, startOnStudio, words } from '../support/panel.ts';
+import { startPlainConsole } from '../support/plain-console.ts';
 import { read } from '../support/scripted-model.ts';
 import { FAILED_RUN } from '../support/studio.ts';
 
@@ -60,6 +62,15 @@ describe('the toolbar', () => {
     expect([await panel.title(), await pageWidth()]).toEqual(['Beta', 320]);
     await panel.tab('Alpha').click();
     await expect.poll(() => panel.composer().inputValue()).toBe('half a thought');
+  });
+
+  test('another installation opens at the same width', async () => {
+    const [site, other] = await Promise.all([startPlainConsole(), copilot.browser.context.newPage()]);
+    await other.goto(site.url);
+    await enableConsole(copilot.browser, other);
+    expect(await (await openPanel(other)).evaluate('innerWidth')).toBe(await panel.frame().evaluate('innerWidth'));
+    await other.close();
+    await site.close();
   });
 
   test("closing a tab keeps the conversation, and the history brings it back at the row's end", async () => {

@@ -11,8 +11,6 @@ export const workspaceRequests = [
 ] as const;
 export type WorkspaceRequest = z.infer<(typeof workspaceRequests)[number]>;
 
-/** A long step says here how far it has come. Nothing of it is stored. */
-export const PROGRESS_CHANNEL = 'step-progress';
 export interface ProgressNotice {
   callId: string;
   text: string;

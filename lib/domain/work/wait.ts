@@ -12,7 +12,3 @@ export type Wait = z.infer<typeof waitSchema>;
 /** `steps` approves a plan, with the person's edits. `text` answers a question, or asks for changes to a plan. */
 export const waitAnswerSchema = z.object({ text: z.string().optional(), steps: z.array(z.string()).min(1).optional() });
 export type WaitAnswer = z.infer<typeof waitAnswerSchema>;
-
-export function waitsForPerson({ kind }: Wait): boolean {
-  return kind === 'question' || kind === 'plan';
-}

@@ -1,4 +1,4 @@
-import { signInSchema } from '../../domain/installation.ts';
+import { signInSchema } from '../../domain/installation-schema.ts';
 import { z } from '../../domain/zod.ts';
 import { csrfSchema, identitySchema, pathSchema, signedOutSchema, versionsSchema } from './attachment.ts';
 import { ruleSchema } from './rule.ts';

@@ -2,8 +2,8 @@ import type { JSX } from 'preact';
 import { Tray } from '../work/tray.tsx';
 import { Composer } from './composer/composer.tsx';
 import { Header } from './header.tsx';
-import { History } from './history/history.tsx';
 import { ProblemNotice } from './problem-notice.tsx';
+import { laterViews } from './state/later-views.ts';
 import { reconnecting } from './state/live.ts';
 import { shown } from './state/shown.ts';
 import { installation, owner, status, storageProblem } from './state/status.ts';
@@ -12,8 +12,12 @@ import { Thread } from './thread/thread.tsx';
 import './panel.css';
 
 function Body(): JSX.Element {
-  if (view.value.history && status.value) return <History key={owner.value} ownerKey={owner.value} />;
-  if (status.value && shown.value) return <Thread key={shown.value.id} shown={shown.value} />;
+  const { History, RunView } = laterViews.value ?? {};
+  if (status.value && view.value.history) {
+    if (History) return <History key={owner.value} ownerKey={owner.value} />;
+  } else if (status.value && shown.value && (RunView || shown.value.events.length === 0)) {
+    return <Thread key={shown.value.id} shown={shown.value} />;
+  }
   if (storageProblem.value) return <main />;
   return (
     <section class="panel-connecting" aria-label="Conversation">

@@ -1,6 +1,7 @@
 import { render } from 'preact';
 import { Panel } from './panel.tsx';
 import { followDraft } from './state/draft.ts';
+import { loadLaterViews } from './state/later-views.ts';
 import { leaveWhatIsGone } from './state/leave.ts';
 import { followLiveReply } from './state/live.ts';
 import { followConversation } from './state/shown.ts';
@@ -30,6 +31,7 @@ export function startFrame(): void {
     render(<Tabs />, document.body);
     return;
   }
+  loadLaterViews();
   followConversation();
   followLiveReply();
   followDraft();

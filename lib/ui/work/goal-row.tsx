@@ -5,9 +5,9 @@ import { type Goal, isPursued } from '../../domain/work/work.ts';
 import { focusComposer } from '../panel/composer/composer.tsx';
 import { IconButton } from '../panel/icon-button.tsx';
 import { actOnWork } from './act.ts';
-import { Verdict } from './milestone-view.tsx';
 import { StepLinks } from './step-links.tsx';
 import { TrayRow } from './tray-row.tsx';
+import { Verdict } from './verdict.tsx';
 import { briefly, GOAL_LABELS } from './wording.ts';
 
 interface GoalRowProps {

@@ -1,21 +1,10 @@
-import { FoldVertical, Gavel, Repeat, Target } from 'lucide-preact';
+import { FoldVertical, Repeat, Target } from 'lucide-preact';
 import type { JSX } from 'preact';
-import type { EventOf } from '../../domain/events.ts';
 import { CodeBlock } from '../panel/markdown/code-block.tsx';
 import { BriefCard } from './brief-card.tsx';
+import { Verdict } from './verdict.tsx';
 import type { Milestone } from './work-entries.ts';
 import './work-cards.css';
-
-export function Verdict({ verdict: { met, reason } }: { verdict: EventOf<'goal_judged'> }): JSX.Element {
-  return (
-    <p class="verdict" data-met={met}>
-      <Gavel />
-      <span>
-        <strong>{met ? 'The Judge agrees.' : 'The Judge sent it back.'}</strong> {reason}
-      </span>
-    </p>
-  );
-}
 
 export function MilestoneView({ event }: { event: Milestone }): JSX.Element {
   switch (event.type) {

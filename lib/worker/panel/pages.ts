@@ -1,7 +1,8 @@
 import { type Browser, browser } from 'wxt/browser';
+import { VIEW_CHANNEL } from '../../domain/channels.ts';
 import type { Installation } from '../../domain/installation.ts';
 import type { DockState, PageRequest } from '../../domain/page-messages.ts';
-import { VIEW_CHANNEL, type ViewNotice } from '../../domain/view.ts';
+import type { ViewNotice } from '../../domain/view.ts';
 import { installationAt } from '../../settings/installations.ts';
 import { turnedOffAt } from '../../settings/on-switch.ts';
 import { anyoneHasTabs } from '../../store/reads.ts';

@@ -1,7 +1,7 @@
 import { type Browser, browser } from 'wxt/browser';
+import { PANEL_PORT } from '../../domain/channels.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import {
-  PANEL_PORT,
   type PanelAnswer,
   type PanelRequest,
   panelEnvelopeSchema,

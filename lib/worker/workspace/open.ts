@@ -1,4 +1,5 @@
-import { PROGRESS_CHANNEL, type ProgressNotice } from '../../domain/files/messages.ts';
+import { PROGRESS_CHANNEL } from '../../domain/channels.ts';
+import type { ProgressNotice } from '../../domain/files/messages.ts';
 import { ownerKey } from '../../domain/installation.ts';
 import type { Run } from '../../domain/run.ts';
 import { readSettings } from '../../settings/settings.ts';

@@ -2,7 +2,7 @@ import 'fake-indexeddb/auto';
 import { Dexie } from 'dexie';
 import { beforeAll, expect, test } from 'vitest';
 import { eventSchema } from '../../../lib/domain/events.ts';
-import { installationSchema } from '../../../lib/domain/installation.ts';
+import { installationSchema } from '../../../lib/domain/installation-schema.ts';
 import { runRecordSchema } from '../../../lib/domain/run.ts';
 import { database } from '../../../lib/store/database.ts';
 import { readHistory } from '../../../lib/store/history.ts';

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
-import { colourSchema, type Installation, type WriteMode, writeModeSchema } from '../../../domain/installation.ts';
+import type { Installation, WriteMode } from '../../../domain/installation.ts';
+import { colourSchema, writeModeSchema } from '../../../domain/installation-schema.ts';
 import { z } from '../../../domain/zod.ts';
 import { changeInstallation } from '../../../settings/installations.ts';
 import { ActionStatus } from '../../kit/action-status.tsx';

@@ -1,7 +1,8 @@
 import { effect, signal } from '@preact/signals';
+import { VIEW_CHANNEL } from '../../../domain/channels.ts';
 import { type Problem, toProblem } from '../../../domain/failure.ts';
 import type { PanelRequest } from '../../../domain/panel-messages.ts';
-import { VIEW_CHANNEL, type View, type ViewAction, type ViewNotice } from '../../../domain/view.ts';
+import type { View, ViewAction, ViewNotice } from '../../../domain/view.ts';
 import { binding, request } from './worker-port.ts';
 
 export const view = signal<View>({ open: false, history: false });

@@ -1,8 +1,9 @@
 import { signal } from '@preact/signals';
 import { type Browser, browser } from 'wxt/browser';
+import { PANEL_PORT } from '../../../domain/channels.ts';
 import { Failure } from '../../../domain/failure.ts';
 import type { LiveReply } from '../../../domain/model.ts';
-import { PANEL_PORT, type PanelAnswer, type PanelRequest, type WorkerMessage } from '../../../domain/panel-messages.ts';
+import type { PanelAnswer, PanelRequest, WorkerMessage } from '../../../domain/panel-messages.ts';
 
 type Port = Browser.runtime.Port;
 

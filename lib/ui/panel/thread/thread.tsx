@@ -6,8 +6,8 @@ import type { ConversationEvent } from '../../../domain/events.ts';
 import { QueuedMessages } from '../../work/queued-messages.tsx';
 import { IconButton } from '../icon-button.tsx';
 import { sending } from '../state/draft.ts';
+import { laterViews } from '../state/later-views.ts';
 import { type Shown, showEarlier } from '../state/shown.ts';
-import { RunView } from './run-view.tsx';
 import { groupRuns, type RunEvents } from './runs.ts';
 import { useFollowing } from './use-following.ts';
 import { Welcome } from './welcome.tsx';
@@ -21,6 +21,7 @@ function undoneCalls(events: readonly ConversationEvent[]): string[] {
 }
 
 export function Thread({ shown: { id, conversation, events } }: { shown: Shown }): JSX.Element {
+  const RunView = laterViews.value?.RunView;
   const scroller = useRef<HTMLDivElement>(null);
   const runs = useRef<RunEvents[]>([]);
   runs.current = groupRuns(events, runs.current);
@@ -41,17 +42,18 @@ export function Thread({ shown: { id, conversation, events } }: { shown: Shown }
               Show earlier messages
             </button>
           )}
-          {runs.current.map((run) => (
-            <RunView
-              key={run.events[0]?.seq}
-              conversationId={id}
-              run={run}
-              isNewest={run === newest}
-              isGoing={run === newest && conversation?.status === 'going'}
-              isIdle={isIdle}
-              undone={undone}
-            />
-          ))}
+          {RunView &&
+            runs.current.map((run) => (
+              <RunView
+                key={run.events[0]?.seq}
+                conversationId={id}
+                run={run}
+                isNewest={run === newest}
+                isGoing={run === newest && conversation?.status === 'going'}
+                isIdle={isIdle}
+                undone={undone}
+              />
+            ))}
           <QueuedMessages queue={conversation?.work?.queue} />
           {!newest && <Welcome />}
         </div>
