@@ -48,7 +48,7 @@ export const goals: HarnessModule = (step, member) => {
   const outOfSteps = step.kind === 'end' && step.ending === 'round_limit';
   if (isPursued(goal) && !planning && (isFinishing(step) || outOfSteps)) return nextRound(goal, member);
   const settledNow = goal.runId === journal.state.run?.id && (goal.status === 'complete' || goal.status === 'blocked');
-  if (settledNow && isFinishing(step))
+  if (settledNow && (isFinishing(step) || outOfSteps))
     return { kind: 'end', ending: goal.status === 'complete' ? 'goal_complete' : 'goal_blocked' };
   return undefined;
 };

@@ -111,3 +111,12 @@ test('with the guard on, the model asks before it sets a goal by itself', async 
   await unguarded.send('Hello');
   expect(unguarded.endings()).toEqual(['goal_complete']);
 });
+
+test('a goal that is settled with the last of its 40 steps ends as settled', async () => {
+  const looks = Array.from({ length: 19 }, (_, job) => use('look', { job: `job-${job}` }));
+  const bench = createWorkbench({
+    script: inTurn(...looks, use('update_goal', { note: 'No access', status: 'blocked' })),
+  });
+  await bench.send('/goal keep the jobs fine');
+  expect(bench.endings()).toEqual(['goal_blocked']);
+});
