@@ -12,6 +12,12 @@ export type TypedMessage = Pick<EventOf<'message'>, 'text' | 'pointer' | 'localT
 const PLAN_NOTICE =
   'Plan first. Read what you need, then call propose_plan. Every change is refused until the person approves the plan.';
 
+/** Only a run that was cut short leaves its plan in force, or a model that never ticks a step would turn Plan first off. */
+function continuesPlan({ lead: { journal, lastEnd }, work }: Team): boolean {
+  const wasCutShort = journal.state.phase === 'ended' && !['finished', 'goal_complete'].includes(lastEnd?.ending ?? '');
+  return wasCutShort && (work.plan?.some(({ done }) => !done) ?? false);
+}
+
 /** The events with which a message starts a run, its command included. */
 export function openingEvents(team: Team, run: Run, { text, pointer, localTime, replaces }: TypedMessage): EventBody[] {
   const settings = harnessOf(run);
@@ -26,8 +32,7 @@ export function openingEvents(team: Team, run: Run, { text, pointer, localTime, 
   }
 
   const events: EventBody[] = [started, { type: 'message', text, pointer, localTime, replaces }];
-  const hasOpenPlan = team.work.plan?.some(({ done }) => !done);
-  if (command?.name === 'plan' || team.work.planning || (settings.planFirst && !hasOpenPlan)) {
+  if (command?.name === 'plan' || team.work.planning || (settings.planFirst && !continuesPlan(team))) {
     events.push({ type: 'plan_requested' }, notice(PLAN_NOTICE));
   }
   if (command?.name === 'goal')

@@ -46,6 +46,23 @@ test('the plan-first setting needs no command', async () => {
   expect(bench.writes).toEqual([]);
 });
 
+test('under plan-first a stopped plan goes on, but a finished one whose steps were never ticked covers no later task', async () => {
+  const script = inTurn(
+    propose,
+    use('drop', { job: 'a' }),
+    use('nudge', { job: 'a' }),
+    'Done.',
+    use('nudge', { job: 'b' }),
+  );
+  const bench = createWorkbench({ script, settings: { planFirst: true } });
+  await bench.send('Tidy up a');
+  await answer(bench, { steps: ['Look', 'Drop'] });
+  await bench.act((_team, runner) => runner.stop());
+  await bench.send('Go on');
+  await bench.send('Now nudge b');
+  expect(bench.writes).toEqual(['nudge a']);
+});
+
 test('a command with nothing after it is refused, and a path is no command', async () => {
   const bench = createWorkbench({ script: inTurn() });
   await expect(bench.send('/plan')).rejects.toThrow('Write a task after /plan.');
