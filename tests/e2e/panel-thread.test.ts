@@ -187,7 +187,7 @@ test('the panel says Connecting while it opens, and keeps what is typed meanwhil
   const slow = held();
   studio.intercept(({ url }) => (url === '/api/me' ? slow.reply() : undefined));
   await page.reload();
-  await (await waitForPanel(page)).getByText('Connecting…').waitFor();
+  await (await waitForPanel(page)).getByText(/^Connecting to .+…/).waitFor();
   await panel.composer().fill('Early');
   slow.release();
   await panel.find('main').waitFor();

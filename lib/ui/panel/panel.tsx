@@ -21,7 +21,7 @@ function Body(): JSX.Element {
   if (storageProblem.value) return <main />;
   return (
     <section class="panel-connecting" aria-label="Conversation">
-      <p role="status">Connecting…</p>
+      <p role="status">Connecting to {installation.value?.name}…</p>
     </section>
   );
 }

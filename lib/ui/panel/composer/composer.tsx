@@ -20,7 +20,7 @@ export function focusComposer(): void {
 }
 
 function hintFor({ conversation, events }: Shown, text: string): string {
-  if (!text) return conversation ? '' : 'Type / for commands';
+  if (!text) return conversation || !status.value?.commands ? '' : 'Type / for commands';
   if (!conversation || !isUnderway(conversation)) return 'Shift+Enter for a new line';
   const wait = openWait(events);
   const isCommand = status.value?.commands?.some(({ name }) => text.split(/\s/, 1)[0] === `/${name}`);
