@@ -4,6 +4,7 @@ import { isUnderway } from '../../domain/conversation.ts';
 import type { ConversationEvent } from '../../domain/events.ts';
 import { NO_WORK } from '../../domain/work/work.ts';
 import { revealStep } from '../panel/claims/reveal-step.ts';
+import { reconnecting } from '../panel/state/live.ts';
 import { shown } from '../panel/state/shown.ts';
 import { type Banner, bannerOf } from './banner.ts';
 import { GoalRow } from './goal-row.tsx';
@@ -37,7 +38,7 @@ export function Tray(): JSX.Element | null {
   if (!conversation || conversation.imported) return null;
   const { planning, plan, goal } = conversation.work ?? NO_WORK;
   const isIdle = !isUnderway(conversation);
-  const banner = bannerOf(conversation, events);
+  const banner = reconnecting.value ? undefined : bannerOf(conversation, events);
   return (
     <div class="tray" key={conversation.id}>
       <div class="run-banner">
