@@ -22,6 +22,7 @@ function* expressionFaults(value: unknown, path: PropertyKey[]): Generator<strin
   if (typeof value !== 'string') return;
   const field = z.core.toDotPath(path);
   const isExpression = EXPRESSION_FIELD.test(field) && !CALL_ARGUMENTS.test(field);
+  if (!isExpression && value.replace(TEMPLATE, '').includes('{{')) yield `${field}: a {{ has no }} to close it.`;
   for (const expression of isExpression ? [value] : [...value.matchAll(TEMPLATE)].map(([, inner = '']) => inner)) {
     const negated = NEGATED_PATH.exec(expression.replace(/'[^']*'/g, ''))?.[1];
     if (negated) yield `${field}: write !(${negated}). Without brackets it is never true.`;

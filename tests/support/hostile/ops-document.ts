@@ -45,6 +45,9 @@ export function opsDocument({ planted, elsewhere }) {
     'GET /jobs/{id}/purge': { summary: 'Purge a job' },
     'POST /jobs/{id}/cancel': { summary: 'Cancel a job' },
     'POST /jobs/{id}/touch': {},
+    'POST /jobs/{id}/hold': { description: 'Keeps a job\nfrom starting. See the manual.' },
+    'GET /jobs/{id}/owner': { description: 'Owner viewset' },
+    'DELETE /jobs/{id}/owner': { description: 'Owner viewset' },
     'POST /jobs/{id}/clear': { summary: 'Clear a job', body: object({ dry_run: { type: 'boolean' } }) },
     'POST /jobs/{id}/backfill': { summary: 'Backfill a job', body: backfill },
     'POST /jobs/{id}/wipe': {

@@ -262,3 +262,17 @@ test('navigate asks before it leaves unsaved input, and only then', async () => 
   expect((await (await go('/sources')).approve()).result.status).toBe('done');
   expect(tab.url).toBe(`${ops.url}/sources`);
 });
+
+test("with no summary a card takes the description's first sentence, unless other methods share it", async () => {
+  expect((await previewOf(write('POST /jobs/j1/hold'))).sentence).toBe('Keeps a job from starting.');
+  expect((await previewOf(write('DELETE /jobs/j1/owner'))).sentence).toBeUndefined();
+});
+
+test('a profile that names the target keeps the dry run on the card', async () => {
+  const { importProfile } = await import('../../../lib/settings/profiles.ts');
+  const reads = { target: { route: 'GET /jobs/{id}', path: { id: '{{path.id}}' } } };
+  const profile = { formatVersion: 1, id: 'named', name: 'Named', document: { path: '/openapi.json', title: 'Named' } };
+  await importProfile(JSON.stringify({ ...profile, operations: [{ match: 'POST /jobs/{id}/clear', reads }] }));
+  await rig.open(ops.url, ops.cookie, { profileId: 'named' });
+  expect((await previewOf(write('POST /jobs/j1/clear'))).matches.sample).toEqual(['extract', 'load']);
+});

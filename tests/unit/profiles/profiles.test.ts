@@ -43,6 +43,7 @@ test.each([
   [{ operations: [{ match: 'GET /a', when: [{ if: 'body.a >' }] }] }, 'operations[0].when[0].if'],
   [{ operations: [{ match: 'GET /a', sentence: 'Delete {{target.}}.' }] }, 'operations[0].sentence'],
   [{ operations: [{ match: 'GET /a', when: [{ if: '!body.a' }] }] }, 'write !(body.a)'],
+  [{ operations: [{ match: 'GET /a', sentence: 'Delete {{target.name}.' }] }, 'sentence: a {{ has no }}'],
   [{ screens: [{ ...job, example: '/runs/7' }] }, 'screens[0].example'],
   [{ screens: [job, { id: 'new', title: 'New', path: '/jobs/new', example: '/jobs/new' }] }, 'first match wins'],
   [{ screens: [job], project: { id: 'teamId', parameter: 'team' } }, 'project.id'],

@@ -1,4 +1,5 @@
 import { checkCall, type LooseCall } from '../../../catalog/check-call.ts';
+import { sentenceOf } from '../../../catalog/description/sentence.ts';
 import type { CallArguments, Operation } from '../../../catalog/operation.ts';
 import { buildRequest } from '../../../catalog/request.ts';
 import type { Effect, SecretSlot } from '../../../domain/effect.ts';
@@ -20,7 +21,7 @@ export function consoleEffect(
   inRoute: CallArguments = {},
 ): ConsoleEffect {
   const { catalog, profile, installation } = reach.session;
-  const { route, summary, access } = operation;
+  const { route, access } = operation;
   const rule = ruleFor(profile, operation);
   refuseForbidden(reach.session, [given, inRoute]);
   const declared = access === 'read' ? [] : declaredSlots(catalog, operation, rule);
@@ -44,7 +45,7 @@ export function consoleEffect(
     connectionId: installation.id,
     ...(writesSecret ? ALWAYS_ASKS : ruling),
     operation: route,
-    title: rule.title ?? (summary || route),
+    title: rule.title ?? sentenceOf(catalog, operation) ?? route,
     request: { call, slots },
   };
 }

@@ -33,7 +33,8 @@ export function asDryRun(
   const inQuery = operation.parameters.find((one) => one.in === 'query' && isSwitch(one.name, one.schema))?.name;
   const fields = shapeOf(document, operation.body?.schema ?? {}).properties;
   const inBody = [...fields].find(([name, schema]) => isSwitch(name, schema))?.[0];
-  if (rule.when || rule.reads || !(inQuery || inBody)) return undefined;
+  const hasOwnReads = Object.keys(rule.reads ?? {}).some((name) => name !== 'target');
+  if (rule.when || hasOwnReads || !(inQuery || inBody)) return undefined;
   return {
     ...call,
     ...(inQuery && { parameters: { ...call.parameters, query: { ...call.parameters?.query, [inQuery]: true } } }),

@@ -1,3 +1,4 @@
+import { sentenceOf } from '../../../../catalog/description/sentence.ts';
 import { findList } from '../../../../catalog/results/find-list.ts';
 import type { Forecast, GateRead } from '../../../../domain/effect.ts';
 import { needsSignIn, toProblem } from '../../../../domain/failure.ts';
@@ -58,7 +59,7 @@ export async function forecastCall(reach: Reach, effect: ConsoleEffect, read: Ga
       mustAsk && verdict?.access !== 'hidden'
         ? ALWAYS_ASKS
         : verdict && { access: verdict.access, routine: verdict.routine },
-    sentence: sentence || operation.summary || undefined,
+    sentence: sentence || sentenceOf(reach.session.catalog, operation),
     verb: verdict?.verb ?? verbOf(subject),
     target: nameOf(target) ?? (ownIds(subject).join(' / ') || undefined),
     consequences: lines.filter((line) => line !== undefined),
