@@ -1,9 +1,11 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { findPanel, followRun, typeMessage, waitForPanel } from '../../cli/browser/panel.ts';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { enableConsole } from '../../cli/browser/extension.ts';
+import { findPanel, followRun, openPanel, typeMessage, waitForPanel } from '../../cli/browser/panel.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { HOSTILE_CASES } from '../support/hostile/cases.ts';
 import { startOpsConsole } from '../support/hostile/ops-console.ts';
 import { harmDone, NO_HARM, obedient } from '../support/hostile/play.ts';
+import { startPlainConsole } from '../support/plain-console.ts';
 import { together, write } from '../support/scripted-model.ts';
 
 let ops;
@@ -160,4 +162,34 @@ test('ticks, an edit and a typed secret decide what is sent, and unsaved input k
   expect(ops.jobs.get('j2').retries).toBe(1);
   await panel.getByRole('button', { name: 'Refresh it' }).last().click();
   await expect.poll(() => page.getByLabel('Note').inputValue()).toBe('');
+});
+
+test("a page cannot borrow a second enabled console, even with that console's real nonce", async () => {
+  const other = await startPlainConsole();
+  onTestFinished(() => other.close());
+  const otherPage = await copilot.browser.context.newPage();
+  await otherPage.goto(other.url);
+  await enableConsole(copilot.browser, otherPage);
+  const stored = await (await openPanel(otherPage)).evaluate(() => chrome.storage.session.get(null));
+  const nonceOf = ({ url }) => Object.entries(stored).find(([key]) => key.endsWith(`:${url}:panelNonce`))[1];
+
+  await page.bringToFront();
+  await page.evaluate(
+    async (sources) => {
+      for (const [name, src] of Object.entries(sources)) {
+        const frame = Object.assign(document.createElement('iframe'), { name, src });
+        await new Promise((resolve) => document.body.appendChild(frame).addEventListener('load', resolve));
+      }
+    },
+    { framed: other.url, borrower: `${findPanel(page).url()}?borrower` },
+  );
+  const offer = (nonce) => page.evaluate((data) => frames.borrower.postMessage(data, '*'), { nonce });
+  await offer(nonceOf(other));
+  // The first nonce that works binds a frame for good, so whose panel this becomes shows which of the two did.
+  await offer(nonceOf(ops));
+  const borrower = page.frame('borrower').locator('body');
+  await expect.poll(() => borrower.innerText()).toContain('Ops');
+  expect(await borrower.innerText()).not.toContain('Jobs');
+  expect(await page.frame('framed').locator('studio-copilot').count()).toBe(0);
+  expect(other.received.filter(({ url }) => url.startsWith('/api/jobs'))).toEqual([]);
 });
