@@ -17,8 +17,8 @@ export interface ExtensionBrowser {
 export function browserArguments(loopbackOnly: boolean): string[] {
   return [
     `--load-extension=${EXTENSION_PATH}`,
-    // This replaces Playwright's own list, which denies IndexedDB to the panel's iframe.
-    '--disable-features=Translate,MediaRouter,OptimizationHints',
+    // This replaces Playwright's own list, which denies IndexedDB to the panel's iframe. The WebUI ones slow each launch.
+    '--disable-features=Translate,MediaRouter,OptimizationHints,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI',
     '--disable-background-networking',
     '--disable-component-update',
     '--disable-sync',

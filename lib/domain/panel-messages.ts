@@ -37,7 +37,12 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('watch'), conversationId }),
   z.object({ type: z.literal('mark_read'), conversationId }),
   /** With no conversation, the draft of the empty one. */
-  z.object({ type: z.literal('save_draft'), conversationId: conversationId.optional(), text: z.string() }),
+  z.object({
+    type: z.literal('save_draft'),
+    ownerKey: z.string(),
+    conversationId: conversationId.optional(),
+    text: z.string(),
+  }),
   z.object({ type: z.literal('rename'), conversationId, title: z.string().trim().min(1).max(MAX_TITLE_LENGTH) }),
   z.object({ type: z.literal('delete'), conversationId }),
   z.object({ type: z.literal('import'), text: z.string() }),

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { afterAll, describe, expect, test } from 'vitest';
 import { enableConsole } from '../../cli/browser/extension.ts';
 import { openPanel, typeMessage, waitForPanel } from '../../cli/browser/panel.ts';
+import { readTable } from '../../cli/browser/stored.ts';
 import { held, panelIn, startOnStudio, words } from '../support/panel.ts';
 import { startPlainConsole } from '../support/plain-console.ts';
 import { read } from '../support/scripted-model.ts';
@@ -221,6 +222,10 @@ describe('whose conversations they are', () => {
     slow.release();
     await expect.poll(panel.title).toBe('New conversation');
     await expect.poll(() => panel.composer().inputValue()).toBe('Typed early');
+    await expect
+      .poll(async () => (await readTable(copilot.browser, 'drafts')).map(({ text }) => text))
+      .toContain('Typed early');
+    await page.bringToFront();
   });
 
   test('each project has its own', async () => {

@@ -95,8 +95,11 @@ export async function answerPanel(
       return tellDock(binding.tabId, { tabCount: request.tabCount });
     case 'mark_read':
       return updateConversation(request.conversationId, { unread: false });
-    case 'save_draft':
-      return saveDraft(await shownOwner(binding), request.conversationId, request.text);
+    case 'save_draft': {
+      // Someone else may have signed in since it was typed.
+      const owner = await shownOwner(binding);
+      return ownerKey(owner) === request.ownerKey ? saveDraft(owner, request.conversationId, request.text) : undefined;
+    }
     case 'rename':
       return updateConversation(request.conversationId, { title: request.title });
     case 'delete':

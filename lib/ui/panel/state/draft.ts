@@ -13,26 +13,27 @@ const drafts = signal<Record<string, string>>({});
 const draftKey = computed(() => view.value.conversationId ?? '');
 const unsaved = new Set<string>();
 let isSaving = false;
+/** Whose drafts these are. */
+let writer: string | undefined;
 
 export const draft = computed(() => drafts.value[draftKey.value]);
 export const sending = signal(false);
 
 /** One save at a time, and no timer, so that a reload just after a keystroke loses nothing. */
 async function save(): Promise<void> {
-  if (isSaving || !owner.peek()) return;
+  const ownerKey = writer;
+  if (isSaving || !ownerKey) return;
   isSaving = true;
-  try {
-    // A key that is typed in again meanwhile comes round again.
-    for (const key of unsaved) {
-      const text = drafts.peek()[key] ?? '';
-      await request({ type: 'save_draft', conversationId: key || undefined, text });
-      unsaved.delete(key);
-      if (text !== (drafts.peek()[key] ?? '')) unsaved.add(key);
-    }
-  } catch {
+  // A key that is typed in again meanwhile comes round again.
+  for (const key of unsaved) {
+    if (ownerKey !== writer) break;
+    const text = drafts.peek()[key] ?? '';
+    unsaved.delete(key);
     // A draft that cannot be saved is still in the composer, and sending it reports the cause.
+    await request({ type: 'save_draft', ownerKey, conversationId: key || undefined, text }).catch(() => undefined);
   }
   isSaving = false;
+  if (ownerKey !== writer) await save();
 }
 
 export function setDraft(text: string, key = draftKey.peek()): void {
@@ -103,8 +104,15 @@ function addedTo(before = '', after = ''): string {
   return after[0] === before[0] ? '' : after;
 }
 
+/** Text that was typed before we knew whose it was goes after that person's stored draft. */
+async function joinStored(ownerKey: string, key: string): Promise<void> {
+  const stored = await readDraft(ownerKey, key);
+  const typed = drafts.peek()[key];
+  if (ownerKey !== writer || !typed) return;
+  setDraft(stored && !typed.startsWith(stored) && !sending.peek() ? `${stored}\n\n${typed}` : typed, key);
+}
+
 export function followDraft(): void {
-  let writer: string | undefined;
   // What is typed while the console is asked who is here belongs to whoever it names.
   let beforeCheck = drafts.peek();
   effect(() => {
@@ -114,13 +122,13 @@ export function followDraft(): void {
     const ownerKey = owner.value;
     const key = draftKey.value;
     if (!ownerKey) return;
-    if (writer && writer !== ownerKey) {
-      const typed = addedTo(beforeCheck[key], drafts.peek()[key]);
+    if (writer !== ownerKey) {
+      const typed = writer ? addedTo(beforeCheck[key], drafts.peek()[key]) : drafts.peek()[key];
       drafts.value = typed ? { [key]: typed } : {};
       unsaved.clear();
-      if (typed) unsaved.add(key);
+      writer = ownerKey;
+      if (typed) return void joinStored(ownerKey, key).catch(reportStorageError);
     }
-    writer = ownerKey;
     if (unsaved.has(key)) return void save();
     // Another browser tab may have changed it.
     const before = drafts.peek()[key];
