@@ -24,7 +24,7 @@ export default defineConfig({
       {
         test: {
           name: 'e2e',
-          include: ['tests/e2e/**/*.test.ts'],
+          include: ['tests/e2e/*.test.ts'],
           testTimeout: 3 * Number(process.env.BROWSER_WAIT_MS ?? 30_000),
           hookTimeout: 60_000,
           ...inBrowser,
@@ -33,7 +33,8 @@ export default defineConfig({
       {
         test: {
           name: 'consoles',
-          include: ['tests/consoles/**/*.test.ts'],
+          // `npm test` stays under five minutes by leaving the browser tests of further features to this project.
+          include: ['tests/consoles/**/*.test.ts', 'tests/features/*.test.ts'],
           testTimeout: 180_000,
           hookTimeout: 900_000,
           ...inBrowser,

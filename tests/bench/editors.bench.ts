@@ -1,9 +1,9 @@
 import { mutateWorkflow } from '../../bridge/index.ts';
 import { editorConnection } from '../../lib/connections/editor/connection.ts';
 import { askStep, longWorkflow } from '../support/drafts.ts';
+import { median } from './median.ts';
 
 const ROUNDS = 150;
-const median = (times) => times.sort((a, b) => a - b)[ROUNDS / 2];
 
 /** One proposal as the worker takes it: read, check and preview, then apply. The page is JSON text in this process. */
 async function mutator(stepCount) {

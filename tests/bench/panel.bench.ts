@@ -9,13 +9,13 @@ import { askInPanel, findPanel, followRun, openPanel, typeMessage } from '../../
 import { EXTENSION_PATH } from '../../cli/paths.ts';
 import { startPlainConsole } from '../support/plain-console.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
+import { median } from './median.ts';
 
 const OPENINGS = 7;
 const TOKENS = 150;
 const REPLY =
   'The job **backup** failed at `step_load`.\n\n| Job | State |\n|-|-|\n| backup | late |\n| report | done |';
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 async function repeat(times, measure) {
   const values = [];
   while (values.length < times) values.push(await measure());
