@@ -14,5 +14,11 @@ if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'
     shell: true,
     stdio: ['ignore', 2, 2],
   });
-  process.exit(install.status ?? 1);
+  if (install.status !== 0) process.exit(1);
+}
+
+// `npm pack` and a git install run no "pre" script, so they name a script for the installed Node to run.
+if (process.argv.length > 2) {
+  const node = fileURLToPath(new URL('node_modules/node/bin/node', root));
+  process.exit(spawnSync(node, process.argv.slice(2), { stdio: 'inherit' }).status ?? 1);
 }
