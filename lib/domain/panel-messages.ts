@@ -71,7 +71,7 @@ export interface PanelStatus {
 
 interface PanelAnswers {
   /** With `nextNonce` this panel binds again after the worker restarts. */
-  bind: { nextNonce: string; tabId: number; installation: Installation; view: View };
+  bind: { nextNonce: string; tabId: number; installation: Installation; view: View; status?: PanelStatus };
   status: PanelStatus;
   change_view: View;
   editor: EditorStatus | undefined;

@@ -11,7 +11,7 @@ import { startPlainConsole } from '../support/plain-console.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
 import { median } from './median.ts';
 
-const OPENINGS = 7;
+const OPENINGS = 15;
 const TOKENS = 150;
 const REPLY =
   'The job **backup** failed at `step_load`.\n\n| Job | State |\n|-|-|\n| backup | late |\n| report | done |';

@@ -44,7 +44,9 @@ test('the popup enables a console, and not the one on the next port', async () =
     location.href = `/popup.html?tab=${tabs.find((tab) => tab.url === url).id}`;
   }, page.url());
   await expect.poll(() => textOf(extension)).toContain('Enable on this site');
-  await extension.click('.primary');
+  // Puppeteer may miss an extension page's navigation, and then its own selectors use a stale handle.
+  const { x, y } = await extension.evaluate(() => document.querySelector('.primary').getBoundingClientRect().toJSON());
+  await extension.mouse.click(x + 10, y + 10);
   await expect.poll(() => textOf(extension)).toContain('Enabled on');
   await expect.poll(() => hasToolbar(page)).toBe(true);
   await other.reload();

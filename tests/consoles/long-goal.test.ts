@@ -28,8 +28,8 @@ test('a 300-step goal survives worker kills and a browser restart in the real br
   const path = { projectId: 'production' };
   const create = (name) =>
     write('createSkill', { parameters: { path }, body: { name, description: name, instructions: name } });
-  studio.plant('runs', { id: 'run-1042', error: 'the ledger is fine' });
-  const look = () => read('getRun', { parameters: { path: { ...path, runId: 'run-1042' } }, select: 'error' });
+  studio.plant('runs', { id: 'run-1042', name: 'the ledger is fine' });
+  const look = () => read('getRun', { parameters: { path: { ...path, runId: 'run-1042' } }, select: 'name' });
   const seen = { steps: 0, delegated: false, subAgentSteps: 0, complete: false };
   const script = longGoalScript({ look, nudge: create, drop: look, use: call }, () => seen);
   copilot.model.play(({ request }) => {
@@ -44,7 +44,7 @@ test('a 300-step goal survives worker kills and a browser restart in the real br
   });
 
   // Every other kill lands while the console holds a write, so that its outcome is unknown.
-  const gaps = fc.sample(fc.integer({ min: 6, max: 16 }), { seed: 8, numRuns: KILLS });
+  const gaps = await fc.sample(fc.integer({ min: 6, max: 16 }), { seed: 8, numRuns: KILLS });
   const afterRequests = (gap) => {
     const count = copilot.model.requests.length + gap;
     return expect.poll(() => copilot.model.requests.length, { timeout: 60_000, interval: 10 }).toBeGreaterThan(count);
@@ -66,7 +66,8 @@ test('a 300-step goal survives worker kills and a browser restart in the real br
     }
   }
   const status = () => findPanel(copilot.page)?.locator('main').getAttribute('data-run-status');
-  await expect.poll(status, { timeout: 120_000 }).toBe('goal_complete');
+  await expect.poll(status, { timeout: 120_000 }).toMatch(/^(?!going|paused)/);
+  expect(await status()).toBe('goal_complete');
 
   const events = await readTable(copilot.browser, 'events');
   expect(progressIn(events)).toMatchObject({ delegated: true, complete: true });

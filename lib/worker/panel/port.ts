@@ -9,6 +9,7 @@ import {
   type WorkerMessage,
 } from '../../domain/panel-messages.ts';
 import { onLiveReply } from '../runs/live-replies.ts';
+import { takeReadyStatus } from './early-status.ts';
 import { redeemNonce } from './nonces.ts';
 import { type ConsoleTab, consoleIn } from './pages.ts';
 import { answerPanel } from './requests.ts';
@@ -30,7 +31,8 @@ export function servePanel(port: Browser.runtime.Port): void {
     if (!tab) throw new Failure('refused', 'This tab is not an enabled console.');
     const [nextNonce, view] = await Promise.all([redeemNonce(tab.binding, frame, nonce), readView(tab.binding)]);
     bound = tab;
-    return { nextNonce, view, tabId: tab.binding.tabId, installation: tab.installation };
+    const status = frame === 'panel' ? takeReadyStatus(tab, sender?.tab?.url) : undefined;
+    return { nextNonce, view, status, tabId: tab.binding.tabId, installation: tab.installation };
   }
 
   async function handle(request: PanelRequest): Promise<unknown> {

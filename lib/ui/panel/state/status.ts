@@ -40,7 +40,10 @@ export async function checkStatus(): Promise<void> {
 export function followStatus(): void {
   let timer: ReturnType<typeof setTimeout>;
   effect(() => {
-    if (isBound.value) queueMicrotask(checkStatus);
+    if (!isBound.value) return;
+    const ready = binding.peek()?.status;
+    if (ready) status.value = ready;
+    else queueMicrotask(checkStatus);
   });
   addEventListener('message', ({ data }) => {
     if (data?.moved !== true) return;

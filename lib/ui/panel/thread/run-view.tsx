@@ -1,5 +1,6 @@
+import { dequal } from 'dequal/lite';
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import type { CardReply } from '../../../domain/card.ts';
 import { ApprovalCard } from '../../cards/approval-card.tsx';
 import { Receipt } from '../../cards/receipt.tsx';
@@ -34,7 +35,9 @@ export interface RunViewProps {
   undone: ReadonlySet<string>;
 }
 
-function EntryView({ entry, active, ...props }: RunViewProps & { entry: Entry; active: boolean }): JSX.Element | null {
+type EntryProps = RunViewProps & { entry: Entry; active: boolean };
+
+function EntryBody({ entry, active, ...props }: EntryProps): JSX.Element | null {
   const { conversationId, run, isNewest, isIdle, undone } = props;
   switch (entry.kind) {
     case 'message':
@@ -91,6 +94,14 @@ function EntryView({ entry, active, ...props }: RunViewProps & { entry: Entry; a
       return <RunEnd entry={entry} onRetry={isNewest && isIdle && !isUndo ? retry : undefined} />;
     }
   }
+}
+
+/** Entries are built afresh for every event. One that came out the same is not drawn again, or long runs would crawl. */
+function EntryView(props: EntryProps): JSX.Element {
+  const { active, isNewest, isIdle, undone, run } = props;
+  const kept = useRef(props.entry);
+  if (!dequal(kept.current, props.entry)) kept.current = props.entry;
+  return useMemo(() => <EntryBody {...props} />, [kept.current, active, isNewest, isIdle, undone, run.replaced]);
 }
 
 /** Sub-agents can add entries above a card, which must keep what the person has typed in it. */
