@@ -39,18 +39,21 @@ export function diagnoseAgent({ name, model, skills, connections }: AgentDraft, 
 }
 
 const CRON_LIMITS = [59, 23, 31, 12, 7];
-const CRON_TERM = /^(\*|\d+(-\d+)?|[a-z]{3}(-[a-z]{3})?)(\/[1-9]\d*)?$/i;
+const CRON_NAME = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|sun|mon|tue|wed|thu|fri|sat)';
+const CRON_TERM = new RegExp(`^(\\*|\\d+(-\\d+)?|${CRON_NAME}(-${CRON_NAME})?)(/[1-9]\\d*)?$`, 'i');
 
 function isCron(cron: string): boolean {
   const fields = cron.trim().split(/\s+/);
   const fits = (term: string, limit: number): boolean =>
     CRON_TERM.test(term) && (term.match(/\d+/g) ?? []).every((number) => Number(number) <= limit);
   return (
-    fields.length === 5 && CRON_LIMITS.every((limit, at) => fields[at]?.split(',').every((one) => fits(one, limit)))
+    fields.length === 5 &&
+    !/(^|,)0+\b/.test(fields.slice(2, 4).join()) &&
+    CRON_LIMITS.every((limit, at) => fields[at]?.split(',').every((one) => fits(one, limit)))
   );
 }
 
-function triggerProblems(trigger: Trigger): string[] {
+export function triggerProblems(trigger: Trigger): string[] {
   if (trigger.type === 'schedule' && !isCron(trigger.cron))
     return ['A schedule is five cron fields, such as 0 8 * * *.'];
   return trigger.type === 'webhook' && !/^\/\S*$/.test(trigger.path) ? ['A path starts with / and has no spaces.'] : [];

@@ -14,7 +14,9 @@ export interface ExtensionBrowser {
   extensionId: string;
 }
 
-export function browserArguments(loopbackOnly: boolean): string[] {
+export const UNWANTED_ARGUMENTS = ['--disable-extensions', '--enable-unsafe-swiftshader'];
+
+export function browserArguments(loopbackOnly: boolean, headless = true): string[] {
   return [
     `--load-extension=${EXTENSION_PATH}`,
     // This replaces Playwright's own list, which denies IndexedDB to the panel's iframe. The WebUI ones slow each launch.
@@ -24,6 +26,8 @@ export function browserArguments(loopbackOnly: boolean): string[] {
     '--disable-sync',
     '--disable-quic',
     '--no-first-run',
+    // With no screen, emulating a GPU only takes the processor from a local model or a console under test.
+    ...(headless ? ['--disable-gpu'] : []),
     ...(loopbackOnly ? ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'] : []),
   ];
 }
@@ -35,9 +39,8 @@ export async function launchBrowser(options: LaunchOptions = {}): Promise<Extens
     headless,
     // A person's window keeps its own size, theme and sandbox. Chromium has no sandbox for root.
     ...(!headless && { viewport: null, colorScheme: null, chromiumSandbox: process.getuid?.() !== 0 }),
-    // With no screen, emulating a GPU only takes the processor from a local model or a console under test.
-    ignoreDefaultArgs: ['--disable-extensions', '--enable-unsafe-swiftshader'],
-    args: [...browserArguments(loopbackOnly), ...(headless ? ['--disable-gpu'] : [])],
+    ignoreDefaultArgs: UNWANTED_ARGUMENTS,
+    args: browserArguments(loopbackOnly, headless),
   });
   const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent('serviceworker'));
   return { context, extensionId: new URL(worker.url()).host };

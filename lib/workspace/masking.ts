@@ -6,6 +6,9 @@ const ROLE =
 const NAME =
   '((first|last|middle|full|given|family|display|nick|real) ?name|surname|username|login|e ?mails?( address)?)';
 const PERSON_FIELD = new RegExp(`(^| )(${NAME}|${ROLE}( name)?|\\w+ed (by|to))$`);
+/** Names of the same form that hold a time, a place or a thing. */
+const NO_PERSON =
+  /(^| )(last login|(dag|task|flow|job|run|workflow) display name|(deployed|moved|changed) to|(caused|sorted|ordered|grouped) by)$/;
 const OWN_NAME = /^(user ?name|e ?mail( address)?|login|(first|last|given|family) ?name)$/;
 /** Inside a person's record: what else tells who they are. Ids and flags stay. */
 const TELLING = /\b(name|display|handle|phone|address|location|url|website|avatar)\b/;
@@ -35,7 +38,7 @@ function replacePeople(data: unknown, pseudonym: (value: string) => string): unk
     const entries = Object.entries(value).map(([key, inner]) => {
       const name = phrase(key);
       const tells = isPerson ? TELLING.test(name) : isRecordOfPerson && /^(name|phone( number)?)$/.test(name);
-      return [inText(key), walk(inner, tells || PERSON_FIELD.test(name))];
+      return [inText(key), walk(inner, tells || (PERSON_FIELD.test(name) && !NO_PERSON.test(name)))];
     });
     return Object.fromEntries(entries);
   }

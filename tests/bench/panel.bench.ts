@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { connectModel, enableConsole } from '../../cli/browser/extension.ts';
 import { findBrowser } from '../../cli/browser/find-browser.ts';
-import { browserArguments } from '../../cli/browser/launch.ts';
+import { browserArguments, UNWANTED_ARGUMENTS } from '../../cli/browser/launch.ts';
 import { askInPanel, findPanel, followRun, openPanel, typeMessage } from '../../cli/browser/panel.ts';
 import { EXTENSION_PATH } from '../../cli/paths.ts';
 import { startPlainConsole } from '../support/plain-console.ts';
@@ -31,7 +31,7 @@ async function launchWithEmptyPage(folder) {
   await writeFile(join(folder, 'empty.html'), '<!doctype html><main></main>');
   const context = await chromium.launchPersistentContext('', {
     executablePath: await findBrowser(),
-    ignoreDefaultArgs: ['--disable-extensions'],
+    ignoreDefaultArgs: UNWANTED_ARGUMENTS,
     args: browserArguments(true).map((argument) => argument.replace(EXTENSION_PATH, folder)),
   });
   const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent('serviceworker'));

@@ -1,6 +1,6 @@
 import { chromium } from 'playwright-core';
 import { findBrowser } from '../../cli/browser/find-browser.ts';
-import { browserArguments } from '../../cli/browser/launch.ts';
+import { browserArguments, UNWANTED_ARGUMENTS } from '../../cli/browser/launch.ts';
 import { EXTENSION_PATH } from '../../cli/paths.ts';
 
 /** A browser on either build. It reaches loopback and the model's host, and so none of a console's analytics. */
@@ -10,7 +10,7 @@ export async function launchFor(endpoint, extensionPath = EXTENSION_PATH) {
       .replace(EXTENSION_PATH, extensionPath)
       .replace('EXCLUDE', `EXCLUDE ${new URL(endpoint.baseUrl).hostname}, EXCLUDE`),
   );
-  const options = { executablePath: await findBrowser(), ignoreDefaultArgs: ['--disable-extensions'], args };
+  const options = { executablePath: await findBrowser(), ignoreDefaultArgs: UNWANTED_ARGUMENTS, args };
   const context = await chromium.launchPersistentContext('', options);
   const worker = context.serviceWorkers().at(0) ?? (await context.waitForEvent('serviceworker'));
   return { context, extensionId: new URL(worker.url()).host };

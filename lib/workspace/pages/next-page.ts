@@ -72,5 +72,5 @@ export function nextPage(
   // An offset would count from the cursor.
   if (cursor && sent(call, cursor) !== undefined) return undefined;
   if (offset) return turn(call, offset, Number(sent(call, offset) ?? 0) + list.items.length);
-  return page && turn(call, page, Number(sent(call, page) ?? page.keywords.default ?? 1) + 1);
+  return page && turn(call, page, Number(sent(call, page) ?? page.keywords.default ?? page.keywords.minimum ?? 1) + 1);
 }

@@ -8,6 +8,7 @@ const PREFIX =
   /^(\W{0,2}(\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d)\S*|\W{0,2}(DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b\W?|[45]0(?= )|[\s|-]+)+/i;
 /** What differs between two runs that failed for one reason. A status or an exit code is part of the reason. */
 const VARYING: [RegExp, string][] = [
+  [/-[\da-f]{8,10}-[a-z\d]{5}\b/g, '-<id>'],
   [/\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b|\b0x[\da-f]+\b|\b(?=[a-f]*\d)[\da-f]{8,}\b/gi, '<id>'],
   [/\d{4}-\d\d-\d\d([T ][\d:.,]+(Z|[+-]\d\d:?\d\d)?)?/g, '<time>'],
   [

@@ -16,7 +16,7 @@ import type { InstallationProps } from './general-tab.tsx';
 import { SignInSection } from './sign-in-section.tsx';
 
 // Text sent to the worker has to fit in one browser message.
-const MAX_DOCUMENT_BYTES = 50_000_000;
+const MAX_DOCUMENT_BYTES = 32 * 1024 * 1024;
 
 const HINTS = {
   kind: 'switch',
@@ -30,7 +30,7 @@ export function ConnectionTab({ installation, locked }: InstallationProps): JSX.
   const action = useAction();
   const change = (made: ConsoleChange): Promise<string> => changeConsole(installation, made);
   const takeFile = async (file: File): Promise<string> => {
-    if (file.size > MAX_DOCUMENT_BYTES) throw new Failure('bad_input', 'A document can be 50 MB at most.');
+    if (file.size > MAX_DOCUMENT_BYTES) throw new Failure('bad_input', 'A document can be 32 MB at most.');
     return change({ kind: 'document_file', name: file.name, text: await file.text() });
   };
   const allow = (origin: string): Promise<string> =>

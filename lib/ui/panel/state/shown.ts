@@ -3,7 +3,7 @@ import { liveQuery } from 'dexie';
 import type { Conversation } from '../../../domain/conversation.ts';
 import type { ConversationEvent } from '../../../domain/events.ts';
 import { openDatabase, readConversation, readEvents, readRunsBefore } from '../../../store/reads.ts';
-import { owner, reportStorageError } from './status.ts';
+import { owner, reportStorageError, status } from './status.ts';
 import { view } from './view.ts';
 import { request } from './worker-port.ts';
 
@@ -65,7 +65,11 @@ export async function showEarlier(count = PAGE_OF_EVENTS): Promise<void> {
 }
 
 export function followConversation(): void {
-  openDatabase().catch(reportStorageError);
+  // An empty conversation is drawn without the database, so opening it does not hold up the first paint.
+  const isNeeded = computed(() => status.value !== undefined || view.value.conversationId !== undefined);
+  effect(() => {
+    if (isNeeded.value) setTimeout(() => openDatabase().catch(reportStorageError));
+  });
   effect(() => {
     const id = shownId.value;
     const ownerKey = owner.value;
