@@ -28,11 +28,9 @@ export function openChannel(connections: readonly Connection[], approvals: Appro
 
   async function send(effect: Effect, secrets?: TypedSecrets): Promise<Outcome> {
     const connection = connectionFor(effect);
-    // Nothing may fail between a write and its result, so a write also asks first.
-    const before = effect.access === 'read' ? undefined : await knownValues();
+    // Asked first, so that nothing can fail between a write and its result.
+    const values = await knownValues();
     const outcome = await connection.send(effect, signal, secrets);
-    // The request itself may have shown or renewed a cookie.
-    const values = before ? [...before, ...(await knownValues().catch(() => []))] : await knownValues();
     return { ...outcome, data: redact(outcome.data, { fields: outcome.secretFields, values }) };
   }
 

@@ -1,5 +1,4 @@
 import { browser } from 'wxt/browser';
-import { watchSentCookies } from '../connections/console/calls/session-cookies.ts';
 import { answerControlRequest } from './control/requests.ts';
 import { startControl } from './control/start.ts';
 import { startNotifications } from './notifications/start.ts';
@@ -18,7 +17,6 @@ export function startWorker(): void {
   browser.runtime.onMessage.addListener((message, sender) =>
     isControlPage(sender.url) ? answerControlRequest(message) : answerPageNotice(message, sender),
   );
-  if (!import.meta.env.FIREFOX) watchSentCookies();
   startControl();
   startPanels();
   startNotifications();

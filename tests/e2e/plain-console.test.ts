@@ -34,12 +34,3 @@ test('an approved write is sent once', async () => {
   expect(site.received.filter(({ method }) => method === 'DELETE')).toHaveLength(1);
   expect(site.jobs.has('backup')).toBe(false);
 });
-
-test('a session cookie with an unusual name does not reach the model when the console repeats it', async () => {
-  const value = 'q8w7e6r5t4y3u2i1o0p9';
-  await copilot.browser.context.addCookies([{ url: site.url, name: 'zork', value, httpOnly: true }]);
-  site.jobs.set('echo', { id: 'echo', state: `saw ${value} today` });
-  copilot.model.play(read('GET /api/jobs/echo'), 'Read.');
-  await copilot.ask('How is echo?');
-  expect(copilot.model.requests[1].messages.at(-1).content).toContain('saw [redacted] today');
-});

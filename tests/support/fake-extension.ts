@@ -24,7 +24,7 @@ globalThis.chrome = {
   alarms: { create: nothing, clear: nothing },
   cookies: {
     get: async ({ url, name }) =>
-      isConsole(url) && tab.cookie.startsWith(`${name}=`) ? { name, value: tab.cookie.slice(name.length + 1) } : null,
+      isConsole(url) && tab.cookie.startsWith(`${name}=`) ? { value: tab.cookie.slice(name.length + 1) } : null,
     // As in Chromium, when the permission names a port.
     getAll: async () => [],
   },

@@ -15,7 +15,7 @@ async function findFirefox() {
 /** Headless Firefox, which resolves no name, with the production build just installed. */
 export async function launchFirefox() {
   const wxt = join(ROOT, 'node_modules/.bin/wxt');
-  await runProgram('env', ['NODE_ENV=production', wxt, 'build', '--browser', 'firefox'], { quiet: true });
+  await runProgram('env', ['NODE_ENV=production', wxt, 'build', '--browser', 'firefox']);
   const browser = await puppeteer.launch({
     browser: 'firefox',
     executablePath: await findFirefox(),
