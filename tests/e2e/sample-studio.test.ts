@@ -47,6 +47,9 @@ test('navigate moves the Studio without a reload', async () => {
 
 test('navigate refuses a screen that a viewer cannot open, and says why', async () => {
   const { page, model } = copilot;
+  const panel = await openPanel(page);
+  await panel.getByRole('button', { name: 'New conversation' }).click();
+  await panel.locator('main:not([data-run-id])').waitFor();
   await studio.signIn(page, 'viewer', FAILED_RUN);
   await openPanel(page);
   model.play(

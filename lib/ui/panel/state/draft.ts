@@ -28,9 +28,11 @@ async function save(): Promise<void> {
   for (const key of unsaved) {
     if (ownerKey !== writer) break;
     const text = drafts.peek()[key] ?? '';
-    unsaved.delete(key);
     // A draft that cannot be saved is still in the composer, and sending it reports the cause.
     await request({ type: 'save_draft', ownerKey, conversationId: key || undefined, text }).catch(() => undefined);
+    // Only now, or the stored draft could be read back over this newer one.
+    unsaved.delete(key);
+    if (text !== (drafts.peek()[key] ?? '') && ownerKey === writer) unsaved.add(key);
   }
   isSaving = false;
   if (ownerKey !== writer) await save();
