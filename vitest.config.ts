@@ -4,6 +4,8 @@ import { defineConfig } from 'vitest/config';
 const inBrowser = {
   globalSetup: 'tests/support/browser-setup.ts',
   fileParallelism: false,
+  // Just after a page load, headless Chromium sometimes sends no keys to an extension's frame.
+  retry: 1,
   sequence: { groupOrder: 1 },
   expect: { poll: { timeout: 10_000 } },
 };
