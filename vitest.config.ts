@@ -4,8 +4,8 @@ import { defineConfig } from 'vitest/config';
 const inBrowser = {
   globalSetup: 'tests/support/browser-setup.ts',
   fileParallelism: false,
-  // Just after a page load, headless Chromium sometimes sends no keys to an extension's frame.
-  retry: 1,
+  // A retry shows in the log, and keeps a slow shared machine from failing a sound change.
+  retry: process.env.CI === 'true' ? 1 : 0,
   sequence: { groupOrder: 1 },
   expect: { poll: { timeout: 10_000 } },
 };

@@ -4,7 +4,7 @@ import { openEditorKind } from './bridge/editables.ts';
 import { followEditor } from './bridge/placement.ts';
 import styles from './dock.css?inline';
 import { element } from './element.ts';
-import { createFrame, postToFrame } from './frame.ts';
+import { createFrame, focusFrame, postToFrame } from './frame.ts';
 import { listenForKeys } from './keys.ts';
 import { createResizer } from './resizer.ts';
 import { tellWorker } from './runtime.ts';
@@ -74,7 +74,7 @@ export function createDock(signal: AbortSignal): Dock {
   function focusPanel(): void {
     const focused = root.activeElement ?? document.activeElement;
     if (focused !== panelFrame) focusedBefore = focused;
-    panelFrame?.focus();
+    if (panelFrame) focusFrame(panelFrame);
   }
 
   function update(change: Partial<DockState>, focus: boolean): void {

@@ -4,6 +4,15 @@ export function postToFrame(frame: HTMLIFrameElement | undefined, message: unkno
   if (frame?.dataset.loaded) frame.contentWindow?.postMessage(message, runtime.getURL('/'));
 }
 
+function holdsFocus(frame: HTMLIFrameElement): boolean {
+  return (frame.getRootNode() as ShadowRoot).activeElement === frame;
+}
+
+/** An element that already has the focus does not pass it on to its window. */
+export function focusFrame(frame: HTMLIFrameElement): void {
+  (holdsFocus(frame) ? frame.contentWindow : frame)?.focus();
+}
+
 /** An extension frame, which the page can neither read nor hear. Each load gets a nonce that never enters the DOM. */
 export function createFrame(role: 'panel' | 'toolbar', title: string): HTMLIFrameElement {
   const frame = document.createElement('iframe');
@@ -17,6 +26,8 @@ export function createFrame(role: 'panel' | 'toolbar', title: string): HTMLIFram
     const answer = early ?? askForNonce();
     early = undefined;
     frame.dataset.loaded = 'true';
+    // When a focused frame moves to the extension's process, Chromium may go on sending its keys to the page.
+    if (holdsFocus(frame)) focusFrame(frame);
     postToFrame(frame, await answer);
   });
   return frame;

@@ -178,6 +178,17 @@ test('three quick reloads in mid-reply lose nothing', async () => {
   expect([model.requests.length, await panel.composer().inputValue()]).toEqual([1, 'Next question']);
 });
 
+test('keys reach a panel that was asked for while its frame still loaded', async () => {
+  await panel.composer().fill('');
+  for (const key of 'abcdefgh') {
+    await page.reload();
+    await openPanel(page);
+    await panel.find('main').waitFor();
+    await page.keyboard.press(key);
+    await expect.poll(() => panel.composer().inputValue()).toContain(key);
+  }
+});
+
 test('turning the copilot off says so, hides it once the panel is closed, and deletes nothing', async () => {
   const options = await browser.context.newPage();
   await options.goto(`chrome-extension://${browser.extensionId}/options.html`);

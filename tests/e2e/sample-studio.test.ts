@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { openPanel } from '../../cli/browser/panel.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { call, read } from '../support/scripted-model.ts';
 import { FAILED_RUN, route, startTestStudio } from '../support/studio.ts';
@@ -45,9 +46,9 @@ test('navigate moves the Studio without a reload', async () => {
 });
 
 test('navigate refuses a screen that a viewer cannot open, and says why', async () => {
-  await copilot.close();
-  copilot = await startCopilot(studio.url + FAILED_RUN, { signIn: (tab) => studio.signIn(tab, 'viewer') });
   const { page, model } = copilot;
+  await studio.signIn(page, 'viewer', FAILED_RUN);
+  await openPanel(page);
   model.play(
     ({ pointer }) => call('navigate', { screen: 'prompts', open: { projectId: pointer.open.projectId } }),
     ({ result }) => result,
