@@ -86,6 +86,8 @@ export interface Outcome {
   data: unknown;
   /** A list's total, where a response header gives it. */
   total?: number;
+  /** The next page, where response headers give it. `false` when they say that there is none. */
+  next?: Partial<Record<'link' | 'page' | 'offset' | 'cursor', string>> | false;
   /** Names of fields in `data` that its schema or profile calls secret. */
   secretFields?: readonly string[];
 }

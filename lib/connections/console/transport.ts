@@ -5,6 +5,7 @@ import { Failure, toProblem } from '../../domain/failure.ts';
 import { readToken, requireToken, tokenHeaders } from './credentials.ts';
 import { csrfHeaders, forgetCsrfToken } from './csrf.ts';
 import { type Answer, type ExchangeOptions, exchange, exchangePatiently } from './exchange.ts';
+import { nextInHeaders } from './next-in-headers.ts';
 import { leadsToSignIn, saysSignedOut, signedOut } from './signed-out.ts';
 import { addressOf, requireConsent, type Site } from './site.ts';
 
@@ -53,11 +54,13 @@ function outcomeOf(answer: Answer, isRead: boolean): Outcome {
   // A gateway that gave up waiting does not know what the console went on to do.
   const failure = !isRead && (httpStatus === 502 || httpStatus === 504) ? 'unknown' : 'failed';
   const count = headers.get('x-total-count') ?? headers.get('x-total') ?? '';
+  const next = nextInHeaders(headers);
   return {
     status: answer.ok ? 'done' : failure,
     httpStatus,
     data,
     ...(/^\d+$/.test(count) && { total: Number(count) }),
+    ...(next !== undefined && { next }),
   };
 }
 

@@ -3,9 +3,11 @@ import type { Outcome } from '../../domain/effect.ts';
 import { counted } from '../../domain/files/file.ts';
 import { isJsonObject } from '../../domain/json.ts';
 import { type Call, type ConsoleRead, dataOf } from '../console-read.ts';
-import { nextPage, type Paging } from './next-page.ts';
+import { countedPage, mayRepeatFirst, namedPage, type Paging } from './next-page.ts';
 
 const MAX_PAGES = 5000;
+/** A console that filters after it pages may give an empty page in mid-list. */
+const MAX_EMPTY_PAGES = 5;
 
 export interface PageWalk extends Call {
   first: Outcome;
@@ -28,36 +30,45 @@ function dropRepeats(items: unknown[], seen: Set<unknown>): number {
   return ids.length - fresh.length;
 }
 
+export function unreachableAfter(pages: number): string {
+  return `it holds only the first ${pages > 1 ? `${pages} pages` : 'page'}. More follow, but no way to ask for them is known`;
+}
+
 /** Reads a list to its end. Gives the reason why what was taken may not be the whole of it, if there is one. */
 export async function followPages(walk: PageWalk): Promise<string | undefined> {
   const { operation, paging, maxRows } = walk;
   const seen = new Set<unknown>();
   let { call, first: outcome } = walk;
-  let [rows, repeats, longest, lastPage] = [0, 0, 0, ''];
+  let [rows, repeats, longest, empty, lastPage] = [0, 0, 0, 0, ''];
   for (let pages = 1; ; pages++) {
     const data = dataOf(outcome, walk);
     const list = findList(data);
     if (!list) return pages > 1 && data ? `page ${pages} was not a list` : undefined;
     const { length } = list.items;
     const total = list.total ?? outcome.total;
-    const next = nextPage(call, list, paging);
+    // Headers that have named a next page end the list by naming none.
+    const hasMore = (outcome.next ?? walk.first.next) === undefined ? list.hasMore : Boolean(outcome.next);
+    const next = namedPage(call, list, paging, outcome.next) ?? countedPage(call, list, paging);
     const thisPage = JSON.stringify([list.items[0], list.items.at(-1), length]);
-    if (thisPage === lastPage) return 'the console gave the same page twice';
-    repeats += dropRepeats(list.items, seen);
-    rows += list.items.length;
-    const stop = await walk.take(data, list.items);
-    if (stop) return stop;
-    walk.onProgress(`${rows.toLocaleString('en')}${total ? ` of ${total.toLocaleString('en')}` : ''} rows`);
+    empty = length === 0 ? empty + 1 : 0;
+    if (thisPage !== lastPage || length === 0) {
+      repeats += dropRepeats(list.items, seen);
+      rows += list.items.length;
+      const stop = await walk.take(data, list.items);
+      if (stop) return stop;
+      walk.onProgress(`${rows.toLocaleString('en')}${total ? ` of ${total.toLocaleString('en')}` : ''} rows`);
+    } else if (pages > 2 || !mayRepeatFirst(walk.call, paging)) return 'the console gave the same page twice';
 
     // A first page that is shorter than was asked proves nothing: servers cap a page's size without saying so.
-    const isLast = !(list.hasMore ?? (total === undefined ? length >= longest : rows + repeats < total));
-    if (isLast || length === 0 || !next) {
+    const isLast = !(hasMore ?? (length > 0 && (total === undefined ? length >= longest : rows + repeats < total)));
+    if (isLast || !next) {
       if (total !== undefined && rows < total) return `the console counts ${counted(total, 'row')}, and gave ${rows}`;
-      if (list.hasMore && length > 0) return 'more pages follow, but the operation has no way to ask for them';
+      if (hasMore && length > 0) return unreachableAfter(pages);
       return repeats > 0
         ? `${counted(repeats, 'row')} came twice, so the list moved and rows may be missing`
         : undefined;
     }
+    if (empty >= MAX_EMPTY_PAGES) return `it stopped after ${counted(empty, 'empty page')}`;
     if (rows >= maxRows) return `it stopped at the limit of ${counted(maxRows, 'row')}`;
     if (pages >= MAX_PAGES) return `it stopped at the limit of ${counted(MAX_PAGES, 'page')}`;
     [call, longest, lastPage] = [next, Math.max(longest, length), thisPage];

@@ -3,6 +3,7 @@ import type { FoundList } from '../../catalog/results/find-list.ts';
 import { PAGING_NAMES } from '../../catalog/results/paging.ts';
 import { fieldsOf, shapeOf } from '../../catalog/schema.ts';
 import { phraseOf } from '../../catalog/words.ts';
+import type { Outcome } from '../../domain/effect.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import type { Call } from '../console-read.ts';
 
@@ -13,9 +14,14 @@ interface Knob {
   keywords: JsonObject;
 }
 
-export type Paging = Partial<Record<keyof typeof PAGING_NAMES, Knob>>;
+export interface Paging extends Partial<Record<keyof typeof PAGING_NAMES, Knob>> {
+  /** The arguments that a link to the next page may set. It cannot change a project or any other filter. */
+  positions: Knob[];
+}
 
 const MAX_PAGE_SIZE = 1000;
+const POSITION =
+  /^(page (info|after|offset)|marker|since|start( at| index)?|from|before|(max|min|since|last|after) id|id (after|before))$|cursor$/;
 const NEXT = /^(next|end cursor|cursor|after|continu)/;
 
 export function pagingOf({ document }: Catalog, { operation }: Call): Paging {
@@ -25,11 +31,18 @@ export function pagingOf({ document }: Catalog, { operation }: Call): Paging {
     ...operation.parameters.filter((one) => one.in === 'query').map((one) => ({ ...one, place: 'query' as const })),
     ...fields.map(([name, schema]) => ({ name, schema, place: 'body' as const })),
   ];
-  const entries = Object.entries(PAGING_NAMES).flatMap(([role, pattern]) => {
-    const knob = knobs.find(({ name }) => pattern.test(phraseOf(name)));
-    return knob ? [[role, { ...knob, keywords: shapeOf(document, knob.schema).keywords }]] : [];
-  });
-  return Object.fromEntries(entries);
+  const named = (...patterns: RegExp[]): Knob[] =>
+    knobs
+      .filter(({ name }) => patterns.some((pattern) => pattern.test(phraseOf(name))))
+      .map(({ name, place, schema }) => ({ name, place, keywords: shapeOf(document, schema).keywords }));
+  const { limit, offset, page, cursor } = PAGING_NAMES;
+  return {
+    limit: named(limit)[0],
+    offset: named(offset)[0],
+    page: named(page)[0],
+    cursor: named(cursor)[0],
+    positions: named(offset, page, cursor, POSITION),
+  };
 }
 
 function sent({ parameters, body }: CallArguments, { name, place }: Knob): unknown {
@@ -48,29 +61,68 @@ export function withLargePages(call: CallArguments, { limit, offset, page, curso
   return turn(call, limit, Math.min(most, MAX_PAGE_SIZE));
 }
 
-function cursorAfter({ envelope, items }: FoundList, { name }: Knob): unknown {
+/** A link is never fetched. Only its position in the list is taken, so the next read is still this operation. */
+function positionsIn(link: string, { positions }: Paging): [Knob, string][] {
+  const query = URL.parse(link, 'http://link.invalid')?.searchParams;
+  return positions.flatMap((knob) => {
+    const value = query?.get(knob.name);
+    return value ? [[knob, value]] : [];
+  });
+}
+
+/** The call that a link, or a value for one argument, leads to. Nothing when that is the same call. */
+function follow(
+  call: CallArguments,
+  paging: Paging,
+  knob: Knob | undefined,
+  given: unknown,
+): CallArguments | undefined {
+  const isLink = /^(https?:\/\/|[/?]).*=/.test(String(given)) && String(given).includes('?');
+  const values = !knob || isLink ? positionsIn(String(given), paging) : [[knob, given] as const];
+  const changed = values.filter(([one, value]) => value && String(value) !== String(sent(call, one)));
+  const typed = ({ place, keywords }: Knob, value: unknown) =>
+    place === 'body' && /integer|number/.test(String(keywords.type)) ? Number(value) : value;
+  return changed.length > 0
+    ? changed.reduce((next, [one, value]) => turn(next, one, typed(one, value)), call)
+    : undefined;
+}
+
+function cursorAfter({ envelope, items }: FoundList, cursor: Knob | undefined): unknown {
   const facts = Object.entries(envelope).flatMap((fact) => (isJsonObject(fact[1]) ? Object.entries(fact[1]) : [fact]));
   const named = facts.filter(([key, value]) => NEXT.test(phraseOf(key)) && typeof value !== 'boolean');
   const next = named.find(([key]) => /^next/i.test(key)) ?? named[0];
-  // A link is never followed. Only its cursor is taken, so the next read is still this operation.
-  if (next)
-    return /^(https?:\/)?\/.*\?/.test(String(next[1]))
-      ? new URL(String(next[1]), 'http://link.invalid').searchParams.get(name)
-      : next[1];
+  if (next) return next[1];
   const last = items.at(-1);
-  return /after/i.test(name) && isJsonObject(last) ? last.id : undefined;
+  return /after/i.test(cursor?.name ?? '') && isJsonObject(last) ? last.id : undefined;
 }
 
-/** The call for the page after this one, if the operation has a way to ask for it. */
-export function nextPage(
+/** The call for the page that the response itself points to, in its headers or else in its body. */
+export function namedPage(
   call: CallArguments,
   list: FoundList,
+  paging: Paging,
+  headers: Outcome['next'],
+): CallArguments | undefined {
+  if (!headers) return follow(call, paging, paging.cursor, cursorAfter(list, paging.cursor));
+  const role = (['page', 'offset', 'cursor'] as const).find((one) => headers[one]);
+  if (!role) return follow(call, paging, undefined, headers.link);
+  const knob = paging[role] ?? (role === 'offset' ? undefined : paging.cursor);
+  return follow(call, paging, knob, headers[role]);
+}
+
+/** Pages may count from 0 or from 1. Where nothing says which, page 1 is asked for, and may be the first again. */
+export function mayRepeatFirst(call: CallArguments, { page, offset }: Paging): boolean {
+  return !!page && !offset && (sent(call, page) ?? page.keywords.default) === undefined && !page.keywords.minimum;
+}
+
+/** The call for the page after this one, by counting rows or pages. */
+export function countedPage(
+  call: CallArguments,
+  { items }: FoundList,
   { offset, page, cursor }: Paging,
 ): CallArguments | undefined {
-  const token = cursor && cursorAfter(list, cursor);
-  if (cursor && token) return turn(call, cursor, token);
   // An offset would count from the cursor.
-  if (cursor && sent(call, cursor) !== undefined) return undefined;
-  if (offset) return turn(call, offset, Number(sent(call, offset) ?? 0) + list.items.length);
-  return page && turn(call, page, Number(sent(call, page) ?? page.keywords.default ?? page.keywords.minimum ?? 1) + 1);
+  if (items.length === 0 || (cursor && sent(call, cursor) !== undefined)) return undefined;
+  if (offset) return turn(call, offset, Number(sent(call, offset) ?? 0) + items.length);
+  return page && turn(call, page, Number(sent(call, page) ?? page.keywords.default ?? page.keywords.minimum ?? 0) + 1);
 }

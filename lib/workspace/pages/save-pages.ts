@@ -6,7 +6,7 @@ import { startWithinTokens } from '../../domain/tokens.ts';
 import { dataOf } from '../console-read.ts';
 import type { Mask } from '../masking.ts';
 import { dataFile, RowsFile } from '../new-file.ts';
-import { followPages, type PageWalk } from './follow-pages.ts';
+import { followPages, type PageWalk, unreachableAfter } from './follow-pages.ts';
 
 const MAX_ROWS = 200_000;
 /** Leaves room for the page that passes it. */
@@ -26,10 +26,17 @@ function selected(data: unknown, select: string): unknown {
   return value;
 }
 
+function withGap(file: NewFile, gap: string | undefined): NewFile {
+  return gap ? { ...file, summary: `${file.summary}. INCOMPLETE: ${gap}` } : file;
+}
+
 /** A whole result as a file. People are masked before `select`, which could rename their fields. */
 export async function savePages({ name, select, mask, ...walk }: Saving): Promise<NewFile> {
   const first = dataOf(walk.first, walk);
-  if (!findList(first)) return dataFile(name, select ? selected(await mask(first), select) : await mask(first));
+  if (!findList(first)) {
+    const whole = dataFile(name, select ? selected(await mask(first), select) : await mask(first));
+    return withGap(whole, walk.first.next ? unreachableAfter(1) : undefined);
+  }
   const file = new RowsFile();
   const gap = await followPages({
     ...walk,
@@ -39,8 +46,7 @@ export async function savePages({ name, select, mask, ...walk }: Saving): Promis
       return file.bytes > FULL_BYTES ? `it stopped at ${sizeInWords(FULL_BYTES)}; select fewer fields` : undefined;
     },
   });
-  const saved = file.toFile(name);
-  return gap ? { ...saved, summary: `${saved.summary}. INCOMPLETE: ${gap}` } : saved;
+  return withGap(file.toFile(name), gap);
 }
 
 export async function describeSaved({ name, summary, content }: NewFile): Promise<string> {

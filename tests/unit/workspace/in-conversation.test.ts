@@ -42,6 +42,15 @@ test('a saved list is counted exactly by a script, and the file tools come only 
   expect(await readScriptMilliseconds(Date.now() + 32 * DAY_MS)).toBe(0);
 });
 
+test("a Link header takes saveAs to the operation's next page", async () => {
+  studio.intercept(({ url }) => {
+    if (!url.includes('limit=10')) return undefined;
+    if (url.includes('offset=70')) return Response.json([{ id: 'b' }]);
+    return Response.json([{ id: 'a' }], { headers: { Link: '</elsewhere?offset=70>; rel="next"' } });
+  });
+  expect((await rig.play(saveRuns)).result.output).toMatch(/^Saved runs.json: JSON array of 2 rows with id\. It/);
+});
+
 test('a busy console is asked again, and a page that fails saves nothing', async () => {
   const statuses = [429, undefined, 500];
   studio.intercept(({ url }) => {
