@@ -14,8 +14,8 @@ const OWN_NAME = /^(user ?name|e ?mail( address)?|login|(first|last|given|family
 const TELLING = /\b(name|display|handle|phone|address|location|url|website|avatar)\b/;
 const EMAIL =
   /(?<![\p{L}\p{N}._%+-])[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8}\.\p{L}{2,24}/gu;
-/** A repository's full name, or an id in a field that is named for a role. */
-const NO_NAME = /^([\w.-]+\/[\w.-]+|[\da-f-]{32,36}|\d+|\[redacted\]|\s*)$/i;
+/** A repository's full name, or an id or a count in a field that is named for a role. */
+const NO_NAME = /^([\w.-]+\/[\w.-]+|[\da-f-]{32,36}|\d+([.,]\d+)?|\[redacted\]|\s*)$/i;
 const PSEUDONYM_BYTES = 6;
 
 export type Mask = <Data>(data: Data) => Promise<Data>;
@@ -29,8 +29,8 @@ function replacePeople(data: unknown, pseudonym: (value: string) => string): unk
   function walk(value: unknown, isPerson: boolean): unknown {
     if (typeof value === 'string') {
       if (!isPerson || NO_NAME.test(value)) return inText(value);
-      const address = value.trim();
-      return address.match(EMAIL)?.[0] === address ? inText(address) : pseudonym(value);
+      const isAddresses = value.includes('@') && /^[\s,;]*$/.test(value.replace(EMAIL, ''));
+      return isAddresses ? inText(value.trim()) : pseudonym(value);
     }
     if (Array.isArray(value)) return value.map((item) => walk(item, isPerson));
     if (!isJsonObject(value)) return value;
@@ -53,7 +53,8 @@ export function createMask(secret: string | undefined): Mask {
   const known = new Map<string, string>();
 
   async function learn(value: string): Promise<void> {
-    const digest = await crypto.subtle.sign('HMAC', await key, bytesOf(value.trim().normalize().toLowerCase()));
+    const spelling = value.trim().replace(/\s+/g, ' ').normalize().toLowerCase();
+    const digest = await crypto.subtle.sign('HMAC', await key, bytesOf(spelling));
     const digits = [...new Uint8Array(digest, 0, PSEUDONYM_BYTES)].map((byte) => byte.toString(16).padStart(2, '0'));
     known.set(value, `person-${digits.join('')}`);
   }

@@ -19,6 +19,9 @@ interface Content {
 const KINDS = 'PDF, DOCX, XLSX, CSV, JSON, or text such as a log';
 /** Office keeps a file that has a password, and its formats from before 2007, in this container. */
 const COMPOUND_FILE = 0xd0cf11e0;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes start with one.
+const COLOUR_CODE = /\x1b\[[\d;]*m/g;
+const FENCED = /^\s*```\w*(\n.*\n)```\s*$/s;
 
 function textOf(bytes: ArrayBuffer): string {
   const text = new TextDecoder().decode(bytes);
@@ -26,27 +29,33 @@ function textOf(bytes: ArrayBuffer): string {
   const isBinary = (start.match(/[\0\ufffd]/g)?.length ?? 0) > start.length / 10;
   if (isBinary) throw new Error(`it is not UTF-8 text. Add a ${KINDS}, and save text as UTF-8`);
   if (!text.trim()) throw new Error('it is empty');
-  return text.replace(/\r\n?/g, '\n').replaceAll('\0', '');
+  return text.replace(/\r\n?/g, '\n').replaceAll('\0', '').replace(COLOUR_CODE, '').normalize();
 }
 
 function strictText(bytes: ArrayBuffer): string {
   const text = textOf(bytes);
   if (text.includes('\ufffd')) throw new Error('it is not UTF-8 text. Save it as UTF-8 ("CSV UTF-8" in a spreadsheet)');
-  return text;
+  return FENCED.exec(text)?.[1] ?? text;
 }
 
-function readJson(bytes: ArrayBuffer): unknown {
+function readJson(bytes: ArrayBuffer, isLines: boolean): unknown {
   const text = strictText(bytes);
-  const data = parseBody(new TextEncoder().encode(text), 'application/json');
-  // What could not be parsed comes back as text, and JSON's own parser then names the place.
-  return data === text ? JSON.parse(text) : data;
+  const parse = (part: string) => parseBody(new TextEncoder().encode(part), 'application/json');
+  const data = parse(text);
+  if (data !== text) return isLines && !Array.isArray(data) ? [data] : data;
+  // What could not be parsed comes back as text. JSON's own parser names the place, but not among lines.
+  if (!isLines) return JSON.parse(text);
+  const broken = text.split('\n').findIndex((line) => typeof parse(line) === 'string');
+  throw new Error(`line ${broken + 1} is not valid JSON. Mend or delete it`);
 }
 
 const asContent = (stem: string, { rows, notes }: Table): Content => ({ name: `${stem}.json`, data: rows, notes });
 
 async function readSheets(stem: string, bytes: ArrayBuffer): Promise<Content[]> {
   const { default: readWorkbook } = await import('read-excel-file/universal');
-  const all = await readWorkbook(bytes).catch(() => {
+  // A 16th digit marks an id, which a number would round.
+  const parseNumber = (text: string) => (/^\d{16,}$/.test(text) ? text : Number(text));
+  const all = await readWorkbook(bytes, { parseNumber }).catch(() => {
     throw new Error('it is damaged, or not an XLSX');
   });
   const sheets = all.filter(({ data }) => data.flat().some((cell) => cell !== null));
@@ -58,7 +67,8 @@ async function readData(name: string, bytes: ArrayBuffer): Promise<Content[]> {
   const extension = extensionOf(name);
   if (extension === 'xlsx' || extension === 'xlsm') return readSheets(stemOf(name), bytes);
   if (extension === 'csv' || extension === 'tsv') return [asContent(stemOf(name), tableOf(readCsv(strictText(bytes))))];
-  if (/^(json|jsonl|ndjson)$/.test(extension)) return [{ name: `${stemOf(name)}.json`, data: readJson(bytes) }];
+  if (/^(json|jsonl|ndjson)$/.test(extension))
+    return [{ name: `${stemOf(name)}.json`, data: readJson(bytes, extension !== 'json') }];
   return [{ name, data: textOf(bytes) }];
 }
 
@@ -73,7 +83,7 @@ async function read({ name, content, secret }: ParseJob): Promise<NewFile[]> {
   const files: NewFile[] = [];
   for (const { name: kept, data, notes = [] } of await readData(name, bytes)) {
     const file = dataFile(kept, await mask(redact(data)));
-    files.push({ ...file, summary: [file.summary, ...notes].join('. ') });
+    files.push({ ...file, summary: [file.summary, ...(await mask(notes))].join('. ') });
   }
   return files;
 }

@@ -2,6 +2,9 @@ import Papa from 'papaparse';
 
 const SEPARATORS = [',', ';', '\t', '|'];
 const SAMPLED_ROWS = 200;
+const MAX_FOOTNOTES = 5;
+/** A control character, which splits nothing in a file of one column. */
+const NO_SEPARATOR = '\x1f';
 
 /** How many rows agree on a width of more than one cell, and that width. A title above the table counts for none. */
 function agreement(text: string, delimiter: string): [rows: number, width: number] {
@@ -12,14 +15,26 @@ function agreement(text: string, delimiter: string): [rows: number, width: numbe
   return width > 1 ? [rows.length, width] : wide ? [wide[1].length, wide[0]] : [0, 0];
 }
 
+/** In one column nobody quotes a separator: it is a decimal comma, or stands in a few of the values. */
+function isOneColumn(text: string, delimiter: string): boolean {
+  const { data } = Papa.parse<string[]>(text, { delimiter, preview: SAMPLED_ROWS, skipEmptyLines: 'greedy' });
+  const wide = data.filter((row) => row.length > 1);
+  if (data[0]?.length !== 1 || wide.length === 0) return false;
+  if (wide.every((row) => /^-?[\d.]+,\d+$/.test(row.join(delimiter)))) return true;
+  const run = data.findLastIndex((row, index) => row.length > 1 && (data[index - 1]?.length ?? 0) > 1);
+  // Wide rows that stand together are a table under its notes, unless a long list goes on below them.
+  return wide.length * 3 <= data.length && (run < 0 || data.length - run > MAX_FOOTNOTES + 1);
+}
+
 /** Papa's own guess looks at the first rows alone, which a title or a decimal comma leads astray. */
 function separatorOf(text: string): string {
   const ranked = SEPARATORS.map((separator) => [separator, ...agreement(text, separator)] as const);
-  return ranked.sort((one, other) => other[1] - one[1] || other[2] - one[2])[0]?.[0] ?? ',';
+  const best = ranked.sort((one, other) => other[1] - one[1] || other[2] - one[2])[0]?.[0] ?? ',';
+  return isOneColumn(text, best) ? NO_SEPARATOR : best;
 }
 
 export function readCsv(text: string): string[][] {
-  const [line = '', declared] = /^"?sep=(.)"?\n/i.exec(text) ?? [];
+  const [line = '', declared] = /^"?sep=(.)"?[,;\t]*\n/i.exec(text) ?? [];
   const body = `${line && '\n'}${text.slice(line.length)}`;
   const delimiter = declared ?? separatorOf(body);
   // People type a space after the separator, which would make the quotes that follow part of the cell.

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../domain/json.ts';
-import { typeColumn } from './type-column.ts';
+import { findHeader, type Line } from './find-header.ts';
+import { typeColumns } from './type-column.ts';
 
 export interface Table {
   rows: JsonObject[];
@@ -7,31 +8,29 @@ export interface Table {
   notes: string[];
 }
 
-interface Line {
-  number: number;
-  cells: unknown[];
-  filled: number;
-}
-
-const SAMPLED_ROWS = 50;
-const TOTAL = /^(grand |sub)?totals?:?$/i;
+const TOTAL = /^((grand |sub-?)?totals?|summe|gesamt)( ?\(.*\))?:?$/i;
 
 function cellOf(cell: unknown): unknown {
   if (cell instanceof Date) return cell.toISOString().replace('T00:00:00.000Z', '');
   return typeof cell === 'string' ? cell.trim().normalize() || null : (cell ?? null);
 }
 
-/** The first line that is about as full as the table's. What stands above it is a title or notes. */
-function headerIndex(lines: readonly Line[]): number {
-  const sample = lines.slice(0, SAMPLED_ROWS);
-  // A row with a stray separator must not set the measure.
-  const lengths = [...Map.groupBy(sample, ({ cells }) => cells.length)].filter(([length]) => length > 1);
-  const usual = lengths.sort(([a, one], [b, other]) => other.length - one.length || b - a)[0]?.[0] ?? 1;
-  const widest = Math.max(...sample.map(({ filled }) => Math.min(filled, usual)));
-  return sample.findIndex(({ cells, filled }) => {
-    const lacksOnlyCorner = filled === widest - 1 && cells[0] === null && cells.at(-1) !== null;
-    return filled >= widest || lacksOnlyCorner || (filled > 2 && filled * 2 > widest);
-  });
+const isTotal = ({ cells, filled }: Line): boolean =>
+  filled > 1 && TOTAL.test(String(cells.find((cell) => cell !== null)));
+
+/** Takes a closing total out of the body, and says what else in it may not be data. */
+function dropTotal(body: Line[], header: Line): string[] {
+  const notes: string[] = [];
+  const end = body.findLastIndex(({ filled }) => filled > 1);
+  const total = body[end];
+  if (total && end > 0 && isTotal(total)) {
+    const below = body.splice(end).length > 1 ? ', with the notes below it' : '';
+    notes.push(`Row ${total.number} is a total and was left out${below}`);
+  }
+  const [subtotal, last] = [body.find(isTotal), body.at(-1)];
+  if (subtotal) notes.push(`Row ${subtotal.number} may be a subtotal. It and any like it were kept`);
+  if (last?.filled === 1 && header.filled > 2) notes.push(`Row ${last.number} has one cell, and may be a footnote`);
+  return notes;
 }
 
 function columnNames(header: Line, columns: readonly number[]): string[] {
@@ -53,7 +52,7 @@ export function tableOf(grid: readonly (readonly unknown[])[]): Table {
       return { number: index + 1, cells, filled: cells.filter((cell) => cell !== null).length };
     })
     .filter(({ filled }) => filled > 0);
-  const start = headerIndex(lines);
+  const { index: start, doubt } = findHeader(lines);
   const header = lines[start];
   if (!header) throw new Error('it is empty');
   const repeatsHeader = ({ cells }: Line) => header.cells.every((cell, column) => cell === (cells[column] ?? null));
@@ -66,16 +65,18 @@ export function tableOf(grid: readonly (readonly unknown[])[]): Table {
   }
 
   const notes = start > 0 ? [`The header is row ${header.number}; what stands above it was left out`] : [];
-  const last = body.at(-1);
-  if (last && body.length > 1 && TOTAL.test(String(last.cells.find((cell) => cell !== null)))) {
-    notes.push(`Row ${body.pop()?.number} is a total and was left out`);
-  } else if (last?.filled === 1 && header.filled > 2)
-    notes.push(`Row ${last.number} has one cell, and may be a footnote`);
+  notes.push(...(doubt ? [doubt] : []), ...dropTotal(body, header));
 
   const isUsed = (column: number) => [header, ...body].some(({ cells }) => (cells[column] ?? null) !== null);
   const columns = [...header.cells.keys()].filter(isUsed);
   const names = columnNames(header, columns);
-  const typed = columns.map((column) => typeColumn(body.map(({ cells }) => cells[column] ?? null)));
+  const typed = typeColumns(
+    columns.map((column, index) => ({
+      name: names[index] ?? '',
+      cells: body.map(({ cells }) => cells[column] ?? null),
+    })),
+    body.map(({ number }) => number),
+  );
   notes.push(...typed.flatMap(({ doubt }, index) => (doubt ? `"${names[index]}" stays text: ${doubt}` : [])));
   const rows = body.map((_, row) => Object.fromEntries(names.map((name, index) => [name, typed[index]?.values[row]])));
   return { rows, notes };

@@ -20,6 +20,12 @@ test.each(
     'a declared separator': 'sep=|\nflow|code|cost\norders, EU|007|1,200.5\nbilling|010|3',
     'spaces after commas': 'flow, code, cost\n"orders, EU", "007", 1200.5\nbilling, 010, 3',
     'full-width digits': 'flow,code,cost\n"orders, EU",007,１２００．５\nbilling,010,3',
+    'a title as wide as the table': 'Costs,EU,June\nflow,code,cost\n"orders, EU",007,1200.5\nbilling,010,3',
+    'wide export details':
+      'Report:,Costs,EU\nExported:,2025-06-01,09:00\n\nflow,code,cost\n"orders, EU",007,1200.5\nbilling,010,3',
+    'a padded declared separator': 'sep=;;;\nflow;code;cost\norders, EU;007;1200,5\nbilling;010;3',
+    'a code fence': '```csv\nflow,code,cost\n"orders, EU",007,1200.5\nbilling,010,3\n```\n',
+    'a total and a footnote': 'flow,code,cost\n"orders, EU",007,1200.5\nbilling,010,3\nTotal (2),,1203.5\nIn euros',
     'a margin and a total': ',flow,code,cost\n,"orders, EU",007,1200.5\n,billing,010,3\n,Total,,1203.5',
   }),
 )('a CSV with %s gives the same rows', async (_, text) => {
@@ -65,12 +71,45 @@ test.each([
   ['text.xlsx', () => 'Hello', /not an XLSX/],
   ['photo.png', () => Buffer.from([137, 80, 78, 71, 0]), /not UTF-8 text/],
   ['latin.csv', () => Buffer.from('name\nZürich', 'latin1'), /Save it as UTF-8/],
+  ['unicode.tsv', () => Buffer.from('\ufeffa\tb\n1\t2', 'utf16le'), /save text as UTF-8/],
+  ['cut.jsonl', () => '{"a":1}\n\n{"a":2}\n{"a":', /line 4 is not valid JSON/],
   ['empty.csv', () => '\n', /empty/],
   ['quote.csv', () => 'a,b\n1,2\n"3,4\n', /row 3 has a quote/],
   ['wide.csv', () => 'a,b\n1,2\n3,4,5\n6,7', /row 3 has more cells/],
   ['broken.json', () => '{"a": 1,}', /position 8/],
 ])('%s is refused with its cause', async (name, make, cause) => {
   await expect(add(name, await make())).rejects.toThrow(new RegExp(`^${name} was not added: .*${cause.source}`));
+});
+
+test('JSON Lines give an array, even of one line, and a large integer keeps its digits', async () => {
+  expect(await dataOf(add('one.jsonl', '{"id": 12345678901234567891}\n'))).toEqual([{ id: '12345678901234567891' }]);
+  const book = await workbookOf({ Ids: [['id'], [2 ** 60], [7]] });
+  expect(await dataOf(add('ids.xlsx', book))).toEqual([{ id: String(2 ** 60) }, { id: '7' }]);
+});
+
+test('a summary gives away no person or secret', async () => {
+  const [file] = await add('a.csv', 'owner,password,ops@example.test\n1,1,$1\n2,2,$2\nOperator,hunter-two,$3', 'key');
+  expect(file.summary).toContain('"owner" stays text: row 4 is not a number');
+  expect(file.summary).not.toMatch(/Operator|hunter|example/);
+});
+
+test('a person still joins when spaced otherwise, listed with others, or under a wide title', async () => {
+  const text = 'Rota,June\nowner,email\nOn\u00a0 Call,a@example.test; b@example.test\nLead,b@example.test';
+  const [first, second] = await dataOf(add('rota.csv', text, 'key'));
+  expect(first.owner).toBe((await createMask('key')({ assignee: 'on call' })).assignee);
+  expect(first.email.split('; ')[1]).toBe(second.email);
+});
+
+test('a count of people is not masked', async () => {
+  expect(await dataOf(add('sales.csv', 'customers\n"1,500"\n20', 'key'))).toEqual([
+    { customers: '1,500' },
+    { customers: '20' },
+  ]);
+});
+
+test('colour codes hide no secret in a log', async () => {
+  const [file] = await add('app.log', '\x1b[36mDB_PASSWORD\x1b[0m=not-for-the-model');
+  expect(await file.content.text()).toBe('DB_PASSWORD=[redacted]');
 });
 
 test('a log keeps its lines and loses its secrets and addresses', async () => {
