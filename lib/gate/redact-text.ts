@@ -1,4 +1,5 @@
-import { isSecretName, REDACTED } from '../domain/secrets.ts';
+import { REDACTED } from '../domain/secrets.ts';
+import { DESCRIBES_SECRET, holdsSecret, JUDGED_LENGTH, VALUE_FIELD } from './redact-names.ts';
 
 // Every pattern starts at a literal or a word's start and cannot backtrack far, so time is linear in the text.
 const WHOLE_SECRETS = [
@@ -21,29 +22,55 @@ const COMMAND_PASSWORD =
 const ELEMENT = /(<([\w:.-]{3,80})>)[^<]+(?=<\/)/g;
 const COLOUR = /\p{Cc}\[[\d;]{0,40}[A-Za-z]/gu;
 const SCHEME_TOKEN = /\b(bearer\s{1,4})(?=[a-z]{0,16}[\w.~+/-]{0,64}[\d._-]\w|[a-z]{20})[\w.~+/=-]{8,}/gi;
-const NAMED = /(?<![\w.-])([\w.-]{3,80})(\\?["']?[ \t]{0,4}(?:=>|[:=])[ \t]{0,4}|[ \t]+(?=[^\s-]))/g;
+const NAMED = /(?<![\w.-])([\w.-]{2,80})(\\?["']?[ \t]{0,4}(?:=>|[:=])[ \t]{0,4}|[ \t]+(?=[^\s-]))/g;
 const NAMED_VALUE =
   /(\\")(?:(?!\\").)+|(")(?:[^"\\\n]|\\.)+|(')[^'\n]+|[|>][+-]?(?:\r?\n[ \t]+[^\s:]+(?![^\r\n]))+|((?:bearer|basic|token) )?[^\s"'\\&,;{[][^\s"&]*/iy;
 const NO_VALUE = /^(?:null|none|true|false|undefined|bearer|basic|token|\*+)\W*$/i;
+const FIRST_WORD = /^[\\"']{0,2}([^\s"'\\,;&]*)/;
+const LABEL_BEFORE = /(?<=\b(?:name|key|variable)[\\"' ]{0,3}[:=][\\"' ]{0,4}([\w.-]{1,80})[\s\\"',]{1,80})/iy;
+const LABEL_AFTER = /^\\?["'][^"'\n]*["'],[\s\\"']{0,80}(?:name|key|variable)[\\"' ]{0,3}[:=][\\"' ]{0,4}([\w.-]+)/i;
+/** In braces, or indented as in YAML. Neither needs its end, so neither is scanned twice. */
+const SECRETS_MAPS = [
+  /(?<=secrets\\?["']?[ \t]{0,4}(?:=>|[:=])[ \t]{0,4})\{(?:[^{}]+|\{[^{}]*\})*/gi,
+  /:(?<=^( {0,40})\w{0,40}secrets:)(?!\s{1,80}-)(?:\r?\n\1 .*)+/gim,
+];
 
 /** Shorter values occur by chance, so they count only as a whole string. */
 const MIN_EMBEDDED_LENGTH = 6;
 
+/** Whether the name at `index` in `text` is given a secret. `ahead` is a bounded piece of what follows it. */
+type Judge = (name: string, ahead: string, text: string, index: number) => boolean;
+
+/** In `{name: "DB_PASSWORD", value: "x"}`, the value goes by the name beside it. */
+const byName: Judge = (name, ahead, text, index) => {
+  LABEL_BEFORE.lastIndex = index;
+  const label = VALUE_FIELD.test(name) ? (LABEL_BEFORE.exec(text) ?? LABEL_AFTER.exec(ahead))?.[1] : undefined;
+  return holdsSecret(label ?? name, FIRST_WORD.exec(ahead)?.[1]);
+};
+
+const inSecretsMap: Judge = (name, ahead) => !DESCRIBES_SECRET.test(name) && name !== 'file' && !ahead.startsWith('${');
+
 /** `password=x`, `"api_key": "x"`, `--token x`. */
-function redactNamedValues(text: string): string {
-  if (!/pass|pw|secret|token|key|auth|cred|cookie|jwt|bearer|connection/i.test(text)) return text;
+function redactNamedValues(text: string, isSecret: Judge): string {
   let clean = '';
   let copied = 0;
   for (const { 0: lead, 1: name = '', 2: separator = '', index } of text.matchAll(NAMED)) {
     const assigns = separator.trim() !== '' || name.startsWith('--');
-    if (index < copied || !assigns || !isSecretName(name)) continue;
-    NAMED_VALUE.lastIndex = index + lead.length;
+    const start = index + lead.length;
+    if (index < copied || !assigns || !isSecret(name, text.slice(start, start + JUDGED_LENGTH), text, index)) continue;
+    NAMED_VALUE.lastIndex = start;
     const [value, ...openers] = NAMED_VALUE.exec(text) ?? [];
     if (value === undefined || NO_VALUE.test(value)) continue;
-    clean += text.slice(copied, index + lead.length) + openers.join('') + REDACTED;
+    clean += text.slice(copied, start) + openers.join('') + REDACTED;
     copied = NAMED_VALUE.lastIndex;
   }
   return clean + text.slice(copied);
+}
+
+function redactAssignments(text: string): string {
+  if (!/pass|pw|secret|token|key|auth|cred|cookie|jwt|bearer|connection/i.test(text)) return text;
+  const redactMap = (map: string): string => redactNamedValues(map, inSecretsMap);
+  return SECRETS_MAPS.reduce((rest, map) => rest.replace(map, redactMap), redactNamedValues(text, byName));
 }
 
 function spellingsOf(value: string): string[] {
@@ -61,8 +88,10 @@ export function textRedactor(values: readonly string[]): (text: string) => strin
       .replace(WHOLE_SECRET, REDACTED)
       .replace(URL_PASSWORD, `$1${REDACTED}@`)
       .replace(COMMAND_PASSWORD, `$1${REDACTED}`)
-      .replace(ELEMENT, (whole, tag: string, name: string) => (isSecretName(name) ? tag + REDACTED : whole));
-    return redactNamedValues(clean).replace(SCHEME_TOKEN, `$1${REDACTED}`);
+      .replace(ELEMENT, (whole, tag: string, name: string) =>
+        holdsSecret(name, whole.slice(tag.length)) ? tag + REDACTED : whole,
+      );
+    return redactAssignments(clean).replace(SCHEME_TOKEN, `$1${REDACTED}`);
   }
   return (text) => {
     if (text !== '' && values.includes(text)) return REDACTED;

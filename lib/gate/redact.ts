@@ -1,5 +1,6 @@
 import { isJsonObject, type JsonObject } from '../domain/json.ts';
 import { isSecretName, REDACTED } from '../domain/secrets.ts';
+import { DESCRIBES_SECRET, isLikelySecret, SECRETS_FIELD, VALUE_FIELD } from './redact-names.ts';
 import { textRedactor } from './redact-text.ts';
 
 export interface KnownSecrets {
@@ -8,7 +9,6 @@ export interface KnownSecrets {
   values?: readonly string[];
 }
 
-const VALUE_FIELD = /^(?:val|value|plaintext)$/i;
 const HEADER = /^(?:authorization|cookie|\w+(?:-\w+)+)$/i;
 const SECRET_FLAGS = ['secret', 'is_secret', 'isSecret', 'sensitive', 'masked'];
 
@@ -16,35 +16,41 @@ const SECRET_FLAGS = ['secret', 'is_secret', 'isSecret', 'sensitive', 'masked'];
 export function redact(data: unknown, { fields = [], values = [] }: KnownSecrets = {}): unknown {
   const redactText = textRedactor(values);
   const verdicts = new Map<string, boolean>(fields.map((field) => [field, true]));
-  const isSecret = (name: unknown): boolean => {
+  const isSecret = (name: unknown, value: unknown): boolean => {
     if (typeof name !== 'string') return false;
     if (!verdicts.has(name)) verdicts.set(name, isSecretName(name));
-    return verdicts.get(name) === true;
+    return verdicts.get(name) === true || isLikelySecret(name, value);
   };
 
   /** `{"key": "DB_PASSWORD", "value": …}` */
-  const namesSecret = (record: JsonObject): boolean =>
-    [record.key, record.name, record.Key, record.Name, record.variable].some(isSecret) ||
+  const namesSecret = (record: JsonObject, value: unknown): boolean =>
+    [record.key, record.name, record.Key, record.Name, record.variable].some((name) => isSecret(name, value)) ||
     SECRET_FLAGS.some((flag) => record[flag] === true);
 
   /** `["--password", …]` in a command's arguments, or `["Authorization", …]` among headers. */
   function followsSecretName(list: unknown[], index: number): boolean {
     const before = list[index - 1];
     if (typeof before !== 'string' || typeof list[index] !== 'string') return false;
-    return (/^--[\w-]+$/.test(before) || (list.length === 2 && HEADER.test(before))) && isSecret(before);
+    return (/^--[\w-]+$/.test(before) || (list.length === 2 && HEADER.test(before))) && isSecret(before, list[index]);
   }
 
-  function walk(value: unknown, secret: boolean): unknown {
+  /** `listed` is for a list called `secrets`, whose entries show their names and hide their values. */
+  function walk(value: unknown, secret: boolean, listed = false): unknown {
     if (typeof value === 'string') return secret && value !== '' ? REDACTED : redactText(value);
     if (typeof value === 'number') return secret ? REDACTED : value;
-    if (Array.isArray(value)) return value.map((item, index) => walk(item, secret || followsSecretName(value, index)));
+    if (Array.isArray(value))
+      return value.map((item, index) => walk(item, secret || followsSecretName(value, index), listed));
     if (!isJsonObject(value)) return value;
     const entries = Object.entries(value).map(([name, inner]) => {
-      const describesSecret = secret && /^(?:id|name|type)$/.test(name);
       const isLogin = name === 'pass' && 'user' in value;
+      const holdsSecrets = typeof inner === 'object' && SECRETS_FIELD.test(name);
       const hides =
-        (secret && !describesSecret) || isSecret(name) || isLogin || (VALUE_FIELD.test(name) && namesSecret(value));
-      return [values.includes(name) && name.length > 8 ? REDACTED : name, walk(inner, hides)];
+        (secret && !DESCRIBES_SECRET.test(name)) ||
+        isSecret(name, inner) ||
+        isLogin ||
+        (holdsSecrets && !Array.isArray(inner)) ||
+        (VALUE_FIELD.test(name) && (listed || namesSecret(value, inner)));
+      return [values.includes(name) && name.length > 8 ? REDACTED : name, walk(inner, hides, holdsSecrets)];
     });
     return Object.fromEntries(entries);
   }

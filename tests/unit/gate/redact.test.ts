@@ -24,6 +24,23 @@ test.each([
   ['<user>app</user><password>a b</password>', '<user>app</user><password>[redacted]</password>'],
   [`clone https://${'0f'.repeat(20)}@git.test/a.git`, 'clone https://[redacted]@git.test/a.git'],
   ['db:\n  password: |\n    hunter2\n  port: 1', 'db:\n  password: [redacted]\n  port: 1'],
+  ['STRIPE_KEY=abc123 MYSQL_PWD=b PROXY_PASS=c', 'STRIPE_KEY=[redacted] MYSQL_PWD=[redacted] PROXY_PASS=[redacted]'],
+  ['export MAPS_KEY="two words"', 'export MAPS_KEY="[redacted]"'],
+  ['stripeKey: 9fK2mQ7xLp4Zr8Tw1', 'stripeKey: [redacted]'],
+  ['COSMOS_PRIMARY_KEY=9fK2mQ7xLp4Zr8Tw1==', 'COSMOS_PRIMARY_KEY=[redacted]'],
+  ['<MAPS_KEY>abc</MAPS_KEY>', '<MAPS_KEY>[redacted]</MAPS_KEY>'],
+  ['env [{name: "DB_PASSWORD", value: "a b"}]', 'env [{name: "DB_PASSWORD", value: "[redacted]"}]'],
+  ['{"value": "abc", "key": "MAPS_KEY"}', '{"value": "[redacted]", "key": "MAPS_KEY"}'],
+  ['{\\"name\\":\\"MAPS_KEY\\",\\"value\\":\\"a\\"}', '{\\"name\\":\\"MAPS_KEY\\",\\"value\\":\\"[redacted]\\"}'],
+  [
+    '- name: DB_PASS\r\n  value: a\r\n- name: REGION\r\n  value: eu',
+    '- name: DB_PASS\r\n  value: [redacted]\r\n- name: REGION\r\n  value: eu',
+  ],
+  [
+    "{'secrets': {'db': 'a', 'eu': {'mail': 'b'}}, 'region': 'eu'}",
+    "{'secrets': {'db': '[redacted]', 'eu': {'mail': '[redacted]'}}, 'region': 'eu'}",
+  ],
+  ['app:\n  secrets:\n    db: a\n  region: eu', 'app:\n  secrets:\n    db: [redacted]\n  region: eu'],
 ])('a secret in free text is redacted: %s', (text, clean) => {
   expect(redact(text)).toBe(clean);
   expect(redact(clean)).toBe(clean);
@@ -37,6 +54,13 @@ test.each([
   "KeyError: 'customer_id'",
   '\u001b[31mfailed\u001b[0m pass: 12 tests_pass=3 proxy_pass=http://app',
   'docker run -u 1000:1000 -p8080:80 mysql',
+  'PARTITION_KEY=2024-01-01 SORT_KEY=created PRIMARY_KEY=id S3_KEY=report RUN_KEY=2024-01-01T06:00 TESTS_PASS=3',
+  'cache_key=9fK2mQ7xLp4Zr8Tw1 task_key=load-9fK2mQ7xLp4Zr8Tw1 idempotencyKey=9fK2mQ7xLp4Zr8Tw1 key=9fK2mQ7xLp4Zr8Tw1',
+  'TLS_KEY=/etc/ssl/server.key join_key=customer_id CUSTOMER_KEY=1048576 MONKEY=george',
+  '[{"name": "REGION", "value": "eu"}, {"name": "DB_PASSWORD", "valueFrom": "vault"}]',
+  'secrets: ["STRIPE_KEY", "DB_PASSWORD"]',
+  'secrets:\n  - source: db\n    target: mail',
+  'secrets:\n  db:\n    file: ./db.txt',
 ])('text that only looks secret is left alone: %s', (text) => {
   expect(redact(text)).toBe(text);
 });
@@ -71,6 +95,22 @@ test('a secret is redacted in a list of arguments, a header pair and a login, an
     privateKeyPem: secret,
     columns: ['password', 'host'],
     checks: { pass: 12 },
+  });
+  expect(redact(holding('hunter2'))).toEqual(holding('[redacted]'));
+});
+
+test('an environment and a map of secrets lose their values, and keep their names and harmless keys', () => {
+  const holding = (secret) => ({
+    env: { STRIPE_KEY: secret, PARTITION_KEY: '2024-01-01' },
+    variables: [
+      { key: 'STRIPE_KEY', value: secret },
+      { key: 'SORT_KEY', value: 'created' },
+    ],
+    run: { task_key: 'load-9fK2mQ7xLp4Zr8Tw1', cache_key: '9fK2mQ7xLp4Zr8Tw1', idempotency_key: 'scheduled 7' },
+    mapped: { secrets: { stripe: secret, mail: { value: secret, updatedAt: '2024-01-01' } } },
+    listed: { secrets: [{ name: 'stripe', value: secret, owner: 'billing' }] },
+    named: { secrets: ['STRIPE_KEY', 'DB_PASSWORD'] },
+    permissions: { secrets: 'write' },
   });
   expect(redact(holding('hunter2'))).toEqual(holding('[redacted]'));
 });
