@@ -1,9 +1,11 @@
 import { objectAt } from '../../../catalog/document/fields.ts';
+import { isJsonType } from '../../../catalog/media-type.ts';
 import type { CallArguments, Operation } from '../../../catalog/operation.ts';
 import { findList } from '../../../catalog/results/find-list.ts';
-import { shapeOf } from '../../../catalog/schema.ts';
+import { fieldsOf, shapeOf } from '../../../catalog/schema.ts';
 import type { Outcome } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
+import type { JsonObject } from '../../../domain/json.ts';
 import type { ConsoleSession } from '../session.ts';
 import { entriesIn } from './leaves.ts';
 
@@ -16,6 +18,8 @@ export interface Reach {
 const REVEALS =
   /^(?:(?:include|show|with|reveal|expose|return|decrypt)(?:secret|password|credential|sensitive)\w*|reveal\w*|unmask\w*|unredact\w*|decrypt|withdecryption)$/;
 const IMPERSONATES = /^x?(?:sudo|impersonat\w+|actas|actasuser|asuser|onbehalfof|switchuser)$/;
+const TELLS_OF_IMPERSONATION =
+  /impersonat|on behalf|\bas (?:an?|another|this|that|the) (?:\w+ )?user|\b(?:act|run)s? as\b/i;
 const OVERRIDES_METHOD = /^(?:_method|x.?http.?method(?:.?override)?)$/i;
 
 /** Servers differ in what they take for one name, so case, escapes, brackets and separators all fall away. */
@@ -27,14 +31,37 @@ function bare(name: string): string {
     .replace(/\[\d*\]|[^a-z\d]/g, '');
 }
 
-export function isForbidden({ profile }: ConsoleSession, name: string): boolean {
+const isListed = ({ profile }: ConsoleSession, name: string): boolean =>
+  profile?.forbiddenParameters.some((one) => bare(one) === bare(name)) ?? false;
+
+export function isForbidden(session: ConsoleSession, name: string): boolean {
   const plain = bare(name);
-  const isListed = profile?.forbiddenParameters.some((one) => bare(one) === plain);
-  return isListed || REVEALS.test(plain) || IMPERSONATES.test(plain) || OVERRIDES_METHOD.test(name);
+  return isListed(session, name) || REVEALS.test(plain) || IMPERSONATES.test(plain) || OVERRIDES_METHOD.test(name);
 }
 
-export function refuseForbidden(session: ConsoleSession, call: unknown): void {
-  for (const { name } of entriesIn(call)) {
+/** The objects below a body's top level for which the schema declares `sudo` as a setting, such as a user's right. */
+function* sudoHolders(document: JsonObject, schema: unknown, value: unknown, isNested = false): Generator<object> {
+  if (!schema || typeof value !== 'object' || value === null) return;
+  const shape = shapeOf(document, objectAt(schema));
+  if (Array.isArray(value)) {
+    for (const item of value) yield* sudoHolders(document, shape.keywords.items, item, isNested);
+    return;
+  }
+  const fields = fieldsOf(document, shape);
+  const sudo = isNested && fields.get('sudo');
+  if (sudo && !TELLS_OF_IMPERSONATION.test(String(shapeOf(document, sudo).keywords.description))) yield value;
+  for (const [name, inner] of Object.entries(value)) {
+    yield* sudoHolders(document, fields.get(name) ?? shape.keywords.additionalProperties, inner, true);
+  }
+}
+
+/** `body` is the part of `call` that goes in the operation's body. */
+export function refuseForbidden(session: ConsoleSession, operation: Operation, call: unknown, body: unknown): void {
+  // A form's encoding can lift a nested field to the top.
+  const schema = operation.body && isJsonType(operation.body.mediaType) && operation.body.schema;
+  const settings = new Set(sudoHolders(session.catalog.document, schema, body));
+  for (const { name, holder } of entriesIn(call)) {
+    if (name === 'sudo' && settings.has(holder) && !isListed(session, name)) continue;
     // Many servers read `options[sudo]` and `options.sudo` as nested names.
     if ([name, ...name.split(/[.[\]]/)].some((part) => isForbidden(session, part))) {
       const why = 'The copilot never reveals secrets, acts as someone else or changes a request’s method';

@@ -23,13 +23,13 @@ export function consoleEffect(
   const { catalog, profile, installation } = reach.session;
   const { route, access } = operation;
   const rule = ruleFor(profile, operation);
-  refuseForbidden(reach.session, [given, inRoute]);
+  refuseForbidden(reach.session, operation, [given, inRoute], given.body ?? given);
   const declared = access === 'read' ? [] : declaredSlots(catalog, operation, rule);
   const lenient = leniently(catalog, operation, declared);
   refuseOtherProjects(reach, [given, inRoute]);
   const checked = checkCall(catalog, lenient, given, withProject(reach, operation, inRoute));
   // The check repairs near misses, such as a body sent as text, which may bring more names to light.
-  refuseForbidden(reach.session, checked);
+  refuseForbidden(reach.session, operation, checked, checked.body);
   refuseOtherProjects(reach, checked);
 
   const ruling = rulingOn(catalog, operation, rule, checked);
