@@ -6,6 +6,7 @@ import { webhookUrlSchema } from '../domain/work/notification.ts';
 import { z } from '../domain/zod.ts';
 import { profileSchema } from '../profiles/schema/profile.ts';
 import { instructionsSchema, modelChoiceSchema, settingsSchema } from './schema.ts';
+import { managedSkillsSchema } from './skill-rules.ts';
 
 /** Chromium removes the keys that its schema does not list, so free-form JSON travels as text. */
 function jsonText<Schema extends z.ZodType>(schema: Schema) {
@@ -41,6 +42,7 @@ export type ManagedInstallation = z.infer<typeof managedInstallationSchema>;
 const allowOwn = (what: string) => z.boolean().default(true).describe(`Whether people may use ${what} of their own.`);
 
 export const policySchema = settingsSchema.extend({
+  skills: managedSkillsSchema,
   webhookUrl: webhookUrlSchema.optional().describe("Where news of long work is posted, in place of each person's own."),
   providers: z
     .array(providerSchema.extend(providerSecretsSchema.shape))

@@ -1,14 +1,11 @@
 import yaml from 'js-yaml';
 import { Failure } from '../domain/failure.ts';
 import { isJsonObject } from '../domain/json.ts';
-import { commandsFor } from '../domain/work/commands.ts';
-import { harnessSettingsSchema, type Skill } from '../domain/work/settings.ts';
+import type { Skill } from '../domain/work/settings.ts';
 import { readSettings, saveSettings } from './settings.ts';
+import { faultOf, MOST_SKILLS, tidySkill } from './skill-rules.ts';
 
-const MOST_SKILLS = 20;
 const MOST_BYTES = 100_000;
-/** The first two are the convention's. */
-const LONGEST = { name: 64, description: 1024, instructions: 25_000 };
 const FRONT_MATTER = /^---[ \t]*\n(.*?)^---[ \t]*$(.*)/ms;
 
 const refuse = (reason: string): Failure => new Failure('bad_input', reason);
@@ -18,7 +15,7 @@ function readFields(frontMatter: string): Map<string, string> {
     // This schema leaves every value as text, so that `name: 404` is a name.
     const fields = yaml.load(frontMatter.replaceAll('\u00A0', ' '), { schema: yaml.FAILSAFE_SCHEMA });
     const entries = Object.entries(isJsonObject(fields) ? fields : {});
-    return new Map(entries.map(([key, value]) => [key.toLowerCase(), typeof value === 'string' ? value.trim() : '']));
+    return new Map(entries.map(([key, value]) => [key.toLowerCase(), typeof value === 'string' ? value : '']));
   } catch (error) {
     const { reason, mark } = error as yaml.YAMLException;
     const place = mark ? ` at its line ${mark.line + 1}` : '';
@@ -34,22 +31,13 @@ export function parseSkill(saved: string): Skill {
     throw refuse('A SKILL.md file starts with its name and description between two lines of ---.');
   }
   const fields = readFields(frontMatter);
-  const skill = {
-    name: (fields.get('name') ?? '').toLowerCase().replace(/[\s_]+/g, '-'),
-    description: (fields.get('description') ?? '').replace(/\s+/g, ' '),
-    instructions: body.trim(),
-  };
-  for (const part of ['name', 'description', 'instructions'] as const) {
-    if (!skill[part]) throw refuse(`This skill has no ${part}.`);
-    const [length, limit] = [skill[part].length, LONGEST[part]].map((count) => count.toLocaleString('en'));
-    if (skill[part].length > LONGEST[part]) throw refuse(`Shorten the ${part} from ${length} characters to ${limit}.`);
-  }
-  if (!/^[a-z\d]+(-[a-z\d]+)*$/.test(skill.name)) {
-    throw refuse(`The name "${skill.name}" may hold only a to z, digits and single hyphens between them.`);
-  }
-  if (commandsFor(harnessSettingsSchema.parse({})).some(({ name }) => name === skill.name)) {
-    throw refuse(`/${skill.name} is a built-in command. Give the skill another name.`);
-  }
+  const skill = tidySkill({
+    name: fields.get('name') ?? '',
+    description: fields.get('description') ?? '',
+    instructions: body,
+  });
+  const fault = faultOf(skill);
+  if (fault) throw refuse(fault);
   return skill;
 }
 

@@ -1,5 +1,6 @@
 import '../../support/managed-storage.ts';
 import { expect, test } from 'vitest';
+import { parsePolicy } from '../../../lib/settings/policy.ts';
 import { readSettings } from '../../../lib/settings/settings.ts';
 import { importSkill, parseSkill, removeSkill } from '../../../lib/settings/skills.ts';
 import { setPolicy } from '../../support/managed-storage.ts';
@@ -49,4 +50,21 @@ test("the organization's skills can be neither added to nor removed", async () =
   setPolicy({ skills: [SKILL] });
   await expect(importing(saved('mine'))).rejects.toThrow('set by your organization');
   await expect(removeSkill(SKILL.name)).rejects.toThrow('set by your organization');
+});
+
+test.each([
+  [[{ ...SKILL, name: 'Plan' }], 'skills[0]: /plan is a built-in command'],
+  [[{ ...SKILL, name: 'a/b' }], 'only a to z'],
+  [[{ ...SKILL, description: ' ' }], 'no description'],
+  [[{ ...SKILL, instructions: 'a'.repeat(25_001) }], 'from 25,001 characters to 25,000'],
+  [[SKILL, { ...SKILL, name: 'Late Jobs' }], 'skills[1]: Two skills are named "late-jobs"'],
+  [Array.from({ length: 21 }, (_, index) => ({ ...SKILL, name: `${index}` })), 'at most 20'],
+  [[{ name: 'late' }, null], 'skills[0].description'],
+])("the organization's skills meet the same rules as the person's own (%#)", (skills, cause) => {
+  const { problems, settings } = parsePolicy({ skills });
+  expect([problems[0], settings]).toEqual([expect.stringContaining(cause), { enabled: false }]);
+});
+
+test("the name of an organization's skill is tidied so that it can be typed as a command", () => {
+  expect(parsePolicy({ skills: [{ ...SKILL, name: ' Late Jobs' }] }).settings.skills).toEqual([SKILL]);
 });
