@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import {
   exportProfile,
   importProfile,
@@ -14,12 +15,7 @@ import { download } from './download.ts';
 import { ActionButton, ConfirmButton, FileButton } from './form/buttons.tsx';
 import { Row, Section } from './form/row.tsx';
 import { Page } from './page.tsx';
-
-async function importFile(file: File): Promise<string> {
-  const imported = importProfile(await file.text());
-  await applied(imported);
-  return `Imported ${(await imported).name}. Choose it on an installation's Connection tab.`;
-}
+import { profileWarnings } from './profile-warnings.ts';
 
 async function exportFile(id: string): Promise<void> {
   download(`${id}.json`, await exportProfile(id), 'application/json');
@@ -30,7 +26,16 @@ export function ProfilesPage(): JSX.Element | undefined {
   const imported = useSettings(listImportedProfiles);
   const policy = usePolicy();
   const action = useAction();
+  const [warnings, setWarnings] = useState<string[]>([]);
   if (!profiles || !imported || !policy) return undefined;
+  async function importFile(file: File): Promise<string> {
+    setWarnings([]);
+    const saving = importProfile(await file.text());
+    await applied(saving);
+    const profile = await saving;
+    setWarnings(await profileWarnings(profile));
+    return `Imported ${profile.name}. Choose it on an installation's Connection tab.`;
+  }
   const add = (
     <FileButton action={action} accept=".json" work={importFile}>
       Import profile
@@ -47,6 +52,13 @@ export function ProfilesPage(): JSX.Element | undefined {
         action={policy.allowOwnProfiles ? add : <ManagedMark />}
       >
         <ActionStatus action={action} />
+        {action.notice && warnings.length > 0 && (
+          <ul class="notice profile-warnings" aria-label="Warnings">
+            {warnings.map((warning) => (
+              <li key={warning}>{warning}</li>
+            ))}
+          </ul>
+        )}
         <div class="box">
           {profiles.map(({ id, name, screens, operations }) => {
             const managed = policy.profiles.some((profile) => profile.id === id);
