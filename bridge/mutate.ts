@@ -9,8 +9,28 @@ import type {
 } from './drafts.ts';
 import { allSteps, findStep, listsIn } from './steps.ts';
 
+type Lane = Extract<Step, { type: 'branch' }>['lanes'][number];
+
+/** The fields that a mutation replaces, by the kind of model, trigger or step. Any other is the console's own. */
+const REPLACED = {
+  model: ['override', 'reasoningEffort'],
+  manual: [],
+  schedule: ['cron'],
+  webhook: ['path'],
+  tool: ['connection', 'tool', 'arguments'],
+  agent: ['agent', 'prompt'],
+  loop: ['over', 'steps'],
+  branch: ['lanes'],
+};
+
+function replaced<Next extends object>(before: object, kind: keyof typeof REPLACED, next: Next): Next {
+  const gone = new Set<string>(REPLACED[kind]);
+  return { ...Object.fromEntries(Object.entries(before).filter(([name]) => name in next || !gone.has(name))), ...next };
+}
+
 /** The draft after a mutation. The given one is left as it was. */
 export function mutateAgent<Draft extends AgentDraft>(draft: Draft, mutation: AgentMutation): Draft {
+  if (mutation.type === 'setModel') return { ...draft, model: replaced(draft.model, 'model', mutation.model) };
   if (mutation.type !== 'addContext' && mutation.type !== 'removeContext') {
     const { type: _, ...field } = mutation;
     return { ...draft, ...field };
@@ -37,29 +57,35 @@ function insert(steps: Step[], step: Step, position: Position): void {
   list.splice(index, 0, step);
 }
 
-/** A lane keeps its steps when it is reordered, and when its condition is reworded in place. */
-function listsFor(config: StepConfig, before: Step): Step[][] {
-  if (config.type === 'loop' && before.type === 'loop') return [before.steps];
-  if (config.type !== 'branch' || before.type !== 'branch') return [];
-  const free = new Set(before.lanes);
-  const take = (lane?: (typeof before.lanes)[number]) => (lane && free.delete(lane) ? lane.steps : undefined);
-  const same = config.lanes.map(({ when }) => take([...free].find((lane) => lane.when === when)));
-  return same.map((steps, index) => steps ?? take(before.lanes[index]) ?? []);
+/** A lane keeps what it holds when it is reordered, and when its condition is reworded in place. */
+function lanesFor(wanted: { when: string }[], before: Lane[]): Lane[] {
+  const free = new Set(before);
+  const take = (lane?: Lane) => (lane && free.delete(lane) ? lane : undefined);
+  const same = wanted.map(({ when }) => take([...free].find((lane) => lane.when === when)));
+  return wanted.map((lane, index) => {
+    const kept = same[index] ?? take(before[index]);
+    return { ...kept, ...lane, steps: kept?.steps ?? [] };
+  });
 }
 
 function configured(id: string, config: StepConfig, before?: Step): Step {
-  const lists = before ? listsFor(config, before) : [];
-  if (before && listsIn(before).some((list) => list.length > 0 && !lists.includes(list))) {
-    throw new Error(`This would drop steps inside "${id}". Move or remove them first.`);
-  }
-  if (config.type === 'loop') return { ...config, id, steps: lists[0] ?? [] };
+  if (config.type === 'loop') return { ...config, id, steps: before?.type === 'loop' ? before.steps : [] };
   if (config.type !== 'branch') return { ...config, id };
-  return { ...config, id, lanes: config.lanes.map(({ when }, index) => ({ when, steps: lists[index] ?? [] })) };
+  return { ...config, id, lanes: lanesFor(config.lanes, before?.type === 'branch' ? before.lanes : []) };
+}
+
+function updated(before: Step, config: StepConfig): Step {
+  const step = replaced(before, before.type, configured(before.id, config, before));
+  if (listsIn(before).some((list) => list.length > 0 && !listsIn(step).includes(list))) {
+    throw new Error(`This would drop steps inside "${before.id}". Move or remove them first.`);
+  }
+  return step;
 }
 
 /** The draft after a mutation. The given one is left as it was. Throws when the mutation does not fit the pipeline. */
 export function mutateWorkflow<Draft extends WorkflowDraft>(draft: Draft, mutation: WorkflowMutation): Draft {
-  if (mutation.type === 'setTrigger') return { ...draft, trigger: mutation.trigger };
+  if (mutation.type === 'setTrigger')
+    return { ...draft, trigger: replaced(draft.trigger, draft.trigger.type, mutation.trigger) };
   const steps = structuredClone(draft.steps);
   const { stepId } = mutation;
   if (mutation.type === 'addStep') {
@@ -68,7 +94,7 @@ export function mutateWorkflow<Draft extends WorkflowDraft>(draft: Draft, mutati
     return { ...draft, steps };
   }
   const { step, siblings } = findStep(steps, stepId);
-  const replacement = mutation.type === 'updateStep' ? [configured(stepId, mutation.step, step)] : [];
+  const replacement = mutation.type === 'updateStep' ? [updated(step, mutation.step)] : [];
   siblings.splice(siblings.indexOf(step), 1, ...replacement);
   if (mutation.type === 'moveStep') {
     const { parentId, beforeId } = mutation.position;
