@@ -28,9 +28,10 @@ export function openChannel(connections: readonly Connection[], approvals: Appro
 
   async function send(effect: Effect, secrets?: TypedSecrets): Promise<Outcome> {
     const connection = connectionFor(effect);
-    // Asked first, so that nothing can fail between a write and its result.
-    const values = await knownValues();
-    const outcome = await connection.send(effect, signal, secrets);
+    const known = knownValues();
+    // Nothing may fail between a write and its result.
+    if (effect.access !== 'read') await known;
+    const [values, outcome] = await Promise.all([known, connection.send(effect, signal, secrets)]);
     return { ...outcome, data: redact(outcome.data, { fields: outcome.secretFields, values }) };
   }
 

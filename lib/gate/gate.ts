@@ -8,7 +8,7 @@ import type { Approvals } from './approvals.ts';
 import { type Channel, openChannel } from './channel.ts';
 import { consentTo, undoWarning } from './consent.ts';
 import { type Clearance, deliver, type Passage } from './deliver.ts';
-import { type Circumstances, judge, type Verdict } from './policy.ts';
+import { alwaysRuns, type Circumstances, judge, type Verdict } from './policy.ts';
 import { refuseStale } from './proposals.ts';
 
 export type { Passage };
@@ -42,8 +42,9 @@ const NEEDS_PERMISSION: Verdict = { kind: 'ask', reason: 'The browser will ask y
 async function admit({ effect, open }: Passage, pass: Pass): Promise<Admission> {
   const { channel, owner, approvals, at } = pass;
   const connection = channel.connectionFor(effect);
-  const [writeMode, circumstances] = await Promise.all([connection.writeMode(), pass.circumstances()]);
   const lacksPermission = await connection.lacksPermission?.(effect);
+  if (!lacksPermission && alwaysRuns(effect)) return { cleared: { forecast: {} } };
+  const [writeMode, circumstances] = await Promise.all([connection.writeMode(), pass.circumstances()]);
   const verdictOn = ({ ruling }: Forecast): Verdict => {
     const verdict = judge({ ...effect, ...ruling }, writeMode, circumstances);
     if (verdict.kind === 'refuse') throw new Failure('refused', verdict.reason);

@@ -33,3 +33,8 @@ export function judge(effect: Effect, writeMode: WriteMode, circumstances: Circu
   if (circumstances.unattended) return { kind: 'ask', reason: 'This would not usually ask, but nobody was here.' };
   return { kind: 'run' };
 }
+
+/** What runs under the strictest settings runs under any, so they need not be read. */
+export function alwaysRuns(effect: Effect): boolean {
+  return judge(effect, 'read_only', { injectionGuard: true, planning: true, unattended: true }).kind === 'run';
+}

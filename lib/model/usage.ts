@@ -1,4 +1,4 @@
-import type { ModelReply, ModelRequest, Usage } from '../domain/model.ts';
+import type { ModelMessage, ModelReply, ModelRequest, Usage } from '../domain/model.ts';
 import { estimateTokens } from '../domain/tokens.ts';
 
 interface InputDetails {
@@ -54,11 +54,17 @@ function estimateMessage({ text, toolCalls = [] }: Pick<ModelReply, 'text'> & Pa
   return TOKENS_AROUND_A_MESSAGE + estimateTokens(text + toolCalls.map((call) => call.name + call.arguments).join(''));
 }
 
+/** Each request repeats the messages of the one before it. */
+const estimates = new WeakMap<ModelMessage, number>();
+
 export function estimateInput({ instructions, tools, messages }: ModelRequest): number {
-  return messages.reduce(
-    (sum, message) => sum + estimateMessage(message),
-    estimateTokens(instructions + JSON.stringify(tools)),
-  );
+  let sum = estimateTokens(instructions + JSON.stringify(tools));
+  for (const message of messages) {
+    const estimate = estimates.get(message) ?? estimateMessage(message);
+    estimates.set(message, estimate);
+    sum += estimate;
+  }
+  return sum;
 }
 
 export function estimateUsage(request: ModelRequest, reply: ModelReply): Usage {

@@ -2,10 +2,16 @@ import { database } from '../store/database.ts';
 import { readPolicy, setByOrganization } from './policy.ts';
 import { SETTING_NAMES, type SettingName, type Settings, settingsSchema } from './schema.ts';
 
+/** Most settings are never changed, and asking for each by name would cost every step of a run as many requests. */
+async function readOwnSettings(): Promise<Record<string, unknown>> {
+  const stored = new Set(await database.settings.toCollection().primaryKeys());
+  const rows = await database.settings.bulkGet(SETTING_NAMES.filter((name) => stored.has(name)));
+  return Object.fromEntries(rows.flatMap((row) => (row ? [[row.name, row.value]] : [])));
+}
+
 /** The person's settings under the organization's policy. */
 export async function readSettings(): Promise<Settings> {
-  const [rows, policy] = await Promise.all([database.settings.bulkGet(SETTING_NAMES), readPolicy()]);
-  const own = Object.fromEntries(rows.flatMap((row) => (row ? [[row.name, row.value]] : [])));
+  const [own, policy] = await Promise.all([readOwnSettings(), readPolicy()]);
   return { ...settingsSchema.parse(own), ...policy.settings };
 }
 

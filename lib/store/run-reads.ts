@@ -12,6 +12,14 @@ export async function runsSince(time: number, people: People): Promise<RunRecord
   return runs.filter(({ owner }) => people.get(owner.installationId) === owner.person).reverse();
 }
 
+/** Stops at the first, so that a live query reads no more as the log grows. */
+export async function hasFinishedRun(people: People): Promise<boolean> {
+  const finished = database.runs.filter(
+    ({ owner, status }) => status === 'finished' && people.get(owner.installationId) === owner.person,
+  );
+  return (await finished.first()) !== undefined;
+}
+
 export function readSteps(runId: string): Promise<StepRecord[]> {
   return database.steps.where('[runId+seq]').between([runId, 0], [runId, Number.POSITIVE_INFINITY]).toArray();
 }

@@ -23,8 +23,7 @@ export interface Seat {
 }
 
 export async function requireInstallation(id: string): Promise<Installation> {
-  await requireTurnedOn(id);
-  const installation = await readInstallation(id);
+  const [installation] = await Promise.all([readInstallation(id), requireTurnedOn(id)]);
   if (!installation?.enabled) throw new Failure('turned_off', 'The copilot is turned off on this console.');
   return installation;
 }

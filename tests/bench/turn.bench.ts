@@ -36,9 +36,12 @@ async function bareTurn(model, studio, requests) {
 }
 
 export async function run() {
+  // Otherwise the debugger copies every request and streamed chunk of the worker, which a person's browser does not.
+  process.env.PLAYWRIGHT_DISABLE_SERVICE_WORKER_NETWORK = '1';
   const studio = await startTestStudio();
   const copilot = await startCopilot(studio.url + FAILED_RUN, { signIn: studio.signIn });
   const panel = findPanel(copilot.page);
+  for (const page of copilot.browser.context.pages()) if (page !== copilot.page) await page.close();
   const [ours, bare] = [[], []];
   try {
     for (let turn = 0; turn < TURNS; turn++) {

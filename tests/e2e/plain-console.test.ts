@@ -34,3 +34,14 @@ test('an approved write is sent once', async () => {
   expect(site.received.filter(({ method }) => method === 'DELETE')).toHaveLength(1);
   expect(site.jobs.has('backup')).toBe(false);
 });
+
+test('a session cookie with an unusual name does not reach the model when the console repeats it', async () => {
+  const [secret, readable] = ['q8w7e6r5t4y3u2i1o0p9', 'the-last-project-opened'];
+  await copilot.browser.context.addCookies([
+    { url: site.url, name: 'zork', value: secret, httpOnly: true },
+    { url: site.url, name: 'recent', value: readable },
+  ]);
+  site.jobs.set('echo', { id: 'echo', state: `saw ${secret} in ${readable}` });
+  copilot.model.play(read('GET /api/jobs/echo'), ({ result }) => result);
+  expect((await copilot.ask('How is echo?')).reply).toContain(`saw [redacted] in ${readable}`);
+});

@@ -13,7 +13,8 @@ vi.mock('wxt/browser', async () => {
   const { fakeBrowser } = await import('wxt/testing/fake-browser');
   const cookie = (name) => (cookies.has(name) ? { name, value: cookies.get(name), httpOnly: true } : null);
   const jar = { get: async ({ name }) => cookie(name), getAll: async () => [...cookies.keys()].map(cookie) };
-  return { browser: { ...fakeBrowser, cookies: jar } };
+  const runtime = { ...fakeBrowser.runtime, getPlatformInfo: async () => ({}) };
+  return { browser: { ...fakeBrowser, runtime, cookies: jar, webRequest: { onSendHeaders: { addListener() {} } } } };
 });
 
 const id = (name) => ({ name, in: 'path', required: true, schema: { type: 'string' } });

@@ -13,6 +13,7 @@ function answerAsPage({ type, url }) {
 }
 
 const isConsole = (url) => URL.parse(url)?.origin === URL.parse(tab.url)?.origin;
+const headerListeners = [];
 const nothing = async () => undefined;
 const event = { addListener() {}, removeListener() {} };
 
@@ -21,10 +22,13 @@ globalThis.chrome = {
   storage: { session: sessionArea, managed: { get: async () => ({}) }, onChanged: event },
   permissions: { contains: async () => true },
   declarativeNetRequest: { getSessionRules: async () => [], updateSessionRules: nothing },
+  webRequest: { onSendHeaders: { addListener: (listener) => headerListeners.push(listener) } },
   alarms: { create: nothing, clear: nothing },
   cookies: {
     get: async ({ url, name }) =>
-      isConsole(url) && tab.cookie.startsWith(`${name}=`) ? { value: tab.cookie.slice(name.length + 1) } : null,
+      isConsole(url) && tab.cookie.startsWith(`${name}=`)
+        ? { name, httpOnly: true, value: tab.cookie.slice(name.length + 1) }
+        : null,
     // As in Chromium, when the permission names a port.
     getAll: async () => [],
   },
@@ -36,6 +40,7 @@ const nodeFetch = globalThis.fetch;
 globalThis.fetch = async (url, init = {}) => {
   if (!isConsole(String(url)) || init.credentials === 'omit') return nodeFetch(url, init);
   const headers = { cookie: tab.cookie, ...Object.fromEntries(new Headers(init.headers)) };
+  for (const listener of headerListeners) listener({ requestHeaders: [{ name: 'Cookie', value: tab.cookie }] });
   const response = await nodeFetch(url, { ...init, headers });
   if (response.status < 300 || response.status > 399 || response.status === 304 || /sign-in/.test(url)) return response;
   return Object.defineProperty(Response.error(), 'type', { value: 'opaqueredirect' });

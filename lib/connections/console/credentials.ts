@@ -5,8 +5,6 @@ import { deleteKey, readKey, saveKey } from '../../settings/keys.ts';
 import { jsonIn, pick } from './pick.ts';
 import { askBriefly, type Site } from './site.ts';
 
-/** Shorter cookies are preferences, and redacting "dark" or "en" by value would spoil results. */
-const MIN_SECRET_COOKIE_LENGTH = 16;
 const HEADER_VALUE = /^[\x20-\x7e]+$/;
 
 const tokenId = ({ id }: Installation): string => `console-token:${id}`;
@@ -75,16 +73,4 @@ export function tokenHeaders(site: Site, url: string, token: string | undefined)
   if (signIn.kind === 'cookie' || !token || !isApi) return {};
   const { header = 'Authorization', scheme = /^authorization$/i.test(header) ? 'Bearer' : '' } = signIn;
   return { [header]: `${scheme} ${token}`.trim() };
-}
-
-export async function credentialValues(site: Site): Promise<string[]> {
-  const url = `${apiAddress(site.installation)}/`;
-  const jwtCookie = site.profile?.identity?.jwtCookie;
-  const [token, jwt, cookies] = await Promise.all([
-    readToken(site),
-    jwtCookie && readCookie(url, jwtCookie),
-    browser.cookies.getAll({ url }),
-  ]);
-  const secrets = cookies.filter(({ httpOnly, value }) => httpOnly && value.length >= MIN_SECRET_COOKIE_LENGTH);
-  return [token, jwt, ...secrets.map(({ value }) => value)].flatMap((value) => value || []);
 }

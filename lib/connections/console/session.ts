@@ -10,11 +10,12 @@ import type { Profile } from '../../profiles/schema/profile.ts';
 import { changeInstallation } from '../../settings/installations.ts';
 import { readProfile } from '../../settings/profiles.ts';
 import { doubtCatalog, openCatalog, refreshCatalog } from './catalog-cache.ts';
-import { credentialValues } from './credentials.ts';
+import { readToken } from './credentials.ts';
 import { searchSite, withDocument } from './discover.ts';
 import { documentAt } from './find-document.ts';
 import { withHints } from './hints.ts';
 import { identify } from './identity.ts';
+import { sessionCookies, watchCookies } from './session-cookies.ts';
 import { requireConsent, type Site } from './site.ts';
 import { look, sendRequest } from './transport.ts';
 import { versionFailure } from './versions.ts';
@@ -79,7 +80,7 @@ export async function openSession(stored: Installation, page: Page): Promise<Con
   const site = await completed(await siteOf(stored, page));
   const { installation, profile } = site;
   for (const url of [installation.documentUrl, installation.apiBase]) if (url) await requireConsent(installation, url);
-  let cached = await openCatalog(site);
+  let [cached] = await Promise.all([openCatalog(site), watchCookies(site)]);
   // "Check again" must see an upgrade at once.
   if (versionFailure(profile, cached.version)) cached = await refreshCatalog(site, cached);
   const unsupported = versionFailure(profile, cached.version);
@@ -103,6 +104,9 @@ export async function openSession(stored: Installation, page: Page): Promise<Con
       if ([404, 405, 410].includes(outcome.httpStatus ?? 0)) doubtCatalog(installation);
       return outcome;
     },
-    credentialValues: () => credentialValues(site),
+    async credentialValues() {
+      const [token, cookies] = await Promise.all([readToken(site), sessionCookies(site, ruled.catalog)]);
+      return token ? [token, ...cookies] : cookies;
+    },
   };
 }

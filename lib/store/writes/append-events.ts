@@ -4,7 +4,7 @@ import { Failure, toProblem } from '../../domain/failure.ts';
 import { ownerKey } from '../../domain/installation.ts';
 import { NO_WORK, overallStatus, workAfter } from '../../domain/work/work.ts';
 import { database } from '../database.ts';
-import { logEvent } from './run-log.ts';
+import { logOf } from './run-log.ts';
 
 const TITLE_LENGTH = 60;
 
@@ -49,7 +49,8 @@ export async function appendEvents(
   const { conversations, events, liveReplies, runs, steps } = database;
   try {
     return await database.transaction('rw', [conversations, events, liveReplies, runs, steps], async () => {
-      let conversation = await conversations.get(conversationId);
+      // Each wait on the database delays the run, so there are two: all reads, then all writes.
+      let [conversation, openRun] = await Promise.all([conversations.get(conversationId), runs.get(firstRunId)]);
       const stored: ConversationEvent[] = [];
       let runId = firstRunId;
       for (const body of bodies) {
@@ -64,12 +65,16 @@ export async function appendEvents(
         };
         conversation = conversationAfter(conversation ?? newConversation(event), event);
         stored.push(event);
-        await logEvent(event);
-        if (!agentId && (event.type === 'model_step' || event.type === 'run_ended'))
-          await liveReplies.delete(conversationId);
       }
-      await events.bulkAdd(stored);
-      if (conversation) await conversations.put(conversation);
+      const log = logOf(stored, openRun);
+      const endsReply = !agentId && stored.some(({ type }) => type === 'model_step' || type === 'run_ended');
+      await Promise.all([
+        events.bulkAdd(stored),
+        conversation && conversations.put(conversation),
+        runs.bulkPut(log.runs),
+        steps.bulkPut(log.steps),
+        endsReply && liveReplies.delete(conversationId),
+      ]);
       return stored;
     });
   } catch (error) {

@@ -1,8 +1,7 @@
-import type { ConversationEvent } from '../../domain/events.ts';
+import type { ConversationEvent, EventOf } from '../../domain/events.ts';
 import type { Usage } from '../../domain/model.ts';
-import type { StepRecord } from '../../domain/run.ts';
+import type { RunRecord, StepRecord } from '../../domain/run.ts';
 import { statusAfter, usageOf } from '../../domain/run-status.ts';
-import { database } from '../database.ts';
 
 const NO_USAGE: Usage = {
   inputTokens: 0,
@@ -41,34 +40,44 @@ function stepOf(event: ConversationEvent, sinceLastEvent: number): Omit<StepReco
   }
 }
 
-export async function logEvent(event: ConversationEvent): Promise<void> {
-  const { runId, conversationId, seq, at } = event;
-  if (event.type === 'run_started') {
-    const { owner, parentRunId, settings } = event.run;
-    await database.runs.put({
-      id: runId,
-      parentRunId,
-      conversationId,
-      owner,
-      agent: settings.agent,
-      model: settings.model,
-      status: 'going',
-      startedAt: at,
-      updatedAt: at,
-      stepCount: 0,
-      usage: NO_USAGE,
-    });
-    return;
-  }
-  const record = await database.runs.get(runId);
-  if (!record) return;
-  const step = stepOf(event, at - record.updatedAt);
-  if (step) await database.steps.put({ runId, seq, ...step });
-  await database.runs.put({
-    ...record,
-    status: statusAfter(event) ?? record.status,
+function recordOf({ runId, conversationId, at, run }: EventOf<'run_started'>): RunRecord {
+  return {
+    id: runId,
+    parentRunId: run.parentRunId,
+    conversationId,
+    owner: run.owner,
+    agent: run.settings.agent,
+    model: run.settings.model,
+    status: 'going',
+    startedAt: at,
     updatedAt: at,
-    stepCount: record.stepCount + (step ? 1 : 0),
-    usage: addUsage(record.usage, usageOf(event)),
-  });
+    stepCount: 0,
+    usage: NO_USAGE,
+  };
+}
+
+/** The rows that these events add to the run log or change in it. `open` is the run that they start in. */
+export function logOf(
+  events: readonly ConversationEvent[],
+  open: RunRecord | undefined,
+): { runs: RunRecord[]; steps: StepRecord[] } {
+  const runs = new Map(open && [[open.id, open]]);
+  const steps: StepRecord[] = [];
+  for (const event of events) {
+    const { runId, seq, at } = event;
+    const record = runs.get(runId);
+    if (event.type === 'run_started') runs.set(runId, recordOf(event));
+    else if (record) {
+      const step = stepOf(event, at - record.updatedAt);
+      if (step) steps.push({ runId, seq, ...step });
+      runs.set(runId, {
+        ...record,
+        status: statusAfter(event) ?? record.status,
+        updatedAt: at,
+        stepCount: record.stepCount + (step ? 1 : 0),
+        usage: addUsage(record.usage, usageOf(event)),
+      });
+    }
+  }
+  return { runs: [...runs.values()], steps };
 }

@@ -4,7 +4,7 @@ import { awaitingFirstVisit, listInstallations } from '../../settings/installati
 import { peopleLastSeen } from '../../settings/last-seen.ts';
 import { listProviders } from '../../settings/providers.ts';
 import { readSettings } from '../../settings/settings.ts';
-import { runsSince } from '../../store/run-reads.ts';
+import { hasFinishedRun } from '../../store/run-reads.ts';
 import { usePolicy, useSettings } from '../kit/use-settings.ts';
 import { AccessNotice } from './access-notice.tsx';
 import { ProviderForm } from './models/provider-form.tsx';
@@ -34,7 +34,7 @@ function Step({
 }
 
 async function hasBeenAnswered(): Promise<boolean> {
-  return (await runsSince(0, await peopleLastSeen())).some(({ status }) => status === 'finished');
+  return hasFinishedRun(await peopleLastSeen());
 }
 
 export function StartPage(): JSX.Element | undefined {

@@ -81,6 +81,11 @@ export async function editingFor({ tabId, session, page }: Seat, conversationId:
     connections: [editor, formConnection(pageScript('copilot-forms', tabId, installation), person)],
     following: (gate) => ({
       async pass(passages, ...rest) {
+        // Reading the console's API changes nothing on the screen, so the two need not take turns.
+        if (passages.every(({ effect }) => effect.connectionId === installation.id && effect.access === 'read')) {
+          await Promise.all([gate.pass(passages, ...rest), look(false)]);
+          return;
+        }
         await gate.pass(passages, ...rest);
         await look(passages.some(({ effect }) => effect.operation === 'navigate'));
       },

@@ -4,7 +4,6 @@ import { type Installation, type Owner, ownerKey } from '../../domain/installati
 import type { PanelStatus } from '../../domain/panel-messages.ts';
 import { commandsFor } from '../../domain/work/commands.ts';
 import { readInstallation } from '../../settings/installations.ts';
-import { rememberPerson } from '../../settings/last-seen.ts';
 import { runSettingsFor } from '../../settings/run-settings.ts';
 import { conversationsWithStatus } from '../../store/reads.ts';
 import { resumeRun } from '../runs/start-run.ts';
@@ -33,7 +32,6 @@ export async function panelStatus(binding: Binding, known: Installation): Promis
       takesFiles: await isWorkspaceOn(seat),
     });
     await remember(binding, 'owner', owner);
-    await rememberPerson(known.id, owner.person);
     const { harness } = await runSettingsFor(status.installation);
     Object.assign(status, { commands: harness && commandsFor(harness), steers: harness?.whileWorking === 'steer' });
     void resumePausedRuns(binding, owner);

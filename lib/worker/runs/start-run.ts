@@ -9,7 +9,7 @@ import { send } from '../../harness/send.ts';
 import type { Team } from '../../harness/team.ts';
 import { runSettingsFor } from '../../settings/run-settings.ts';
 import { readConversation } from '../../store/reads.ts';
-import { type Binding, placeOf, type Seat, takeSeat } from '../seat.ts';
+import { type Binding, placeOf, requireInstallation, type Seat, takeSeat } from '../seat.ts';
 import { withAddedFiles } from '../workspace/added-files.ts';
 import { changeConversation } from './scheduler.ts';
 
@@ -43,8 +43,11 @@ async function withNewRun(
   conversationId: string,
   start: (team: Team, run: Run, pointer: Pointer) => Promise<void>,
 ): Promise<void> {
-  await changeAsOwner(binding, conversationId, async (team, { owner, pointer }, { session }) => {
-    const settings = await runSettingsFor(session.installation);
+  // Read while the console is asked who is here. A problem with the console is the one to report, so it comes first.
+  const reading = requireInstallation(binding.installationId).then(runSettingsFor);
+  reading.catch(() => undefined);
+  await changeAsOwner(binding, conversationId, async (team, { owner, pointer }) => {
+    const settings = await reading;
     await start(team, { id: crypto.randomUUID(), tabId: binding.tabId, owner, settings }, pointer);
   });
 }

@@ -26,7 +26,7 @@ Object.assign(chrome.tabs, { query: async () => [] });
 Object.assign(chrome, {
   permissions: { contains: async ({ origins }) => !world.withheld.has(new URL(origins[0]).origin) },
   offscreen: { hasDocument: async () => true, closeDocument() {} },
-  webRequest: { onBeforeRedirect: requestEvent(), onResponseStarted: requestEvent() },
+  webRequest: { ...chrome.webRequest, onBeforeRedirect: requestEvent(), onResponseStarted: requestEvent() },
   identity: {
     getRedirectURL: () => 'https://extension.invalid/',
     launchWebAuthFlow: async ({ url }) => (await consoleFetch(url, { redirect: 'manual' })).headers.get('location'),

@@ -9,7 +9,6 @@ import { consoleDisplay } from './display.ts';
 import { requireOperation } from './prepare-call.ts';
 import { forecastCall } from './preview/forecast.ts';
 import { fillSecrets, secretNames } from './secret-fields.ts';
-import { sessionCookies } from './session-cookies.ts';
 
 export function consoleConnection(reach: Reach, page: Page): Connection {
   const { session } = reach;
@@ -22,7 +21,7 @@ export function consoleConnection(reach: Reach, page: Page): Connection {
       return installation?.enabled ? installation.writeMode : 'read_only';
     },
     identify: () => session.identify(),
-    credentialValues: async () => (await Promise.all([session.credentialValues(), sessionCookies(session)])).flat(),
+    credentialValues: () => session.credentialValues(),
     display: consoleDisplay(session, page),
     preview: (effect, read) => forecastCall(reach, effect as ConsoleEffect, read),
     async send(effect, signal, secrets = {}) {
