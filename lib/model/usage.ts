@@ -54,11 +54,14 @@ function estimateMessage({ text, toolCalls = [] }: Pick<ModelReply, 'text'> & Pa
   return TOKENS_AROUND_A_MESSAGE + estimateTokens(text + toolCalls.map((call) => call.name + call.arguments).join(''));
 }
 
-/** Each request repeats the messages of the one before it. */
+// Each request repeats the one before it.
 const estimates = new WeakMap<ModelMessage, number>();
+let head = { text: '', tokens: 0 };
 
 export function estimateInput({ instructions, tools, messages }: ModelRequest): number {
-  let sum = estimateTokens(instructions + JSON.stringify(tools));
+  const text = instructions + JSON.stringify(tools);
+  if (text !== head.text) head = { text, tokens: estimateTokens(text) };
+  let sum = head.tokens;
   for (const message of messages) {
     const estimate = estimates.get(message) ?? estimateMessage(message);
     estimates.set(message, estimate);

@@ -37,7 +37,7 @@ interface ToolDefinition<Input> {
   prepare(input: Input, signal: AbortSignal, invocation: ToolInvocation): Prepared | Promise<Prepared>;
 }
 
-export function defineTool<Input>({ input, prepare, ...declared }: ToolDefinition<Input>): Tool {
+function parametersOf(input: z.ZodType): Tool['parameters'] {
   const { $schema: _, ...parameters } = z.toJSONSchema(input, {
     io: 'input',
     // These keywords cost tokens on every request and tell a model nothing.
@@ -48,5 +48,18 @@ export function defineTool<Input>({ input, prepare, ...declared }: ToolDefinitio
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
     },
   });
-  return { ...declared, parameters, prepare: async (raw, ...rest) => prepare(input.parse(raw), ...rest) };
+  return parameters;
+}
+
+export function defineTool<Input>({ input, prepare, ...declared }: ToolDefinition<Input>): Tool {
+  let parameters: Tool['parameters'] | undefined;
+  return {
+    ...declared,
+    // Most tools are never offered in a run, and its first request should not wait for their schemas.
+    get parameters() {
+      parameters ??= parametersOf(input);
+      return parameters;
+    },
+    prepare: async (raw, ...rest) => prepare(input.parse(raw), ...rest),
+  };
 }

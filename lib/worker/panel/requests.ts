@@ -36,8 +36,11 @@ async function requireOwn(binding: Binding, conversationId: string): Promise<voi
 /** The draft goes only once the message is stored, and here, since the page may have been reloaded meanwhile. */
 async function send(tab: ConsoleTab, conversationId: string, text: string, replaces?: number): Promise<void> {
   const { binding } = tab;
-  const draftOf = (await readConversation(conversationId))?.id;
-  await sendMessage(binding, conversationId, text, replaces);
+  const [before] = await Promise.all([
+    readConversation(conversationId),
+    sendMessage(binding, conversationId, text, replaces),
+  ]);
+  const draftOf = before?.id;
   let owner = await recall(binding, 'owner');
   // The person or the project may have changed since the panel last asked.
   if (!owner || ownerKey(owner) !== (await readConversation(conversationId))?.ownerKey) {

@@ -25,8 +25,8 @@ export async function changeAsOwner(
   conversationId: string,
   change: (team: Team, place: { owner: Owner; pointer: Pointer }, seat: Seat) => Promise<void>,
 ): Promise<void> {
-  const seat = await takeSeat(binding);
-  const [place, conversation] = await Promise.all([placeOf(seat), readConversation(conversationId)]);
+  const [seat, conversation] = await Promise.all([takeSeat(binding), readConversation(conversationId)]);
+  const place = await placeOf(seat);
   if (conversation?.imported) throw new Failure('refused', 'An imported conversation is for reading only.');
   await changeConversation(
     conversationId,
