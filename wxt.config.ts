@@ -32,24 +32,17 @@ const FIREFOX = {
   },
 };
 
-// Each file costs the panel's opening a round trip, so the small modules that it shares with other pages travel together.
-const groups = [
-  {
-    name: 'store',
-    test: /dexie|polyfill|wxt.*browser|domain.(channels|conversation|failure|installation|files.file|work.work)\.ts|store.(reads|files)\.ts/,
-  },
-  { name: 'preact', test: /node_modules.(@|lucide-)?preact\b|preload-helper|kit.(labels|use-live-query)\.ts/ },
-];
-
 export default defineConfig({
   modules: ['@wxt-dev/webextension-polyfill'],
   imports: false,
   manifestVersion: 3,
   hooks: {
-    'vite:build:extendConfig'(entrypoints, { build }) {
-      if (!build || !entrypoints.some(({ name }) => name === 'panel')) return;
-      const output = { ...build.rollupOptions?.output, codeSplitting: { groups } };
-      build.rollupOptions = { ...build.rollupOptions, output };
+    // Each file delays the panel's opening, so it is built alone and shares none with the other pages.
+    'entrypoints:grouped'(_wxt, groups) {
+      for (const pages of groups.filter((group) => Array.isArray(group))) {
+        const index = pages.findIndex(({ name }) => name === 'panel');
+        if (index >= 0) groups.push(pages.splice(index, 1));
+      }
     },
   },
   vite: () => ({

@@ -17,7 +17,12 @@ function watchTurn(lastWord) {
     const observer = new MutationObserver(() => {
       if (!document.querySelector('main').textContent.includes(lastWord)) return;
       observer.disconnect();
-      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressedAt)));
+      // A new resize observer is called just before the next paint, even from within the frame that is being drawn.
+      const beforePaint = new ResizeObserver(() => {
+        beforePaint.disconnect();
+        setTimeout(() => resolve(performance.now() - pressedAt));
+      });
+      beforePaint.observe(document.body);
     });
     observer.observe(document.body, { childList: true, characterData: true, subtree: true });
   });
