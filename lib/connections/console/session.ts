@@ -96,7 +96,8 @@ export async function openSession(stored: Installation, page: Page): Promise<Con
         if (error instanceof Failure && error.cause === 'signed_out') await browser.storage.session.remove(slot);
         throw error;
       });
-      await browser.storage.session.set({ [slot]: identity.person });
+      // Storage answers in order, so nobody who asks after this misses it.
+      void browser.storage.session.set({ [slot]: identity.person });
       return identity;
     },
     async send(request, access, signal) {

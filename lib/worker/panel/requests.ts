@@ -66,7 +66,10 @@ export async function answerPanel(
   request: Exclude<PanelRequest, { type: 'bind' | 'watch' }>,
 ): Promise<unknown> {
   const { binding } = tab;
-  if ('conversationId' in request && request.conversationId) await requireOwn(binding, request.conversationId);
+  // Sending makes its own check, against whoever the console says is signed in.
+  if (request.type !== 'send' && 'conversationId' in request && request.conversationId) {
+    await requireOwn(binding, request.conversationId);
+  }
   switch (request.type) {
     case 'status':
       return takeStatus(tab);
