@@ -7,6 +7,8 @@ export interface Turn {
 }
 
 const POLL_MS = 50;
+/** A run that lasts is looked at less often, which leaves the processor to a local model. */
+const SLOWEST_POLL_MS = 700;
 /** How long a state must last before it is taken for the outcome, or a click for lost. */
 const SETTLE_MS = 1500;
 
@@ -81,7 +83,9 @@ async function decide(card: Locator, decision: 'approve' | 'reject'): Promise<vo
 export async function followRun(page: Page, runBefore: string | null, decision?: 'approve' | 'reject'): Promise<Turn> {
   const cards = new Map<string, string>();
   let [last, since] = ['', 0];
-  for (; ; await page.waitForTimeout(POLL_MS)) {
+  const startedAt = Date.now();
+  const pause = (): number => Math.min(Math.max(POLL_MS, (Date.now() - startedAt) / 50), SLOWEST_POLL_MS);
+  for (; ; await page.waitForTimeout(pause())) {
     // A page load takes the panel away for a moment.
     const panel = findPanel(page);
     const shown = await panel?.evaluate(readPanel).catch(() => undefined);

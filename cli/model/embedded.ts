@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { availableParallelism } from 'node:os';
 import { serve } from '@hono/node-server';
 import getPort from 'get-port';
 import type { ModelEndpoint } from '../browser/extension.ts';
@@ -9,22 +8,17 @@ import { obtainModel, weightsPath } from './weights.ts';
 
 // The same port at every start keeps it one provider in the extension's settings.
 const USUAL_PORT = 4518;
-const MAX_THREADS = 8;
 
 /** Serves a real model on loopback until this process exits. */
 export async function startEmbeddedModel(): Promise<ModelEndpoint> {
   const load = await llamaCpp();
   const chosen = await obtainModel();
   const { name, contextTokens } = chosen;
-  const model = await load(weightsPath(chosen));
-  const context = await model.createContext({
-    contextSize: contextTokens,
-    threads: Math.min(availableParallelism(), MAX_THREADS),
-  });
+  const { model, sequence } = await load(weightsPath(chosen), contextTokens);
   const template = chosen.template ?? model.fileInfo.metadata.tokenizer.chat_template ?? '';
   // Any web page can reach a loopback port, so the server takes a key.
   const apiKey = crypto.randomUUID();
-  const { fetch } = completionsApp({ name, apiKey, template, contextTokens, model, sequence: context.getSequence() });
+  const { fetch } = completionsApp({ name, apiKey, template, contextTokens, model, sequence });
   const port = await getPort({ port: USUAL_PORT, host: '127.0.0.1' });
   await once(serve({ fetch, port, hostname: '127.0.0.1', overrideGlobalObjects: false }).unref(), 'listening');
   return { baseUrl: `http://127.0.0.1:${port}/v1`, model: name, apiKey };

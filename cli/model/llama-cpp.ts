@@ -2,11 +2,13 @@ import { execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { HOME } from '../paths.ts';
 
 const VERSION = '3.22.3';
+const MAX_THREADS = 8;
 const FOLDER = join(HOME, `node-llama-cpp-${VERSION}`);
 const BUILDS: Record<string, string> = {
   'linux x64': 'linux-x64',
@@ -20,17 +22,19 @@ const BUILDS: Record<string, string> = {
 /** What we use of node-llama-cpp, which is installed only for those who need the embedded model. */
 interface Library {
   getLlama(options: object): Promise<{ loadModel(options: { modelPath: string }): Promise<LoadedModel> }>;
+  InputLookupTokenPredictor: new (options: object) => unknown;
 }
 
 export interface LoadedModel {
   fileInfo: { metadata: { tokenizer: { chat_template?: string } } };
   tokenize(text: string, specialTokens: boolean): number[];
   detokenize(tokens: number[], specialTokens: boolean): string;
-  createContext(options: { contextSize: number; threads: number }): Promise<{ getSequence(): Sequence }>;
+  createContext(options: object): Promise<{ getSequence(options: object): Sequence }>;
 }
 
 export interface Sequence {
   nextTokenIndex: number;
+  tokenPredictor?: { updateInputTokens(tokens: number[]): void };
   /** Keeps the start that the context shares with `tokens`, and drops the rest. */
   adaptStateToTokens(tokens: number[], allowShift: boolean): Promise<void>;
   evaluateWithoutGeneratingNewTokens(tokens: number[]): Promise<void>;
@@ -49,18 +53,28 @@ async function install(build: string): Promise<void> {
   });
 }
 
+type Load = (modelPath: string, contextSize: number) => Promise<{ model: LoadedModel; sequence: Sequence }>;
+
 /** llama.cpp, as a function that loads a GGUF file. It picks the fastest build that this processor can run. */
-export async function llamaCpp(): Promise<(path: string) => Promise<LoadedModel>> {
+export async function llamaCpp(): Promise<Load> {
   const machine = `${process.platform} ${process.arch}`;
   if (!BUILDS[machine]) throw new Error(`llama.cpp has no build for ${machine}.`);
   if (!existsSync(join(FOLDER, 'node_modules', '.package-lock.json')))
     await install(`@node-llama-cpp/${BUILDS[machine]}`);
   const entry = createRequire(join(FOLDER, 'package.json')).resolve('node-llama-cpp');
   const library: Library = await import(pathToFileURL(entry).href);
-  const llama = await library.getLlama({
-    build: 'never',
-    logLevel: 'error',
-    gpu: machine === 'darwin arm64' && 'metal',
-  });
-  return (modelPath) => llama.loadModel({ modelPath });
+  const gpu = machine === 'darwin arm64' && 'metal';
+  const llama = await library.getLlama({ build: 'never', logLevel: 'error', gpu });
+  return async (modelPath, contextSize) => {
+    const model = await llama.loadModel({ modelPath });
+    const threads = Math.min(availableParallelism(), MAX_THREADS);
+    // On a processor, flash attention slows each written token.
+    const context = await model.createContext({ contextSize, threads, flashAttention: gpu !== false });
+    // Calls and quotes repeat the prompt, and checking a guess from it is quicker than writing token by token.
+    const tokenPredictor = new library.InputLookupTokenPredictor({
+      patternLength: { min: 2 },
+      predictionLength: { max: 7 },
+    });
+    return { model, sequence: context.getSequence({ tokenPredictor }) };
+  };
 }

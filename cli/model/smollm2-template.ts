@@ -1,24 +1,88 @@
+const TOOLS = {
+  call_read_operation: 'Call a read operation. Arguments: operationId, parameters (path, query), body.',
+  call_write_operation: 'Call a write operation. Arguments: operationId, parameters (path, query), body.',
+  navigate: 'Move to a screen. Arguments: screen, open.',
+  list_operations: 'Find an operation that the screen does not list. Arguments: query.',
+};
+
+const turn = (role: string, text: string): string => `<|im_start|>${role}\n${text}<|im_end|>\n`;
+const result = (text: string): string => turn('user', `<tool_response>\n${text}\n</tool_response>`);
+const call = (name: keyof typeof TOOLS, input: object): string =>
+  turn('assistant', `<tool_call>[{"name": "${name}", "arguments": ${JSON.stringify(input)}}]</tool_call>`);
+const ask = (screen: string[], question: string): string =>
+  turn('user', `<screen>\n${screen.join('\n')}\n</screen>\n${question}`);
+
+const ORDER = '{"screen":"order","open":{"orderId":"o-7"}}';
+
+/** A shop, so that nothing here can pass for a fact about the person's console. */
+const EXAMPLE = [
+  ask(
+    [
+      ORDER,
+      'Screens: orders, order(orderId), couriers',
+      'Operations:',
+      'read GET /orders/{orderId}/events: what happened to it',
+      'read GET /orders: list orders; query state (late, sent)',
+      'read POST /stock/search: list stock. body {"sort":"NAME"}',
+      'write POST /orders/{orderId}/refund: body {amount}',
+    ],
+    'Why is this late?',
+  ),
+  call('call_read_operation', {
+    operationId: 'GET /orders/{orderId}/events',
+    parameters: { path: { orderId: 'o-7' } },
+  }),
+  result('HTTP 200\nINFO packed\nERROR AddressError: postcode 99 is unknown\nINFO held'),
+  turn('assistant', 'It is held because of `AddressError: postcode 99 is unknown`.'),
+  ask([ORDER], 'Refund 5 on order o-9'),
+  call('call_write_operation', {
+    operationId: 'POST /orders/{orderId}/refund',
+    parameters: { path: { orderId: 'o-9' } },
+    body: { amount: 5 },
+  }),
+  result('HTTP 403\nA guest may not refund.'),
+  turn('assistant', 'You are not allowed to: `A guest may not refund.`'),
+  ask([ORDER], 'Which orders are late?'),
+  call('call_read_operation', { operationId: 'GET /orders', parameters: { query: { state: 'late' } } }),
+  result('HTTP 200\n2 items\nid|state\no-7|late\no-8|late'),
+  turn('assistant', '2 orders are late: o-7 and o-8.'),
+  ask([ORDER], 'What is in stock?'),
+  call('call_read_operation', { operationId: 'POST /stock/search', body: { sort: 'NAME' } }),
+  result('HTTP 200\n1 item\nname|left\nmug|4'),
+  turn('assistant', 'Only mug, with 4 left.'),
+  ask([ORDER], 'Remove the courier swift-van'),
+  call('list_operations', { query: 'remove courier' }),
+  result('2 matches.\nread GET /couriers: List couriers\nwrite DELETE /couriers/{courierId}: Delete a courier'),
+  call('call_write_operation', {
+    operationId: 'DELETE /couriers/{courierId}',
+    parameters: { path: { courierId: 'swift-van' } },
+  }),
+  result('HTTP 204'),
+  turn('assistant', 'Removed swift-van.'),
+  ask([ORDER], 'Open the couriers'),
+  call('navigate', { screen: 'couriers' }),
+  result('Now on {"screen":"couriers"}'),
+  turn('assistant', 'Opened.'),
+].join('');
+
 /**
  * SmolLM2 was trained to call tools in this form, but the chat template that it ships with leaves tools out.
- * It picks at random among many tools and never stops calling them, so it gets three, and one round of them.
+ * Given schemas it copies them into its calls, and given many tools it picks at random. So it gets four, by example.
  */
 export const SMOLLM2_TEMPLATE = `
-{%- set offered = namespace(tools=[]) -%}
-{%- for tool in tools or [] -%}
-  {%- if tool.function.name in ['call_read_operation', 'call_write_operation', 'navigate'] -%}
-    {%- set offered.tools = offered.tools + [tool] -%}
-  {%- endif -%}
-{%- endfor -%}
+{%- set about = ${JSON.stringify(TOOLS)} -%}
 {%- for message in messages -%}
   {%- if message.role == 'system' -%}
-    {{- '<|im_start|>system\\n' + ('You are an expert in composing functions.\\n' if tools else '') + message.content -}}
+    {{- '<|im_start|>system\\n' + message.content -}}
     {%- if tools -%}
-      {{- '\\n\\nYou have access to the following tools:\\n<tools>' + (offered.tools | tojson) + '</tools>\\n\\n' -}}
-      {{- 'The output MUST strictly adhere to the following format, and NO other text MUST be included.\\n' -}}
-      {{- '<tool_call>[{"name": "tool_name", "arguments": {"argument": "value"}}]</tool_call>' -}}
+      {{- '\\n\\nYou have access to the following tools:' -}}
+      {%- for tool in tools if tool.function.name in about -%}
+        {{- '\\n' + tool.function.name + ': ' + about[tool.function.name] -}}
+      {%- endfor -%}
     {%- endif -%}
+    {{- '<|im_end|>\\n' + (${JSON.stringify(EXAMPLE)} if tools else '') -}}
   {%- elif message.role == 'tool' -%}
-    {{- '<|im_start|>user\\n<tool_response>\\n' + message.content + '\\n</tool_response>\\nNow answer the question in plain words, from this result.' -}}
+    {{- '<|im_start|>user\\n<tool_response>\\n' + message.content + '\\n</tool_response><|im_end|>\\n' -}}
   {%- else -%}
     {{- '<|im_start|>' + message.role + '\\n' + (message.content or '') -}}
     {%- if message.tool_calls -%}
@@ -29,7 +93,7 @@ export const SMOLLM2_TEMPLATE = `
       {%- endfor -%}
       {{- ']</tool_call>' -}}
     {%- endif -%}
+    {{- '<|im_end|>\\n' -}}
   {%- endif -%}
-  {{- '<|im_end|>\\n' -}}
 {%- endfor -%}
-{%- if add_generation_prompt -%}{{- '<|im_start|>assistant\\n' + ('Answer:' if messages[-1].role == 'tool' else '') -}}{%- endif -%}`.trim();
+{%- if add_generation_prompt -%}{{- '<|im_start|>assistant\\n' -}}{%- endif -%}`.trim();

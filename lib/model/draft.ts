@@ -119,7 +119,7 @@ export class Draft {
   }
 
   #endCall(closingTag: string): void {
-    const calls = parseTaggedCalls(this.#callText);
+    const calls = parseTaggedCalls(this.#callText, closingTag !== '');
     if (calls) this.calls.push(...calls);
     else this.text += CALL + this.#callText + closingTag;
     this.#callText = '';

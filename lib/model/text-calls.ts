@@ -40,9 +40,24 @@ export function parseJsonCalls(text: string): WrittenCall[] | undefined {
   return calls.length > 0 && calls.every((call) => call !== undefined) ? calls : undefined;
 }
 
-/** What stood between `<tool_call>` tags. A broken call is kept as it is, so that the model hears what was wrong. */
-export function parseTaggedCalls(text: string): WrittenCall[] | undefined {
-  const calls = parseJsonCalls(text);
+/** Small models miscount the brackets at the very end of a call, where the count decides nothing. */
+function withRightEnding(text: string): string {
+  const start = text.slice(0, text.split('').findLastIndex((character) => !/[\s}\]]/.test(character)) + 1);
+  if (!text.includes('}', start.length)) return text;
+  const closers: string[] = [];
+  for (const [piece] of start.matchAll(/"(?:[^"\\]|\\.)*"?|[{}[\]]/gs)) {
+    if (piece === '{' || piece === '[') closers.push(piece === '{' ? '}' : ']');
+    else if (piece === '}' || piece === ']') closers.pop();
+  }
+  return start + closers.reverse().join('');
+}
+
+/**
+ * What stood after a `<tool_call>` tag. A broken call is kept as it is, so that the model hears what was wrong.
+ * Without its closing tag it may have been cut, and is not mended.
+ */
+export function parseTaggedCalls(text: string, isClosed: boolean): WrittenCall[] | undefined {
+  const calls = parseJsonCalls(text) ?? (isClosed ? parseJsonCalls(withRightEnding(text)) : undefined);
   if (calls) return calls;
   const xmlName = /^\s*<function=([^>]+)>/.exec(text)?.[1];
   if (xmlName) {

@@ -11,7 +11,7 @@ export async function launchFor(endpoint, extensionPath = EXTENSION_PATH) {
       .replace('EXCLUDE', `EXCLUDE ${new URL(endpoint.baseUrl).hostname}, EXCLUDE`),
   );
   const options = { executablePath: await findBrowser(), ignoreDefaultArgs: UNWANTED_ARGUMENTS, args };
-  const context = await chromium.launchPersistentContext('', options);
+  const context = await chromium.launchPersistentContext('', { ...options, reducedMotion: 'reduce' });
   const worker = context.serviceWorkers().at(0) ?? (await context.waitForEvent('serviceworker'));
   return { context, extensionId: new URL(worker.url()).host };
 }

@@ -8,6 +8,7 @@ const ALIASES = [
   ['lib/agent/screen-context.ts', 'no-screen-operations.ts'],
   ['lib/catalog/results/shape.ts', 'no-shaping.ts', CALLS],
   ['lib/connections/console/calls/console-effect.ts', 'no-repair.ts', CALLS],
+  ['lib/catalog/guess-route.ts', 'no-repair.ts', CALLS],
   ['lib/catalog/search.ts', 'no-repair.ts', CALLS],
 ];
 

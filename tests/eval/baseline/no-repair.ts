@@ -18,3 +18,4 @@ export function consoleEffect(reach, operation, given, inRoute) {
 }
 
 export const nearestOperations = () => [];
+export const guessRoute = () => undefined;

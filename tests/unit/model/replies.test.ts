@@ -138,3 +138,12 @@ test.each([undefined, { prompt_tokens: 0, completion_tokens: 0 }])(
     });
   },
 );
+
+test.each([
+  ['one too few', '[{"name":"read","arguments":{"ids":["}"]}]'],
+  ['too many', '[{"name":"read","arguments":{"ids":["}"]}}}]}]'],
+])('a call in closed tags whose last brackets are %s is read, but not if its tag never closed', async (_name, call) => {
+  const ask = async (text) => callsOf(await endpoint(() => says(text)).ask());
+  expect(await ask(`<tool_call>${call}</tool_call>`)).toEqual([['read', '{"ids":["}"]}']]);
+  expect(await ask(`<tool_call>${call}`)).toEqual([['read', call]]);
+});

@@ -1,3 +1,4 @@
+import { guessRoute } from '../../../catalog/guess-route.ts';
 import type { Operation } from '../../../catalog/operation.ts';
 import { type ResolvedRoute, resolveRoute } from '../../../catalog/resolve-route.ts';
 import { shapeResult } from '../../../catalog/results/shape.ts';
@@ -17,7 +18,7 @@ const FORBIDDEN_NOTE = 'The console does not let this person do that. Tell them 
 
 /** A hidden operation gets the same answer as one that does not exist. */
 function requireRoute({ catalog, profile }: ConsoleSession, idOrRoute: string, role?: string): ResolvedRoute {
-  const resolved = resolveRoute(catalog, idOrRoute);
+  const resolved = resolveRoute(catalog, idOrRoute) ?? guessRoute(catalog, idOrRoute, profile?.project?.parameter);
   if (resolved && resolved.operation.access !== 'hidden') return resolved;
   const nearest = nearestOperations(catalog.operations, idOrRoute)
     .filter((operation) => allowsRole(ruleFor(profile, operation), role))
