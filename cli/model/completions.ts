@@ -49,7 +49,6 @@ export function completionsApp({ name, apiKey, template, contextTokens, model, s
             await send({});
           }
 
-          sequence.tokenPredictor?.updateInputTokens(prompt);
           const tokens: number[] = [];
           let sent = '';
           for await (const token of sequence.evaluate(prompt.slice(sequence.nextTokenIndex), { temperature: 0 })) {

@@ -22,19 +22,17 @@ const BUILDS: Record<string, string> = {
 /** What we use of node-llama-cpp, which is installed only for those who need the embedded model. */
 interface Library {
   getLlama(options: object): Promise<{ loadModel(options: { modelPath: string }): Promise<LoadedModel> }>;
-  InputLookupTokenPredictor: new (options: object) => unknown;
 }
 
 export interface LoadedModel {
   fileInfo: { metadata: { tokenizer: { chat_template?: string } } };
   tokenize(text: string, specialTokens: boolean): number[];
   detokenize(tokens: number[], specialTokens: boolean): string;
-  createContext(options: object): Promise<{ getSequence(options: object): Sequence }>;
+  createContext(options: object): Promise<{ getSequence(): Sequence }>;
 }
 
 export interface Sequence {
   nextTokenIndex: number;
-  tokenPredictor?: { updateInputTokens(tokens: number[]): void };
   /** Keeps the start that the context shares with `tokens`, and drops the rest. */
   adaptStateToTokens(tokens: number[], allowShift: boolean): Promise<void>;
   evaluateWithoutGeneratingNewTokens(tokens: number[]): Promise<void>;
@@ -70,11 +68,6 @@ export async function llamaCpp(): Promise<Load> {
     const threads = Math.min(availableParallelism(), MAX_THREADS);
     // On a processor, flash attention slows each written token.
     const context = await model.createContext({ contextSize, threads, flashAttention: gpu !== false });
-    // Calls and quotes repeat the prompt, and checking a guess from it is quicker than writing token by token.
-    const tokenPredictor = new library.InputLookupTokenPredictor({
-      patternLength: { min: 2 },
-      predictionLength: { max: 7 },
-    });
-    return { model, sequence: context.getSequence({ tokenPredictor }) };
+    return { model, sequence: context.getSequence() };
   };
 }

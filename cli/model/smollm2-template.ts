@@ -7,6 +7,10 @@ const TOOLS = {
 
 const turn = (role: string, text: string): string => `<|im_start|>${role}\n${text}<|im_end|>\n`;
 const result = (text: string): string => turn('user', `<tool_response>\n${text}\n</tool_response>`);
+const ANSWER_NOW = 'Answer from this. Quote any error in full, and name only what matches. My message was: ';
+const answered = (text: string, question: string, answer: string): string =>
+  turn('user', `<tool_response>\n${text}\n</tool_response>\n${ANSWER_NOW}${question}`) +
+  turn('assistant', `Answer: ${answer}`);
 const call = (name: keyof typeof TOOLS, input: object): string =>
   turn('assistant', `<tool_call>[{"name": "${name}", "arguments": ${JSON.stringify(input)}}]</tool_call>`);
 const ask = (screen: string[], question: string): string =>
@@ -32,24 +36,32 @@ const EXAMPLE = [
     operationId: 'GET /orders/{orderId}/events',
     parameters: { path: { orderId: 'o-7' } },
   }),
-  result('HTTP 200\nINFO packed\nERROR AddressError: postcode 99 is unknown\nINFO held'),
-  turn('assistant', 'It is held because of `AddressError: postcode 99 is unknown`.'),
+  answered(
+    'HTTP 200\nINFO packed\nERROR AddressError: postcode 99 is unknown\nINFO held',
+    'Why is this late?',
+    'It is held because of `AddressError: postcode 99 is unknown`.',
+  ),
   ask([ORDER], 'Refund 5 on order o-9'),
   call('call_write_operation', {
     operationId: 'POST /orders/{orderId}/refund',
     parameters: { path: { orderId: 'o-9' } },
     body: { amount: 5 },
   }),
-  result('HTTP 403\nA guest may not refund.'),
-  turn('assistant', 'You are not allowed to: `A guest may not refund.`'),
+  answered(
+    'HTTP 403\nA guest may not refund.',
+    'Refund 5 on order o-9',
+    'You are not allowed to: `A guest may not refund.`',
+  ),
   ask([ORDER], 'Which orders are late?'),
   call('call_read_operation', { operationId: 'GET /orders', parameters: { query: { state: 'late' } } }),
-  result('HTTP 200\n2 items\nid|state\no-7|late\no-8|late'),
-  turn('assistant', '2 orders are late: o-7 and o-8.'),
+  answered(
+    'HTTP 200\n2 items\nid|state\no-7|late\no-8|late',
+    'Which orders are late?',
+    '2 orders are late: o-7 and o-8.',
+  ),
   ask([ORDER], 'What is in stock?'),
   call('call_read_operation', { operationId: 'POST /stock/search', body: { sort: 'NAME' } }),
-  result('HTTP 200\n1 item\nname|left\nmug|4'),
-  turn('assistant', 'Only mug, with 4 left.'),
+  answered('HTTP 200\n1 item\nname|left\nmug|4', 'What is in stock?', 'Only mug, with 4 left.'),
   ask([ORDER], 'Remove the courier swift-van'),
   call('list_operations', { query: 'remove courier' }),
   result('2 matches.\nread GET /couriers: List couriers\nwrite DELETE /couriers/{courierId}: Delete a courier'),
@@ -57,20 +69,20 @@ const EXAMPLE = [
     operationId: 'DELETE /couriers/{courierId}',
     parameters: { path: { courierId: 'swift-van' } },
   }),
-  result('HTTP 204'),
-  turn('assistant', 'Removed swift-van.'),
+  answered('HTTP 204', 'Remove the courier swift-van', 'Removed swift-van.'),
   ask([ORDER], 'Open the couriers'),
   call('navigate', { screen: 'couriers' }),
-  result('Now on {"screen":"couriers"}'),
-  turn('assistant', 'Opened.'),
+  answered('Now on {"screen":"couriers"}', 'Open the couriers', 'Opened.'),
 ].join('');
 
 /**
  * SmolLM2 was trained to call tools in this form, but the chat template that it ships with leaves tools out.
  * Given schemas it copies them into its calls, and given many tools it picks at random. So it gets four, by example.
+ * It also never stops calling them, so it must answer once the console has, or after three tries.
  */
 export const SMOLLM2_TEMPLATE = `
 {%- set about = ${JSON.stringify(TOOLS)} -%}
+{%- set turn = namespace(question='', results=0, start='') -%}
 {%- for message in messages -%}
   {%- if message.role == 'system' -%}
     {{- '<|im_start|>system\\n' + message.content -}}
@@ -81,10 +93,21 @@ export const SMOLLM2_TEMPLATE = `
       {%- endfor -%}
     {%- endif -%}
     {{- '<|im_end|>\\n' + (${JSON.stringify(EXAMPLE)} if tools else '') -}}
+  {%- elif message.role == 'user' -%}
+    {%- set turn.question = message.content.split('</screen>\\n') | last -%}
+    {%- set turn.results = 0 -%}
+    {%- set turn.start = '' -%}
+    {{- '<|im_start|>user\\n' + message.content + '<|im_end|>\\n' -}}
   {%- elif message.role == 'tool' -%}
-    {{- '<|im_start|>user\\n<tool_response>\\n' + message.content + '\\n</tool_response><|im_end|>\\n' -}}
+    {%- set turn.results = turn.results + 1 -%}
+    {{- '<|im_start|>user\\n<tool_response>\\n' + message.content + '\\n</tool_response>' -}}
+    {%- if turn.results >= 3 or message.content[:6] in ['HTTP 2', 'Now on'] or message.content[:8] == 'HTTP 403' -%}
+      {%- set turn.start = 'Answer:' -%}
+      {{- '\\n${ANSWER_NOW}' + turn.question -}}
+    {%- endif -%}
+    {{- '<|im_end|>\\n' -}}
   {%- else -%}
-    {{- '<|im_start|>' + message.role + '\\n' + (message.content or '') -}}
+    {{- '<|im_start|>assistant\\n' + (turn.start + ' ' if turn.start else '') + (message.content or '') -}}
     {%- if message.tool_calls -%}
       {{- '<tool_call>[' -}}
       {%- for call in message.tool_calls -%}
@@ -96,4 +119,4 @@ export const SMOLLM2_TEMPLATE = `
     {{- '<|im_end|>\\n' -}}
   {%- endif -%}
 {%- endfor -%}
-{%- if add_generation_prompt -%}{{- '<|im_start|>assistant\\n' -}}{%- endif -%}`.trim();
+{%- if add_generation_prompt -%}{{- '<|im_start|>assistant\\n' + turn.start -}}{%- endif -%}`.trim();

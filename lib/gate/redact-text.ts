@@ -1,5 +1,5 @@
+import { DESCRIBES_SECRET, holdsSecret, JUDGED_LENGTH, VALUE_FIELD } from '../domain/secret-names.ts';
 import { REDACTED } from '../domain/secrets.ts';
-import { DESCRIBES_SECRET, holdsSecret, JUDGED_LENGTH, VALUE_FIELD } from './redact-names.ts';
 
 // Every pattern starts at a literal or a word's start and cannot backtrack far, so time is linear in the text.
 const WHOLE_SECRETS = [

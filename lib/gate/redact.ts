@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonObject } from '../domain/json.ts';
+import { DESCRIBES_SECRET, isLikelySecret, SECRETS_FIELD, VALUE_FIELD } from '../domain/secret-names.ts';
 import { isSecretName, REDACTED } from '../domain/secrets.ts';
-import { DESCRIBES_SECRET, isLikelySecret, SECRETS_FIELD, VALUE_FIELD } from './redact-names.ts';
 import { textRedactor } from './redact-text.ts';
 
 export interface KnownSecrets {

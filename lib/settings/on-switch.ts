@@ -14,7 +14,10 @@ export async function turnedOffAt(address: string): Promise<Failure | undefined>
     );
   }
   if (policy.settings.enabled === false) {
-    return new Failure('turned_off_by_policy', 'Your organization has turned the copilot off.');
+    return new Failure(
+      'turned_off_by_policy',
+      "Your organization's policy keeps the copilot off on every site. Your conversations are kept.",
+    );
   }
   if (managedFields(policy, address).enabled === false) {
     return new Failure('turned_off_by_policy', 'Your organization does not allow the copilot on this site.');

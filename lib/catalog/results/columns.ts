@@ -52,7 +52,7 @@ export function isConstant(rows: readonly JsonObject[], column: string): boolean
 
 export const isStateLike = (column: string): boolean => STATE_LIKE.test(column);
 
-/** Counts by state and the like over all rows, so that a cut list still answers "how many failed?". */
+/** Counts by state and the like over all rows, so that a long or cut list still answers "how many failed?". */
 export function tallies(rows: readonly JsonObject[], columns: readonly string[]): string[] {
   return columns
     .filter(isStateLike)

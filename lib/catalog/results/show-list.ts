@@ -9,6 +9,8 @@ import { shrink } from './shrink.ts';
 const CORE_COLUMNS = 5;
 const MIN_COLUMNS = 2;
 const MAX_CONSTANTS = 8;
+/** Models miscount more rows than this. */
+const COUNTABLE_ROWS = 10;
 const MIN_CELL_TOKENS = 50;
 const CHARACTERS_PER_TOKEN = 3;
 
@@ -77,7 +79,7 @@ function toTable(rows: readonly JsonObject[], { budget, fields = [], isSelected 
     heading: [...facts, columns.join(' | ')],
     lines,
     notes: [
-      ...(lines.length < rows.length ? tallies(rows, varying) : []),
+      ...(lines.length < rows.length || rows.length > COUNTABLE_ROWS ? tallies(rows, varying) : []),
       ...(omitted.length > 0 ? [`More fields, by select: ${listNames(omittedKeys)}.`] : []),
     ],
   };

@@ -22,6 +22,7 @@ function Body(): JSX.Element {
   return (
     <section class="panel-connecting" aria-label="Conversation">
       <p role="status">Connecting to {installation.value?.name}…</p>
+      <p class="panel-slow">The console is slow to answer. You can type meanwhile.</p>
     </section>
   );
 }

@@ -227,3 +227,10 @@ describe('the bound of 2,000 real tokens holds', () => {
     await fc.assert(bounded, { seed: 1, numRuns: 40 });
   });
 });
+
+test('a whole list of more than ten rows is counted by state', () => {
+  const asked = { operation: { parameters: [] }, call: {} };
+  const rows = (length) => Array.from({ length }, (_, id) => ({ id, status: id < 4 ? 'failed' : 'done' }));
+  expect(shapeResult(rows(11), asked)).toContain('By status: failed 4, done 7.');
+  expect(shapeResult(rows(10), asked)).not.toContain('[');
+});

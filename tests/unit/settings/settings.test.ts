@@ -156,7 +156,7 @@ describe('policy', () => {
   });
 
   test.each([
-    [{ enabled: false }, 'has turned the copilot off'],
+    [{ enabled: false }, 'keeps the copilot off on every site'],
     [{ allowOwnInstallations: false }, 'on this site'],
     [{ installations: [{ url: site.origin, enabled: false }] }, 'on this site'],
     [{ enabled: true, allowOwnProviders: 'no' }, 'allowOwnProviders'],

@@ -5,6 +5,7 @@ import { type Shape, shapeOf } from '../../../catalog/schema.ts';
 import { phraseOf } from '../../../catalog/words.ts';
 import type { SecretSlot, TypedSecrets } from '../../../domain/effect.ts';
 import type { JsonObject } from '../../../domain/json.ts';
+import { holdsSecret } from '../../../domain/secret-names.ts';
 import { isSecretName, TYPED_ON_CARD } from '../../../domain/secrets.ts';
 import type { OperationRule } from '../../../profiles/rules.ts';
 import { entriesIn } from './leaves.ts';
@@ -94,7 +95,7 @@ export function maskSecrets(
   for (const { field, required } of absent) if (required) body = withField(body, field.split('.'), TYPED_ON_CARD);
   const slots = absent.filter(({ required }) => !required);
   for (const { field, name, value, holder } of entriesIn(body)) {
-    const isPair = name === 'value' && [holder.key, holder.name].some((one) => isSecretName(String(one)));
+    const isPair = name === 'value' && [holder.key, holder.name].some((one) => holdsSecret(String(one), value));
     const isSecret = value === TYPED_ON_CARD || isPair || names.includes(name) || isSecretName(name);
     // An empty value clears a secret, and gives nothing away.
     if (!isSecret || value === '' || (typeof value !== 'string' && typeof value !== 'number')) continue;

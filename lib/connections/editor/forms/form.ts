@@ -1,5 +1,6 @@
 import type { FieldValue, FormCall, FormField } from '../../../domain/editor-page.ts';
 import { Failure } from '../../../domain/failure.ts';
+import { holdsSecret } from '../../../domain/secret-names.ts';
 import { isSecretName } from '../../../domain/secrets.ts';
 import { z } from '../../../domain/zod.ts';
 import { askScript, type CallScript } from '../page-script.ts';
@@ -31,12 +32,12 @@ const plain = (words: string): string =>
     .toLowerCase();
 
 /** Also the Value beside a Key of DB_PASSWORD, and the Value on a screen of secrets. */
-function isSecret({ field, name, type }: FormField, { place, fields }: Form): boolean {
+function isSecret({ field, name, type, value: own }: FormField, { place, fields }: Form): boolean {
   if (type === 'checkbox') return false;
   if (isSecretName(field.replace(/\(.*/, '')) || isSecretName(name)) return true;
   if (![field, name].some((words) => /^(val|value|data)$/.test(plain(words)))) return false;
   const namesSecret = ({ field: label, value }: FormField) =>
-    /\b(key|name)$/.test(plain(label)) && isSecretName(String(value));
+    /\b(key|name)$/.test(plain(label)) && holdsSecret(String(value), own);
   return /secret|credential/i.test(place) || fields.some(namesSecret);
 }
 

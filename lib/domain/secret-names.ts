@@ -1,4 +1,4 @@
-import { isSecretName } from '../domain/secrets.ts';
+import { isSecretName } from './secrets.ts';
 
 /** A key that finds or orders something, and opens nothing. */
 const LOOKUP_KEY =
