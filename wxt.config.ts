@@ -36,6 +36,8 @@ export default defineConfig({
   modules: ['@wxt-dev/webextension-polyfill'],
   imports: false,
   manifestVersion: 3,
+  // Mozilla reviews the sources, which must hold no built code.
+  zip: { excludeSources: ['dist/**', '*.tgz', 'tests/**'] },
   hooks: {
     // Each file delays the panel's opening, so it is built alone and shares none with the other pages.
     'entrypoints:grouped'(_wxt, groups) {
