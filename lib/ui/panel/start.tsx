@@ -1,4 +1,5 @@
 import { render } from 'preact';
+import { keepEarlyKeys } from './composer/early-keys.ts';
 import { Panel } from './panel.tsx';
 import { followDraft } from './state/draft.ts';
 import { loadLaterViews } from './state/later-views.ts';
@@ -35,6 +36,7 @@ export function startFrame(): void {
   followConversation();
   followLiveReply();
   followDraft();
+  keepEarlyKeys();
   leaveWhatIsGone();
   render(<Panel />, document.body);
 }

@@ -125,7 +125,9 @@ export function followDraft(): void {
     const key = draftKey.value;
     if (!ownerKey) return;
     if (writer !== ownerKey) {
-      const typed = writer ? addedTo(beforeCheck[key], drafts.peek()[key]) : drafts.peek()[key];
+      const { [key]: current = '', '': unplaced = '' } = drafts.peek();
+      // The first keys can come before the frame knows which conversation it shows.
+      const typed = writer ? addedTo(beforeCheck[key], current) : (key && unplaced) + current;
       drafts.value = typed ? { [key]: typed } : {};
       unsaved.clear();
       writer = ownerKey;
