@@ -51,7 +51,7 @@ export function GeneralPage(): JSX.Element {
             <kbd>Ctrl+/</kbd>
           </Row>
           <Row label="Browser shortcut" help="Opens or closes the panel from inside an editor too.">
-            {shortcut && <kbd>{shortcut}</kbd>}
+            {shortcut ? <kbd>{shortcut}</kbd> : commands && <span class="muted">Not set</span>}
             <ActionButton action={action} work={editShortcuts}>
               Change
             </ActionButton>

@@ -53,11 +53,14 @@ export function ProfilesPage(): JSX.Element | undefined {
       >
         <ActionStatus action={action} />
         {action.notice && warnings.length > 0 && (
-          <ul class="notice profile-warnings" aria-label="Warnings">
-            {warnings.map((warning) => (
-              <li key={warning}>{warning}</li>
-            ))}
-          </ul>
+          <div class="notice profile-warnings">
+            <strong>Check before you rely on it</strong>
+            <ul aria-label="Warnings">
+              {warnings.map((warning) => (
+                <li key={warning}>{warning}</li>
+              ))}
+            </ul>
+          </div>
         )}
         <div class="box">
           {profiles.map(({ id, name, screens, operations }) => {

@@ -2,6 +2,7 @@ import { ChevronRight, ExternalLink } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { Installation } from '../../../domain/installation.ts';
 import { awaitingFirstVisit, listInstallations, managedFields } from '../../../settings/installations.ts';
+import { turnedOffAt } from '../../../settings/on-switch.ts';
 import { WRITE_MODE_LABELS } from '../../kit/labels.ts';
 import { ManagedMark } from '../../kit/managed-mark.tsx';
 import { usePolicy, useSettings } from '../../kit/use-settings.ts';
@@ -13,6 +14,20 @@ import { ConnectionTab } from './connection-tab.tsx';
 import { GeneralTab } from './general-tab.tsx';
 import { InstructionsTab } from './instructions-tab.tsx';
 
+/** The panel's "Open settings" leads here, while the switch that is off may be another page's. */
+function TurnedOffNotice({ id }: { id: string }): JSX.Element | undefined {
+  const turnedOff = useSettings(() => turnedOffAt(id));
+  if (turnedOff?.cause !== 'turned_off') return undefined;
+  return (
+    <p class="notice">
+      <span class="grow">The copilot is turned off on every console.</span>
+      <a class="button" href={linkTo('general')}>
+        Go to the switch
+      </a>
+    </p>
+  );
+}
+
 function Detail({ installation, locked }: { installation: Installation; locked: string[] }): JSX.Element {
   const { id, name, origin } = installation;
   const tabs = [
@@ -23,6 +38,7 @@ function Detail({ installation, locked }: { installation: Installation; locked: 
   ];
   return (
     <Page title={name} help={id}>
+      <TurnedOffNotice id={id} />
       <AccessNotice address={origin} />
       <Tabs base={['installations', id]} current={route.value[2]} tabs={tabs} />
     </Page>

@@ -26,9 +26,7 @@ function hintFor({ conversation, events }: Shown, text: string): string {
   const isCommand = status.value?.commands?.some(({ name }) => text.split(/\s/, 1)[0] === `/${name}`);
   if (wait?.kind === 'question' && !isCommand) return 'Enter answers the question';
   if (wait?.kind === 'plan' && !isCommand) return 'Enter asks for changes to the plan';
-  return status.value?.steers && !isCommand
-    ? 'Enter steers the next step'
-    : 'Enter sends this once the reply has ended';
+  return status.value?.steers && !isCommand ? 'Enter steers the next step' : 'Enter sends after this reply';
 }
 
 export function Composer(): JSX.Element {
