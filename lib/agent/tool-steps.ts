@@ -16,6 +16,12 @@ export interface ToolStepOptions {
   signal: AbortSignal;
 }
 
+const ATTEMPTS = new Map([
+  ['call_read_operation', 'a read'],
+  ['call_write_operation', 'a change'],
+  ['navigate', 'to open a screen'],
+]);
+
 export function offered(tools: readonly Tool[]): Tool[] {
   return tools.filter((tool) => tool.isOffered?.() ?? true);
 }
@@ -57,7 +63,13 @@ async function prepare(open: OpenCall, options: ToolStepOptions): Promise<Prepar
   } catch (error) {
     const problem = toProblem(error);
     if (signal.aborted || needsSignIn(problem)) throw error;
-    return { result: { status: 'failed', title: `Tried ${call.name.replaceAll('_', ' ')}`, output: problem.message } };
+    return {
+      result: {
+        status: 'failed',
+        title: `Tried ${ATTEMPTS.get(call.name) ?? call.name.replaceAll('_', ' ')}`,
+        output: problem.message,
+      },
+    };
   }
 }
 

@@ -86,7 +86,7 @@ export function presentCauses({ session }: Reach, causes: TriagedRun[][], notes:
       runs.map(({ row }) => row),
     ),
   }));
-  const button = shown.some((cause) => cause.rerun.length > 0) ? ', and a Rerun button' : '';
+  const button = shown.some((cause) => cause.rerun.length > 0) ? ', and a Rerun button where they can be rerun' : '';
   const linked = described.flatMap((runs) => runs.slice(0, NAMED_RUNS));
   return {
     status: 'done',
