@@ -58,7 +58,7 @@ export default defineConfig({
     action: { default_title: 'Studio Copilot' },
     // Not Ctrl+I: a browser command would take italics from every site.
     commands: {
-      'toggle-panel': { suggested_key: { default: 'Alt+Shift+C' }, description: 'Open or close the copilot' },
+      'toggle-panel': { suggested_key: { default: 'Alt+Shift+K' }, description: 'Open or close the copilot' },
     },
     optional_host_permissions: ['http://*/*', 'https://*/*'],
     web_accessible_resources: [{ resources: ['panel.html'], matches: ['http://*/*', 'https://*/*'] }],

@@ -26,8 +26,12 @@ export function createFrame(role: 'panel' | 'toolbar', title: string): HTMLIFram
     const answer = early ?? askForNonce();
     early = undefined;
     frame.dataset.loaded = 'true';
-    // When a focused frame moves to the extension's process, Chromium may go on sending its keys to the page.
-    if (holdsFocus(frame)) focusFrame(frame);
+    // When a focused frame moves to the extension's process, Chromium loses track of who has the keys.
+    if (holdsFocus(frame)) {
+      frame.blur();
+      window.focus();
+      frame.focus();
+    }
     postToFrame(frame, await answer);
   });
   return frame;

@@ -65,6 +65,11 @@ test('before its first paint the panel loads at most 250 kB of code, and no sche
   expect(code.includes('ZodObject')).toBe(false);
 });
 
+test('the browser accepts the suggested key of the command that toggles the panel', async () => {
+  const commands = await browser.context.serviceWorkers()[0].evaluate(() => chrome.commands.getAll());
+  expect(commands.find(({ name }) => name === 'toggle-panel').shortcut).toBe('Alt+Shift+K');
+});
+
 test("the page's rich-text editor keeps Ctrl+I, and a key press that the page makes up opens nothing", async () => {
   await page.getByText('Notes').press('Control+i');
   await page.evaluate(() => dispatchEvent(new KeyboardEvent('keydown', { key: 'i', ctrlKey: true })));
