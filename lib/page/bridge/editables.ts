@@ -13,11 +13,14 @@ export function openEditorKind(): Editables['editor'] {
 /** A screen draws its form or editor only once its data has come. */
 async function drawn(): Promise<void> {
   const deadline = Date.now() + PATIENCE_MS;
-  for (let before = -1; Date.now() < deadline && !openEditorKind() && !hasForm(); ) {
+  for (let before = -1; Date.now() < deadline && !openEditorKind(); ) {
     const elements = document.getElementsByTagName('*').length;
     if (elements === before && !document.querySelector('[aria-busy=true]')) return;
     before = elements;
+    const showsFields = hasForm();
     await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
+    // An editor connects just after it has drawn its fields, and would pass for a form until then.
+    if (showsFields) return;
   }
 }
 
