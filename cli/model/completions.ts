@@ -1,32 +1,30 @@
-import { Template } from '@huggingface/jinja';
 import { Hono } from 'hono';
 import { bearerAuth } from 'hono/bearer-auth';
 import { streamSSE } from 'hono/streaming';
-import type { LoadedModel, Sequence } from './llama-cpp.ts';
+import type { Dialect } from './dialect.ts';
+import type { Loaded } from './llama-cpp.ts';
 
 const MAX_OUTPUT_TOKENS = 1024;
 const MIN_OUTPUT_TOKENS = 128;
 /** A long prompt is read in parts, between which a Stop is noticed and the stream is kept alive. */
 const PROMPT_PART = 128;
 
-export interface Engine {
+export interface Engine extends Loaded {
   name: string;
   apiKey: string;
-  template: string;
+  dialect: Dialect;
   contextTokens: number;
-  model: Pick<LoadedModel, 'tokenize' | 'detokenize'>;
-  sequence: Sequence;
 }
 
 /** Chat Completions over one model. Tool calls go out as the model's own text, which `lib/model` reads. */
-export function completionsApp({ name, apiKey, template, contextTokens, model, sequence }: Engine): Hono {
-  const prompts = new Template(template);
+export function completionsApp({ name, apiKey, dialect, contextTokens, model, sequence, constrain }: Engine): Hono {
   return new Hono()
     .use(bearerAuth({ token: apiKey }))
     .get('/v1/models', (context) => context.json({ data: [{ id: name }] }))
     .post('/v1/chat/completions', async (context) => {
       const { messages, tools, max_tokens, max_completion_tokens } = await context.req.json();
-      const prompt = model.tokenize(prompts.render({ messages, tools, add_generation_prompt: true }), true);
+      const turn = dialect({ messages, tools });
+      const prompt = model.tokenize(turn.prompt, true);
       const room = contextTokens - prompt.length - 1;
       if (room < MIN_OUTPUT_TOKENS) {
         const message = `The request has ${prompt.length} tokens, and the maximum context length is ${contextTokens}.`;
@@ -51,10 +49,14 @@ export function completionsApp({ name, apiKey, template, contextTokens, model, s
 
           const tokens: number[] = [];
           let sent = '';
-          for await (const token of sequence.evaluate(prompt.slice(sequence.nextTokenIndex), { temperature: 0 })) {
+          const sampling = {
+            temperature: 0,
+            grammarEvaluationState: turn.grammar ? await constrain(turn.grammar) : undefined,
+          };
+          for await (const token of sequence.evaluate(prompt.slice(sequence.nextTokenIndex), sampling)) {
             tokens.push(token);
             // A token may end in the middle of a character.
-            const text = model.detokenize(tokens, true).replace(/\uFFFD+$/, '');
+            const text = turn.show(model.detokenize(tokens, true).replace(/\uFFFD+$/, ''));
             await send({ content: text.slice(sent.length) });
             sent = text;
             if (stream.aborted || tokens.length >= limit) break;

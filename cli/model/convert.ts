@@ -1,10 +1,11 @@
-import { type FileHandle, open, readFile } from 'node:fs/promises';
+import { open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Encoding, F32, Q4_0, Q8_0 } from './encodings.ts';
 import { ggufHeader, type MetadataValue, padding, type TensorEntry } from './gguf.ts';
 
-// llama.cpp's own converter needs Python and PyTorch. This one knows only the Llama layout that SmolLM2 has.
-export const SOURCE_FILES = ['config.json', 'tokenizer.json', 'model.safetensors'];
+// llama.cpp's own converter needs Python and PyTorch. This one knows only the layout that SmolLM3 has.
+const SHARDS = ['model-00001-of-00002.safetensors', 'model-00002-of-00002.safetensors'];
+export const SOURCE_FILES = ['config.json', 'tokenizer.json', ...SHARDS];
 
 interface Config {
   hidden_size: number;
@@ -20,12 +21,13 @@ interface Config {
 }
 
 interface Tokenizer {
-  added_tokens: { id: number }[];
-  model: { vocab: Record<string, number>; merges: string[] };
+  added_tokens: { id: number; content: string; special: boolean }[];
+  model: { vocab: Record<string, number>; merges: [string, string][] };
 }
 
 interface SourceTensor extends TensorEntry {
   encoding: Encoding;
+  shard: string;
   start: number;
   sourceBytes: number;
 }
@@ -44,42 +46,44 @@ const TENSOR_NAMES = {
   'mlp.up_proj': 'ffn_up',
   'mlp.down_proj': 'ffn_down',
 };
-const TOKEN_TYPE = { normal: 1, control: 3 };
+const TOKEN_TYPE = { normal: 1, control: 3, added: 4 };
 
 function metadataOf(config: Config, { model, added_tokens }: Tokenizer): Record<string, MetadataValue> {
   const tokens: string[] = [];
   for (const [token, id] of Object.entries(model.vocab)) tokens[id] = token;
+  for (const { id, content } of added_tokens) tokens[id] = content;
   const types = new Int32Array(tokens.length).fill(TOKEN_TYPE.normal);
-  for (const { id } of added_tokens) types[id] = TOKEN_TYPE.control;
+  for (const { id, special } of added_tokens) types[id] = special ? TOKEN_TYPE.control : TOKEN_TYPE.added;
   return {
-    'general.architecture': 'llama',
-    'llama.block_count': config.num_hidden_layers,
-    'llama.context_length': config.max_position_embeddings,
-    'llama.embedding_length': config.hidden_size,
-    'llama.feed_forward_length': config.intermediate_size,
-    'llama.attention.head_count': config.num_attention_heads,
-    'llama.attention.head_count_kv': config.num_key_value_heads,
-    'llama.attention.layer_norm_rms_epsilon': { float: config.rms_norm_eps },
-    'llama.rope.freq_base': { float: config.rope_theta },
+    'general.architecture': 'smollm3',
+    'smollm3.block_count': config.num_hidden_layers,
+    'smollm3.context_length': config.max_position_embeddings,
+    'smollm3.embedding_length': config.hidden_size,
+    'smollm3.feed_forward_length': config.intermediate_size,
+    'smollm3.attention.head_count': config.num_attention_heads,
+    'smollm3.attention.head_count_kv': config.num_key_value_heads,
+    'smollm3.attention.layer_norm_rms_epsilon': { float: config.rms_norm_eps },
+    'smollm3.rope.freq_base': { float: config.rope_theta },
     'tokenizer.ggml.model': 'gpt2',
-    'tokenizer.ggml.pre': 'smollm',
+    'tokenizer.ggml.pre': 'llama-bpe',
     'tokenizer.ggml.tokens': tokens,
     'tokenizer.ggml.token_type': types,
-    'tokenizer.ggml.merges': model.merges,
+    'tokenizer.ggml.merges': model.merges.map((pair) => pair.join(' ')),
     'tokenizer.ggml.bos_token_id': config.bos_token_id,
     'tokenizer.ggml.eos_token_id': config.eos_token_id,
     'tokenizer.ggml.add_bos_token': false,
   };
 }
 
-async function readBytes(file: FileHandle, start: number, length: number): Promise<Buffer> {
+async function readBytes(path: string, start: number, length: number): Promise<Buffer> {
+  await using file = await open(path);
   return (await file.read(Buffer.alloc(length), 0, length, start)).buffer;
 }
 
-async function listTensors(source: FileHandle): Promise<SourceTensor[]> {
-  const length = Number((await readBytes(source, 0, 8)).readBigUInt64LE());
+async function listTensors(shard: string): Promise<SourceTensor[]> {
+  const length = Number((await readBytes(shard, 0, 8)).readBigUInt64LE());
   const { __metadata__: _, ...index }: Record<string, { shape: number[]; data_offsets: [number, number] }> = JSON.parse(
-    String(await readBytes(source, 8, length)),
+    String(await readBytes(shard, 8, length)),
   );
   return Object.entries(index).map(
     ([
@@ -91,10 +95,10 @@ async function listTensors(source: FileHandle): Promise<SourceTensor[]> {
     ]) => {
       const name = Object.entries(TENSOR_NAMES).reduce((text, [from, to]) => text.replace(from, to), sourceName);
       const sourceBytes = end - start;
-      // llama.cpp wants vectors as 32-bit floats, and the embeddings suffer most from rounding.
-      const encoding = shape.length === 1 ? F32 : name.startsWith('token_embd') ? Q8_0 : Q4_0;
+      // llama.cpp wants vectors as 32-bit floats, and the embeddings, keys and values suffer most from rounding.
+      const encoding = shape.length === 1 ? F32 : /token_embd|attn_[kv]\./.test(name) ? Q8_0 : Q4_0;
       const bytes = (sourceBytes / 2) * encoding.bytesPerValue;
-      return { name, shape, type: encoding.type, encoding, bytes, start: 8 + length + start, sourceBytes };
+      return { name, shape, type: encoding.type, encoding, bytes, shard, start: 8 + length + start, sourceBytes };
     },
   );
 }
@@ -123,19 +127,15 @@ function pairRotaryRows(matrix: Buffer, rows: number, headSize: number): Buffer 
 export async function convertToGguf(folder: string, path: string): Promise<void> {
   const config: Config = JSON.parse(await readFile(join(folder, 'config.json'), 'utf8'));
   const tokenizer: Tokenizer = JSON.parse(await readFile(join(folder, 'tokenizer.json'), 'utf8'));
-  const [source, target] = await Promise.all([open(join(folder, 'model.safetensors')), open(path, 'w')]);
-  try {
-    const tensors = await listTensors(source);
-    await target.appendFile(ggufHeader(metadataOf(config, tokenizer), tensors));
-    for (const { name, shape, encoding, start, sourceBytes } of tensors) {
-      let data = await readBytes(source, start, sourceBytes);
-      if (/attn_[qk]\./.test(name))
-        data = pairRotaryRows(data, shape[0] ?? 0, config.hidden_size / config.num_attention_heads);
-      const encoded = encoding.encode(widen(data));
-      await target.appendFile(Buffer.from(encoded));
-      await target.appendFile(padding(encoded.byteLength));
-    }
-  } finally {
-    await Promise.all([source.close(), target.close()]);
+  const tensors = (await Promise.all(SHARDS.map((name) => listTensors(join(folder, name))))).flat();
+  await using target = await open(path, 'w');
+  await target.appendFile(ggufHeader(metadataOf(config, tokenizer), tensors));
+  for (const { name, shape, encoding, shard, start, sourceBytes } of tensors) {
+    let data = await readBytes(shard, start, sourceBytes);
+    if (/attn_[qk]\./.test(name))
+      data = pairRotaryRows(data, shape[0] ?? 0, config.hidden_size / config.num_attention_heads);
+    const encoded = encoding.encode(widen(data));
+    await target.appendFile(Buffer.from(encoded));
+    await target.appendFile(padding(encoded.byteLength));
   }
 }

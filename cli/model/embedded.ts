@@ -3,6 +3,7 @@ import { serve } from '@hono/node-server';
 import getPort from 'get-port';
 import type { ModelEndpoint } from '../browser/extension.ts';
 import { completionsApp } from './completions.ts';
+import { ownDialect } from './dialect.ts';
 import { llamaCpp } from './llama-cpp.ts';
 import { obtainModel, weightsPath } from './weights.ts';
 
@@ -14,11 +15,11 @@ export async function startEmbeddedModel(): Promise<ModelEndpoint> {
   const load = await llamaCpp();
   const chosen = await obtainModel();
   const { name, contextTokens } = chosen;
-  const { model, sequence } = await load(weightsPath(chosen), contextTokens);
-  const template = chosen.template ?? model.fileInfo.metadata.tokenizer.chat_template ?? '';
+  const loaded = await load(weightsPath(chosen), contextTokens);
+  const dialect = chosen.dialect ?? ownDialect(loaded.model.fileInfo.metadata.tokenizer.chat_template ?? '');
   // Any web page can reach a loopback port, so the server takes a key.
   const apiKey = crypto.randomUUID();
-  const { fetch } = completionsApp({ name, apiKey, template, contextTokens, model, sequence });
+  const { fetch } = completionsApp({ name, apiKey, dialect, contextTokens, ...loaded });
   const port = await getPort({ port: USUAL_PORT, host: '127.0.0.1' });
   await once(serve({ fetch, port, hostname: '127.0.0.1', overrideGlobalObjects: false }).unref(), 'listening');
   return { baseUrl: `http://127.0.0.1:${port}/v1`, model: name, apiKey };

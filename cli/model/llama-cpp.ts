@@ -21,7 +21,11 @@ const BUILDS: Record<string, string> = {
 
 /** What we use of node-llama-cpp, which is installed only for those who need the embedded model. */
 interface Library {
-  getLlama(options: object): Promise<{ loadModel(options: { modelPath: string }): Promise<LoadedModel> }>;
+  getLlama(options: object): Promise<{
+    loadModel(options: { modelPath: string }): Promise<LoadedModel>;
+    createGrammar(options: { grammar: string }): Promise<object>;
+  }>;
+  LlamaGrammarEvaluationState: new (options: { model: LoadedModel; grammar: object }) => object;
 }
 
 export interface LoadedModel {
@@ -36,7 +40,7 @@ export interface Sequence {
   /** Keeps the start that the context shares with `tokens`, and drops the rest. */
   adaptStateToTokens(tokens: number[], allowShift: boolean): Promise<void>;
   evaluateWithoutGeneratingNewTokens(tokens: number[]): Promise<void>;
-  evaluate(tokens: number[], options: { temperature: number }): AsyncIterable<number>;
+  evaluate(tokens: number[], options: { temperature: number; grammarEvaluationState?: object }): AsyncIterable<number>;
 }
 
 async function install(build: string): Promise<void> {
@@ -51,7 +55,14 @@ async function install(build: string): Promise<void> {
   });
 }
 
-type Load = (modelPath: string, contextSize: number) => Promise<{ model: LoadedModel; sequence: Sequence }>;
+export interface Loaded {
+  model: LoadedModel;
+  sequence: Sequence;
+  /** What holds one reply to a GBNF grammar. */
+  constrain(grammar: string): Promise<object>;
+}
+
+type Load = (modelPath: string, contextSize: number) => Promise<Loaded>;
 
 /** llama.cpp, as a function that loads a GGUF file. It picks the fastest build that this processor can run. */
 export async function llamaCpp(): Promise<Load> {
@@ -68,6 +79,8 @@ export async function llamaCpp(): Promise<Load> {
     const threads = Math.min(availableParallelism(), MAX_THREADS);
     // On a processor, flash attention slows each written token.
     const context = await model.createContext({ contextSize, threads, flashAttention: gpu !== false });
-    return { model, sequence: context.getSequence() };
+    const constrain = async (grammar: string): Promise<object> =>
+      new library.LlamaGrammarEvaluationState({ model, grammar: await llama.createGrammar({ grammar }) });
+    return { model, sequence: context.getSequence(), constrain };
   };
 }

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { toProblem } from '../../lib/domain/failure.ts';
 import { HOME } from '../paths.ts';
 import { convertToGguf, SOURCE_FILES } from './convert.ts';
+import type { Dialect } from './dialect.ts';
 import { download } from './download.ts';
-import { SMOLLM2_TEMPLATE } from './smollm2-template.ts';
+import { GUIDED_CALLS } from './guided-calls.ts';
 
 export interface EmbeddedModel {
   name: string;
@@ -13,7 +14,8 @@ export interface EmbeddedModel {
   /** Absent when the repository holds safetensors, which are converted. */
   gguf?: string;
   contextTokens: number;
-  template?: string;
+  /** Absent when the model's own chat template will do. */
+  dialect?: Dialect;
 }
 
 /** Best first, all under Apache-2.0. The first calls tools well and does not think aloud, which suits a CPU. */
@@ -25,10 +27,10 @@ const MODELS: EmbeddedModel[] = [
     contextTokens: 16_384,
   },
   {
-    name: 'SmolLM2-1.7B-Instruct',
-    repository: 'HuggingFaceTB/SmolLM2-1.7B-Instruct',
-    contextTokens: 8192,
-    template: SMOLLM2_TEMPLATE,
+    name: 'SmolLM3-3B',
+    repository: 'HuggingFaceTB/SmolLM3-3B',
+    contextTokens: 16_384,
+    dialect: GUIDED_CALLS,
   },
 ];
 

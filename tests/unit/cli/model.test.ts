@@ -51,16 +51,18 @@ test('an interrupted download goes on where it stopped, and happens once', async
   expect([await readFile(path, 'utf8'), hub.received.length]).toEqual(['abcdef', 1]);
 });
 
-test("conversion renames tensors, quantizes matrices and pairs each head's rotary rows", async () => {
+test("conversion joins shards, renames tensors, quantizes matrices and pairs each head's rotary rows", async () => {
   const path = await folder();
-  const index = JSON.stringify({
-    'model.layers.0.self_attn.q_proj.weight': { shape: [4, 32], data_offsets: [0, 256] },
-    'model.norm.weight': { shape: [1], data_offsets: [256, 258] },
-  });
+  async function writeShard(number, name, shape, values) {
+    const index = JSON.stringify({ [name]: { shape, data_offsets: [0, 2 * values.length] } });
+    const parts = [BigUint64Array.of(BigInt(index.length)).buffer, index, Uint16Array.from(values).buffer];
+    const bytes = Buffer.concat(parts.map((part) => Buffer.from(part)));
+    await writeFile(join(path, `model-0000${number}-of-00002.safetensors`), bytes);
+  }
   // As bfloat16, the rows hold 127, 254, 508 and 1016.
   const rows = [0x42fe, 0x437e, 0x43fe, 0x447e].flatMap((value) => Array(32).fill(value));
-  const parts = [BigUint64Array.of(BigInt(index.length)).buffer, index, Uint16Array.of(...rows, 0x3fc0).buffer];
-  await writeFile(join(path, 'model.safetensors'), Buffer.concat(parts.map((part) => Buffer.from(part))));
+  await writeShard(1, 'model.layers.0.self_attn.q_proj.weight', [4, 32], rows);
+  await writeShard(2, 'model.norm.weight', [1], [0x3fc0]);
   const counts = [
     'intermediate_size',
     'max_position_embeddings',
@@ -76,12 +78,12 @@ test("conversion renames tensors, quantizes matrices and pairs each head's rotar
   );
   await writeFile(
     join(path, 'tokenizer.json'),
-    JSON.stringify({ added_tokens: [], model: { vocab: { a: 0 }, merges: [] } }),
+    JSON.stringify({ added_tokens: [{ id: 1, content: '<end>' }], model: { vocab: { a: 0 }, merges: [['a', 'a']] } }),
   );
   await convertToGguf(path, join(path, 'out.gguf'));
 
   const file = await readFile(join(path, 'out.gguf'));
-  expect(file.toString('latin1')).toMatch(/^GGUF.*blk\.0\.attn_q\.weight.*output_norm\.weight/s);
+  expect(file.toString('latin1')).toMatch(/^GGUF.*<end>.*a a.*blk\.0\.attn_q\.weight.*output_norm\.weight/s);
   const blocks = new DataView(Uint8Array.from(file.subarray(-128)).buffer);
   expect([0, 18, 36, 54].map((at) => blocks.getFloat16(at, true) * ((blocks.getUint8(at + 2) & 15) - 8))).toEqual([
     127, 508, 254, 1016,

@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { GUIDED_CALLS } from '../../../cli/model/guided-calls.ts';
+
+const tools = ['navigate', 'list_operations', 'run_script', 'set_field'].map((name) => ({ function: { name } }));
+const asked = [
+  { role: 'system', content: 'Be brief.' },
+  { role: 'user', content: '<screen>\n{}\n</screen>\nWhy?' },
+];
+const round = (content, name = 'navigate') => [
+  { role: 'assistant', tool_calls: [{ function: { name, arguments: '{}' } }] },
+  { role: 'tool', content },
+];
+const turn = (...messages) => GUIDED_CALLS({ messages: [...asked, ...messages], tools });
+const choices = (...messages) => /^root ::= (.*)/.exec(turn(...messages).grammar)[1];
+
+test('the small model hears only of the tools that it can use and the run offers', () => {
+  const { prompt, grammar } = turn();
+  expect(prompt).toMatch(/\nnavigate: .*"set_field"/s);
+  expect(prompt).not.toMatch(/run_script|\ncall_write_operation: /);
+  expect(grammar).toContain('("navigate" | "list_operations" | "set_field")');
+});
+
+test('it must go on after a mistake or a search, and must answer after six calls', () => {
+  const mistake = round('There is no operation');
+  expect(choices(...round('HTTP 200\n[]'))).toBe('call | answer');
+  expect(choices(...mistake)).toBe('call');
+  expect(choices(...round('3 matches.', 'list_operations'))).toBe('call');
+  expect(turn(...round('3 matches.', 'list_operations')).grammar).not.toContain('list_operations');
+  expect(choices(...Array(6).fill(mistake).flat())).toBe('answer');
+});
+
+test('asked to open something, it cannot answer before it has tried to', () => {
+  const open = { role: 'user', content: '<screen>\n{}\n</screen>\nOpen the newest run' };
+  const read = round('HTTP 200\n[]', 'call_read_operation');
+  expect(choices(open, ...read)).toBe('call');
+  expect(choices(open, ...read, ...round('The viewer role cannot open it.'))).toBe('call | answer');
+});
+
+test("beside an editor it gets the editor's tools alone, and reads the draft first", () => {
+  const offered = ['navigate', 'read_draft', 'set_persona'].map((name) => ({ function: { name } }));
+  const grammar = (...messages) => GUIDED_CALLS({ messages: [...asked, ...messages], tools: offered }).grammar;
+  expect(grammar()).toContain('("read_draft")');
+  expect(grammar(...round('{}', 'read_draft'))).toContain('("read_draft" | "set_persona")');
+});
+
+test.each([
+  ['Answer: Call: none', 'Call: none'],
+  ['Call: navigate {"open":{"a":"}"}}', '<tool_call>{"name":"navigate","arguments":{"open":{"a":"}"}}}</tool_call>'],
+])('%s is shown in parts that only add to each other', (written, whole) => {
+  const { show } = turn();
+  expect(show(written)).toBe(whole);
+  for (let end = 1; end <= written.length; end++)
+    expect(show(written.slice(0, end)).startsWith(show(written.slice(0, end - 1)))).toBe(true);
+});
+
+test('a request with no tools, such as a summary, is written freely', () => {
+  const { prompt, grammar, show } = GUIDED_CALLS({ messages: asked });
+  expect([grammar, show('So far')]).toEqual([undefined, 'So far']);
+  expect(prompt).not.toContain('courier');
+});
+
+test('each prompt starts with the one before it', () => {
+  const read = round('HTTP 200\n[]');
+  const next = [...read, { role: 'assistant', content: 'None.' }, { role: 'user', content: 'Sure?' }];
+  expect(turn(...read).prompt.startsWith(turn().prompt)).toBe(true);
+  expect(turn(...next).prompt.startsWith(turn(...read).prompt)).toBe(true);
+});
