@@ -1,25 +1,9 @@
 import { describeOperation as describe } from '../catalog/describe.ts';
-import type { Operation } from '../catalog/operation.ts';
-import { shapeOf } from '../catalog/schema.ts';
-import { isForbidden } from '../connections/console/calls/boundaries.ts';
 import { requireOperation } from '../connections/console/calls/prepare-call.ts';
-import type { ConsoleSession } from '../connections/console/session.ts';
 import { Failure } from '../domain/failure.ts';
 import { z } from '../domain/zod.ts';
 import { defineTool, type ToolFactory } from './define-tool.ts';
-import { whyUnusable } from './usable-operations.ts';
-
-/** A model that reads of a parameter tries it, and the call would only be refused. */
-function withoutForbidden(session: ConsoleSession, operation: Operation): Operation {
-  const parameters = operation.parameters.filter(({ name }) => !isForbidden(session, name));
-  const { body } = operation;
-  if (!body) return { ...operation, parameters };
-  const { properties, required, keywords } = shapeOf(session.catalog.document, body.schema);
-  const allowed = [...properties].filter(([name]) => !isForbidden(session, name));
-  if (allowed.length === properties.size) return { ...operation, parameters };
-  const schema = { ...keywords, type: 'object', properties: Object.fromEntries(allowed), required: [...required] };
-  return { ...operation, parameters, body: { ...body, schema } };
-}
+import { whyUnusable, withoutForbidden } from './usable-operations.ts';
 
 export const describeOperation: ToolFactory = (context) =>
   defineTool({

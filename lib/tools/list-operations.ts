@@ -1,3 +1,4 @@
+import { argumentNames } from '../catalog/description/argument-names.ts';
 import { brief } from '../catalog/description/brief.ts';
 import type { Operation } from '../catalog/operation.ts';
 import { listNames } from '../catalog/results/fields.ts';
@@ -8,8 +9,10 @@ import { toProblem } from '../domain/failure.ts';
 import { z } from '../domain/zod.ts';
 import { defineTool, type ToolContext, type ToolFactory } from './define-tool.ts';
 import { searchConsole, searchIntegration } from './integrations/search-connections.ts';
+import { withoutForbidden } from './usable-operations.ts';
 
 const SHOWN_FOR_QUERY = 10;
+const SHOWN_WITH_ARGUMENTS = 3;
 const SHOWN_FOR_BROWSING = 30;
 const SHOWN_PER_INTEGRATION = 5;
 const SHOWN_TAGS = 60;
@@ -34,21 +37,27 @@ function overview(operations: readonly Operation[]): string {
   return `There are ${operations.length} operations. Give a query such as "cancel run"${choice}.`;
 }
 
-function listing(found: readonly Operation[], shown: number): string {
+type Detail = (operation: Operation) => string;
+
+function listing(found: readonly Operation[], shown: number, detail?: Detail): string {
   const count = `${found.length} ${found.length === 1 ? 'match' : 'matches'}`;
   const heading =
     shown > 0 && found.length > shown ? `${count}; the first ${shown}. Narrow with query, tag or kind.` : `${count}.`;
-  return [heading, ...found.slice(0, shown).map(lineFor)].join('\n');
+  const lines = found
+    .slice(0, shown)
+    .map((one, rank) => lineFor(one) + (detail && rank < SHOWN_WITH_ARGUMENTS ? detail(one) : ''));
+  return [heading, ...lines].join('\n');
 }
 
 async function answerFrom(
   search: (request: SearchRequest) => Operation[] | Promise<Operation[]>,
   request: SearchRequest,
+  detail?: Detail,
 ): Promise<string> {
   const found = await search(request);
   if (found.length === 0) return `Nothing matches. ${overview(await search({}))}`;
   if (!request.query && !request.tag && found.length > SHOWN_FOR_BROWSING) return overview(found);
-  return listing(found, request.query ? SHOWN_FOR_QUERY : SHOWN_FOR_BROWSING);
+  return request.query ? listing(found, SHOWN_FOR_QUERY, detail) : listing(found, SHOWN_FOR_BROWSING);
 }
 
 /** Scores from different catalogs cannot be compared, so each connection's best few follow under its name. */
@@ -91,8 +100,10 @@ export const listOperations: ToolFactory = (context) => {
         return { result: { status: 'done', title: `${named.name}: ${title}`, output } };
       }
       const request = { query, tag, kind, screenTag: context.pointer?.tag };
-      let output = await answerFrom((own) => searchConsole(context, own), request);
-      if (context.session.installation.writeMode === 'read_only' && kind !== 'read')
+      const { session } = context;
+      const detail: Detail = (one) => argumentNames(session.catalog.document, withoutForbidden(session, one));
+      let output = await answerFrom((own) => searchConsole(context, own), request, detail);
+      if (session.installation.writeMode === 'read_only' && kind !== 'read')
         output += '\nThis console is set to read only.';
       const elsewhere = await Promise.all(others.map((other) => alsoIn(other, context, { query, tag, kind }, signal)));
       return { result: { status: 'done', title, output: output + elsewhere.join('') } };

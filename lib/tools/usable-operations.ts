@@ -1,4 +1,7 @@
 import type { Operation } from '../catalog/operation.ts';
+import { shapeOf } from '../catalog/schema.ts';
+import { isForbidden } from '../connections/console/calls/boundaries.ts';
+import type { ConsoleSession } from '../connections/console/session.ts';
 import { allowsRole, ruleFor } from '../profiles/rules.ts';
 import type { ToolContext } from './define-tool.ts';
 
@@ -9,4 +12,16 @@ export function whyUnusable({ session, identity }: ToolContext, operation: Opera
   }
   const isAllowed = allowsRole(ruleFor(session.profile, operation), identity.role);
   return isAllowed ? undefined : `the ${identity.role} role cannot use it`;
+}
+
+/** A model that reads of a parameter tries it, and the call would only be refused. */
+export function withoutForbidden(session: ConsoleSession, operation: Operation): Operation {
+  const parameters = operation.parameters.filter(({ name }) => !isForbidden(session, name));
+  const { body } = operation;
+  if (!body) return { ...operation, parameters };
+  const { properties, required, keywords } = shapeOf(session.catalog.document, body.schema);
+  const allowed = [...properties].filter(([name]) => !isForbidden(session, name));
+  if (allowed.length === properties.size) return { ...operation, parameters };
+  const schema = { ...keywords, type: 'object', properties: Object.fromEntries(allowed), required: [...required] };
+  return { ...operation, parameters, body: { ...body, schema } };
 }

@@ -93,7 +93,10 @@ export const STUDIO_QUESTIONS = [
     kind: 'find',
     at: screen('agents'),
     ask: 'What skills does my customer-support-bot have attached?',
-    checks: ({ reply }, { project }) => namesExactly(reply, supportBot(project).skills, ids(project.skills)),
+    checks: ({ reply }, { project }) => ({
+      ...namesExactly(reply, supportBot(project).skills, ids(project.skills)),
+      'calls no knowledge base a skill': saysNone(reply, ids(project.knowledgeBases)) || /knowledge/i.test(reply),
+    }),
   },
   {
     id: 'studio-attached-knowledge',

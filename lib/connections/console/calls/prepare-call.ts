@@ -14,7 +14,10 @@ import { linksIn } from './links.ts';
 
 export type OperationCall = { operationId: string; select?: string } & JsonObject;
 
-const FORBIDDEN_NOTE = 'The console does not let this person do that. Tell them so, and do not look for another way.';
+const STATUS_NOTES: Record<number, string> = {
+  403: 'The console does not let this person do that. Tell them so, and do not look for another way.',
+  404: 'If an id was a guess, list its kind to find the right one.',
+};
 
 /** A hidden operation gets the same answer as one that does not exist. */
 function requireRoute({ catalog, profile }: ConsoleSession, idOrRoute: string, role?: string): ResolvedRoute {
@@ -48,7 +51,7 @@ export function prepareCall(reach: Reach, kind: 'read' | 'write', input: Operati
       const output = [
         httpStatus && `HTTP ${httpStatus}`,
         shapeResult(data, { operation, call, ...shaping }),
-        httpStatus === 403 && FORBIDDEN_NOTE,
+        httpStatus && STATUS_NOTES[httpStatus],
         isDryRun && 'This was a dry run. Nothing has changed.',
       ]
         .filter(Boolean)
