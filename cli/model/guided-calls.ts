@@ -55,6 +55,16 @@ function choiceAfter([question, ...since]: ChatMessage[], called: string[]): str
   return owesMove || UNFINISHED.test(since.at(-1)?.content ?? '') ? 'call' : 'call | answer';
 }
 
+/** Told of the nearest routes and back from a search, a small model still repeats the route that it made up. */
+function inputRule(name: string, sinceAsked: ChatMessage[], called: string[]): string {
+  const text = sinceAsked.map(({ content }) => content).join('\n');
+  const kind = /^call_(read|write)_operation$/.exec(name)?.[1];
+  const listed = [...text.matchAll(/^(read|write) ([A-Z]+ \/[\w/{}.-]*)/gm)].filter((line) => line[1] === kind);
+  if (listed.length === 0 || !text.includes('The nearest: ') || !called.includes('list_operations')) return 'object';
+  const routes = new Set(listed.map(([, , route]) => `"${route?.replace(/\{[^}]*\}/g, '" segment "')}"`));
+  return String.raw`"{\"operationId\":\"" (${[...routes].join(' | ')}) "\"" ("," pair)* "}"`;
+}
+
 function grammarFor(names: string[], messages: ChatMessage[]): string {
   const sinceAsked = messages.slice(messages.findLastIndex(({ role }) => role === 'user'));
   const called = sinceAsked.flatMap(({ tool_calls = [] }) => tool_calls.map((call) => call.function.name));
@@ -64,7 +74,8 @@ function grammarFor(names: string[], messages: ChatMessage[]): string {
     : names.filter((name) => name !== 'list_operations' || name !== called.at(-1));
   return String.raw`root ::= ${choiceAfter(sinceAsked, called)}
 answer ::= "${ANSWER}" .+
-call ::= "${CALL}" (${callable.map((name) => JSON.stringify(name)).join(' | ')}) " " object
+call ::= "${CALL}" (${callable.map((name) => `"${name} " ${inputRule(name, sinceAsked, called)}`).join(' | ')})
+segment ::= [^/"{} ?]+
 object ::= "{" (pair ("," " "? pair)*)? "}"
 pair ::= string ":" " "? value
 value ::= object | "[" (value ("," " "? value)*)? "]" | string | number | "true" | "false" | "null"

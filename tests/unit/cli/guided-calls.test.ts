@@ -17,7 +17,7 @@ test('the small model hears only of the tools that it can use and the run offers
   const { prompt, grammar } = turn();
   expect(prompt).toMatch(/\nnavigate: .*"set_field"/s);
   expect(prompt).not.toMatch(/run_script|\ncall_write_operation: /);
-  expect(grammar).toContain('("navigate" | "list_operations" | "set_field")');
+  expect(grammar).toContain('("navigate " object | "list_operations " object | "set_field " object)');
 });
 
 test('it must go on after a mistake or a search, and must answer after six calls', () => {
@@ -36,11 +36,20 @@ test('asked to open something, it cannot answer before it has tried to', () => {
   expect(choices(open, ...read, ...round('The viewer role cannot open it.'))).toBe('call | answer');
 });
 
+test('after a made-up route and a search, it may only call a route that was listed', () => {
+  const grammar = (...messages) =>
+    GUIDED_CALLS({ messages: [...asked, ...messages], tools: [{ function: { name: 'call_read_operation' } }] }).grammar;
+  const mistake = round('There is no operation "GET /x". The nearest: GET /runs.');
+  const search = round('2 matches.\nread GET /runs/{id}/logs: Logs\nwrite DELETE /runs', 'list_operations');
+  expect(grammar(...search)).toContain('"call_read_operation " object');
+  expect(grammar(...mistake, ...search)).toContain('("GET /runs/" segment "/logs")');
+});
+
 test("beside an editor it gets the editor's tools alone, and reads the draft first", () => {
   const offered = ['navigate', 'read_draft', 'set_persona'].map((name) => ({ function: { name } }));
   const grammar = (...messages) => GUIDED_CALLS({ messages: [...asked, ...messages], tools: offered }).grammar;
-  expect(grammar()).toContain('("read_draft")');
-  expect(grammar(...round('{}', 'read_draft'))).toContain('("read_draft" | "set_persona")');
+  expect(grammar()).toContain('("read_draft " object)');
+  expect(grammar(...round('{}', 'read_draft'))).toContain('("read_draft " object | "set_persona " object)');
 });
 
 test.each([
