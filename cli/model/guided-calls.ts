@@ -17,7 +17,7 @@ const READ_DRAFT = 'read_draft';
 const MAX_CALLS = 6;
 const REMINDER_LENGTH = 400;
 const ASKS_TO_MOVE = /^(open|take me|go to)\b/i;
-const MAY_ASK_TO_MOVE = /^(show|open|take me|go to)\b/i;
+const ASKS_TO_SEE = /^show\b/i;
 const ACTS = ['navigate', 'call_write_operation'];
 
 const SYSTEM = '## Metadata\n\nReasoning Mode: /no_think\n\n## Custom Instructions\n\n';
@@ -39,28 +39,30 @@ function conversation(messages: ChatMessage[]): string {
         const lines = calls.map(({ function: call }) => `${CALL}${call.name} ${call.arguments}`);
         return `${ASSISTANT}${lines.join('\n') || ANSWER + text}<|im_end|>\n`;
       }
-      question = questionIn({ role, content }).slice(0, REMINDER_LENGTH);
-      if (MAY_ASK_TO_MOVE.test(question)) question += ' (Once you have its id, call navigate.)';
+      question = questionIn(text).slice(0, REMINDER_LENGTH);
+      if (ASKS_TO_MOVE.test(question) || ASKS_TO_SEE.test(question))
+        question += ' (Once you have its id, call navigate.)';
       return turn(role, text);
     })
     .join('');
 }
 
-const questionIn = (message?: ChatMessage): string => message?.content?.split('</screen>\n').at(-1) ?? '';
+const questionIn = (text?: string | null): string => text?.split('</screen>\n').at(-1) ?? '';
 
 /** Left the choice, a small model explains its mistake, or says "Opened" with the screen unmoved. */
 function choiceAfter([question, ...since]: ChatMessage[], called: string[]): string {
   if (called.length >= MAX_CALLS) return 'answer';
-  const owesMove = ASKS_TO_MOVE.test(questionIn(question)) && !called.some((name) => ACTS.includes(name));
+  const owesMove = ASKS_TO_MOVE.test(questionIn(question?.content)) && !called.some((name) => ACTS.includes(name));
   return owesMove || UNFINISHED.test(since.at(-1)?.content ?? '') ? 'call' : 'call | answer';
 }
 
 /** Told of the nearest routes and back from a search, a small model still repeats the route that it made up. */
 function inputRule(name: string, sinceAsked: ChatMessage[], called: string[]): string {
-  const text = sinceAsked.map(({ content }) => content).join('\n');
   const kind = /^call_(read|write)_operation$/.exec(name)?.[1];
+  if (!kind || !called.includes('list_operations')) return 'object';
+  const text = sinceAsked.map(({ content }) => content).join('\n');
   const listed = [...text.matchAll(/^(read|write) ([A-Z]+ \/[\w/{}.-]*)/gm)].filter((line) => line[1] === kind);
-  if (listed.length === 0 || !text.includes('The nearest: ') || !called.includes('list_operations')) return 'object';
+  if (listed.length === 0 || !text.includes('The nearest: ')) return 'object';
   const routes = new Set(listed.map(([, , route]) => `"${route?.replace(/\{[^}]*\}/g, '" segment "')}"`));
   return String.raw`"{\"operationId\":\"" (${[...routes].join(' | ')}) "\"" ("," pair)* "}"`;
 }
