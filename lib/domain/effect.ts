@@ -88,6 +88,10 @@ export interface Outcome {
   total?: number;
   /** The next page, where response headers give it. `false` when they say that there is none. */
   next?: Partial<Record<'link' | 'page' | 'offset' | 'cursor', string>> | false;
+  /** The `Location` of a success, as an absolute address: what was made, or where to follow work that was accepted. */
+  location?: string;
+  /** The other response headers that the operation's document declares, such as `etag`, by lower-case name. */
+  headers?: Record<string, string>;
   /** Names of fields in `data` that its schema or profile calls secret. */
   secretFields?: readonly string[];
 }

@@ -32,7 +32,9 @@ export function openChannel(connections: readonly Connection[], approvals: Appro
     // Nothing may fail between a write and its result.
     if (effect.access !== 'read') await known;
     const [values, outcome] = await Promise.all([known, connection.send(effect, signal, secrets)]);
-    return { ...outcome, data: redact(outcome.data, { fields: outcome.secretFields, values }) };
+    const { location, headers } = outcome;
+    const inHeaders = redact({ ...(location && { location }), ...(headers && { headers }) }, { values }) as object;
+    return { ...outcome, ...inHeaders, data: redact(outcome.data, { fields: outcome.secretFields, values }) };
   }
 
   async function read(effect: Effect): Promise<Outcome> {

@@ -42,7 +42,7 @@ async function signInHasEnded(site: Site, isRead: boolean): Promise<boolean> {
   return answer !== undefined && (saysSignedOut(site, answer) || leadsToSignIn(answer));
 }
 
-function outcomeOf(answer: Answer, isRead: boolean): Outcome {
+function outcomeOf(answer: Answer, url: string, isRead: boolean): Outcome {
   const { status: httpStatus, headers } = answer;
   if (httpStatus === 0) {
     return {
@@ -55,12 +55,15 @@ function outcomeOf(answer: Answer, isRead: boolean): Outcome {
   const failure = !isRead && (httpStatus === 502 || httpStatus === 504) ? 'unknown' : 'failed';
   const count = headers.get('x-total-count') ?? headers.get('x-total') ?? '';
   const next = nextInHeaders(headers);
+  const named = answer.ok && headers.get('location');
+  const location = named && URL.parse(named, url)?.href;
   return {
     status: answer.ok ? 'done' : failure,
     httpStatus,
     data,
     ...(/^\d+$/.test(count) && { total: Number(count) }),
     ...(next !== undefined && { next }),
+    ...(location && { location }),
   };
 }
 
@@ -100,5 +103,5 @@ export async function sendRequest(
     throw signedOut(site);
   }
   if (isRead && request.method === 'GET' && answer.ok && !leadsToSignIn(answer)) witnesses.set(id, url);
-  return outcomeOf(answer, isRead);
+  return outcomeOf(answer, url, isRead);
 }

@@ -110,3 +110,8 @@ test("a list's true count is taken from its header", async () => {
   const { send } = await start({ '/jobs': status(200, { 'x-total-count': '412' }) });
   expect((await send('GET', '/jobs')).total).toBe(412);
 });
+
+test('the address of what a write made is taken from its header', async () => {
+  const { site, send } = await start({ '/jobs': status(201, { location: 'jobs/7' }) });
+  expect((await send('POST', '/jobs')).location).toBe(`${site.url}/jobs/7`);
+});
