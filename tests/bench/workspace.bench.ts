@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
+import { pagingOf } from '../../lib/catalog/pages/next-page.ts';
 import { redact } from '../../lib/gate/redact.ts';
 import { createMask } from '../../lib/workspace/masking.ts';
-import { pagingOf } from '../../lib/workspace/pages/next-page.ts';
 import { savePages } from '../../lib/workspace/pages/save-pages.ts';
 import { runJob } from '../support/jobs-in-node.ts';
 

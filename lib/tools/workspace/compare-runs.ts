@@ -1,10 +1,10 @@
+import { type Call, type ConsoleRead, dataOf } from '../../catalog/pages/console-read.ts';
+import { followPages } from '../../catalog/pages/follow-pages.ts';
 import { findList } from '../../catalog/results/find-list.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { PreparedEffect, ToolResult } from '../../domain/tool.ts';
 import { z } from '../../domain/zod.ts';
 import type { RunsProfile } from '../../profiles/schema/runs.ts';
-import { type Call, type ConsoleRead, dataOf } from '../../workspace/console-read.ts';
-import { followPages } from '../../workspace/pages/follow-pages.ts';
 import { describeComparison, type WholeRun } from '../../workspace/runs/comparison.ts';
 import { fillCall, type GivenCall, logOf, nameRun } from '../../workspace/runs/console-runs.ts';
 import { linksOf } from '../../workspace/runs/triage.ts';

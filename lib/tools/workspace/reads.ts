@@ -1,11 +1,11 @@
 import type { CallArguments } from '../../catalog/operation.ts';
+import { type Call, type ConsoleRead, patiently } from '../../catalog/pages/console-read.ts';
+import { type Paging, pagingOf, withLargePages } from '../../catalog/pages/next-page.ts';
 import type { Reach } from '../../connections/console/calls/boundaries.ts';
 import { consoleEffect } from '../../connections/console/calls/console-effect.ts';
 import { prepareCall, requireOperation } from '../../connections/console/calls/prepare-call.ts';
 import type { Effect, GateRead } from '../../domain/effect.ts';
 import { z } from '../../domain/zod.ts';
-import { type Call, type ConsoleRead, patiently } from '../../workspace/console-read.ts';
-import { type Paging, pagingOf, withLargePages } from '../../workspace/pages/next-page.ts';
 import type { GivenCall } from '../../workspace/runs/console-runs.ts';
 import type { ToolContext } from '../define-tool.ts';
 

@@ -1,12 +1,12 @@
+import { dataOf } from '../../catalog/pages/console-read.ts';
+import { followPages, type PageWalk, unreachableAfter } from '../../catalog/pages/follow-pages.ts';
 import { findList } from '../../catalog/results/find-list.ts';
 import { applySelect, outline } from '../../catalog/results/select.ts';
 import { Failure } from '../../domain/failure.ts';
 import { MAX_FILE_BYTES, MEGABYTE, type NewFile, sizeInWords } from '../../domain/files/file.ts';
 import { startWithinTokens } from '../../domain/tokens.ts';
-import { dataOf } from '../console-read.ts';
 import type { Mask } from '../masking.ts';
 import { dataFile, RowsFile } from '../new-file.ts';
-import { followPages, type PageWalk, unreachableAfter } from './follow-pages.ts';
 
 const MAX_ROWS = 200_000;
 /** Leaves room for the page that passes it. */

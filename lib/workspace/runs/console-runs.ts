@@ -1,3 +1,4 @@
+import type { Call } from '../../catalog/pages/console-read.ts';
 import { valueAt } from '../../catalog/results/fields.ts';
 import { logLinesOf } from '../../catalog/results/shape.ts';
 import type { Reach } from '../../connections/console/calls/boundaries.ts';
@@ -7,7 +8,6 @@ import { ruleFor } from '../../profiles/rules.ts';
 import type { CallTemplate } from '../../profiles/schema/rule.ts';
 import type { RunsProfile } from '../../profiles/schema/runs.ts';
 import { linkPath } from '../../profiles/screens.ts';
-import type { Call } from '../console-read.ts';
 
 export type GivenCall = { operationId: string } & JsonObject;
 

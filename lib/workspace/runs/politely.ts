@@ -1,4 +1,4 @@
-import { pause } from '../console-read.ts';
+import { pause } from '../../catalog/pages/console-read.ts';
 
 const AT_ONCE = 4;
 const PER_SECOND = 20;

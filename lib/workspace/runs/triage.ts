@@ -1,3 +1,5 @@
+import { type Call, dataOf } from '../../catalog/pages/console-read.ts';
+import { followPages, type PageWalk } from '../../catalog/pages/follow-pages.ts';
 import { findList } from '../../catalog/results/find-list.ts';
 import { toLogLines } from '../../catalog/results/log-lines.ts';
 import type { Reach } from '../../connections/console/calls/boundaries.ts';
@@ -5,8 +7,6 @@ import { complaintOf } from '../../domain/complaint.ts';
 import { Failure } from '../../domain/failure.ts';
 import { counted } from '../../domain/files/file.ts';
 import type { ToolResult } from '../../domain/tool.ts';
-import { type Call, dataOf } from '../console-read.ts';
-import { followPages, type PageWalk } from '../pages/follow-pages.ts';
 import { type FailedRun, groupByCause } from './causes.ts';
 import { logOf, nameRun, type RunName, rerunCalls } from './console-runs.ts';
 import { politely } from './politely.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { pagingOf } from '../../../lib/catalog/pages/next-page.ts';
 import { nextInHeaders } from '../../../lib/connections/console/next-in-headers.ts';
 import { createMask } from '../../../lib/workspace/masking.ts';
-import { pagingOf } from '../../../lib/workspace/pages/next-page.ts';
 import { savePages } from '../../../lib/workspace/pages/save-pages.ts';
 
 const ALL = Array.from({ length: 25 }, (_, id) => ({ id, owner: `role-${id % 2}` }));

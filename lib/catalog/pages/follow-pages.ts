@@ -1,8 +1,8 @@
-import { findList } from '../../catalog/results/find-list.ts';
 import type { Outcome } from '../../domain/effect.ts';
 import { counted } from '../../domain/files/file.ts';
 import { isJsonObject } from '../../domain/json.ts';
-import { type Call, type ConsoleRead, dataOf } from '../console-read.ts';
+import { findList } from '../results/find-list.ts';
+import { type Call, type ConsoleRead, dataOf } from './console-read.ts';
 import { countedPage, mayRepeatFirst, namedPage, type Paging } from './next-page.ts';
 
 const MAX_PAGES = 5000;

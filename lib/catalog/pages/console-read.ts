@@ -1,7 +1,7 @@
-import type { CallArguments, Operation } from '../catalog/operation.ts';
-import { complaintOf } from '../domain/complaint.ts';
-import type { Outcome } from '../domain/effect.ts';
-import { Failure } from '../domain/failure.ts';
+import { complaintOf } from '../../domain/complaint.ts';
+import type { Outcome } from '../../domain/effect.ts';
+import { Failure } from '../../domain/failure.ts';
+import type { CallArguments, Operation } from '../operation.ts';
 
 export interface Call {
   operation: Operation;

@@ -1,11 +1,11 @@
-import { acceptedBody, type CallArguments, type Catalog } from '../../catalog/operation.ts';
-import type { FoundList } from '../../catalog/results/find-list.ts';
-import { PAGING_NAMES } from '../../catalog/results/paging.ts';
-import { fieldsOf, shapeOf } from '../../catalog/schema.ts';
-import { phraseOf } from '../../catalog/words.ts';
 import type { Outcome } from '../../domain/effect.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
-import type { Call } from '../console-read.ts';
+import { acceptedBody, type CallArguments, type Catalog } from '../operation.ts';
+import type { FoundList } from '../results/find-list.ts';
+import { PAGING_NAMES } from '../results/paging.ts';
+import { fieldsOf, shapeOf } from '../schema.ts';
+import { phraseOf } from '../words.ts';
+import type { Call } from './console-read.ts';
 
 /** An argument of the operation that has to do with paging. */
 interface Knob {
