@@ -1,5 +1,6 @@
 import type { Operation } from '../lib/catalog/operation.ts';
 import { accessSchema } from '../lib/domain/effect.ts';
+import type { Uncovered } from '../lib/profiles/misfits.ts';
 
 export interface CatalogReport {
   title: string;
@@ -9,6 +10,8 @@ export interface CatalogReport {
   searches: { query: string; routes: string[] }[];
   descriptions: { id: string; text: string }[];
   warnings: string[];
+  /** Only with a profile. */
+  uncovered?: Uncovered[];
 }
 
 const MAX_PADDING = 72;
@@ -17,9 +20,9 @@ const MAX_WARNINGS = 10;
 /** A document's text must not drive the terminal. */
 export const printable = (text: string): string => text.replace(/(?!\n)\p{Cc}/gu, ' ');
 
-function table(operations: CatalogReport['operations']): string {
+function table(operations: { access: string; route: string; id: string }[], third = 'ID'): string {
   if (operations.length === 0) return 'No operations.';
-  const rows = [{ access: 'ACCESS', route: 'ROUTE', id: 'ID' }, ...operations];
+  const rows = [{ access: 'ACCESS', route: 'ROUTE', id: third }, ...operations];
   const width = rows.reduce((widest, { route }) => Math.max(widest, Math.min(route.length, MAX_PADDING)), 0);
   return rows
     .map(({ access, route, id }) => `${access.padEnd(7)}  ${route.padEnd(width)}  ${id === route ? '' : id}`.trimEnd())
@@ -27,7 +30,10 @@ function table(operations: CatalogReport['operations']): string {
 }
 
 /** The whole list is printed only when nothing else was asked for. */
-export function reportTables({ title, version, operations, searches, descriptions, warnings }: CatalogReport): string {
+export function reportTables(report: CatalogReport): string {
+  const { title, version, operations, searches, descriptions, warnings, uncovered = [] } = report;
+  const isWhole = searches.length + descriptions.length === 0;
+  const gaps = uncovered.map(({ fields = [], ...write }) => ({ ...write, id: fields.join(', ') }));
   const counts = accessSchema.options.map(
     (kind) => `${operations.filter(({ access }) => access === kind).length} ${kind}`,
   );
@@ -35,7 +41,10 @@ export function reportTables({ title, version, operations, searches, description
   const more = warnings.length > MAX_WARNINGS ? [`…and ${warnings.length - MAX_WARNINGS} more: see --json.`] : [];
   return [
     `${`${title || 'Untitled'} ${version}`.trim()}: ${operations.length} operations (${counts.join(', ')})`,
-    ...(searches.length + descriptions.length === 0 ? [table(operations)] : []),
+    ...(isWhole ? [table(operations)] : []),
+    ...(isWhole && gaps.length > 0
+      ? [`Writes that no rule covers\n${table(gaps, 'FIELDS THAT ITS RULE DOES NOT KNOW')}`]
+      : []),
     ...searches.map(({ query, routes }) => `Search: ${query}\n${table(found(routes))}`),
     ...descriptions.map(({ text }) => text),
     ...(warnings.length > 0 ? [['Warnings', ...warnings.slice(0, MAX_WARNINGS), ...more].join('\n')] : []),

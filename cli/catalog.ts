@@ -10,9 +10,10 @@ import { resolveRoute } from '../lib/catalog/resolve-route.ts';
 import { searchOperations } from '../lib/catalog/search.ts';
 import { withHints } from '../lib/connections/console/hints.ts';
 import { Failure, toProblem } from '../lib/domain/failure.ts';
-import { misfitsOf } from '../lib/profiles/misfits.ts';
+import { misfitsOf, uncoveredWrites } from '../lib/profiles/misfits.ts';
 import { parseProfile } from '../lib/profiles/parse-profile.ts';
 import { applyProfile } from '../lib/profiles/rules.ts';
+import { profileAt, releaseOf, versionNotice } from '../lib/profiles/versions.ts';
 import { type CatalogReport, printable, reportTables } from './catalog-tables.ts';
 
 const USAGE = `Usage: studio-copilot catalog DOCUMENT [options]
@@ -20,7 +21,8 @@ const USAGE = `Usage: studio-copilot catalog DOCUMENT [options]
 Shows what the copilot sees in a Swagger 2 or OpenAPI 3 file, in JSON or YAML.
 
   --json           print JSON instead of tables
-  --profile FILE   apply a profile
+  --profile FILE   apply a profile, and list the writes that none of its rules covers
+  --at VERSION     the console's version, where the document does not tell it (else the newest)
   --search QUERY   the first ten operations that a query finds (may be repeated)
   --describe ID    an operation as the model reads it, by id or route (may be repeated)
   --part PART      expand a folded part of the descriptions, such as body.filter`;
@@ -28,6 +30,7 @@ Shows what the copilot sees in a Swagger 2 or OpenAPI 3 file, in JSON or YAML.
 const OPTIONS = {
   json: { type: 'boolean' },
   profile: { type: 'string' },
+  at: { type: 'string' },
   search: { type: 'string', multiple: true },
   describe: { type: 'string', multiple: true },
   part: { type: 'string' },
@@ -89,11 +92,21 @@ async function catalogOutput(argv: string[]): Promise<string> {
   if (!document || positionals.length > 1) throw new Failure('bad_input', `Give one document.\n\n${USAGE}`);
   if (/^https?:\/\//i.test(document))
     throw new Failure('bad_input', 'Give a file, not an address. Save the document first.');
+  if (values.at !== undefined && !releaseOf(values.at)) {
+    throw new Failure('bad_input', `--at takes a version such as 3.1.8, not "${values.at}".`);
+  }
   const profile = values.profile === undefined ? undefined : await fromFile(values.profile, parseProfile);
   const loaded = await fromFile(document, loadFile);
-  const catalog = applyProfile(loaded, withHints(profile, loaded, false));
+  const version = values.at ?? (profile?.versions?.path ? undefined : loaded.version);
+  const applied = profile && profileAt(profile, version);
+  const catalog = applyProfile(loaded, withHints(applied, loaded, false));
   const report = buildReport(catalog, values.search ?? [], values.describe ?? [], values.part);
-  if (profile) report.warnings.push(...misfitsOf(profile, loaded));
+  if (profile) {
+    const notice = versionNotice(profile, version);
+    report.warnings.push(...(notice ? [notice] : []), ...misfitsOf(profile, loaded, version));
+    // Outside its range no rule describes anything, and an author who widens the range wants to know what would be left.
+    report.uncovered = uncoveredWrites(profileAt({ ...profile, versions: undefined }, version), catalog);
+  }
   return values.json ? JSON.stringify(report) : printable(reportTables(report));
 }
 

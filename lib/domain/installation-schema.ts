@@ -60,6 +60,8 @@ export const installationSchema = z.object({
   signIn: signInSchema.optional(),
   /** Whether the document's `x-copilot` hints may loosen access as well as tighten it. */
   hintsAccepted: z.boolean().optional(),
+  /** The notice about the console's version that the person has dismissed. */
+  dismissedNotice: z.string().optional(),
 });
 export type Installation = z.infer<typeof installationSchema>;
 

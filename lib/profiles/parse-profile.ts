@@ -3,6 +3,7 @@ import { Failure, toProblem } from '../domain/failure.ts';
 import { z } from '../domain/zod.ts';
 import { type Profile, profileSchema } from './schema/profile.ts';
 import { idNames, matchScreen, screenAddress } from './screens.ts';
+import { holdsAt, isEmptyRange } from './versions.ts';
 
 const MAX_PROFILE_LENGTH = 1_000_000;
 const MAX_FAULTS_SHOWN = 8;
@@ -34,10 +35,22 @@ function* expressionFaults(value: unknown, path: PropertyKey[]): Generator<strin
   }
 }
 
-function* screenFaults({ screens, project }: Profile): Generator<string> {
-  for (const [index, screen] of screens.entries()) {
+function* rangeFaults({ screens, operations, runs, ...own }: Profile): Generator<string> {
+  const lists = { screens, operations, 'runs.byVersion': runs?.byVersion ?? [] };
+  const parts = Object.entries(lists).flatMap(([name, list]) =>
+    list.map((part, at) => [`${name}[${at}].`, part] as const),
+  );
+  for (const [field, { versions }] of [['', own] as const, ...parts]) {
+    if (versions && isEmptyRange(versions)) yield `${field}versions: "from" must be before "below".`;
+  }
+}
+
+function* screenFaults({ screens: all, project }: Profile, version: string): Generator<string> {
+  const screens = all.filter((screen) => holdsAt(screen, version));
+  for (const screen of screens) {
+    const index = all.indexOf(screen);
     const reached = matchScreen(screens, screenAddress(`http://console${screen.example}`, ''))?.screen;
-    if (screens.findIndex(({ id }) => id === screen.id) < index) {
+    if (screens.find(({ id }) => id === screen.id) !== screen) {
       yield `screens[${index}].id: "${screen.id}" is used twice.`;
     } else if (!reached) {
       yield `screens[${index}].example: "${screen.example}" does not fit the path "${screen.path}".`;
@@ -45,7 +58,7 @@ function* screenFaults({ screens, project }: Profile): Generator<string> {
       yield `screens[${index}].example: "${screen.example}" opens the screen "${reached.id}". The first match wins.`;
     }
   }
-  if (project && !screens.some((screen) => idNames(screen).includes(project.id))) {
+  if (project && !all.some((screen) => idNames(screen).includes(project.id))) {
     yield `project.id: no screen's path has :${project.id}.`;
   }
 }
@@ -71,6 +84,9 @@ function parseJson(text: string): unknown {
 export function parseProfile(text: string): Profile {
   const { data: profile, error } = profileSchema.safeParse(parseJson(text));
   if (!profile) refuse(error.issues.map(({ path, message }) => `${z.core.toDotPath(path) || 'The file'}: ${message}`));
-  const faults = [...screenFaults(profile), ...expressionFaults(profile, [])];
+  // The set of screens changes only where one's range starts or ends.
+  const turns = ['0', ...profile.screens.flatMap(({ versions = {} }) => Object.values(versions))];
+  const ofScreens = new Set(turns.flatMap((version) => [...screenFaults(profile, version)]));
+  const faults = [...rangeFaults(profile), ...ofScreens, ...expressionFaults(profile, [])];
   return faults.length > 0 ? refuse(faults) : profile;
 }

@@ -1,8 +1,36 @@
 import type { Catalog, Operation } from '../catalog/operation.ts';
+import { type Access, accessSchema } from '../domain/effect.ts';
 import type { Profile } from './schema/profile.ts';
 import type { Rule } from './schema/rule.ts';
 
-export type OperationRule = Omit<Rule, 'match'>;
+export interface AppliedRule extends Rule {
+  /** The access of a rule that may only restrict. It counts where it is stricter than the operation's own. */
+  atLeast?: Access;
+}
+export type OperationRule = Omit<AppliedRule, 'match'>;
+
+/** A profile as it holds for one version of its console. */
+export interface AppliedProfile extends Profile {
+  operations: AppliedRule[];
+  /** Screens that are not trusted for this version, and still tell which project is open. */
+  projectScreens?: Profile['screens'];
+}
+
+export function stricter(access: Access, other: Access = 'read'): Access {
+  return accessSchema.options.indexOf(other) > accessSchema.options.indexOf(access) ? other : access;
+}
+
+export function needsReads(expression: string, { reads = {} }: OperationRule): boolean {
+  const names = ['target', ...Object.keys(reads)];
+  return [...expression.matchAll(/(?<![.\w'])\w+/g)].some(([word]) => names.includes(word));
+}
+
+/** The conditions under which a rule tightens access, without their words. */
+export function guardsOf({ when = [], access: usual = 'read' }: OperationRule): NonNullable<Rule['when']> {
+  return when.flatMap(({ if: condition, access }) =>
+    stricter(usual, access) === usual ? [] : { if: condition, access: stricter('confirm', access) },
+  );
+}
 
 /** Every search asks for the rule of every operation, so a profile's patterns and answers are kept. */
 const finders = new WeakMap<Profile, (route: string) => OperationRule>();
@@ -40,10 +68,10 @@ export function ruleFor(profile: Profile | undefined, { route }: Operation): Ope
 
 /** The catalog with the profile's access in place of the general rules'. */
 export function applyProfile(catalog: Catalog, profile: Profile | undefined): Catalog {
-  const operations = catalog.operations.map((operation) => ({
-    ...operation,
-    access: ruleFor(profile, operation).access ?? operation.access,
-  }));
+  const operations = catalog.operations.map((operation) => {
+    const { access = operation.access, atLeast } = ruleFor(profile, operation);
+    return { ...operation, access: stricter(access, atLeast) };
+  });
   return { ...catalog, operations };
 }
 

@@ -1,10 +1,7 @@
 import type { Catalog, Operation } from '../../catalog/operation.ts';
-import { accessSchema } from '../../domain/effect.ts';
-import { ruleFor } from '../../profiles/rules.ts';
+import { type AppliedProfile, ruleFor, stricter } from '../../profiles/rules.ts';
 import { type Profile, profileSchema } from '../../profiles/schema/profile.ts';
 import type { Rule } from '../../profiles/schema/rule.ts';
-
-const strictness = (access: Operation['access']): number => accessSchema.options.indexOf(access);
 
 function ruleOfHints(operation: Operation, accepted: boolean, profile?: Profile): Rule[] {
   const { hints, route } = operation;
@@ -15,14 +12,18 @@ function ruleOfHints(operation: Operation, accepted: boolean, profile?: Profile)
     return [{ match: route, ...(ruleFor(profile, operation).access ? rest : hints) }];
   }
   const { access } = hints;
-  return access && strictness(access) > strictness(operation.access) ? [{ match: route, access }] : [];
+  return stricter(operation.access, access) !== operation.access ? [{ match: route, access }] : [];
 }
 
 /**
  * The profile with the document's `x-copilot` hints as its first rules, so that its own win. Until the person accepts
  * them, hints can only make access stricter, and none of their words reaches a card.
  */
-export function withHints(profile: Profile | undefined, catalog: Catalog, accepted: boolean): Profile | undefined {
+export function withHints(
+  profile: AppliedProfile | undefined,
+  catalog: Catalog,
+  accepted: boolean,
+): AppliedProfile | undefined {
   const rules = catalog.operations.flatMap((operation) => ruleOfHints(operation, accepted, profile));
   if (rules.length === 0) return profile;
   const document = { path: '/', title: 'x-copilot' };

@@ -37,7 +37,8 @@ export async function locate(session: ConsoleSession, page: Page, identity: Iden
   if (!profile?.screens.length) {
     const screens = [...(await linkedScreens(installation, page)).keys()];
     const pointer = { screen: address, ...guessPlace(catalog.operations, address), role, screens };
-    return { pointer, project: '', starters: [] };
+    const project = profile?.project && matchScreen(profile.projectScreens ?? [], address)?.open[profile.project.id];
+    return { pointer, project: project ?? '', starters: [] };
   }
   const screens = profile.screens
     .filter((screen) => !screen.unlisted && !screenRefusal(screen, identity))

@@ -5,11 +5,11 @@ import type { Access, Outcome } from '../../domain/effect.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { Identity, Installation } from '../../domain/installation.ts';
 import type { Page } from '../../domain/page-messages.ts';
-import { applyProfile } from '../../profiles/rules.ts';
-import type { Profile } from '../../profiles/schema/profile.ts';
+import { type AppliedProfile, applyProfile } from '../../profiles/rules.ts';
+import { profileAt, versionNotice } from '../../profiles/versions.ts';
 import { changeInstallation } from '../../settings/installations.ts';
 import { readProfile } from '../../settings/profiles.ts';
-import { doubtCatalog, openCatalog, refreshCatalog } from './catalog-cache.ts';
+import { type CachedCatalog, doubtCatalog, openCatalog } from './catalog-cache.ts';
 import { readToken } from './credentials.ts';
 import { searchSite, withDocument } from './discover.ts';
 import { documentAt } from './find-document.ts';
@@ -18,13 +18,14 @@ import { identify } from './identity.ts';
 import { sessionCookies, watchCookies } from './session-cookies.ts';
 import { requireConsent, type Site } from './site.ts';
 import { look, sendRequest } from './transport.ts';
-import { versionFailure } from './versions.ts';
 
 /** One installation, as the person who is signed in to it. */
 export interface ConsoleSession {
   installation: Installation;
-  /** With the document's hints among its rules. */
-  profile?: Profile;
+  /** As it holds for the console's version, with the document's hints among its rules. */
+  profile?: AppliedProfile;
+  /** Set when the profile is for other versions, and so only restricts. */
+  versionNotice?: string;
   /** With the profile's access applied. */
   catalog: Catalog;
   /** Asks afresh. Throws `signed_out`. */
@@ -35,7 +36,7 @@ export interface ConsoleSession {
   credentialValues(): Promise<string[]>;
 }
 
-type Ruled = Pick<ConsoleSession, 'profile' | 'catalog'>;
+type Ruled = Pick<ConsoleSession, 'profile' | 'catalog' | 'versionNotice'>;
 
 /** Search keeps its index by catalog, so the same inputs must give the same object. */
 const ruledCatalogs = new WeakMap<Catalog, { inputs: string; ruled: Ruled }>();
@@ -43,12 +44,12 @@ const ruledCatalogs = new WeakMap<Catalog, { inputs: string; ruled: Ruled }>();
 /** Where `storage.session` keeps who was last signed in. */
 export const personSlot = ({ id }: Installation): string => `console-person:${id}`;
 
-function underRules({ installation, profile: own }: Site, catalog: Catalog): Ruled {
-  const inputs = JSON.stringify([installation.hintsAccepted, own]);
+function underRules({ installation, profile: own }: Site, { catalog, version }: CachedCatalog): Ruled {
+  const inputs = JSON.stringify([installation.hintsAccepted, own, version]);
   const known = ruledCatalogs.get(catalog);
   if (known?.inputs === inputs) return known.ruled;
-  const profile = withHints(own, catalog, installation.hintsAccepted ?? false);
-  const ruled = { profile, catalog: applyProfile(catalog, profile) };
+  const profile = withHints(own && profileAt(own, version), catalog, installation.hintsAccepted ?? false);
+  const ruled = { profile, catalog: applyProfile(catalog, profile), versionNotice: versionNotice(own, version) };
   ruledCatalogs.set(catalog, { inputs, ruled });
   return ruled;
 }
@@ -78,14 +79,10 @@ export async function completed(site: Site): Promise<Site> {
 
 export async function openSession(stored: Installation, page: Page): Promise<ConsoleSession> {
   const site = await completed(await siteOf(stored, page));
-  const { installation, profile } = site;
+  const { installation } = site;
   for (const url of [installation.documentUrl, installation.apiBase]) if (url) await requireConsent(installation, url);
-  let [cached] = await Promise.all([openCatalog(site), watchCookies(site)]);
-  // "Check again" must see an upgrade at once.
-  if (versionFailure(profile, cached.version)) cached = await refreshCatalog(site, cached);
-  const unsupported = versionFailure(profile, cached.version);
-  if (unsupported) throw unsupported;
-  const ruled = underRules(site, cached.catalog);
+  const [cached] = await Promise.all([openCatalog(site), watchCookies(site)]);
+  const ruled = underRules(site, cached);
   return {
     installation,
     ...ruled,

@@ -3,6 +3,14 @@ import { z } from '../../domain/zod.ts';
 export const pathSchema = z.string().startsWith('/').describe('Below the base path.');
 const release = z.string().regex(/^\d+(\.\d+)*$/, 'Write a version such as "3.1".');
 
+export const rangeSchema = z
+  .strictObject({
+    from: release.optional().describe('The oldest version of the console for which this holds.'),
+    below: release.optional().describe('The first version for which it no longer holds.'),
+  })
+  .describe('Every version, when absent.');
+export type VersionRange = z.infer<typeof rangeSchema>;
+
 export const versionsSchema = z
   .strictObject({
     from: release.optional().describe('The oldest version that this profile fits.'),
@@ -10,7 +18,7 @@ export const versionsSchema = z
     path: pathSchema.optional().describe("A GET that tells the version. The document's own version, when absent."),
     value: z.string().optional().describe('JMESPath to the version in that answer.'),
   })
-  .describe('On any other version the panel is switched off, and says why.');
+  .describe('On any other version the profile only restricts, and the panel says so.');
 
 export const csrfSchema = z.strictObject({
   header: z.string().describe('The header that carries the CSRF token on every request but a GET.'),

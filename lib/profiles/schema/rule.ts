@@ -1,5 +1,6 @@
 import { accessSchema } from '../../domain/effect.ts';
 import { z } from '../../domain/zod.ts';
+import { rangeSchema } from './attachment.ts';
 
 const expression = z
   .string()
@@ -26,7 +27,12 @@ const verdict = {
 export const ruleSchema = z
   .strictObject({
     match: z.union([z.string(), z.array(z.string())]).describe('Routes, in which * stands for any text.'),
+    versions: rangeSchema.optional(),
     ...verdict,
+    knows: z
+      .array(z.string())
+      .optional()
+      .describe('The body fields that this rule accounts for. A call with any other gets the plain card.'),
     roles: z.array(z.string()).optional().describe('The roles that may call it. Every role, when absent.'),
     title: z.string().optional().describe('The step as a phrase: "Read the run\'s logs".'),
     fields: z.array(z.string()).optional().describe('The useful fields of the result, most useful first.'),

@@ -1,8 +1,10 @@
 import { z } from '../../domain/zod.ts';
+import { rangeSchema } from './attachment.ts';
 
 export const screenSchema = z.strictObject({
   id: z.string(),
   title: z.string(),
+  versions: rangeSchema.optional(),
   path: z
     .string()
     .startsWith('/')
@@ -12,7 +14,13 @@ export const screenSchema = z.strictObject({
   example: z.string().describe('A real address of this screen, below the base path.'),
   tag: z.string().optional().describe("The document's tag for this screen's operations."),
   operations: z
-    .array(z.strictObject({ route: z.string(), use: z.string().describe('What it is for and what to send.') }))
+    .array(
+      z.strictObject({
+        route: z.string(),
+        use: z.string().describe('What it is for and what to send.'),
+        versions: rangeSchema.optional(),
+      }),
+    )
     .optional()
     .describe('The few main operations, described with every message. {{name}} in "use" stands for an open id.'),
   starters: z.array(z.string()).optional().describe('Questions that an empty conversation offers.'),

@@ -3,16 +3,16 @@ import type { Profile } from '../../profiles/schema/profile.ts';
 import { listInstallations } from '../../settings/installations.ts';
 import { database } from '../../store/database.ts';
 
-type Cached = { catalog: Parameters<typeof misfitsOf>[1] } | undefined;
+type Cached = { catalog: Parameters<typeof misfitsOf>[1]; version?: string } | undefined;
 
 /** Against the stored document of each console that uses the profile or has its title, so no request is sent. */
 export async function profileWarnings(profile: Profile): Promise<string[]> {
   const title = profile.document.title.trim();
   const checked: string[][] = [];
   for (const { id, name, profileId } of await listInstallations()) {
-    const { catalog } = ((await database.cache.get(`catalog:${id}`))?.value as Cached) ?? {};
+    const { catalog, version } = ((await database.cache.get(`catalog:${id}`))?.value as Cached) ?? {};
     if (catalog && (profileId === profile.id || catalog.title.toLowerCase().includes(title.toLowerCase()))) {
-      checked.push(misfitsOf(profile, catalog).map((misfit) => `On ${name}, ${misfit}`));
+      checked.push(misfitsOf(profile, catalog, version).map((misfit) => `On ${name}, ${misfit}`));
     }
   }
   if (checked.length > 0) return [...new Set(checked.flat())];

@@ -1,8 +1,9 @@
-import { CircleAlert } from 'lucide-preact';
+import { CircleAlert, Info } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { Cause } from '../../domain/failure.ts';
+import { changeInstallation } from '../../settings/installations.ts';
 import { sending } from './state/draft.ts';
-import { checking, checkStatus, status, storageProblem } from './state/status.ts';
+import { checking, checkStatus, reportStorageError, status, storageProblem } from './state/status.ts';
 import { attempt, refusal } from './state/view.ts';
 
 /** The causes that switch the panel off, each with the options page's button where that is the cure. */
@@ -12,7 +13,6 @@ const SWITCHED_OFF: Partial<Record<Cause, { heading: string; settings?: string }
   signed_out: { heading: 'You are signed out' },
   person_changed: { heading: 'Someone else is signed in' },
   no_document: { heading: 'No API document', settings: 'Open settings' },
-  unsupported_version: { heading: 'This console version is not supported', settings: 'Open settings' },
   no_model: { heading: 'The copilot needs a model', settings: 'Set up a model' },
   turned_off: { heading: 'Turned off', settings: 'Open settings' },
   turned_off_by_policy: { heading: 'Turned off by your organization' },
@@ -24,6 +24,25 @@ async function checkAgain(): Promise<void> {
   if (storageProblem.peek()) return location.reload();
   await checkStatus();
   refusal.value = undefined;
+}
+
+/** Said once for each version that the console's profile is not for. */
+export function VersionNotice(): JSX.Element | null {
+  const { installation, versionNotice } = status.value ?? {};
+  if (!installation || !versionNotice) return null;
+  const dismiss = () =>
+    changeInstallation(installation.id, { dismissedNotice: versionNotice }).then(checkStatus, reportStorageError);
+  return (
+    <div class="panel-problem" data-off="true">
+      <Info />
+      <div role="status">{versionNotice}</div>
+      <div class="panel-actions">
+        <button type="button" class="button" onClick={dismiss}>
+          Got it
+        </button>
+      </div>
+    </div>
+  );
 }
 
 /** Why the panel is switched off, or why the last request was refused. */

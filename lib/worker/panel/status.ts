@@ -25,6 +25,8 @@ export async function panelStatus(binding: Binding, known: Installation): Promis
   try {
     const seat = await takeSeat(binding);
     const { owner, starters } = await placeOf(seat);
+    const { versionNotice } = seat.session;
+    if (versionNotice !== status.installation.dismissedNotice) status.versionNotice = versionNotice;
     Object.assign(status, {
       owner,
       starters,

@@ -107,21 +107,14 @@ test('the catalog is cached, and follows an upgrade within minutes', async () =>
   clock.mockRestore();
 });
 
-test('an imported profile is recognised, and switches off a version that it does not fit', async () => {
+test('an imported profile is recognised, also on a version that it is not for', async () => {
   const document = { path: '/own.json', title: 'Queue' };
   const versions = { from: '1.10', below: '2' };
   await importProfile(JSON.stringify({ formatVersion: 1, id: 'queue', name: 'Queue', document, versions }));
   const at = (version) => jobsDocument({ info: { title: 'Queue API', version } });
   const site = await serveRoutes({ '/own.json': at('1.9.3') });
   const { open } = await attachAt(site);
-  await expect(open()).rejects.toMatchObject({
-    cause: 'unsupported_version',
-    message: expect.stringContaining('1.9.3'),
-  });
-  site.routes['/own.json'] = at('2.0.0');
-  await expect(open()).rejects.toMatchObject({ cause: 'unsupported_version' });
-  site.routes['/own.json'] = at('v1.10');
-  expect((await open()).profile.id).toBe('queue');
+  expect(await open()).toMatchObject({ profile: { id: 'queue' }, versionNotice: expect.stringContaining('1.9.3') });
   await expect(removeProfile('queue')).rejects.toThrow('uses this profile');
 });
 

@@ -1,9 +1,9 @@
 import '../../support/fake-extension.ts';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { blankInstallation } from '../../../lib/domain/installation.ts';
-import { saveInstallation } from '../../../lib/settings/installations.ts';
+import { changeInstallation, saveInstallation } from '../../../lib/settings/installations.ts';
 import { importProfile } from '../../../lib/settings/profiles.ts';
-import { ProblemNotice } from '../../../lib/ui/panel/problem-notice.tsx';
+import { ProblemNotice, VersionNotice } from '../../../lib/ui/panel/problem-notice.tsx';
 import { status } from '../../../lib/ui/panel/state/status.ts';
 import { panelStatus } from '../../../lib/worker/panel/status.ts';
 import { tab } from '../../support/fake-extension.ts';
@@ -35,16 +35,17 @@ test('with no API document the panel says how to give it one', async () => {
   expect(await noticeOn()).toEqual(['No API document', remedy, 'Open settings', 'Check again']);
 });
 
-test('on a version that the profile does not support the panel names both', async () => {
+test('on a version that the profile is not for, the panel stays on and says so until that is dismissed', async () => {
   const profile = { id: 'queue', name: 'Queue', document: { path: '/own.json', title: 'Queue' } };
   await importProfile(JSON.stringify({ formatVersion: 1, ...profile, versions: { below: '2' } }));
-  const settings = (url) => ({ profileId: 'queue', documentUrl: `${url}/own.json`, apiBase: url });
-  expect(await noticeOn(document, settings)).toEqual([
-    'This console version is not supported',
-    expect.stringMatching(/Queue 3\.0.*below 2/),
-    'Open settings',
-    'Check again',
-  ]);
+  await noticeOn(document, (url) => ({ profileId: 'queue', documentUrl: `${url}/own.json`, apiBase: url }));
+  const { installation, problem, owner } = status.value;
+  expect(owner).toBeDefined();
+  expect(problem?.cause ?? 'no_model').toBe('no_model');
+  expect(textsOf(VersionNotice())).toEqual([expect.stringMatching(/Queue 3\.0.*below 2/), 'Got it']);
+  await changeInstallation(installation.id, { dismissedNotice: status.value.versionNotice });
+  status.value = await panelStatus({ tabId: tab.id, installationId: installation.id }, installation);
+  expect(VersionNotice()).toBeNull();
 });
 
 test('turned off by the organization, the panel offers no settings', async () => {

@@ -5,7 +5,7 @@ import { buildRequest } from '../../../catalog/request.ts';
 import type { Effect, SecretSlot } from '../../../domain/effect.ts';
 import { ruleFor } from '../../../profiles/rules.ts';
 import { type Reach, refuseForbidden, refuseOtherProjects, withProject } from './boundaries.ts';
-import { ALWAYS_ASKS, rulingOn } from './ruling.ts';
+import { ALWAYS_ASKS, ruleForCall, rulingOn } from './ruling.ts';
 import { declaredSlots, leniently, maskSecrets, secretNames } from './secret-fields.ts';
 
 export interface ConsoleEffect extends Effect {
@@ -32,7 +32,7 @@ export function consoleEffect(
   refuseForbidden(reach.session, operation, checked, checked.body);
   refuseOtherProjects(reach, checked);
 
-  const ruling = rulingOn(catalog, operation, rule, checked);
+  const ruling = rulingOn(catalog, operation, ruleForCall(reach.session, operation, checked), checked);
   const { body, slots } =
     ruling.access === 'read'
       ? { body: checked.body, slots: [] }

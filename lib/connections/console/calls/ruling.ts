@@ -1,24 +1,60 @@
+import { classify } from '../../../catalog/classify.ts';
 import { objectAt } from '../../../catalog/document/fields.ts';
 import type { CallArguments, Catalog, Operation } from '../../../catalog/operation.ts';
 import { shapeOf } from '../../../catalog/schema.ts';
+import { phraseOf } from '../../../catalog/words.ts';
 import type { Ruling } from '../../../domain/effect.ts';
-import type { OperationRule } from '../../../profiles/rules.ts';
-import { type Facts, factsOf, holds } from './template.ts';
+import { knownFields } from '../../../profiles/misfits.ts';
+import { guardsOf, needsReads, type OperationRule, ruleFor, stricter } from '../../../profiles/rules.ts';
+import type { ConsoleSession } from '../session.ts';
+import { entriesIn } from './leaves.ts';
+import { asText, type Facts, factsOf, holds } from './template.ts';
 
 export type RuleVerdict = Ruling & Pick<OperationRule, 'sentence' | 'verb'>;
 export const ALWAYS_ASKS: Ruling = { access: 'confirm', routine: false };
 const DRY_RUN = /^dry[_-]?run$/i;
+const FORCES = /\b(force[ds]?|forcibly|overwrite)\b/;
+const SWITCHED_OFF = /^(false|0|no|off|null|)$/i;
 
-export function needsReads(expression: string, { reads = {} }: OperationRule): boolean {
-  const names = ['target', ...Object.keys(reads)];
-  return [...expression.matchAll(/(?<![.\w'])\w+/g)].some(([word]) => names.includes(word));
+/**
+ * The operation's rule for this call. A body field that the rule does not know may change what the call does, so the
+ * rule then keeps only what makes the copilot more careful, and the card is the plain one.
+ */
+export function ruleForCall(
+  { profile, catalog }: ConsoleSession,
+  operation: Operation,
+  call: CallArguments,
+): OperationRule {
+  const rule = ruleFor(profile, operation);
+  const known = knownFields(catalog, operation, rule, profile);
+  const fields = [call.body].flat().flatMap((item) => Object.keys(objectAt(item)));
+  if (!known || fields.every((field) => known.has(field))) return rule;
+  const { secretFields, slashes, reads, matches } = rule;
+  const when = guardsOf(rule);
+  const general = classify(operation, catalog.document);
+  return {
+    secretFields,
+    slashes,
+    // What was counted before it ran must not now run uncounted.
+    atLeast: matches || general === 'hidden' ? 'confirm' : general,
+    ...(when.length > 0 && { when, reads }),
+  };
+}
+
+/** Whether the call tells the console to force or overwrite: by a switch of that name, or by choosing it as a mode. */
+function forces({ query, body }: Facts): boolean {
+  return [...entriesIn([query, body])].some(({ name, value }) =>
+    FORCES.test(phraseOf(name)) ? !SWITCHED_OFF.test(asText(value)) : /^(force|overwrite)$/i.test(asText(value)),
+  );
 }
 
 /** The rule's own values, under those of the first condition that holds. */
 export function verdictOf({ access }: Operation, rule: OperationRule, facts: Facts): RuleVerdict {
   const { routine = false, sentence, verb } = rule;
   const { if: _, ...override } = rule.when?.find((entry) => holds(entry.if, facts)) ?? {};
-  return { access, routine, sentence, verb, ...override };
+  const verdict = { access: stricter(access, rule.atLeast), routine, sentence, verb, ...override };
+  const isForced = verdict.access === 'write' && forces(facts);
+  return isForced ? { ...verdict, ...ALWAYS_ASKS } : verdict;
 }
 
 /** The call as a dry run, where the document declares a switch for that and the profile says nothing of its own. */

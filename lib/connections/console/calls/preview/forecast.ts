@@ -2,11 +2,11 @@ import { sentenceOf } from '../../../../catalog/description/sentence.ts';
 import { findList } from '../../../../catalog/results/find-list.ts';
 import type { Forecast, GateRead } from '../../../../domain/effect.ts';
 import { needsSignIn, toProblem } from '../../../../domain/failure.ts';
-import { ruleFor } from '../../../../profiles/rules.ts';
+import { needsReads } from '../../../../profiles/rules.ts';
 import { OutsideProject, type Reach } from '../boundaries.ts';
 import type { ConsoleEffect } from '../console-effect.ts';
 import { requireOperation } from '../prepare-call.ts';
-import { ALWAYS_ASKS, needsReads, verdictOf } from '../ruling.ts';
+import { ALWAYS_ASKS, ruleForCall, verdictOf } from '../ruling.ts';
 import { fillSentence, holds } from '../template.ts';
 import { bulkOf } from './bulk.ts';
 import { changesOf, defaultsOf } from './changes.ts';
@@ -19,8 +19,8 @@ import { requestText, verbOf } from './wording.ts';
 /** What a write will do, from the profile, the document and reads of the console. */
 export async function forecastCall(reach: Reach, effect: ConsoleEffect, read: GateRead): Promise<Forecast> {
   const operation = requireOperation(reach.session, effect.operation);
-  const rule = ruleFor(reach.session.profile, operation);
   const { call, slots } = effect.request;
+  const rule = ruleForCall(reach.session, operation, call);
   const subject = { reach, operation, call, rule, read };
   const problems: string[] = [];
   const attempt: Attempt = async (work) => {
