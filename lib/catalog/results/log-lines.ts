@@ -14,10 +14,18 @@ const COLOUR = /\u001b\[[\d;]*[A-Za-z]/g;
 const SAMPLE = 30;
 const MAX_DEPTH = 6;
 const BARE_ENTRY_KEYS = 4;
+/** A Windows path may hold a `\n` or two. */
+const MIN_ESCAPED_LINES = 5;
 
 const keyLike = (entry: JsonObject, pattern: RegExp): string | undefined =>
   Object.keys(entry).find((key) => pattern.test(key));
 const isNested = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
+/** Text that was encoded twice, or printed as a Python value, has `\n` where its lines end. */
+export function withLineBreaks(text: string): string {
+  const isEscaped = !text.trimEnd().includes('\n') && text.split('\\n', MIN_ESCAPED_LINES).length === MIN_ESCAPED_LINES;
+  return isEscaped ? text.replace(/(?:\\r)?\\n/g, '\n').replaceAll('\\t', '\t') : text;
+}
 
 /** A row's own values make one line. What it nests, such as an exception's frames, is indented below. */
 function rowText(row: unknown, depth = 0): string {
@@ -35,7 +43,11 @@ export function toLogLines(entries: unknown): string[] {
   const [first, last] = [texts[0], texts.at(-1)].map((text) => text?.match(TIMESTAMP)?.[1]);
   if (first && last && first > last) texts.reverse();
   return texts
-    .flatMap((text) => text.replace(COLOUR, '').split(/[\r\n]+/))
+    .flatMap((text) =>
+      withLineBreaks(text)
+        .replace(COLOUR, '')
+        .split(/[\r\n]+/),
+    )
     .map((line) => line.trimEnd())
     .filter(Boolean);
 }
@@ -57,8 +69,8 @@ function isLogEntry(entry: unknown, named: boolean): boolean {
 }
 
 function textIn(data: unknown): string | undefined {
-  if (!isJsonObject(data)) return typeof data === 'string' ? data : undefined;
-  const values = Object.values(data);
+  if (!isJsonObject(data)) return typeof data === 'string' ? withLineBreaks(data) : undefined;
+  const values = Object.values(data).map((value) => (typeof value === 'string' ? withLineBreaks(value) : value));
   const texts = values.filter((value) => typeof value === 'string' && value.includes('\n'));
   return texts.length === 1 && values.length <= BARE_ENTRY_KEYS ? String(texts[0]) : undefined;
 }

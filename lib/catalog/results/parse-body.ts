@@ -32,6 +32,32 @@ function parseTable(text: string): unknown[] | undefined {
   return data.length > 0 && errors.every(({ type }) => type === 'Delimiter') ? data : undefined;
 }
 
+const MARKS: [string, string][] = [
+  ['239,187,191', 'utf-8'],
+  ['255,254', 'utf-16le'],
+  ['254,255', 'utf-16be'],
+];
+
+function encodingOf(bytes: Uint8Array, contentType: string): string {
+  const start = `${bytes.subarray(0, 3).join()},`;
+  const label =
+    MARKS.find(([mark]) => start.startsWith(`${mark},`))?.[1] ?? /charset="?([\w.:-]+)/i.exec(contentType)?.[1];
+  try {
+    return new TextDecoder(label).encoding;
+  } catch {
+    // Servers write `utf8mb4`, `binary` and the like, which name no other encoding.
+    return 'utf-8';
+  }
+}
+
+/** A body as text, by its byte order mark or else its `charset`. */
+export function decodeBody(bytes: Uint8Array, contentType: string): string {
+  const encoding = encodingOf(bytes, contentType);
+  // Servlet containers label UTF-8 JSON as Latin-1, and nobody notices: a page's `response.json()` ignores the label.
+  const asUtf8 = encoding === 'windows-1252' && /json/i.test(contentType) ? new TextDecoder().decode(bytes) : undefined;
+  return asUtf8 !== undefined && !asUtf8.includes('\ufffd') ? asUtf8 : new TextDecoder(encoding).decode(bytes);
+}
+
 /**
  * A response body as plain data: JSON parsed whatever its label, JSON lines and CSV as a list, text as it is, a
  * sentence for a binary body and nothing for an empty one. An integer too large for a number becomes its digits as a
@@ -39,10 +65,13 @@ function parseTable(text: string): unknown[] | undefined {
  */
 export function parseBody(bytes: Uint8Array, contentType: string): unknown {
   const type = contentType.toLowerCase().split(';')[0] ?? '';
-  if (bytes.length > 0 && (BINARY_TYPE.test(type) || bytes.subarray(0, SNIFFED_BYTES).includes(0))) {
+  if (
+    bytes.length > 0 &&
+    (BINARY_TYPE.test(type) || decodeBody(bytes.subarray(0, SNIFFED_BYTES), contentType).includes('\0'))
+  ) {
     return `[A binary response (${type || 'unknown type'}, ${bytes.length} bytes), which cannot be shown.]`;
   }
-  const text = new TextDecoder().decode(bytes);
+  const text = decodeBody(bytes, contentType);
   if (text.trim() === '') return undefined;
   if (/csv|tab-separated/.test(type)) return parseTable(text) ?? text;
   if (/ndjson|jsonl/.test(type)) return parseJsonLines(text) ?? text;

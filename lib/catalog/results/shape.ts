@@ -1,7 +1,9 @@
+import type { Outcome } from '../../domain/effect.ts';
 import { toProblem } from '../../domain/failure.ts';
 import { isJsonObject } from '../../domain/json.ts';
-import { fitsTokens, startWithinTokens } from '../../domain/tokens.ts';
+import { estimateTokens, fitsTokens, startWithinTokens } from '../../domain/tokens.ts';
 import type { CallArguments, Operation } from '../operation.ts';
+import { causesIn, missedCauses } from './causes.ts';
 import { digestLog } from './digest-log.ts';
 import { isEmpty } from './fields.ts';
 import { type FoundList, findList } from './find-list.ts';
@@ -23,6 +25,7 @@ export interface ShapeOptions {
   log?: string;
   /** The list's total, where a response header gives it. */
   total?: number;
+  next?: Outcome['next'];
 }
 
 const RESULT_TOKENS = 2000;
@@ -30,6 +33,7 @@ const RESULT_TOKENS = 2000;
 const CONTENT_TOKENS = 1700;
 const LOG_TOKENS = 1100;
 const ENVELOPE_TOKENS = 150;
+const ENDING_LENGTH = 160;
 /** In a `select`, the lines of the log as they were numbered for the model. */
 const LINES = '$lines';
 
@@ -39,17 +43,32 @@ function showLog(lines: readonly string[]): string {
   return `Log of ${lines.length} lines: its errors and its end. Read a cut part with select: ${LINES}[from:to]\n${text}`;
 }
 
-function showText(text: string, select: string): string {
-  const shown = startWithinTokens(text, CONTENT_TOKENS);
+function showText(text: string, budget: number, select: string): string {
+  const shown = startWithinTokens(text, budget);
   if (shown === text) return text;
-  return `${shown}\n[Cut after ${shown.length} of ${text.length} characters. Go on with select: ${select}[${shown.length}:] ]`;
+  const cut = `[Cut after ${shown.length} of ${text.length} characters. Go on with select: ${select}[${shown.length}:] ]`;
+  return `${shown}\n${cut}\nIt ends: ${text.slice(shown.length).slice(-ENDING_LENGTH).toWellFormed()}`;
 }
 
 /** `before` is what an expression needs in front of it to reach this value. */
 function showValue(value: unknown, view: View, before: string, list?: FoundList): string {
   if (list) return showList(list, view, before);
   if (isJsonObject(value)) return showObject(value, view);
-  return typeof value === 'string' ? showText(value, before) : String(value);
+  return typeof value === 'string' ? showText(value, view.budget, before) : String(value);
+}
+
+/** A value, and then the errors that were cut from it, for which it gives up some of its room. */
+function showWithCauses(value: unknown, view: View, before: string, list?: FoundList): string {
+  const text = showValue(value, view, before, list);
+  const { fields = [] } = view;
+  // A profile that names a list's columns has said which of its errors matter.
+  const causes = causesIn(value).filter(
+    ({ path }) => !list || fields.length === 0 || fields.some((field) => path.includes(`].${field}`)),
+  );
+  const missed = missedCauses(causes, text);
+  if (missed.length === 0) return text;
+  const shorter = showValue(value, { ...view, budget: view.budget - estimateTokens(missed.join('\n')) }, before, list);
+  return [shorter, ...missedCauses(causes, shorter)].join('\n');
 }
 
 export function logLinesOf(
@@ -82,12 +101,14 @@ function showSelected(data: unknown, select: string, options: ShapeOptions): str
   const lines = isText && !fitsTokens(String(value), CONTENT_TOKENS) && recogniseLog(value, '');
   if (lines) return `${digestLog(lines, LOG_TOKENS).text}\n[A log of ${lines.length} lines: its errors and its end.]`;
   const list = Array.isArray(value) ? findList(value) : undefined;
-  return showValue(value, { budget: CONTENT_TOKENS, isSelected: true }, before, list);
+  return showWithCauses(value, { budget: CONTENT_TOKENS, isSelected: true }, before, list);
 }
 
 function showWhole(data: unknown, list: FoundList | undefined, options: ShapeOptions): string {
   const lines = logLinesOf(data, options);
-  const text = lines ? showLog(lines) : showValue(data, { budget: CONTENT_TOKENS, fields: options.fields }, '', list);
+  const text = lines
+    ? showLog(lines)
+    : showWithCauses(data, { budget: CONTENT_TOKENS, fields: options.fields }, '', list);
   const extras = Object.entries(list?.envelope ?? {}).filter(([, value]) => !isEmpty(value) && value !== list?.total);
   return extras.length > 0 ? `${text}\nAlso: ${shrink(Object.fromEntries(extras), ENVELOPE_TOKENS).json}` : text;
 }
@@ -99,7 +120,7 @@ export function shapeResult(data: unknown, options: ShapeOptions): string {
   const select = options.select?.trim();
   const found = findList(data);
   const list = found && { ...found, total: found.total ?? options.total };
-  const paging = list && describePaging(list, operation, call);
+  const paging = describePaging(list, operation, call, options.next);
   let text: string;
   try {
     text = select ? showSelected(data, select, options) : showWhole(data, list, options);

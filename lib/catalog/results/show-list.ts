@@ -13,6 +13,7 @@ const MAX_CONSTANTS = 8;
 const COUNTABLE_ROWS = 10;
 const MIN_CELL_TOKENS = 50;
 const CHARACTERS_PER_TOKEN = 3;
+const LAST_ROW_LENGTH = 200;
 
 function cellText(value: unknown, budget: number): string {
   if (value === undefined || value === null) return '';
@@ -37,6 +38,8 @@ function linesWithin<Item>(items: readonly Item[], budget: number, toLine: (item
 interface Table {
   heading: string[];
   lines: string[];
+  /** The list's last row, whether or not it is among the lines. */
+  last: string;
   notes: string[];
 }
 
@@ -54,10 +57,10 @@ function toTable(rows: readonly JsonObject[], { budget, fields = [], isSelected 
   const facts = same.length > 0 ? [`In every row: ${same.join(', ')}`] : [];
 
   const cellBudget = Math.max(MIN_CELL_TOKENS, Math.floor(budget / rows.length / CORE_COLUMNS));
+  const lineOf = (row: unknown, columns: readonly string[]): string =>
+    columns.map((column) => cellText(valueAt(row, column), cellBudget)).join(' | ');
   const linesFor = (columns: readonly string[], room: number): string[] =>
-    linesWithin(rows, room - estimateTokens([...facts, ...columns].join(' | ')), (row) =>
-      columns.map((column) => cellText(valueAt(row, column), cellBudget)).join(' | '),
-    );
+    linesWithin(rows, room - estimateTokens([...facts, ...columns].join(' | ')), (row) => lineOf(row, columns));
   const namedCount = varying.filter((column) => named.includes(column)).length;
   const core = varying.slice(0, isSelected ? undefined : namedCount || CORE_COLUMNS);
   // A whole list is worth more than its last columns, so they go if that makes it fit, and come only while it does.
@@ -78,6 +81,7 @@ function toTable(rows: readonly JsonObject[], { budget, fields = [], isSelected 
   return {
     heading: [...facts, columns.join(' | ')],
     lines,
+    last: lineOf(rows.at(-1), columns),
     notes: [
       ...(lines.length < rows.length || rows.length > COUNTABLE_ROWS ? tallies(rows, varying) : []),
       ...(omitted.length > 0 ? [`More fields, by select: ${listNames(omittedKeys)}.`] : []),
@@ -91,16 +95,20 @@ export function showList({ items, path }: FoundList, view: View, before: string)
   const [first] = items;
   if (items.length === 1 && isJsonObject(first)) return `${count}\n${showObject(first, view)}`;
   const cellBudget = Math.max(MIN_CELL_TOKENS * 2, Math.floor(view.budget / items.length / 2));
-  const { heading, lines, notes } =
+  const { heading, lines, last, notes } =
     items.length > 0 && items.every(isJsonObject)
       ? toTable(items, view)
       : {
           heading: [],
           lines: linesWithin(items, view.budget, (item) => cellText(item ?? 'null', cellBudget)),
+          last: cellText(items.at(-1) ?? 'null', cellBudget),
           notes: [],
         };
   const isCut = lines.length < items.length;
   const cut = `${items.length - lines.length} rows cut. Filter, or select: ${before}${path}[${lines.length}:]`;
-  const footer = [...(isCut ? [`[${cut} ]`] : []), ...(notes.length > 0 ? [`[${notes.join(' ')}]`] : [])];
+  const footer = [
+    ...(isCut ? [`[${cut} ]`, `Last row: ${clip(last, LAST_ROW_LENGTH)}`] : []),
+    ...(notes.length > 0 ? [`[${notes.join(' ')}]`] : []),
+  ];
   return [isCut ? `${count}, the first ${lines.length} shown` : count, ...heading, ...lines, ...footer].join('\n');
 }

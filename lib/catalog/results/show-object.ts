@@ -2,6 +2,7 @@ import type { JsonObject } from '../../domain/json.ts';
 import { estimateTokens, fitsTokens } from '../../domain/tokens.ts';
 import { isEmpty, listNames, usefulness, valueAt } from './fields.ts';
 import { shrink } from './shrink.ts';
+import { trimItem } from './trim-item.ts';
 
 export interface View {
   budget: number;
@@ -38,12 +39,16 @@ function usefulFirst(data: JsonObject, fields: readonly string[]): { shown: Json
 
 /** One thing as a line of JSON, then what was left out of it. */
 export function showObject(data: JsonObject, { budget, fields = [], isSelected }: View): string {
-  const { shown, omitted } = isSelected ? { shown: data, omitted: [] } : usefulFirst(data, fields);
+  const { item, named, addresses } = isSelected ? { item: data, named: [], addresses: [] } : trimItem(data, fields);
+  const { shown, omitted } = isSelected ? { shown: data, omitted: [] } : usefulFirst(item, fields);
+  const isShown = (path: string): boolean => !omitted.includes(path.replace(/[.[].*/, ''));
+  const [byName, leftOut] = [named.filter(isShown), [...omitted, ...addresses.filter(isShown)]];
   const hasOnlyEmptyFields = isEmpty(shown);
   const { json, cut } = shrink(hasOnlyEmptyFields ? data : shown, budget, isSelected || hasOnlyEmptyFields);
   const notes = [
     cut.length > 0 && `Shortened: ${listNames(cut, 6)}.`,
-    omitted.length > 0 && `Left out: ${listNames(omitted)}.`,
+    byName.length > 0 && `Only named: ${listNames(byName, 8)}.`,
+    leftOut.length > 0 && `Left out: ${listNames(leftOut)}.`,
   ].filter(Boolean);
   return notes.length > 0 ? `${json}\n[${notes.join(' ')} Get any with select.]` : json;
 }

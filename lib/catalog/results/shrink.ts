@@ -43,10 +43,14 @@ function within(root: unknown, limits: Limits, keepEmpty: boolean): Shrunk {
     }
     if (typeof value === 'string') return clip(value, limits.text);
     if (Array.isArray(value)) {
-      const shown = depth > limits.depth ? [] : value.slice(0, limits.items);
-      const items = shown.map((item, index) => visit(item, `${path}[${index}]`, depth + 1));
-      if (shown.length < size) cut.push(path);
-      return shown.length < size ? [...items, `…${size} items in all`] : items;
+      const room = depth > limits.depth ? 0 : limits.items;
+      const at = (index: number): unknown => visit(value[index], `${path}[${index}]`, depth + 1);
+      if (size <= room) return value.map((_, index) => at(index));
+      cut.push(path);
+      // A history ends with its outcome.
+      const last = Math.ceil(room / 3);
+      const from = (start: number, length: number): unknown[] => Array.from({ length }, (_, step) => at(start + step));
+      return [...from(0, room - last), `…${size} items in all`, ...from(size - last, last)];
     }
     if (!isJsonObject(value)) return value;
     const keys = Object.keys(value).filter((key) => keepEmpty || !isEmpty(value[key]));

@@ -116,7 +116,7 @@ describe('select', () => {
 
   test('reads on in a long text', () => {
     const text = `${'word '.repeat(2500)}the end`;
-    expect(shape(text, { select: shape(text).match(/select: (\S+)/)[1] })).toMatch(/the end$/);
+    expect(shape(text, { select: shape(text).match(/select: (\S+)/)[1] })).toMatch(/^[a-z ]+the end$/);
   });
 });
 
@@ -233,4 +233,136 @@ test('a whole list of more than ten rows is counted by state', () => {
   const rows = (length) => Array.from({ length }, (_, id) => ({ id, status: id < 4 ? 'failed' : 'done' }));
   expect(shapeResult(rows(11), asked)).toContain('By status: failed 4, done 7.');
   expect(shapeResult(rows(10), asked)).not.toContain('[');
+});
+
+describe('a next page that only the headers name', () => {
+  const [operation] = catalogOfRoutes({ 'GET /runs': inQuery('state', 'page', 'after', 'token') }).operations;
+  const call = { parameters: { query: { state: 'open' } } };
+  const heading = (next, data = times(25, run), more = {}) =>
+    shape(data, { operation, call, next, ...more }).split('\n')[0];
+
+  test.each([
+    [{ link: 'https://console.test/runs?state=open&page=2' }, 'Next page: page=2.'],
+    [{ link: '/runs?after=a%3D%3D&token=hunter2' }, 'Next page: after=a==.'],
+    [{ cursor: 'abc' }, 'Next page: after=abc.'],
+    [
+      { link: '/runs?undeclared=2' },
+      'The document declares no argument that asks for them, so narrow the list with a filter.',
+    ],
+  ])('%j is announced', (next, how) => {
+    expect(heading(next)).toBe(`More pages follow, so the total is higher. ${how}`);
+  });
+
+  test("is announced for what is no list, and beside a count that is only the page's", () => {
+    expect(heading({ page: '2' }, { a: [1], b: [2] })).toBe('More pages follow. Next page: page=2.');
+    expect(heading({ page: '2' }, times(25, run), { total: 25 })).toContain('the total is higher');
+  });
+
+  test('is not guessed at when they say that none follows', () => {
+    expect(heading(false, times(20, run))).toBe('20 items');
+  });
+});
+
+describe('the cause of a failure is kept', () => {
+  const CAUSE = 'card declined by the issuer';
+  const event = (id) => ({
+    eventId: id,
+    eventTime: at(id),
+    eventType: 'TASK_COMPLETED',
+    [`kind${'abcd'[id % 4]}Attributes`]: { input: { payloads: times(4, (n) => ({ data: hash(id + n, 'base64') })) } },
+  });
+  const failure = { eventId: 0, eventType: 'FAILED', failedAttributes: { failure: { cause: { message: CAUSE } } } };
+  const steps = times(900, (index) => `step ${index} of ${uuid(index)} went well`);
+  const log = steps.toSpliced(450, 0, `PaymentError: ${CAUSE}`).concat('exited with 3');
+  const job = (output) => ({ id: 1, name: 'pay', state: 'done', tries: 1, queue: 'a', output });
+
+  test.each([
+    ['the last of 11 events', { history: { events: [...times(10, event), failure] } }],
+    ['the last of 11 rows', [...times(10, event), failure]],
+    ['the middle of 400 events', { id: 1, events: times(400, event).toSpliced(200, 0, failure) }],
+    ['the middle of 400 rows', times(400, event).toSpliced(200, 0, failure)],
+    ["a failed row's message", times(400, run).with(300, { state: { type: 'FAILED', message: CAUSE } })],
+  ])('in %s', (_, data) => {
+    expect(shape(data)).toContain(CAUSE);
+    expect(countTokens(shape(data))).toBeLessThanOrEqual(2000);
+  });
+
+  test.each([
+    ['a field', job(log.join('\n'))],
+    ['a field with escaped line breaks', job(log.join('\\n'))],
+    ['a bare string', log.join('\n')],
+    ['a bare string with escaped line breaks', log.map((line, index) => `${at(index)} ${line}`).join('\\n')],
+  ])('with the end of a log in %s', (_, data) => {
+    expect(shape(data)).toContain(CAUSE);
+    expect(shape(data)).toContain('exited with 3');
+  });
+
+  test('with the select that reads it, and is not said twice', () => {
+    const data = times(400, event).toSpliced(200, 0, failure);
+    expect(shape(data, { select: shape(data).match(/Error at (\S+):/)[1] })).toBe(CAUSE);
+    expect(shape(failure).split(CAUSE)).toHaveLength(2);
+  });
+
+  test('with the last row of a list that is cut', () => {
+    expect(shape(times(400, run))).toMatch(/Last row: .*nightly-399/);
+  });
+});
+
+describe('a single item', () => {
+  const links = (base, ...names) => Object.fromEntries(names.map((name) => [`${name}_url`, `${base}/${name}`]));
+  const user = (login) => ({
+    id: 7,
+    login,
+    username: login,
+    email: 'a@b.test',
+    language: 'en',
+    followers: 3,
+    avatar_url: 'https://img.test/7',
+  });
+  const issue = {
+    id: 1,
+    title: 'Slow',
+    html_url: 'https://git.test/issues/1',
+    ...links('https://git.test/api/issues/1', 'comments', 'events', 'labels'),
+    target_url: 'https://ci.test/9',
+    user: user('ada'),
+    assignees: [user('bob')],
+    repository: { id: 2, name: 'app', size: 9, stars: 1, private: true, url: 'https://git.test/api/app' },
+  };
+
+  test('names its people and its embedded things, and keeps only the addresses that say something', () => {
+    const [json, note] = shape(issue).split('\n');
+    expect(JSON.parse(json)).toEqual({
+      id: 1,
+      title: 'Slow',
+      html_url: issue.html_url,
+      target_url: issue.target_url,
+      user: { id: 7, login: 'ada' },
+      assignees: [{ id: 7, login: 'bob' }],
+      repository: { id: 2, name: 'app' },
+    });
+    expect(note).toMatch(
+      /Only named: user, assignees\[\], repository\. Left out: comments_url, events_url, labels_url/,
+    );
+  });
+
+  test.each([
+    ['is the person', user('ada'), {}],
+    ['only wraps the person', { user: user('ada'), ok: true }, {}],
+    ['is asked for them', issue, { select: 'user' }],
+    ['has a profile that names the field', issue, { fields: ['title', 'user.email'] }],
+  ])("keeps a person's details when it %s", (_, data, options) => {
+    expect(shape(data, options)).toContain('a@b.test');
+  });
+});
+
+test.each([
+  ['application/json; charset=ISO-8859-1', Buffer.from('["Köln"]', 'latin1')],
+  ['application/json; charset=ISO-8859-1', Buffer.from('["Köln"]')],
+  ['application/json;charset="UTF-16LE"', Buffer.from('["Köln"]', 'utf16le')],
+  ['application/json', Buffer.from('\ufeff["Köln"]', 'utf16le').swap16()],
+  ['text/plain; charset=windows-1252', Buffer.from('["Köln"]', 'latin1')],
+  ['application/json; charset=utf8mb4', Buffer.from('["Köln"]')],
+])('a body labelled %s is read in its encoding', (type, bytes) => {
+  expect(parseBody(bytes, type)).toEqual(['Köln']);
 });

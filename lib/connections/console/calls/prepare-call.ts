@@ -46,8 +46,8 @@ export function prepareCall(reach: Reach, kind: 'read' | 'write', input: Operati
   const isDryRun = effect.access === 'read' && operation.access !== 'read';
   return {
     effect,
-    present({ status, httpStatus, data, total }) {
-      const shaping = status === 'done' ? { select, fields: rule.fields, log: rule.log, total } : {};
+    present({ status, httpStatus, data, total, next }) {
+      const shaping = status === 'done' ? { select, fields: rule.fields, log: rule.log, total, next } : {};
       const output = [
         httpStatus && `HTTP ${httpStatus}`,
         shapeResult(data, { operation, call, ...shaping }),
