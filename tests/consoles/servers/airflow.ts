@@ -1,23 +1,24 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
+import { RELEASES } from '../releases.ts';
 import { installed } from './install.ts';
 import { apiClient, createSandbox, freePort, until } from './sandbox.ts';
 
-const PACKAGES = {
-  name: 'airflow',
-  conda: [
-    'apache-airflow-core=3.1.8',
-    'apache-airflow-providers-standard',
-    'python=3.12',
-    'sqlalchemy<2.1',
-    'greenlet',
-  ],
-  pypi: ['apache-airflow==3.1.8', 'sqlalchemy<2.1', 'greenlet'],
-};
+function install(release) {
+  const version = RELEASES.airflow[release];
+  if (release === 'newest') return installed({ name: 'airflow', version, pypi: [`apache-airflow==${version}`] });
+  const held = ['sqlalchemy<2.1', 'greenlet'];
+  return installed({
+    name: 'airflow',
+    version,
+    conda: [`apache-airflow-core=${version}`, 'apache-airflow-providers-standard', 'python=3.12', ...held],
+    pypi: [`apache-airflow==${version}`, ...held],
+  });
+}
 
 /** The scheduler runs only until the seeded run has failed, so that afterwards nothing changes unless a test does it. */
-export async function startAirflow() {
-  const sandbox = createSandbox(installed(PACKAGES));
+export async function startAirflow({ release = 'newest' } = {}) {
+  const sandbox = createSandbox(install(release));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const passwords = { admin: crypto.randomUUID(), viewer: crypto.randomUUID() };
@@ -45,7 +46,7 @@ export async function startAirflow() {
   sandbox.start(['api-server'], env);
   await sandbox.run(['dags', 'reserialize'], env);
   await sandbox.answers(`${url}/api/v2/version`);
-  const scheduler = createSandbox(installed(PACKAGES));
+  const scheduler = createSandbox(install(release));
   scheduler.start(['scheduler', '--skip-serve-logs'], env);
 
   const credentials = { username: 'admin', password: passwords.admin };
@@ -55,5 +56,5 @@ export async function startAirflow() {
   const { dag_run_id: runId } = await api('POST', runs, { logical_date: '2025-06-01T00:00:00Z' });
   const hasFailed = async () => (await api('GET', `${runs}/${encodeURIComponent(runId)}`)).state === 'failed';
   await until('the seeded run to fail', hasFailed).finally(scheduler.stop);
-  return { facts: { url, passwords, token, runId }, stop: sandbox.stop };
+  return { facts: { url, version: RELEASES.airflow[release], passwords, token, runId }, stop: sandbox.stop };
 }

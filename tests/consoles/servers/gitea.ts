@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import { RELEASES } from '../releases.ts';
 import { installed } from './install.ts';
 import { apiClient, createSandbox, freePort } from './sandbox.ts';
 
-const PACKAGES = { name: 'gitea', conda: ['gitea=1.25.5'] };
+const PACKAGES = { name: 'gitea', version: RELEASES.gitea.newest, conda: [`gitea=${RELEASES.gitea.newest}`] };
 
 const configuration = (home, port) => `
 WORK_PATH = ${home}

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
@@ -8,21 +8,29 @@ const isOnPath = (command) => spawnSync(command, ['--version']).status === 0;
 function install(prefix, { name, conda, pypi }) {
   const run = (command, ...args) => {
     if (spawnSync(command, args, { stdio: ['ignore', 2, 2] }).status === 0) return;
-    rmSync(prefix, { recursive: true, force: true });
     throw new Error(`Installing ${name} failed at: ${command} ${args.join(' ')}`);
   };
-  if (isOnPath('micromamba')) return run('micromamba', 'create', '-qy', '-p', prefix, '-c', 'conda-forge', ...conda);
-  if (!pypi || !isOnPath('python3')) {
-    throw new Error(`${name} is not installed. Put micromamba on PATH, or the program at ${prefix}/bin/${name}.`);
+  if (conda && isOnPath('micromamba')) {
+    return run('micromamba', 'create', '-qy', '-p', prefix, '-c', 'conda-forge', ...conda);
   }
+  if (!pypi || !isOnPath('python3')) {
+    throw new Error(`${name} is not installed. Put ${pypi ? 'python3' : 'micromamba'} on PATH.`);
+  }
+  const python = join(prefix, 'bin/python');
   run('python3', '-m', 'venv', prefix);
-  run(join(prefix, 'bin/pip'), 'install', '--quiet', ...pypi);
+  // uv takes seconds where pip takes minutes. It does not compile unless told, and every start would then pay for that.
+  run(python, '-m', 'pip', 'install', '--quiet', 'uv');
+  run(python, '-m', 'uv', 'pip', 'install', '--quiet', '--compile-bytecode', '--python', python, ...pypi);
 }
 
 /** The path of a console's program, which is installed the first time that it is needed. */
 export function installed(packages) {
-  const prefix = join(homedir(), '.cache/studio-copilot', packages.name);
-  const program = join(prefix, 'bin', packages.name);
-  if (!existsSync(program)) install(prefix, packages);
-  return program;
+  const prefix = join(homedir(), '.cache/studio-copilot', `${packages.name}-${packages.version}`);
+  const complete = join(prefix, '.complete');
+  if (!existsSync(complete)) {
+    rmSync(prefix, { recursive: true, force: true });
+    install(prefix, packages);
+    writeFileSync(complete, '');
+  }
+  return join(prefix, 'bin', packages.name);
 }

@@ -1,21 +1,21 @@
 import { DatabaseSync } from 'node:sqlite';
+import { RELEASES } from '../releases.ts';
 import { installed } from './install.ts';
 import { apiClient, createSandbox, freePort } from './sandbox.ts';
 
-const PACKAGES = {
-  name: 'prefect',
-  conda: ['prefect=3.6.23', 'python=3.11', 'sqlalchemy<2.1', 'greenlet'],
-  // PyPI's newest FastAPI breaks this Prefect, so its server's libraries are held where conda-forge has them.
-  pypi: [
-    'prefect==3.6.23',
-    'sqlalchemy<2.1',
-    'greenlet',
-    'fastapi<0.137',
-    'starlette<1.7',
-    'pydocket<0.19',
-    'fakeredis<2.35',
-  ],
-};
+function install(release) {
+  const version = RELEASES.prefect[release];
+  if (release === 'newest') return installed({ name: 'prefect', version, pypi: [`prefect==${version}`] });
+  const held = ['sqlalchemy<2.1', 'greenlet'];
+  return installed({
+    name: 'prefect',
+    version,
+    conda: [`prefect=${version}`, 'python=3.11', ...held],
+    // PyPI's newest FastAPI breaks this Prefect, so its server's libraries are held where conda-forge has them.
+    pypi: [`prefect==${version}`, ...held, 'fastapi<0.137', 'starlette<1.7', 'pydocket<0.19', 'fakeredis<2.35'],
+  });
+}
+
 const FLOWS = ['orders-etl', 'billing-sync', 'churn-model', 'weekly-report'];
 const RUN_COUNT = 200;
 const CAUSE = 'psycopg.errors.UndefinedColumn: column "discount_code" of relation "orders" does not exist';
@@ -65,8 +65,8 @@ async function seed(api, databasePath) {
 }
 
 /** `guarded` turns on Prefect's password and its CSRF protection, and leaves the server empty. */
-export async function startPrefect({ guarded = false, seedWith = seed } = {}) {
-  const sandbox = createSandbox(installed(PACKAGES));
+export async function startPrefect({ release = 'newest', guarded = false, seedWith = seed } = {}) {
+  const sandbox = createSandbox(install(release));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const password = guarded ? `admin:${crypto.randomUUID()}` : undefined;
@@ -80,5 +80,5 @@ export async function startPrefect({ guarded = false, seedWith = seed } = {}) {
   });
   await sandbox.answers(`${url}/api/health`);
   const facts = guarded ? { password } : await seedWith(apiClient(`${url}/api`), `${sandbox.home}/prefect.db`);
-  return { facts: { url, ...facts }, stop: sandbox.stop };
+  return { facts: { url, version: RELEASES.prefect[release], ...facts }, stop: sandbox.stop };
 }

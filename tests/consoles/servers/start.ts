@@ -5,8 +5,10 @@ import { startPrefect } from './prefect.ts';
 
 const STARTERS = {
   airflow: startAirflow,
+  oldest_airflow: () => startAirflow({ release: 'oldest' }),
   gitea: startGitea,
   prefect: startPrefect,
+  oldest_prefect: () => startPrefect({ release: 'oldest' }),
   guarded_prefect: () => startPrefect({ guarded: true }),
 };
 
