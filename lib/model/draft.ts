@@ -1,13 +1,29 @@
 import type { LiveReply, ToolDeclaration } from '../domain/model.ts';
-import { parseJsonCalls, parseTaggedCalls, type WrittenCall } from './text-calls.ts';
+import { CALL_MARKS, parseBareCalls, parseMarkedCalls, type WrittenCall } from './text-calls.ts';
 
-const [THINK, END_THINK, CALL, END_CALL] = ['<think>', '</think>', '<tool_call>', '</tool_call>'];
-const TAGS = { text: [CALL, END_THINK], think: [END_THINK], call: [END_CALL] };
+const [THINK, END_THINK] = ['<think>', '</think>'];
+/** Qwen closes this tag even where it has left out the opening one. */
+const STRAY_END = '</tool_call>';
+const TAGS_IN_TEXT = [...Object.keys(CALL_MARKS), END_THINK, STRAY_END];
 
 /** How a reply that is only a JSON call can begin, without its white space. */
-const CALL_OPENINGS = ['{', '[{', '```{', '```[{', '```json{', '```json[{'].flatMap((start) =>
-  ['name', 'type', 'id', 'function', 'arguments', 'parameters'].map((key) => `${start}"${key}"`),
+const JSON_OPENINGS = ['{', '[{', 'functools[{', '```{', '```[{', '```json{', '```json[{'].flatMap((start) =>
+  ['name', 'type', 'id', 'function', 'arguments', 'parameters', 'tool_calls'].map((key) => `${start}"${key}"`),
 );
+
+/** Whether Markdown that ends here is inside code or a quotation, where a mark is being shown, perhaps from a log. */
+function endsInQuote(text: string): boolean {
+  let fence = '';
+  let span = '';
+  for (const [piece, line = ''] of text.matchAll(/^[ \t]*(`{3,}(?![^\n`]*`)|~{3,})|`+|\n[ \t]*\n/gm)) {
+    if (fence) fence = line.startsWith(fence) ? '' : fence;
+    else if (line) [fence, span] = [line, ''];
+    else if (piece.startsWith('\n')) span = '';
+    else span = span === piece ? '' : span || piece;
+  }
+  const paragraph = text.slice(text.lastIndexOf('\n\n') + 1);
+  return fence !== '' || span !== '' || /^(\n?>|\n {4}|\n\t)/.test(paragraph);
+}
 
 /**
  * A reply as it arrives. It sorts content into text, `<think>` reasoning and calls written as text, and holds back
@@ -19,8 +35,9 @@ export class Draft {
   readonly calls: WrittenCall[] = [];
   readonly #tools: readonly ToolDeclaration[];
   readonly #onProgress: (live: LiveReply) => void;
-  #mode: 'start' | 'json' | keyof typeof TAGS = 'start';
+  #mode: 'start' | 'bare' | 'text' | 'think' | 'call' = 'start';
   #held = '';
+  #opening = '';
   #callText = '';
 
   constructor(tools: readonly ToolDeclaration[], onProgress: (live: LiveReply) => void) {
@@ -46,8 +63,8 @@ export class Draft {
   }
 
   end(): void {
-    while (this.#mode === 'json') {
-      const calls = parseJsonCalls(this.#held);
+    while (this.#mode === 'bare') {
+      const calls = parseBareCalls(this.#held);
       if (calls?.every(({ name }) => this.#tools.some((tool) => tool.name === name))) {
         this.calls.push(...calls);
         this.#held = '';
@@ -64,11 +81,12 @@ export class Draft {
 
   /** Consumes what it can of the held content, and says whether there may be more to consume. */
   #advance(): boolean {
-    if (this.#mode === 'json') return false;
+    if (this.#mode === 'bare') return false;
     if (this.#mode === 'start') return this.#chooseMode();
     const held = this.#held;
-    for (let at = held.indexOf('<'); at >= 0; at = held.indexOf('<', at + 1)) {
-      const tag = TAGS[this.#mode].find((known) => known.startsWith(held.slice(at, at + known.length)));
+    const tags = { text: TAGS_IN_TEXT, think: [END_THINK], call: CALL_MARKS[this.#opening] ?? [] }[this.#mode];
+    for (const { index: at } of held.matchAll(/[<[]/g)) {
+      const tag = tags.find((known) => known.startsWith(held.slice(at, at + known.length)));
       if (!tag) continue;
       this.#release(at);
       if (this.#held.length < tag.length) return false;
@@ -88,8 +106,9 @@ export class Draft {
       return true;
     }
     const head = this.#held.replace(/\s/g, '');
-    const openings = this.#tools.length > 0 ? CALL_OPENINGS : [];
-    if (openings.some((opening) => head.startsWith(opening))) this.#mode = 'json';
+    const inPython = this.#tools.flatMap(({ name }) => [`[${name}(`, `${name}(`]);
+    const openings = this.#tools.length > 0 ? [...JSON_OPENINGS, ...inPython] : [];
+    if (openings.some((opening) => head.startsWith(opening))) this.#mode = 'bare';
     else if (![THINK, ...openings].some((opening) => opening.startsWith(head))) this.#mode = 'text';
     return this.#mode === 'text';
   }
@@ -105,23 +124,19 @@ export class Draft {
   #meet(tag: string): void {
     if (this.#mode === 'think') this.#mode = 'start';
     else if (this.#mode === 'call') this.#endCall(tag);
-    else if (this.#inCode()) this.text += tag;
-    else if (tag === CALL && this.#tools.length > 0) this.#mode = 'call';
+    else if (endsInQuote(this.text)) this.text += tag;
+    else if (tag === STRAY_END && this.calls.length > 0) return;
+    else if (tag in CALL_MARKS && this.#tools.length > 0) [this.#mode, this.#opening] = ['call', tag];
     else if (tag === END_THINK && !this.reasoning) {
       // Some templates put the opening tag in the prompt.
       [this.reasoning, this.text, this.#mode] = [this.text, '', 'start'];
     } else this.text += tag;
   }
 
-  /** A tag in a code span or fence is being quoted, perhaps from a log. */
-  #inCode(): boolean {
-    return this.text.split(/`+/).length % 2 === 0;
-  }
-
-  #endCall(closingTag: string): void {
-    const calls = parseTaggedCalls(this.#callText, closingTag !== '');
+  #endCall(closing: string): void {
+    const calls = parseMarkedCalls({ opening: this.#opening, body: this.#callText, closing }, this.#tools);
     if (calls) this.calls.push(...calls);
-    else this.text += CALL + this.#callText + closingTag;
+    else this.text += this.#opening + this.#callText + closing;
     this.#callText = '';
     this.#mode = 'text';
   }

@@ -26,7 +26,83 @@ test('a call written as XML becomes a call', async () => {
   expect(callsOf(reply)).toEqual([['read', '{"id":"x"}']]);
 });
 
+const WRITE = '{"name":"write","arguments":{"note":"it\'s <b>"}}';
+const [ID, NOTE] = ['{"id":1}', '{"note":"it\'s <b>"}'];
+const asElements = (name, key, value) => `<function=${name}>\n<parameter=${key}>\n${value}\n</parameter>\n</function>`;
+const invoked = (mark = '') =>
+  `<${mark}invoke name="read"><${mark}parameter name="id">1</${mark}parameter></${mark}invoke>\n<${mark}invoke name="write"><${mark}parameter name="note">it's <b></${mark}parameter></${mark}invoke>`;
+
 test.each([
+  ['JSON lines', `${READ}\n${WRITE}`],
+  ['a wire message', `{"tool_calls":[{"function":${READ}},{"function":${WRITE}}]}`],
+  ['Hermes', `<tool_call>${READ}</tool_call>\n<tool_call>${WRITE}</tool_call>`],
+  ['one pair of tags', `<tool_call>\n${READ}\n${WRITE}\n</tool_call>`],
+  ['Qwen', `<tool_call>${asElements('read', 'id', 1)}${asElements('write', 'note', "it's <b>")}</tool_call>`],
+  [
+    'Qwen with no opening tag',
+    `${asElements('read', 'id', 1)}\n</tool_call>\n${asElements('write', 'note', "it's <b>")}`,
+  ],
+  ['Llama functions', `<function=read>${ID}</function><function=write>${NOTE}</function>`],
+  ['Llama JSON', `<|python_tag|>${READ}; ${WRITE}`],
+  ['Python', `[read(id=1), write(note='it\\'s <b>')]`],
+  ['Python in marks', `<|tool_call_start|>[read(id=1), write(note="it's <b>")]<|tool_call_end|>`],
+  ['Mistral lists', `[TOOL_CALLS][${READ},${WRITE}]`],
+  ['Mistral names', `[TOOL_CALLS]read[ARGS]${ID}[TOOL_CALLS]write[CALL_ID]a1b2c3d4e[ARGS]${NOTE}`],
+  ['Phi', `functools[${READ},${WRITE}]`],
+  ['Granite', `<|tool_call|>[${READ},${WRITE}]`],
+  ['Nemotron', `<TOOLCALL>[${READ},${WRITE}]</TOOLCALL>`],
+  [
+    'GLM',
+    `<tool_call>read\n<arg_key>id</arg_key>\n<arg_value>1</arg_value></tool_call><tool_call>write<arg_key>note</arg_key><arg_value>it's <b></arg_value></tool_call>`,
+  ],
+  [
+    'Kimi',
+    `<|tool_calls_section_begin|><|tool_call_begin|>functions.read:0<|tool_call_argument_begin|>${ID}<|tool_call_end|><|tool_call_begin|>functions.write:1<|tool_call_argument_begin|>${NOTE}<|tool_call_end|><|tool_calls_section_end|>`,
+  ],
+  [
+    'DeepSeek',
+    `<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>function<｜tool▁sep｜>read\n\`\`\`json\n${ID}\n\`\`\`<｜tool▁call▁end｜><｜tool▁call▁begin｜>write<｜tool▁sep｜>${NOTE}<｜tool▁call▁end｜><｜tool▁calls▁end｜>`,
+  ],
+  ['DeepSeek elements', `<｜DSML｜function_calls>${invoked('｜DSML｜')}</｜DSML｜function_calls>`],
+  ['MiniMax', `<minimax:tool_call>${invoked()}</minimax:tool_call>`],
+  [
+    'Harmony',
+    `<|channel|>commentary to=functions.read <|constrain|>json<|message|>${ID}<|call|><|channel|>commentary to=functions.write json<|message|>${NOTE}`,
+  ],
+])('two calls written as %s are two calls, and stay text inside code', async (_, content) => {
+  const { ask, live } = endpoint(() => spelled(content));
+  const reply = await ask();
+  expect(callsOf(reply)).toEqual([
+    ['read', ID],
+    ['write', NOTE],
+  ]);
+  expect([reply, ...live].filter(({ text }) => text)).toEqual([]);
+  for (const fence of ['````', '~~~']) {
+    const quoted = `The log holds:\n${fence}\n${content}\n${fence}`;
+    expect(await endpoint(() => spelled(quoted)).ask()).toMatchObject({ text: quoted, toolCalls: [] });
+  }
+});
+
+test("an element's value takes the type that the tool declares, and a long id is not rounded", async () => {
+  const tools = [{ name: 'read', description: '', parameters: { properties: { query: { type: 'string' } } } }];
+  const values = { query: '404', body: '{"on":true}', id: '9007199254740993' };
+  const pairs = Object.entries(values).map(([name, value]) => `<parameter=${name}>${value}</parameter>`);
+  const reply = await endpoint(() => says(`I will look.\n<function=read>${pairs.join('')}</function>`)).ask({ tools });
+  expect(reply.text).toBe('I will look.');
+  expect(JSON.parse(reply.toolCalls[0].arguments)).toEqual({ ...values, body: { on: true } });
+});
+
+test('a stray backtick in an earlier paragraph does not turn a call into code', async () => {
+  const reply = await endpoint(() => spelled(`The name ends in \`.\n\n<tool_call>${READ}</tool_call>`)).ask();
+  expect(callsOf(reply)).toEqual([['read', ID]]);
+});
+
+test.each([
+  `It says \`\`a \` and <tool_call>${READ}</tool_call>\`\`.`,
+  `It says:\n\n> <tool_call>${READ}</tool_call>`,
+  `It says:\n\n    <function=read>{}</function>`,
+  'read(1) is a call in C.',
+  'Mistral writes [TOOL_CALLS] first {sometimes}.',
   '{"name":"backup","state":"late"}',
   '{"name":"read","description":"Reads","parameters":{}}',
   `The log says \`<tool_call>${READ}</tool_call>\`.`,
