@@ -6,7 +6,15 @@ import { apiClient, createSandbox, freePort, until } from './sandbox.ts';
 
 function install(release) {
   const version = RELEASES.airflow[release];
-  if (release === 'newest') return installed({ name: 'airflow', version, pypi: [`apache-airflow==${version}`] });
+  if (release === 'newest') {
+    // The providers ask for `apache-airflow`, which holds no code, pins the core, and can lag behind it on an index.
+    return installed({
+      name: 'airflow',
+      version,
+      pypi: [`apache-airflow-core==${version}`],
+      without: ['apache-airflow'],
+    });
+  }
   const held = ['sqlalchemy<2.1', 'greenlet'];
   return installed({
     name: 'airflow',

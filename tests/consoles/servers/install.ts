@@ -5,7 +5,7 @@ import { join } from 'node:path';
 
 const isOnPath = (command) => spawnSync(command, ['--version']).status === 0;
 
-function install(prefix, { name, conda, pypi }) {
+function install(prefix, { name, conda, pypi, without = [] }) {
   const run = (command, ...args) => {
     if (spawnSync(command, args, { stdio: ['ignore', 2, 2] }).status === 0) return;
     throw new Error(`Installing ${name} failed at: ${command} ${args.join(' ')}`);
@@ -18,9 +18,12 @@ function install(prefix, { name, conda, pypi }) {
   }
   const python = join(prefix, 'bin/python');
   run('python3', '-m', 'venv', prefix);
+  const excluded = join(prefix, 'excluded.txt');
+  writeFileSync(excluded, without.join('\n'));
+  const options = ['--quiet', '--compile-bytecode', '--python', python, '--excludes', excluded];
   // uv takes seconds where pip takes minutes. It does not compile unless told, and every start would then pay for that.
   run(python, '-m', 'pip', 'install', '--quiet', 'uv');
-  run(python, '-m', 'uv', 'pip', 'install', '--quiet', '--compile-bytecode', '--python', python, ...pypi);
+  run(python, '-m', 'uv', 'pip', 'install', ...options, ...pypi);
 }
 
 /** The path of a console's program, which is installed the first time that it is needed. */
