@@ -1,4 +1,5 @@
 import type { Operation } from '../lib/catalog/operation.ts';
+import type { IdSource } from '../lib/catalog/search/id-sources.ts';
 import { accessSchema } from '../lib/domain/effect.ts';
 import type { Uncovered } from '../lib/profiles/misfits.ts';
 
@@ -7,7 +8,7 @@ export interface CatalogReport {
   version: string;
   server?: string;
   operations: Pick<Operation, 'id' | 'route' | 'access' | 'summary' | 'tags'>[];
-  searches: { query: string; routes: string[] }[];
+  searches: { query: string; routes: string[]; idSources: Record<string, IdSource[]> }[];
   descriptions: { id: string; text: string }[];
   warnings: string[];
   /** Only with a profile. */

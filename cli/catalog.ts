@@ -7,6 +7,7 @@ import { refuseOversize } from '../lib/catalog/document/parse.ts';
 import { loadLinkedCatalog } from '../lib/catalog/load-linked.ts';
 import type { Catalog } from '../lib/catalog/operation.ts';
 import { resolveRoute } from '../lib/catalog/resolve-route.ts';
+import { idSources } from '../lib/catalog/search/id-sources.ts';
 import { searchOperations } from '../lib/catalog/search.ts';
 import { withHints } from '../lib/connections/console/hints.ts';
 import { Failure, toProblem } from '../lib/domain/failure.ts';
@@ -70,12 +71,11 @@ function buildReport(catalog: Catalog, queries: string[], ids: string[], part?: 
     version,
     server,
     operations: operations.map(({ id, route, access, summary, tags }) => ({ id, route, access, summary, tags })),
-    searches: queries.map((query) => ({
-      query,
-      routes: searchOperations(operations, { query }, catalog.document)
-        .slice(0, 10)
-        .map(({ route }) => route),
-    })),
+    searches: queries.map((query) => {
+      const found = searchOperations(operations, { query }, catalog.document).slice(0, 10);
+      const sources = found.map((one) => [one.route, idSources(operations, one, catalog.document)]);
+      return { query, routes: found.map(({ route }) => route), idSources: Object.fromEntries(sources) };
+    }),
     descriptions: ids.map((id) => {
       const operation = resolveRoute(catalog, id)?.operation;
       if (!operation) throw new Failure('bad_input', `There is no operation "${id}". Give an id or a route.`);

@@ -15,6 +15,8 @@ export interface SearchRequest {
 }
 
 const NEAREST = 3;
+/** A match that scores less than this share of the best one is padding. */
+const WEAKEST_SHARE = 0.33;
 
 /** Best first. Hidden operations are never found. `document` is the catalog's, for the names of fields. */
 export function searchOperations(
@@ -22,14 +24,18 @@ export function searchOperations(
   { query, tag, kind, screenTag }: SearchRequest,
   document: JsonObject,
 ): Operation[] {
-  const text = query?.trim();
-  const named = text ? findOperation(operations, text) : undefined;
-  const ranked = text ? rank(indexFor(operations, document), parseQuery(text), screenTag) : operations;
   const isWantedTag = (name: string): boolean => name === tag || (phraseOf(name) || name) === phraseOf(tag ?? '');
-  return [...new Set(named ? [named, ...ranked] : ranked)].filter(
-    ({ access, tags }) =>
-      access !== 'hidden' && (!tag || tags.some(isWantedTag)) && (!kind || (kind === 'read') === (access === 'read')),
+  const isWanted = ({ access, tags }: Operation): boolean =>
+    access !== 'hidden' && (!tag || tags.some(isWantedTag)) && (!kind || (kind === 'read') === (access === 'read'));
+  const text = query?.trim();
+  if (!text) return operations.filter(isWanted);
+  const named = findOperation(operations, text);
+  const matches = rank(indexFor(operations, document), parseQuery(text), screenTag).filter(({ operation }) =>
+    isWanted(operation),
   );
+  const weakest = (matches[0]?.score ?? 0) * WEAKEST_SHARE;
+  const strong = matches.filter(({ score }) => score >= weakest).map(({ operation }) => operation);
+  return [...new Set(named && isWanted(named) ? [named, ...strong] : strong)];
 }
 
 /** Shared terms as a share of all terms, from 0 to 1. */

@@ -1,6 +1,6 @@
 /** The lower-case words of prose or of a name in any style: `dagRuns`, `dag_runs`, `DAGRuns`. */
 export function wordsOf(text: string): string[] {
-  return (text.match(/\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}]+/gu) ?? []).map((word) =>
+  return (text.match(/\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+/gu) ?? []).map((word) =>
     word.toLowerCase(),
   );
 }

@@ -4,7 +4,7 @@ import { payloadFields } from '../classify/payload.ts';
 import { wordingOf } from '../classify/wording.ts';
 import type { Operation } from '../operation.ts';
 import type { Act } from './query.ts';
-import { termsOf } from './terms.ts';
+import { isEnglish, kinship, termsOf } from './terms.ts';
 
 export interface Entry {
   operation: Operation;
@@ -17,6 +17,8 @@ export interface Entry {
 
 export interface OperationIndex {
   entries: Entry[];
+  /** The document's other forms of a term, each with how sure that is. */
+  forms(term: string): [string, number][];
   /** Each entry's score for a term, by the entry's position. */
   scores(term: string): Map<number, number>;
 }
@@ -25,6 +27,7 @@ const BOOST = { subject: 2, sentence: 1.5, path: 1, name: 0.7, tags: 0.7, descri
 const DESCRIPTION_LENGTH = 400;
 const MAX_FIELDS = 60;
 const MIN_PARTIAL_LENGTH = 4;
+const ENGLISH_SHARE = 0.5;
 /** A last segment that only says how a collection is read or written. The subject is the one before. */
 const MANNER = /^(filter|search|list|paginate|create|update|json|v|bulk|by \w+)$/;
 
@@ -72,7 +75,15 @@ function build(operations: readonly Operation[], document: JsonObject): Operatio
       const context = tokenize(segments.filter((segment) => segment !== subject && !MANNER.test(segment)).join(' '));
       return { operation, act: actOf(operation, last, sentence, endsInId), subject: tokenize(subject), context };
     });
+  const prose = operations.map(({ summary, description }) => summary || description).filter(Boolean);
+  const isForeign = prose.filter(isEnglish).length < prose.length * ENGLISH_SHARE;
+  const unstemmed = [...new Set([...known.values()].flat())].filter((term) => isForeign || /[^a-z]/.test(term));
   known.clear();
+
+  const forms = (term: string): [string, number][] =>
+    unstemmed
+      .map((form): [string, number] => [form, kinship(term, form)])
+      .filter(([form, kin]) => kin > 0 && form !== term);
 
   function scores(term: string): Map<number, number> {
     const search = (options: object) => index.search(term, { boost: BOOST, tokenize: (one) => [one], ...options });
@@ -82,7 +93,7 @@ function build(operations: readonly Operation[], document: JsonObject): Operatio
       (hits.length > 0 || term.length < 6 ? hits : search({ fuzzy: 1 })).map(({ id, score }) => [id, score]),
     );
   }
-  return { entries, scores };
+  return { entries, forms, scores };
 }
 
 const indexes = new WeakMap<readonly Operation[], OperationIndex>();

@@ -9,6 +9,8 @@ export type Concept = Map<string, number>;
 
 export interface Query {
   concepts: Concept[];
+  /** The concepts that say what the query is about, as against what to do with it. */
+  topics: Set<Concept>;
   /** How well each kind of operation suits what was asked. */
   suits: Record<Act, number>;
 }
@@ -86,9 +88,10 @@ const weighed = (terms: string[], weight: number): [string, number][] => terms.m
 export function parseQuery(text: string): Query {
   const start = text.slice(0, MAX_QUERY_LENGTH);
   const phrase = phraseOf(start).replace(COURTESY, '');
-  const fromWords = [...new Set(termsOf(phrase))].map((term): Concept => {
+  const terms = [...new Set(termsOf(phrase))];
+  const fromWords = terms.map((term): Concept => {
     const weight = PLAIN_VERBS.has(term) ? PLAIN_VERB_WEIGHT : 1;
-    const meanings = RULES.filter(({ terms }) => terms.has(term)).flatMap((rule) =>
+    const meanings = RULES.filter((rule) => rule.terms.has(term)).flatMap((rule) =>
       weighed(rule.meanings, weight * rule.weight),
     );
     return new Map([...meanings.sort(([, a], [, b]) => a - b), [term, weight]]);
@@ -101,6 +104,7 @@ export function parseQuery(text: string): Query {
   );
   return {
     concepts: [...fromWords, ...fromPhrases],
+    topics: new Set([...fromWords.filter((_, at) => !PLAIN_VERBS.has(terms[at] ?? '')), ...fromPhrases]),
     suits: INTENTS.find(([pattern]) => pattern.test(phrase))?.[1] ?? UNKNOWN_INTENT,
   };
 }

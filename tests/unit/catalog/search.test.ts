@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
+import { idSources } from '../../../lib/catalog/search/id-sources.ts';
 import { indexFor } from '../../../lib/catalog/search/operation-index.ts';
 import { nearestOperations, searchOperations } from '../../../lib/catalog/search.ts';
-import { catalogOfRoutes, taking, withStrings } from '../../support/routes.ts';
+import { catalogOfRoutes, inQuery, taking, withStrings } from '../../support/routes.ts';
 
 const { operations, document } = catalogOfRoutes({
   'GET /runs': { summary: 'List runs', tags: ['Runs'] },
@@ -58,4 +59,59 @@ test.each([
   ['DELETE /run/{runId}', 'DELETE /runs/{id}'],
 ])('the wrong id %s is nearest to %s', (wrongId, route) => {
   expect(nearestOperations(operations, wrongId)[0].route).toBe(route);
+});
+
+test('weak matches are left out, and a verb alone matches nothing', () => {
+  expect(routes({ query: 'restart the work pool' })).not.toContain('GET /runs');
+  expect(routes({ query: 'cancel a run' })).not.toContain('GET /runs/{id}/logs');
+  expect(routes({ query: 'list unicorns' })).toEqual([]);
+});
+
+test.each([
+  ['Chinese', ['查询订单列表', '取消一个订单', '删除用户账号'], '帮我取消这个订单'],
+  ['Japanese', ['注文の一覧を取得する', '注文をキャンセルする', 'ユーザーを削除する'], '注文をキャンセルしたい'],
+  ['Korean', ['주문 목록을 조회합니다', '주문을 취소합니다', '사용자를 삭제합니다'], '주문 취소해줘'],
+  ['Thai', ['แสดงรายการคำสั่งซื้อ', 'ยกเลิกคำสั่งซื้อ', 'ลบผู้ใช้'], 'ช่วยยกเลิกคำสั่งซื้อนี้'],
+  ['Hindi', ['आदेशों की सूची', 'आदेश रद्द करें', 'उपयोगकर्ता हटाएँ'], 'आदेशों को रद्द करो'],
+  ['Russian', ['Список заказов', 'Отмена заказа', 'Удаление пользователя'], 'отменить заказы'],
+  ['Arabic', ['قائمة الطلبات', 'إلغاء الطلب', 'حذف المستخدم'], 'إلغاء طلب'],
+  ['German', ['Kundenaufträge auflisten', 'Stornierung eines Auftrags', 'Benutzer löschen'], 'Auftrage stornieren'],
+  ['Spanish', ['Lista las órdenes', 'Anula una orden', 'Borra un usuario'], 'anular ordenes'],
+  ['Turkish', ['Siparişleri listeler', 'Siparişi iptal eder', 'Kullanıcıyı siler'], 'siparişlerin iptali'],
+])('a query in %s finds its operation, whatever the form of its words', (_, [list, cancel, other], query) => {
+  const own = catalogOfRoutes({ 'GET /a': list, 'POST /b': cancel, 'DELETE /c': other });
+  const found = searchOperations(own.operations, { query }, own.document).map(({ route }) => route);
+  expect(found[0]).toBe('POST /b');
+  expect(found).not.toContain('DELETE /c');
+});
+
+test('an operation that needs an id names the read that finds one by name', () => {
+  const inPath = (...names) => ({ parameters: names.map((name) => ({ name, in: 'path', required: true })) });
+  const own = catalogOfRoutes({
+    'GET /film/{film_id}/credits': inPath('film_id'),
+    'GET /film/popular': 'Popular films',
+    'GET /discover/film': inQuery('year', 'studio_name'),
+    'GET /search/film': inQuery('query', 'year'),
+    'GET /albums/{id}/tracks/{track_id}': inPath('id', 'track_id'),
+    'GET /albums/{id}/tracks': inPath('id'),
+    'GET /search': {
+      parameters: [...inQuery('q').parameters, { name: 'type', in: 'query', schema: { enum: ['album'] } }],
+    },
+    'GET /tags/{name}': inPath('name'),
+    'GET /tags': 'List tags',
+  });
+  const sources = (path) =>
+    idSources(
+      own.operations,
+      own.operations.find((one) => one.path === path),
+      own.document,
+    );
+  expect(sources('/film/{film_id}/credits')).toEqual([
+    { parameter: 'film_id', route: 'GET /search/film', by: 'query' },
+  ]);
+  expect(sources('/albums/{id}/tracks/{track_id}')).toEqual([
+    { parameter: 'id', route: 'GET /search', by: 'q' },
+    { parameter: 'track_id', route: 'GET /albums/{id}/tracks' },
+  ]);
+  expect(sources('/tags/{name}')).toEqual([]);
 });
