@@ -29,6 +29,26 @@ export interface Draft {
   text: string;
 }
 
+/** What a choice is, then the id of the card, call or message that it belongs to. */
+export type ChoiceName =
+  `${'unticked' | 'editing' | 'arguments' | 'plan' | 'changes' | 'answer' | 'queued' | 'resend'}:${string}`;
+
+/** Ticks or text in the thread that the person has not sent yet. With no text, it has been withdrawn. */
+export interface Choice {
+  conversationId: string;
+  name: string;
+  text?: string;
+  /** The later of two wins. */
+  at: number;
+}
+
+/** A conversation's messages and replies, as of its first `eventCount` events. It can always be built again. */
+export interface SearchText {
+  id: string;
+  eventCount: number;
+  said: string;
+}
+
 /** The conversations that have a tab in one owner's toolbar, from left to right. */
 export interface TabRow {
   ownerKey: string;

@@ -12,6 +12,8 @@ import { z } from './zod.ts';
 
 const conversationId = z.string().min(1);
 
+export const choiceSchema = z.object({ conversationId, name: z.string(), text: z.string().optional(), at: z.number() });
+
 export const panelRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('bind'), nonce: z.string() }),
   z.object({ type: z.literal('status') }),
@@ -43,6 +45,7 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
     conversationId: conversationId.optional(),
     text: z.string(),
   }),
+  choiceSchema.extend({ type: z.literal('save_choice') }),
   z.object({ type: z.literal('rename'), conversationId, title: z.string().trim().min(1).max(MAX_TITLE_LENGTH) }),
   z.object({ type: z.literal('delete'), conversationId }),
   z.object({ type: z.literal('import'), text: z.string() }),

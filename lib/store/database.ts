@@ -1,5 +1,5 @@
 import { Dexie, type Table } from 'dexie';
-import type { Conversation, Draft, TabRow } from '../domain/conversation.ts';
+import type { Choice, Conversation, Draft, SearchText, TabRow } from '../domain/conversation.ts';
 import type { ConversationEvent } from '../domain/events.ts';
 import type { WorkspaceFile } from '../domain/files/file.ts';
 import type { Installation } from '../domain/installation.ts';
@@ -12,6 +12,8 @@ export const database = new Dexie('studio-copilot') as Dexie & {
   /** The reply that is streaming, saved a few times a second. */
   liveReplies: Table<{ conversationId: string; live: LiveReply }, string>;
   drafts: Table<Draft, [string, string]>;
+  choices: Table<Choice, [string, string]>;
+  searchTexts: Table<SearchText, string>;
   tabRows: Table<TabRow, string>;
   files: Table<WorkspaceFile, [string, string, string]>;
   runs: Table<RunRecord, string>;
@@ -39,3 +41,4 @@ database.version(1).stores({
   keys: 'id',
   cache: 'id',
 });
+database.version(2).stores({ choices: '[conversationId+name]', searchTexts: 'id' });

@@ -1,4 +1,4 @@
-import type { Conversation } from '../domain/conversation.ts';
+import type { Choice, ChoiceName, Conversation } from '../domain/conversation.ts';
 import type { ConversationEvent } from '../domain/events.ts';
 import type { LiveReply } from '../domain/model.ts';
 import type { RunStatus } from '../domain/run.ts';
@@ -57,6 +57,14 @@ export async function readLiveReply(conversationId: string): Promise<LiveReply |
 
 export async function readDraft(ownerKey: string, conversationId = ''): Promise<string> {
   return (await database.drafts.get([ownerKey, conversationId]))?.text ?? '';
+}
+
+export function readChoices(conversationId: string): Promise<Choice[]> {
+  return database.choices.where({ conversationId }).toArray();
+}
+
+export async function readChoice(conversationId: string, name: ChoiceName): Promise<string | undefined> {
+  return (await database.choices.get([conversationId, name]))?.text;
 }
 
 export async function readTabIds(ownerKey: string): Promise<string[]> {

@@ -10,11 +10,12 @@ export const proposePlan: ToolFactory = ({ member }) => {
     isOffered: () => member.team.work.planning,
     prepare(input, _signal, { answer }) {
       if (!answer) return { wait: { kind: 'plan', steps: input.steps } };
-      const { steps, text } = answer;
-      if (!steps)
-        return {
-          result: { status: 'done', title: 'Proposed a plan', output: `Not approved. The person says: ${text}` },
-        };
+      const { steps, text, edited } = answer;
+      if (!steps) {
+        const start = edited ? `\nThey edited the plan first. Redraft from their version:\n${edited}` : '';
+        const output = `Not approved. The person says: ${text}${start}`;
+        return { result: { status: 'done', title: 'Proposed a plan', output } };
+      }
       const list = steps.map((step, index) => `${index + 1}. ${step}`).join('\n');
       const output = `Approved:\n${list}\nCarry it out, and call tick_plan after each step. Changes still ask as usual.`;
       return {

@@ -1,15 +1,47 @@
+import { parseExactJson } from '../catalog/arguments/exact-json.ts';
 import type { CardReply } from '../domain/card.ts';
+import type { Choice } from '../domain/conversation.ts';
+import { Failure } from '../domain/failure.ts';
 import { takeAnswer } from '../gate/answer.ts';
 import { undoRequest } from '../gate/undo.ts';
+import type { Member } from '../harness/team.ts';
 import { readEvents } from '../store/reads.ts';
+import { saveChoice } from '../store/writes/conversations.ts';
+import { equip } from './runs/equip.ts';
 import { sessionApprovals } from './runs/run-gate.ts';
 import { changeAsOwner, startRun } from './runs/start-run.ts';
-import type { Binding } from './seat.ts';
+import type { Binding, Seat } from './seat.ts';
+
+const CHECK_MS = 15_000;
+
+/** Prepares an edited call as the loop would, so that what the operation refuses is an error in the form. */
+async function checkEdits(conversationId: string, member: Member, reply: CardReply, seat: Seat): Promise<void> {
+  const { openCard, openCalls } = member.journal.state;
+  if (openCard?.id !== reply.cardId) return;
+  for (const { call, asked } of openCalls) {
+    const decision = reply.decisions[call.id];
+    if (!asked || decision?.kind !== 'edit') continue;
+    const input = parseExactJson(decision.arguments);
+    const tool = (await equip(conversationId, member, seat)).tools.find(({ name }) => name === call.name);
+    const prepared = await tool?.prepare(input, AbortSignal.timeout(CHECK_MS), { callId: call.id, now: Date.now() });
+    if (prepared && 'result' in prepared && prepared.result.status === 'failed') {
+      throw new Failure('bad_input', prepared.result.output);
+    }
+  }
+}
 
 export function answerCard(binding: Binding, conversationId: string, reply: CardReply): Promise<void> {
-  return changeAsOwner(binding, conversationId, async ({ members }) => {
-    for (const { journal } of members) await takeAnswer(journal, sessionApprovals(), reply);
+  return changeAsOwner(binding, conversationId, async ({ members }, _place, seat) => {
+    for (const member of members) {
+      await checkEdits(conversationId, member, reply, seat);
+      await takeAnswer(member.journal, sessionApprovals(), reply);
+    }
   });
+}
+
+/** An unfinished edit to a call is stored without its secrets, like a finished one. */
+export async function keepChoice({ conversationId, name, text, at }: Choice): Promise<void> {
+  if (text === undefined || !name.startsWith('arguments:')) return saveChoice({ conversationId, name, text, at });
 }
 
 export function undoCall(binding: Binding, conversationId: string, callId: string): Promise<void> {

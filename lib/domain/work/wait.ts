@@ -10,5 +10,10 @@ export const waitSchema = z.discriminatedUnion('kind', [
 export type Wait = z.infer<typeof waitSchema>;
 
 /** `steps` approves a plan, with the person's edits. `text` answers a question, or asks for changes to a plan. */
-export const waitAnswerSchema = z.object({ text: z.string().optional(), steps: z.array(z.string()).min(1).optional() });
+export const waitAnswerSchema = z.object({
+  text: z.string().optional(),
+  steps: z.array(z.string()).min(1).optional(),
+  /** The plan as the person had edited it when they asked for changes. */
+  edited: z.string().optional(),
+});
 export type WaitAnswer = z.infer<typeof waitAnswerSchema>;

@@ -1,12 +1,12 @@
-import { type Conversation, isUnderway } from '../../domain/conversation.ts';
+import { type Choice, type Conversation, isUnderway } from '../../domain/conversation.ts';
 import type { ConversationEvent } from '../../domain/events.ts';
 import { Failure } from '../../domain/failure.ts';
 import { type Owner, ownerKey } from '../../domain/installation.ts';
 import { database } from '../database.ts';
 import { readTabIds } from '../reads.ts';
 
-const { conversations, events, liveReplies, drafts, tabRows, files } = database;
-const TABLES = [conversations, events, liveReplies, drafts, tabRows, files];
+const { conversations, events, liveReplies, drafts, choices, searchTexts, tabRows, files } = database;
+const TABLES = [conversations, events, liveReplies, drafts, choices, searchTexts, tabRows, files];
 
 export async function updateConversation(
   id: string,
@@ -18,6 +18,18 @@ export async function updateConversation(
 export async function saveDraft(owner: Owner, conversationId: string | undefined, text: string): Promise<void> {
   const draft = { ownerKey: ownerKey(owner), conversationId: conversationId ?? '', text };
   await (text ? drafts.put(draft) : drafts.delete([draft.ownerKey, draft.conversationId]));
+}
+
+/** Saves can overtake one another, and one can come after its conversation has been deleted. */
+export function saveChoice(choice: Choice): Promise<void> {
+  const { conversationId, name, at } = choice;
+  return database.transaction('rw', conversations, choices, async () => {
+    const [conversation, kept] = await Promise.all([
+      conversations.get(conversationId),
+      choices.get([conversationId, name]),
+    ]);
+    if (conversation && at > (kept?.at ?? 0)) await choices.put(choice);
+  });
 }
 
 export async function saveTabs(owner: Owner, conversationIds: string[]): Promise<void> {
@@ -38,6 +50,8 @@ async function erase({ id, ownerKey }: Conversation): Promise<void> {
     events.where('[conversationId+seq]').between([id, 0], [id, Infinity]).delete(),
     liveReplies.delete(id),
     drafts.delete([ownerKey, id]),
+    choices.where({ conversationId: id }).delete(),
+    searchTexts.delete(id),
     files.where('[ownerKey+conversationId]').equals([ownerKey, id]).delete(),
   ]);
 }

@@ -1,11 +1,12 @@
 import './cards.css';
 import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import type { Card, CardItem, CardReply, Decision } from '../../domain/card.ts';
 import { toProblem } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
 import type { ToolCall } from '../../domain/model.ts';
 import { requestAccess } from '../../settings/site-access.ts';
+import { useChoice, useChoicesRead } from '../panel/state/choices.tsx';
 import { CardEntry } from './card-entry.tsx';
 import { DecisionButton } from './decision-button.tsx';
 import { EditForm } from './edit-form.tsx';
@@ -45,11 +46,14 @@ function lacksSecret({ callId, preview }: CardItem): boolean {
 /** A card that still waits for its answer. */
 export function ApprovalCard({ card, calls, installation, onAnswer, onOpenWindow }: ApprovalCardProps): JSX.Element {
   const root = useRef<HTMLElement>(null);
-  const armed = useArmed(root);
+  const isRead = useChoicesRead();
+  const armed = useArmed(root) && isRead;
   const sight = useSight(onOpenWindow !== undefined && card.items.some(({ preview }) => preview.elsewhere));
   const places = card.items.map(({ preview }) => preview.elsewhere ?? installation);
-  const [unticked, setUnticked] = useState<string[]>([]);
-  const [editing, setEditing] = useState<string>();
+  const [ticks = '[]', setTicks] = useChoice(`unticked:${card.id}`);
+  const unticked: string[] = JSON.parse(ticks);
+  const setUnticked = (callIds: string[]): void => setTicks(JSON.stringify(callIds));
+  const [editing, setEditing] = useChoice(`editing:${card.id}`);
   const [sending, setSending] = useState(false);
   const [error, setError] = useState('');
   const onlyReads = card.items.every(({ effect }) => effect.access === 'read');
@@ -58,48 +62,48 @@ export function ApprovalCard({ card, calls, installation, onAnswer, onOpenWindow
   const shared = several ? sharedConsequences(card.items) : [];
   const destroys = ticked.some(({ preview }) => DESTROYS.test(preview.verb ?? ''));
 
-  // The card itself takes the focus, never a button, and never from someone who is typing.
-  useEffect(() => {
-    const isTyping = Boolean((document.activeElement as HTMLTextAreaElement | null)?.value);
-    if (editing === undefined && document.hasFocus() && !isTyping) root.current?.focus({ preventScroll: true });
-  }, [editing]);
-
-  async function answer(decide: (item: CardItem) => Decision): Promise<void> {
-    const decisions = Object.fromEntries(ticked.map((item) => [item.callId, decide(item)]));
-    const approved = ticked.filter(({ callId }) => decisions[callId]?.kind === 'approve');
+  async function answer(items: CardItem[], decide: (item: CardItem) => Decision): Promise<void> {
+    const decisions = Object.fromEntries(items.map((item) => [item.callId, decide(item)]));
+    const approved = items.filter(({ callId }) => decisions[callId]?.kind === 'approve');
     const secrets = Object.fromEntries(approved.map(({ callId }) => [callId, typedSecrets.value[callId] ?? {}]));
     const sites = approved.flatMap(({ preview }) => preview.elsewhere?.site ?? []);
+    if (sites.length > 0) await requestAccess(...sites);
+    await onAnswer({ cardId: card.id, decisions, secrets });
+  }
+
+  function decide(kind: 'approve' | 'reject'): void {
     setSending(true);
-    try {
-      if (sites.length > 0) await requestAccess(...sites);
-      await onAnswer({ cardId: card.id, decisions, secrets });
-    } catch (failure) {
+    answer(ticked, () => ({ kind })).catch((failure) => {
       setError(toProblem(failure).message);
       setSending(false);
-    }
+    });
+  }
+
+  function stopEditing(): void {
+    setEditing(undefined);
+    root.current?.focus({ preventScroll: true });
   }
 
   function entry(item: CardItem): JSX.Element {
     const { callId, preview } = item;
     const checked = !unticked.includes(callId);
     const onChange = () => setUnticked(checked ? [...unticked, callId] : unticked.filter((id) => id !== callId));
-    const edit = () => {
-      setUnticked(unticked.filter((id) => id !== callId));
-      setEditing(callId);
-    };
+    const submit = (text: string) =>
+      answer([...ticked, item], (one) => (one === item ? { kind: 'edit', arguments: text } : { kind: 'defer' }));
     return (
       <CardEntry
         key={callId}
         item={item}
         shared={shared}
         tick={several ? { checked, onChange } : undefined}
-        onEdit={edit}
+        onEdit={() => setEditing(callId)}
       >
         {editing === callId && (
           <EditForm
             original={preview.arguments ?? calls.find(({ id }) => id === callId)?.arguments ?? '{}'}
-            onSubmit={(text) => answer((one) => (one === item ? { kind: 'edit', arguments: text } : { kind: 'defer' }))}
-            onCancel={() => setEditing(undefined)}
+            callId={callId}
+            onSubmit={submit}
+            onCancel={stopEditing}
           />
         )}
       </CardEntry>
@@ -151,16 +155,12 @@ export function ApprovalCard({ card, calls, installation, onAnswer, onOpenWindow
             decision="approve"
             tone={destroys ? 'danger' : 'primary'}
             disabled={!armed || sight !== 'proven' || sending || ticked.length === 0 || ticked.some(lacksSecret)}
-            onDecide={() => answer(() => ({ kind: 'approve' }))}
+            onDecide={() => decide('approve')}
           >
             {approveLabel(ticked, several)}
           </DecisionButton>
         )}
-        <DecisionButton
-          decision="reject"
-          disabled={!armed || sending}
-          onDecide={() => answer(() => ({ kind: 'reject' }))}
-        >
+        <DecisionButton decision="reject" disabled={!armed || sending} onDecide={() => decide('reject')}>
           {several ? 'Reject all' : 'Reject'}
         </DecisionButton>
         {several && (

@@ -4,6 +4,7 @@ import { readInstallation } from '../../settings/installations.ts';
 import { findEventBefore } from '../../store/reads.ts';
 import { askWorker } from '../kit/ask-worker.ts';
 import { useLiveQuery } from '../kit/use-live-query.ts';
+import { Choices } from '../panel/state/choices.tsx';
 import { ApprovalCard } from './approval-card.tsx';
 
 async function readOpenCard({ conversationId, cardId }: CardWindowPlace): Promise<Card | null> {
@@ -27,7 +28,9 @@ export function CardWindow({ place }: { place: CardWindowPlace }): JSX.Element |
     <main class="card-window">
       <h1>Asked beside {installation.name}</h1>
       {card ? (
-        <ApprovalCard card={card} calls={[]} installation={installation} onAnswer={onAnswer} />
+        <Choices conversationId={place.conversationId} save={async () => undefined}>
+          <ApprovalCard card={card} calls={[]} installation={installation} onAnswer={onAnswer} />
+        </Choices>
       ) : (
         <p class="notice">This card is no longer waiting. You can close this window.</p>
       )}

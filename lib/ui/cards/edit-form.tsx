@@ -1,20 +1,27 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { toProblem } from '../../domain/failure.ts';
+import { useChoice, useFocusOnOpen } from '../panel/state/choices.tsx';
 
 const MAX_ROWS = 16;
 
 interface EditFormProps {
+  callId: string;
   original: string;
-  onSubmit(edited: string): void;
+  /** Rejects with the reason when the operation refuses the arguments. */
+  onSubmit(edited: string): Promise<void>;
   onCancel(): void;
 }
 
-export function EditForm({ original, onSubmit, onCancel }: EditFormProps): JSX.Element {
-  const [text, setText] = useState(original);
+export function EditForm({ callId, original, onSubmit, onCancel }: EditFormProps): JSX.Element {
+  const [text = original, setText] = useChoice(`arguments:${callId}`);
   const [error, setError] = useState('');
   const field = useRef<HTMLTextAreaElement>(null);
-  useEffect(() => field.current?.focus(), []);
+  useFocusOnOpen(field);
+  const cancel = (): void => {
+    setText(undefined);
+    onCancel();
+  };
   const submit = (): void => {
     try {
       JSON.parse(text);
@@ -22,8 +29,12 @@ export function EditForm({ original, onSubmit, onCancel }: EditFormProps): JSX.E
       setError(`This is not valid JSON: ${toProblem(failure).message}`);
       return;
     }
-    if (text === original) onCancel();
-    else onSubmit(text);
+    if (text === original) cancel();
+    else
+      onSubmit(text).then(
+        () => setText(undefined),
+        (failure) => setError(toProblem(failure).message),
+      );
   };
   return (
     <div class="card-edit">
@@ -43,7 +54,7 @@ export function EditForm({ original, onSubmit, onCancel }: EditFormProps): JSX.E
             // Esc would otherwise close the whole panel.
             event.stopPropagation();
             event.preventDefault();
-            onCancel();
+            cancel();
           }}
         />
       </label>
@@ -56,7 +67,7 @@ export function EditForm({ original, onSubmit, onCancel }: EditFormProps): JSX.E
         <button type="button" class="button primary" onClick={submit}>
           Preview the edit
         </button>
-        <button type="button" class="button" onClick={onCancel}>
+        <button type="button" class="button" onClick={cancel}>
           Back
         </button>
       </div>

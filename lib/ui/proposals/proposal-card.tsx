@@ -24,11 +24,6 @@ export function ProposalCard({ cardId, item, onAnswer }: ProposalCardProps): JSX
   const [error, setError] = useState('');
   const disabled = !armed || sending;
 
-  useEffect(() => {
-    const isTyping = Boolean((document.activeElement as HTMLTextAreaElement | null)?.value);
-    if (document.hasFocus() && !isTyping) root.current?.focus({ preventScroll: true });
-  }, []);
-
   // Shown again to an editor that is opened, or reloaded, while the card waits.
   const sitting = editor.value?.sitting;
   useEffect(() => {
@@ -67,11 +62,14 @@ export function ProposalCard({ cardId, item, onAnswer }: ProposalCardProps): JSX
         )}
         <footer>
           <DecisionButton decision="approve" tone="primary" disabled={disabled} onDecide={() => decide('approve')}>
-            Apply <kbd>Enter</kbd>
+            Apply
           </DecisionButton>
           <DecisionButton decision="reject" disabled={disabled} onDecide={() => decide('reject')}>
-            Dismiss <kbd>Del</kbd>
+            Dismiss
           </DecisionButton>
+          <span class="proposal-keys">
+            <kbd>Enter</kbd> applies, <kbd>Del</kbd> dismisses
+          </span>
         </footer>
       </section>
       <p class="proposal-waiting" role="status">

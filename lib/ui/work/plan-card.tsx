@@ -1,10 +1,11 @@
 import { ListChecks, Pencil } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import type { WaitAnswer } from '../../domain/work/wait.ts';
 import { DecisionButton } from '../cards/decision-button.tsx';
 import { useArmed } from '../cards/use-armed.ts';
 import { visible } from '../cards/value.tsx';
+import { useChoice, useChoicesRead, useFocusOnOpen } from '../panel/state/choices.tsx';
 import { TextForm } from './text-form.tsx';
 import { counted, stepsIn } from './wording.ts';
 
@@ -30,29 +31,30 @@ export function PlanSteps({ steps, isOpen }: { steps: readonly string[]; isOpen?
 export function PlanCard({ callId, steps: proposed, onAnswer, onReject }: PlanCardProps): JSX.Element {
   const root = useRef<HTMLElement>(null);
   const editor = useRef<HTMLTextAreaElement>(null);
-  const armed = useArmed(root);
-  const [edited, setEdited] = useState<string>();
-  const [isAsking, setAsking] = useState(false);
+  const isRead = useChoicesRead();
+  const armed = useArmed(root) && isRead;
+  const [edited, setEdited] = useChoice(`plan:${callId}`);
+  const [changes, setChanges] = useChoice(`changes:${callId}`);
   const steps = edited === undefined ? proposed : stepsIn(edited);
-  useLayoutEffect(() => editor.current?.focus(), [edited === undefined]);
+  useFocusOnOpen(editor, edited !== undefined);
   const edit = (): void =>
     setEdited(proposed.map((step, index) => `${index + 1}. ${step.replace(/\s+/g, ' ')}`).join('\n'));
-  const back = (): void => {
-    setEdited(undefined);
-    setAsking(false);
+  const withdraw = (set: typeof setEdited) => (): void => {
+    set(undefined);
     root.current?.focus({ preventScroll: true });
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== 'Escape' || event.isComposing) return;
     event.preventDefault();
-    back();
+    // Esc leaves the box. Only Discard edits throws them away.
+    root.current?.focus({ preventScroll: true });
   };
   return (
     <section ref={root} class="work-card" aria-label="Plan to approve" tabIndex={-1} data-plan={callId} data-open>
       <header>
         <ListChecks />
         <strong>Plan · {counted(steps.length, 'step')}</strong>
-        <button type="button" class="thread-link" onClick={edited === undefined ? edit : back}>
+        <button type="button" class="thread-link" onClick={edited === undefined ? edit : withdraw(setEdited)}>
           {edited === undefined && <Pencil />}
           {edited === undefined ? 'Edit' : 'Discard edits'}
         </button>
@@ -71,8 +73,15 @@ export function PlanCard({ callId, steps: proposed, onAnswer, onReject }: PlanCa
         />
       )}
       <p class="thread-note">Approving the plan approves none of its changes.</p>
-      {isAsking ? (
-        <TextForm label="What should change?" verb="Ask" onSubmit={(text) => onAnswer({ text })} onCancel={back} />
+      {changes !== undefined ? (
+        <TextForm
+          label="What should change?"
+          verb="Ask"
+          text={changes}
+          onText={setChanges}
+          onSubmit={() => onAnswer({ text: changes, edited })}
+          onCancel={withdraw(setChanges)}
+        />
       ) : (
         <div class="panel-actions">
           <DecisionButton
@@ -83,7 +92,7 @@ export function PlanCard({ callId, steps: proposed, onAnswer, onReject }: PlanCa
           >
             Approve
           </DecisionButton>
-          <button type="button" class="button" onClick={() => setAsking(true)}>
+          <button type="button" class="button" onClick={() => setChanges('')}>
             Ask for changes
           </button>
           <DecisionButton decision="reject" disabled={!armed} onDecide={onReject}>

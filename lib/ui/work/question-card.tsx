@@ -1,8 +1,9 @@
 import { MessageCircleQuestionMark } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import { useArmed } from '../cards/use-armed.ts';
 import { Markdown } from '../panel/markdown/markdown.tsx';
+import { useChoice } from '../panel/state/choices.tsx';
 
 interface QuestionCardProps {
   callId: string;
@@ -14,7 +15,7 @@ interface QuestionCardProps {
 export function QuestionCard({ callId, question, choices, onAnswer }: QuestionCardProps): JSX.Element {
   const root = useRef<HTMLElement>(null);
   const armed = useArmed(root);
-  const [typed, setTyped] = useState('');
+  const [typed = '', setTyped] = useChoice(`answer:${callId}`);
   const submit = (event: Event): void => {
     event.preventDefault();
     if (typed.trim()) onAnswer(typed.trim());

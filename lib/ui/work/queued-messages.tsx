@@ -1,27 +1,29 @@
 import { Pencil, X } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { QueueChange } from '../../domain/work/actions.ts';
 import type { QueuedMessage } from '../../domain/work/events.ts';
 import { focusComposer } from '../panel/composer/composer.tsx';
 import { IconButton } from '../panel/icon-button.tsx';
+import { useChoice } from '../panel/state/choices.tsx';
 import { refusal } from '../panel/state/view.ts';
 import { actOnWork } from './act.ts';
 import { TextForm } from './text-form.tsx';
 
 function Queued({ message: { id, text, mode, held } }: { message: QueuedMessage }): JSX.Element {
-  const [editing, setEditing] = useState(false);
+  const [edited, setEdited] = useChoice(`queued:${id}`);
   const done = (): void => {
-    setEditing(false);
+    setEdited(undefined);
     focusComposer();
   };
   const change = async (change: QueueChange): Promise<void> => {
     await actOnWork({ kind: 'change_queued', id, change });
     if (!refusal.peek()) done();
   };
-  if (editing) {
-    const save = (text: string) => change({ kind: 'edit', text });
-    return <TextForm label="Queued text" verb="Save" initial={text} onSubmit={save} onCancel={done} />;
+  if (edited !== undefined) {
+    const save = () => change({ kind: 'edit', text: edited });
+    return (
+      <TextForm label="Queued text" verb="Save" text={edited} onText={setEdited} onSubmit={save} onCancel={done} />
+    );
   }
   const isSteering = mode === 'steer' && !held;
   return (
@@ -36,7 +38,7 @@ function Queued({ message: { id, text, mode, held } }: { message: QueuedMessage 
             Send now
           </button>
         )}
-        <IconButton icon={Pencil} label="Edit queued message" onClick={() => setEditing(true)} />
+        <IconButton icon={Pencil} label="Edit queued message" onClick={() => setEdited(text)} />
         <IconButton icon={X} label="Remove queued message" onClick={() => change({ kind: 'remove' })} />
       </div>
     </div>

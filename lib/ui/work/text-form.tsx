@@ -1,23 +1,29 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
+import { focusComposer } from '../panel/composer/composer.tsx';
 import { MessageBox } from '../panel/composer/message-box.tsx';
+import { useFocusOnOpen } from '../panel/state/choices.tsx';
 
 interface TextFormProps {
   label: string;
   /** What the button that submits says. */
   verb: string;
-  initial?: string;
-  onSubmit(text: string): void;
+  text: string;
+  note?: string;
+  onText(text: string): void;
+  onSubmit(): void;
   onCancel(): void;
 }
 
 /** A small composer, which takes the keyboard as it opens. */
-export function TextForm({ label, verb, initial = '', onSubmit, onCancel }: TextFormProps): JSX.Element {
-  const [text, setText] = useState(initial);
+export function TextForm({ label, verb, text, note, onText, onSubmit, onCancel }: TextFormProps): JSX.Element {
   const box = useRef<HTMLTextAreaElement>(null);
-  useLayoutEffect(() => box.current?.focus(), []);
+  useFocusOnOpen(box);
   const submit = (): void => {
-    if (text.trim()) onSubmit(text);
+    if (!text.trim()) return;
+    // What is typed next is a new message.
+    focusComposer();
+    onSubmit();
   };
   return (
     <div class="composer">
@@ -27,12 +33,12 @@ export function TextForm({ label, verb, initial = '', onSubmit, onCancel }: Text
         placeholder={label}
         text={text}
         readOnly={false}
-        onText={setText}
+        onText={onText}
         onSubmit={submit}
         onEscape={onCancel}
       />
       <div class="composer-bar">
-        <span />
+        <span>{note}</span>
         <button type="button" class="button" onClick={onCancel}>
           Cancel
         </button>

@@ -8,11 +8,14 @@ import { attempt } from '../panel/state/view.ts';
 import { actOnWork } from './act.ts';
 import { PlanCard, PlanSteps } from './plan-card.tsx';
 import { QuestionCard } from './question-card.tsx';
-import { counted } from './wording.ts';
+import { counted, stepsOf } from './wording.ts';
 import type { WaitEntry } from './work-entries.ts';
 
 function OpenWait({ entry: { callId, wait } }: { entry: WaitEntry }): JSX.Element {
-  const answer = (answer: WaitAnswer) => actOnWork({ kind: 'answer', callId, answer }).then(focusComposer);
+  const answer = (answer: WaitAnswer): void => {
+    focusComposer();
+    void actOnWork({ kind: 'answer', callId, answer });
+  };
   if (wait.kind === 'question') return <QuestionCard callId={callId} {...wait} onAnswer={(text) => answer({ text })} />;
   const reject = () => attempt({ type: 'stop', conversationId: shownId.peek() }).then(focusComposer);
   return <PlanCard callId={callId} steps={wait.steps} onAnswer={answer} onReject={reject} />;
@@ -32,9 +35,9 @@ export function WaitView({ entry, isNewest }: { entry: WaitEntry; isNewest: bool
         <details class="work-box">
           <summary>
             <ChevronRight />
-            Plan {answer?.steps ? 'approved' : 'not approved'} · {counted((answer?.steps ?? wait.steps).length, 'step')}
+            Plan {answer?.steps ? 'approved' : 'not approved'} · {counted(stepsOf(wait.steps, answer).length, 'step')}
           </summary>
-          <PlanSteps steps={answer?.steps ?? wait.steps} />
+          <PlanSteps steps={stepsOf(wait.steps, answer)} />
         </details>
       )}
       {answer?.text && (

@@ -1,3 +1,4 @@
+import type { WaitAnswer } from '../../domain/work/wait.ts';
 import type { Goal } from '../../domain/work/work.ts';
 
 export const GOAL_LABELS: Record<Goal['status'], string> = {
@@ -36,4 +37,9 @@ export function stepsIn(text: string): string[] {
     .split('\n')
     .map((line) => line.trim().replace(/^(\d+[.)]|[-*•])(\s+|$)/, ''))
     .filter(Boolean);
+}
+
+/** A plan as it stood when the person answered. */
+export function stepsOf(proposed: string[], answer: WaitAnswer | undefined): string[] {
+  return answer?.steps ?? (answer?.edited ? stepsIn(answer.edited) : proposed);
 }

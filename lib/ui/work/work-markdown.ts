@@ -2,7 +2,7 @@ import type { ConversationEvent } from '../../domain/events.ts';
 import type { Brief } from '../../domain/work/brief.ts';
 import { NO_WORK, workAfter } from '../../domain/work/work.ts';
 import { literal } from '../panel/history/literal.ts';
-import { GOAL_LABELS } from './wording.ts';
+import { GOAL_LABELS, stepsOf } from './wording.ts';
 import type { Milestone, WaitEntry } from './work-entries.ts';
 
 const inline = (text: string): string => literal(text.trim().replace(/\s+/g, ' '));
@@ -45,7 +45,7 @@ export function waitToMarkdown({ wait, answer }: WaitEntry): string {
   const asked =
     wait.kind === 'question'
       ? [`**Question:** ${inline(wait.question)}`, numbered(wait.choices)]
-      : [`**Plan, ${answer?.steps ? 'approved' : 'not approved'}**`, numbered(answer?.steps ?? wait.steps)];
+      : [`**Plan, ${answer?.steps ? 'approved' : 'not approved'}**`, numbered(stepsOf(wait.steps, answer))];
   return [...asked, answer?.text && `**You:** ${inline(answer.text)}`].filter(Boolean).join('\n\n');
 }
 

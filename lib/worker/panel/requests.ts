@@ -4,7 +4,7 @@ import { containsUrl, type Owner, ownerKey } from '../../domain/installation.ts'
 import type { PanelRequest } from '../../domain/panel-messages.ts';
 import { readConversation, readDraft } from '../../store/reads.ts';
 import { deleteConversation, saveDraft, updateConversation } from '../../store/writes/conversations.ts';
-import { answerCard, undoCall } from '../cards.ts';
+import { answerCard, keepChoice, undoCall } from '../cards.ts';
 import { actOnEditor } from '../editors/panel-actions.ts';
 import { openCardWindow } from '../integrations/card-window.ts';
 import { stopRun } from '../runs/scheduler.ts';
@@ -46,7 +46,12 @@ async function send(tab: ConsoleTab, conversationId: string, text: string, repla
   if (!owner || ownerKey(owner) !== (await readConversation(conversationId))?.ownerKey) {
     owner = (await panelStatus(binding, tab.installation)).owner;
   }
-  if (owner && (await readDraft(ownerKey(owner), draftOf)) === text) await saveDraft(owner, draftOf, '');
+  const draft = owner ? await readDraft(ownerKey(owner), draftOf) : '';
+  // What was typed after Enter follows the message in the stored draft.
+  if (owner && `${draft}\n\n`.startsWith(`${text}\n\n`)) {
+    const rest = draft.slice(text.length + 2);
+    await Promise.all([saveDraft(owner, draftOf, ''), rest && saveDraft(owner, conversationId, rest)]);
+  }
   await changeView(binding, { kind: 'sent', conversationId });
 }
 
@@ -106,6 +111,8 @@ export async function answerPanel(
       const owner = await shownOwner(binding);
       return ownerKey(owner) === request.ownerKey ? saveDraft(owner, request.conversationId, request.text) : undefined;
     }
+    case 'save_choice':
+      return keepChoice(request);
     case 'rename':
       return updateConversation(request.conversationId, { title: request.title });
     case 'delete':

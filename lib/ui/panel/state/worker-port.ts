@@ -21,7 +21,8 @@ export const connected = signal(false);
 export const streamed = signal<{ conversationId: string; live: LiveReply | null } | undefined>(undefined);
 
 // Requests that do no harm when they arrive twice.
-const REPEATABLE = /^(status|editor|watch|stop|resume|answer_card|save_draft|mark_read|rename|delete|size_toolbar)$/;
+const REPEATABLE =
+  /^(status|editor|watch|stop|resume|answer_card|save_draft|save_choice|mark_read|rename|delete|size_toolbar)$/;
 
 const pending = new Map<number, { port: Port; resolve(value: never): void; reject(error: Failure): void }>();
 let connection: Promise<Port> | undefined;

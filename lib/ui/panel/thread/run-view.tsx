@@ -2,6 +2,8 @@ import { dequal } from 'dequal/lite';
 import type { JSX } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import type { CardReply } from '../../../domain/card.ts';
+import { toProblem } from '../../../domain/failure.ts';
+import type { PanelRequest } from '../../../domain/panel-messages.ts';
 import { ApprovalCard } from '../../cards/approval-card.tsx';
 import { Receipt } from '../../cards/receipt.tsx';
 import { PublishedStep } from '../../files/thread-parts.tsx';
@@ -12,8 +14,9 @@ import { WaitView } from '../../work/wait-view.tsx';
 import { focusComposer } from '../composer/composer.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 import { live } from '../state/live.ts';
+import { shown } from '../state/shown.ts';
 import { installation } from '../state/status.ts';
-import { attempt } from '../state/view.ts';
+import { attempt, refusal } from '../state/view.ts';
 import { request } from '../state/worker-port.ts';
 import { type Entry, entriesOf, isUnfinished, withWork } from './entries.ts';
 import { Message } from './message.tsx';
@@ -36,6 +39,20 @@ export interface RunViewProps {
 }
 
 type EntryProps = RunViewProps & { entry: Entry; active: boolean };
+
+let startedAt: string | undefined;
+
+/** One run starts from one state of a conversation, so the second half of a double click asks for nothing. */
+async function startOnce(message: Extract<PanelRequest, { type: 'retry' | 'undo' }>): Promise<void> {
+  const state = `${message.conversationId} ${shown.peek()?.conversation?.eventCount}`;
+  if (state === startedAt) return;
+  startedAt = state;
+  refusal.value = undefined;
+  await request(message).catch((error) => {
+    startedAt = undefined;
+    throw error;
+  });
+}
 
 function EntryBody({ entry, active, ...props }: EntryProps): JSX.Element | null {
   const { conversationId, run, isNewest, isIdle, undone } = props;
@@ -67,7 +84,7 @@ function EntryBody({ entry, active, ...props }: EntryProps): JSX.Element | null 
     case 'receipt': {
       const callId = entry.step.call.id;
       const Shown = isProposal(entry.step.call) ? ProposalReceipt : Receipt;
-      const undo = () => request({ type: 'undo', conversationId, callId });
+      const undo = () => startOnce({ type: 'undo', conversationId, callId });
       return (
         <div>
           <Shown
@@ -89,7 +106,10 @@ function EntryBody({ entry, active, ...props }: EntryProps): JSX.Element | null 
     case 'paused':
       return <RunPause problem={entry.problem} onResume={() => attempt({ type: 'resume', conversationId })} />;
     case 'ending': {
-      const retry = () => attempt({ type: 'retry', conversationId }).then(focusComposer);
+      const retry = () =>
+        startOnce({ type: 'retry', conversationId }).then(focusComposer, (error) => {
+          refusal.value = toProblem(error);
+        });
       const isUndo = run.events.some(({ type }) => type === 'undo_requested');
       return <RunEnd entry={entry} onRetry={isNewest && isIdle && !isUndo ? retry : undefined} />;
     }

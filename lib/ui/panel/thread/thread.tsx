@@ -5,9 +5,11 @@ import { isUnderway } from '../../../domain/conversation.ts';
 import type { ConversationEvent } from '../../../domain/events.ts';
 import { QueuedMessages } from '../../work/queued-messages.tsx';
 import { IconButton } from '../icon-button.tsx';
+import { Choices } from '../state/choices.tsx';
 import { sending } from '../state/draft.ts';
 import { laterViews } from '../state/later-views.ts';
 import { type Shown, showEarlier } from '../state/shown.ts';
+import { request } from '../state/worker-port.ts';
 import { groupRuns, type RunEvents } from './runs.ts';
 import { useFollowing } from './use-following.ts';
 import { Welcome } from './welcome.tsx';
@@ -42,19 +44,21 @@ export function Thread({ shown: { id, conversation, events } }: { shown: Shown }
               Show earlier messages
             </button>
           )}
-          {RunView &&
-            runs.current.map((run) => (
-              <RunView
-                key={run.events[0]?.seq}
-                conversationId={id}
-                run={run}
-                isNewest={run === newest}
-                isGoing={run === newest && conversation?.status === 'going'}
-                isIdle={isIdle}
-                undone={undone}
-              />
-            ))}
-          <QueuedMessages queue={conversation?.work?.queue} />
+          <Choices conversationId={id} save={(choice) => request({ type: 'save_choice', ...choice })}>
+            {RunView &&
+              runs.current.map((run) => (
+                <RunView
+                  key={run.events[0]?.seq}
+                  conversationId={id}
+                  run={run}
+                  isNewest={run === newest}
+                  isGoing={run === newest && conversation?.status === 'going'}
+                  isIdle={isIdle}
+                  undone={undone}
+                />
+              ))}
+            <QueuedMessages queue={conversation?.work?.queue} />
+          </Choices>
           {!newest && <Welcome />}
         </div>
       </div>
