@@ -52,6 +52,8 @@ function* screenFaults({ screens: all, project }: Profile, version: string): Gen
     const reached = matchScreen(screens, screenAddress(`http://console${screen.example}`, ''))?.screen;
     if (screens.find(({ id }) => id === screen.id) !== screen) {
       yield `screens[${index}].id: "${screen.id}" is used twice.`;
+    } else if (screen.shows && !idNames(screen).includes(screen.shows)) {
+      yield `screens[${index}].shows: the path has no :${screen.shows}.`;
     } else if (!reached) {
       yield `screens[${index}].example: "${screen.example}" does not fit the path "${screen.path}".`;
     } else if (reached !== screen) {

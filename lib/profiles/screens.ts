@@ -72,12 +72,17 @@ export function screenRefusal({ title, roles, grant }: Screen, { role, grants }:
   return undefined;
 }
 
+/** Consoles write -1 for a place that a thing does not have, such as the index of a task that is not mapped. */
+export const isId = (value: string): boolean => value !== '' && value !== '-1';
+
 /**
- * The path of the screen that shows the id called `name`: of those whose last id it is, the first that `ids` fill.
+ * The path of the screen that shows the id called `name`: of those that show it, the first that `ids` fill.
  * `ids` holds that id and whatever others are known, such as its parents' and the open project's.
  */
 export function linkPath(screens: readonly Screen[], name: string, ids: Record<string, string>): string | undefined {
-  const isUsable = (one: string) => !/(^|\/)\.{0,2}(\/|$)/.test(ids[one] ?? '');
-  const screen = screens.find((one) => !one.unlisted && idNames(one).at(-1) === name && idNames(one).every(isUsable));
+  const isUsable = (one: string) => isId(ids[one] ?? '') && !/(^|\/)\.{0,2}(\/|$)/.test(ids[one] ?? '');
+  const screen = screens.find(
+    (one) => !one.unlisted && (one.shows ?? idNames(one).at(-1)) === name && idNames(one).every(isUsable),
+  );
   return screen && screenPath({ screen, open: ids });
 }

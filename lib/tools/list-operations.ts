@@ -2,14 +2,14 @@ import { argumentNames } from '../catalog/description/argument-names.ts';
 import { brief } from '../catalog/description/brief.ts';
 import type { Operation } from '../catalog/operation.ts';
 import { listNames } from '../catalog/results/fields.ts';
-import type { SearchRequest } from '../catalog/search.ts';
+import { type SearchRequest, searchOperations } from '../catalog/search.ts';
 import { phraseOf } from '../catalog/words.ts';
 import type { Integration } from '../connections/integrations.ts';
 import { toProblem } from '../domain/failure.ts';
 import { z } from '../domain/zod.ts';
 import { defineTool, type ToolContext, type ToolFactory } from './define-tool.ts';
 import { searchConsole, searchIntegration } from './integrations/search-connections.ts';
-import { withoutForbidden } from './usable-operations.ts';
+import { beyondRole, withoutForbidden } from './usable-operations.ts';
 
 const SHOWN_FOR_QUERY = 10;
 const SHOWN_WITH_ARGUMENTS = 3;
@@ -103,6 +103,8 @@ export const listOperations: ToolFactory = (context) => {
       const { session } = context;
       const detail: Detail = (one) => argumentNames(session.catalog.document, withoutForbidden(session, one));
       let output = await answerFrom((own) => searchConsole(context, own), request, detail);
+      const best = query || tag ? searchOperations(session.catalog.operations, request, session.catalog.document) : [];
+      output = [output, ...beyondRole(context, best.slice(0, query ? SHOWN_FOR_QUERY : undefined))].join('\n');
       if (session.installation.writeMode === 'read_only' && kind !== 'read')
         output += '\nThis console is set to read only.';
       const elsewhere = await Promise.all(others.map((other) => alsoIn(other, context, { query, tag, kind }, signal)));

@@ -14,6 +14,16 @@ export function whyUnusable({ session, identity }: ToolContext, operation: Opera
   return isAllowed ? undefined : `the ${identity.role} role cannot use it`;
 }
 
+/** Says how many of a search's best matches are for other roles, so that the model can tell the person whom to ask. */
+export function beyondRole({ session, identity }: ToolContext, matches: readonly Operation[]): string[] {
+  const rules = matches.map((operation) => ruleFor(session.profile, operation));
+  const lacking = rules.filter((rule) => rule.roles?.length && !allowsRole(rule, identity.role));
+  return [...Map.groupBy(lacking, ({ roles = [] }) => roles.join(' or '))].map(
+    ([roles, { length }]) =>
+      `${length} ${length === 1 ? 'match needs' : 'matches need'} the ${roles} role. This person's is ${identity.role}.`,
+  );
+}
+
 /** A model that reads of a parameter tries it, and the call would only be refused. */
 export function withoutForbidden(session: ConsoleSession, operation: Operation): Operation {
   const parameters = operation.parameters.filter(({ name }) => !isForbidden(session, name));

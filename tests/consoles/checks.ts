@@ -3,11 +3,13 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { loadCatalog } from '../../lib/catalog/load.ts';
 import { parseProfile } from '../../lib/profiles/parse-profile.ts';
 import { ruleFor } from '../../lib/profiles/rules.ts';
+import { profileAt } from '../../lib/profiles/versions.ts';
 
 /** The routes and tags that a shipped profile names and the running console does not have. */
-export async function unknownToConsole(name, url) {
-  const profile = parseProfile(readFileSync(`lib/profiles/consoles/${name}.json`, 'utf8'));
-  const { operations } = loadCatalog(await (await fetch(url + profile.document.path)).text());
+export async function unknownToConsole(name, url, version) {
+  const whole = parseProfile(readFileSync(`lib/profiles/consoles/${name}.json`, 'utf8'));
+  const { operations, version: documented } = loadCatalog(await (await fetch(url + whole.document.path)).text());
+  const profile = profileAt(whole, whole.versions.path ? version : documented);
   const calls = profile.operations.flatMap(({ reads = {}, undo }) =>
     [...Object.values(reads), undo?.call ?? []].flat(),
   );

@@ -4,7 +4,7 @@ import { ruleSchema } from './rule.ts';
 
 const call = ruleSchema.shape.undo.unwrap().shape.call;
 
-const runsFields = z.strictObject({
+const runFields = z.strictObject({
   name: z.string().describe("JMESPath over a run to its name, as the console's screens show it."),
   ids: z
     .record(z.string(), z.string())
@@ -22,6 +22,23 @@ const runsFields = z.strictObject({
     })
     .optional(),
 });
+
+const parentSchema = runFields
+  .omit({ log: true })
+  .extend({
+    failed: call.describe('Lists the failed ones, newest first. Its templates see since and until, or open.'),
+    one: call.describe('Reads one. Its templates see open.'),
+    reads: z.record(z.string(), call).optional().describe('What "causes" need. Their templates see run.'),
+    causes: z
+      .array(z.strictObject({ if: z.string(), text: z.string() }))
+      .describe('Why it failed: the first that holds, over run and each read. Where none does, it has not failed.'),
+  })
+  .describe('What holds the runs, where that can fail while none of them does: a workflow that times out, say.');
+export type ParentRuns = z.infer<typeof parentSchema>;
+/** What runs and their parents have alike. */
+export type RunKind = Omit<z.infer<typeof runFields>, 'log'>;
+
+const runsFields = runFields.extend({ parent: parentSchema.optional() });
 
 export const runsSchema = runsFields
   .extend({

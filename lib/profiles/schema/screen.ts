@@ -12,6 +12,7 @@ export const screenSchema = z.strictObject({
       'Below the base path, with :name for each id, :name+ for one that holds "/", and /* for any ending. The first match wins.',
     ),
   example: z.string().describe('A real address of this screen, below the base path.'),
+  shows: z.string().optional().describe('The id whose links lead here. The last one in the path, when absent.'),
   tag: z.string().optional().describe("The document's tag for this screen's operations."),
   operations: z
     .array(

@@ -4,17 +4,15 @@ import { findList } from '../../catalog/results/find-list.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { PreparedEffect, ToolResult } from '../../domain/tool.ts';
 import { z } from '../../domain/zod.ts';
-import type { RunsProfile } from '../../profiles/schema/runs.ts';
+import type { RunKind, RunsProfile } from '../../profiles/schema/runs.ts';
 import { describeComparison, type WholeRun } from '../../workspace/runs/comparison.ts';
-import { fillCall, type GivenCall, logOf, nameRun } from '../../workspace/runs/console-runs.ts';
+import { explainParent, fillCall, firstOf, type GivenCall, logOf, nameRun } from '../../workspace/runs/console-runs.ts';
 import { linksOf } from '../../workspace/runs/triage.ts';
 import { defineTool, type ToolFactory } from '../define-tool.ts';
 import { callInput, type Reads, readsFor } from './reads.ts';
 
 const TITLE = 'Compared with the last good run';
 const MAX_PART_ROWS = 2000;
-
-const firstOf = (data: unknown): unknown => (findList(data) ? findList(data)?.items[0] : data);
 
 async function readRows(reads: Reads, read: ConsoleRead, given: GivenCall): Promise<unknown> {
   const start = reads.firstPage(given);
@@ -32,37 +30,66 @@ async function readRows(reads: Reads, read: ConsoleRead, given: GivenCall): Prom
   return rows.flat();
 }
 
+/** A failed run, or a parent that failed for a `cause` of its own. */
+interface Failed {
+  run: unknown;
+  kind: RunKind;
+  cause?: string;
+}
+
+async function findFailed(
+  { reach }: Reads,
+  runs: RunsProfile,
+  open: Record<string, string>,
+  run: unknown,
+  fetch: (call: GivenCall) => Promise<unknown>,
+): Promise<Failed | undefined> {
+  const { one, parent } = runs;
+  const asRun = run ? { run, kind: runs } : undefined;
+  if (!parent) return asRun;
+  const isParentOpen = Object.keys(parent.ids).every((name) => open[name]);
+  const isRunNamed = Object.keys(runs.ids).some((name) => open[name] && !parent.ids[name]);
+  // With neither open, the newest failure may be a parent's own.
+  if (isParentOpen ? asRun : isRunNamed) return asRun;
+  const row = firstOf(await fetch(fillCall(isParentOpen ? parent.one : parent.failed, { open })));
+  const failure = row ? await explainParent(reach, { one, parent }, row, fetch) : undefined;
+  if (!failure) return asRun;
+  return failure.kind === 'run' ? { run: failure.run, kind: runs } : { run: row, kind: parent, cause: failure.cause };
+}
+
 function withProfile(reads: Reads, runs: RunsProfile, open: Record<string, string>): PreparedEffect {
   const start = reads.check(fillCall(runs.one, { open }));
   return {
     effect: reads.effectOf(start),
     async present(outcome, gate): Promise<ToolResult> {
       const read = reads.through(gate);
-      const data = async (call: Call) => dataOf(await read(call), call);
-      const failed = firstOf(dataOf(outcome, start));
-      if (!failed) throw new Failure('bad_input', 'There is no failed run here to compare.');
-      const listed = firstOf(await data(reads.check(fillCall(runs.lastGood, { run: failed }))));
-      if (!listed) return { status: 'done', title: TITLE, output: 'No earlier run of this succeeded.' };
-      const [bad, good] = [nameRun(reads.reach, failed), nameRun(reads.reach, listed)];
+      async function fetch(given: GivenCall): Promise<unknown> {
+        const call = reads.check(given);
+        return dataOf(await read(call), call);
+      }
+      const found = await findFailed(reads, runs, open, firstOf(dataOf(outcome, start)), fetch);
+      if (!found) throw new Failure('bad_input', 'There is no failed run here to compare.');
+      const { run: failed, kind, cause } = found;
+      const notes = cause ? [`The cause: ${cause}`] : [];
+      const listed = firstOf(await fetch(fillCall(kind.lastGood, { run: failed })));
+      if (!listed)
+        return { status: 'done', title: TITLE, output: [...notes, 'No earlier run of this succeeded.'].join('\n') };
+      const [bad, good] = [nameRun(reads.reach, failed, kind), nameRun(reads.reach, listed, kind)];
       // A list may leave out what one run's own read has.
-      const succeeded = findList(outcome.data)
-        ? listed
-        : await data(reads.check(fillCall(runs.one, { open: good.ids })));
+      const succeeded = findList(outcome.data) ? listed : await fetch(fillCall(kind.one, { open: good.ids }));
 
-      const notes: string[] = [];
-      async function whole(run: unknown): Promise<WholeRun> {
-        const { name, ids } = nameRun(reads.reach, run);
-        const parts: WholeRun['parts'] = { '': run };
-        for (const [part, call] of Object.entries(runs.parts ?? {}))
-          parts[part] = await readRows(reads, read, fillCall(call, { run }));
+      async function logLines(run: unknown, name: string): Promise<string[]> {
         const call = reads.check(fillCall(runs.log, { run }));
         const log = await read(call);
         if (log.status !== 'done') notes.push(`The log of ${name} could not be read (HTTP ${log.httpStatus}).`);
-        return {
-          own: [name, ...Object.values(ids)],
-          parts,
-          log: (log.status === 'done' && logOf(reads.reach, call, log.data)) || [],
-        };
+        return (log.status === 'done' && logOf(reads.reach, call, log.data)) || [];
+      }
+      async function whole(run: unknown): Promise<WholeRun> {
+        const { name, ids } = nameRun(reads.reach, run, kind);
+        const parts: WholeRun['parts'] = { '': run };
+        for (const [part, call] of Object.entries(kind.parts ?? {}))
+          parts[part] = await readRows(reads, read, fillCall(call, { run }));
+        return { own: [name, ...Object.values(ids)], parts, log: kind === runs ? await logLines(run, name) : [] };
       }
       const comparison = describeComparison(await whole(succeeded), await whole(failed));
       const heading = [

@@ -30,6 +30,7 @@ export const triageFailures: ToolFactory = (context) => {
     logOf: (run: unknown) => GivenCall,
     callId: string,
     scope: string[],
+    parents?: GivenCall,
   ): PreparedEffect => {
     const start = reads.firstPage(list);
     return {
@@ -40,6 +41,8 @@ export const triageFailures: ToolFactory = (context) => {
           first,
           reach: reads.reach,
           read: reads.through(gate),
+          check: reads.check,
+          parents: parents && reads.firstPage(parents),
           logCallFor: (run) => reads.check(logOf(run)),
           onProgress: workspace.progressOf(callId),
         });
@@ -78,7 +81,8 @@ export const triageFailures: ToolFactory = (context) => {
     prepare(input, _signal, { callId, now }) {
       const [since, until] = [instant(input.since, now - DAY_MS), instant(input.until, now)];
       const logOf = (run: unknown) => fillCall(runs.log, { run });
-      return prepare(fillCall(runs.failed, { since, until }), logOf, callId, [`From ${since} to ${until}.`]);
+      const parents = runs.parent && fillCall(runs.parent.failed, { since, until });
+      return prepare(fillCall(runs.failed, { since, until }), logOf, callId, [`From ${since} to ${until}.`], parents);
     },
   });
 };

@@ -1,13 +1,21 @@
 import type { Call } from '../../catalog/pages/console-read.ts';
 import { valueAt } from '../../catalog/results/fields.ts';
+import { findList } from '../../catalog/results/find-list.ts';
 import { logLinesOf } from '../../catalog/results/shape.ts';
 import type { Reach } from '../../connections/console/calls/boundaries.ts';
-import { asText, evaluate, type Facts, fillValue, holds } from '../../connections/console/calls/template.ts';
+import {
+  asText,
+  evaluate,
+  type Facts,
+  fillSentence,
+  fillValue,
+  holds,
+} from '../../connections/console/calls/template.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import { ruleFor } from '../../profiles/rules.ts';
 import type { CallTemplate } from '../../profiles/schema/rule.ts';
-import type { RunsProfile } from '../../profiles/schema/runs.ts';
-import { linkPath } from '../../profiles/screens.ts';
+import type { ParentRuns, RunKind } from '../../profiles/schema/runs.ts';
+import { isId, linkPath } from '../../profiles/screens.ts';
 
 export type GivenCall = { operationId: string } & JsonObject;
 
@@ -30,17 +38,48 @@ export interface RunName {
   name: string;
   /** The ids that open it, as the model would pass them on. */
   ids: Record<string, string>;
+  /** The one of its ids that links to `url`. */
+  id?: string;
   url?: string;
 }
 
-export function nameRun({ session, project }: Reach, run: unknown): RunName {
+export function nameRun(
+  { session, project }: Reach,
+  run: unknown,
+  kind: RunKind | undefined = session.profile?.runs,
+): RunName {
   const { profile, installation } = session;
-  const fields = Object.entries(profile?.runs?.ids ?? { id: 'id' });
-  const ids = Object.fromEntries(fields.map(([name, field]) => [name, asText(valueAt(run, field) ?? '')]));
-  const name = asText(evaluate(profile?.runs?.name ?? 'name || title || id', isJsonObject(run) ? run : {}) ?? '');
+  const known = Object.entries(kind?.ids ?? { id: 'id' })
+    .map(([name, field]) => [name, asText(valueAt(run, field) ?? '')] as const)
+    .filter(([, id]) => isId(id));
+  const ids = Object.fromEntries(known);
+  const name = asText(evaluate(kind?.name ?? 'name || title || id', isJsonObject(run) ? run : {}) ?? '');
   const around = profile?.project ? { [profile.project.id]: project } : {};
-  const path = linkPath(profile?.screens ?? [], fields.at(-1)?.[0] ?? '', { ...around, ...ids });
-  return { name: name || Object.values(ids).join(' ') || 'unnamed', ids, url: path && installation.id + path };
+  const [link] = known.toReversed().flatMap(([idName, id]) => {
+    const path = linkPath(profile?.screens ?? [], idName, { ...around, ...ids });
+    return path ? { id, url: installation.id + path } : [];
+  });
+  return { name: name || Object.values(ids).join(' ') || 'unnamed', ids, ...link };
+}
+
+/** The response itself, or the first item where it is a list. */
+export const firstOf = (data: unknown): unknown => (findList(data) ? findList(data)?.items[0] : data);
+
+export type ParentFailure = { kind: 'run'; run: unknown } | { kind: 'own'; cause: string };
+
+/** What made a parent fail: one of its runs, or else a cause of its own. Nothing when it has not failed. */
+export async function explainParent(
+  reach: Reach,
+  { one, parent }: { one: CallTemplate; parent: ParentRuns },
+  row: unknown,
+  fetch: (call: GivenCall) => Promise<unknown>,
+): Promise<ParentFailure | undefined> {
+  const run = firstOf(await fetch(fillCall(one, { open: nameRun(reach, row, parent).ids })));
+  if (run) return { kind: 'run', run };
+  const facts: Facts = { run: row };
+  for (const [name, call] of Object.entries(parent.reads ?? {})) facts[name] = await fetch(fillCall(call, facts));
+  const cause = parent.causes.find((entry) => holds(entry.if, facts));
+  return cause && { kind: 'own', cause: fillSentence(cause.text, facts) };
 }
 
 export function logOf({ session }: Reach, { operation }: Call, data: unknown): string[] | undefined {
@@ -48,7 +87,7 @@ export function logOf({ session }: Reach, { operation }: Call, data: unknown): s
 }
 
 /** The writes that run these again, as few as the console allows. */
-export function rerunCalls(rerun: RunsProfile['rerun'], failed: readonly unknown[]): string[] {
+export function rerunCalls(rerun: RunKind['rerun'], failed: readonly unknown[]): string[] {
   if (!rerun || !failed.every((run) => holds(rerun.if, { run }))) return [];
   const batches = Map.groupBy(failed, (_, index) => Math.floor(index / rerun.batch));
   return [

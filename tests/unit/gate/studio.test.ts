@@ -120,5 +120,7 @@ test.each(EVERYONE.split(' '))('the %s is shown what the role can use, and gets 
     );
     const seen = [listed.output.includes(`${route(short)}:`), described.status, called.output.slice(0, 8)];
     expect(seen, short).toEqual(roles.includes(role) ? [true, 'done', 'HTTP 200'] : [false, 'failed', 'HTTP 403']);
+    if (!roles.includes(role))
+      expect(listed.output).toMatch(new RegExp(`\\d+ match(es need| needs) the ${roles.replaceAll(' ', ' or ')} role`));
   }
 });

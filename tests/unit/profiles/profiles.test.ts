@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parseProfile } from '../../../lib/profiles/parse-profile.ts';
 import { idNames, linkPath, matchScreen, screenAddress, screenPath } from '../../../lib/profiles/screens.ts';
+import { holdsAt, profileAt } from '../../../lib/profiles/versions.ts';
 
 const FOLDER = 'lib/profiles/consoles';
 const textOf = (name) => readFileSync(`${FOLDER}/${name}`, 'utf8');
@@ -13,9 +14,11 @@ describe.each(readdirSync(FOLDER))('%s', (name) => {
 
   test("each screen's example opens that screen, and its ids lead back to it", () => {
     for (const screen of profile.screens) {
-      const here = matchScreen(profile.screens, screenAddress(`http://console${screen.example}`, ''));
+      const version = screen.versions?.from ?? (screen.versions && profile.versions.from);
+      const screens = profile.screens.filter((one) => holdsAt(one, version));
+      const here = matchScreen(screens, screenAddress(`http://console${screen.example}`, ''));
       expect(here.screen).toBe(screen);
-      expect(matchScreen(profile.screens, screenPath(here))).toEqual(here);
+      expect(matchScreen(screens, screenPath(here))).toEqual(here);
     }
   });
 
@@ -76,6 +79,14 @@ test('an id links to the deepest screen that the known ids fill', () => {
   expect(linkPath(airflow, 'task_id', { dag_id: 'a', dag_run_id: 'r', task_id: 't' })).toBe('/dags/a/runs/r/tasks/t');
   expect(linkPath(airflow, 'task_id', { dag_id: 'a', task_id: 't' })).toBe('/dags/a/tasks/t');
   expect(linkPath(airflow, 'dag_run_id', { dag_run_id: 'r' })).toBeUndefined();
+});
+
+test.each([
+  ['1.25.5', { run_number: '12' }],
+  ['1.26.0', { run: '12' }],
+])("on Gitea %s the number in an Actions run's address is %j", (version, ids) => {
+  const { screens } = profileAt(parseProfile(textOf('gitea.json')), version);
+  expect(matchScreen(screens, '/a/b/actions/runs/12/jobs/3').open).toEqual({ owner: 'a', repo: 'b', ...ids });
 });
 
 test('the examples in the guide are a valid profile', () => {

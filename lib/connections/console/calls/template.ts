@@ -1,4 +1,4 @@
-import { type JSONValue, search } from '@jmespath-community/jmespath';
+import { type JSONValue, register, search, TYPE_ANY } from '@jmespath-community/jmespath';
 import type { CallArguments } from '../../../catalog/operation.ts';
 import { clip, isEmpty } from '../../../catalog/results/fields.ts';
 import { isJsonObject, type JsonObject } from '../../../domain/json.ts';
@@ -9,6 +9,19 @@ export type Facts = JsonObject;
 const EXPRESSION = /\{\{(.+?)\}\}(?!\})/gs;
 const ONE_EXPRESSION = /^\{\{((?:(?!\{\{).)+)\}\}$/s;
 const VALUE_LENGTH = 160;
+
+const DURATION = /^P(?:(\d+)Y)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?)?$/;
+const SECONDS_IN = [365 * 86_400, 86_400, 3600, 60, 1];
+
+// Consoles give a limit as an ISO 8601 duration and the time taken in seconds, which JMESPath alone cannot compare.
+register(
+  'seconds',
+  ([duration]) =>
+    DURATION.exec(String(duration))
+      ?.slice(1)
+      .reduce((sum, part = '0', unit) => sum + Number(part) * (SECONDS_IN[unit] ?? 0), 0) ?? null,
+  [{ types: [TYPE_ANY] }],
+);
 
 export function factsOf({ parameters, body }: CallArguments): Facts {
   return { path: parameters?.path ?? {}, query: parameters?.query ?? {}, body: body ?? {} };
