@@ -2,6 +2,7 @@ import type { Outcome } from '../../domain/effect.ts';
 import { counted } from '../../domain/files/file.ts';
 import { isJsonObject } from '../../domain/json.ts';
 import { findList } from '../results/find-list.ts';
+import { saysMore } from '../results/paging.ts';
 import { type Call, type ConsoleRead, dataOf } from './console-read.ts';
 import { countedPage, mayRepeatFirst, namedPage, type Paging } from './next-page.ts';
 
@@ -47,7 +48,8 @@ export async function followPages(walk: PageWalk): Promise<string | undefined> {
     const { length } = list.items;
     const total = list.total ?? outcome.total;
     // Headers that have named a next page end the list by naming none.
-    const hasMore = (outcome.next ?? walk.first.next) === undefined ? list.hasMore : Boolean(outcome.next);
+    const hasMore =
+      (outcome.next ?? walk.first.next) === undefined ? saysMore(list, operation, call) : Boolean(outcome.next);
     const next = namedPage(call, list, paging, outcome.next) ?? countedPage(call, list, paging);
     const thisPage = JSON.stringify([list.items[0], list.items.at(-1), length]);
     empty = length === 0 ? empty + 1 : 0;

@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
-import { isEmpty, usefulness, valueAt } from './fields.ts';
+import { saysNothing, usefulness, valueAt } from './fields.ts';
 
 const SAMPLED_ROWS = 100;
 const MAX_COLUMNS = 200;
@@ -11,9 +11,9 @@ const STATE_LIKE = /(state|status|phase|result|outcome|type|kind|level|severity|
 function columnsOf(row: JsonObject, flatten: boolean): string[] {
   return Object.entries(row).flatMap(([key, value]) => {
     if (!flatten) return key;
-    if (!isJsonObject(value)) return isEmpty(value) ? [] : key;
+    if (!isJsonObject(value)) return saysNothing(key, value) ? [] : key;
     return Object.keys(value)
-      .filter((inner) => !isEmpty(value[inner]))
+      .filter((inner) => !saysNothing(inner, value[inner]))
       .map((inner) => `${key}.${inner}`);
   });
 }

@@ -22,6 +22,13 @@ export function isEmpty(value: unknown): boolean {
   return isJsonObject(value) ? Object.keys(value).length === 0 : value === null || value === undefined || value === '';
 }
 
+/** Whether a field can be left out. A state that is null says something: not running, say, or not started. */
+export function saysNothing(field: string, value: unknown): boolean {
+  return (
+    isEmpty(value) && !(value === null && /\b(state|status|health|healthy|phase|conclusion)$/.test(phraseOf(field)))
+  );
+}
+
 /** Lower is more useful. */
 export function usefulness(field: string): number {
   const name = phraseOf(field);

@@ -41,6 +41,22 @@ function nextByHeaders(sent: JsonObject, { link, ...positions }: Exclude<Outcome
   return how.length > MAX_POSITION ? 'Get them all with saveAs.' : `Next page: ${how}.`;
 }
 
+/**
+ * Whether the body says that another page follows. A console that pages both ways leaves its cursor null when it is
+ * paged by counting, so there its total decides.
+ */
+export function saysMore(
+  { hasMore, total }: FoundList,
+  operation: Operation,
+  call: CallArguments,
+): boolean | undefined {
+  const sent = Object.entries(argumentsOf(operation, call)).map(([name, value]) => ({ name: phraseOf(name), value }));
+  const isCounted =
+    sent.some(({ name }) => OFFSET.test(name) || PAGE.test(name)) &&
+    !sent.some(({ name, value }) => CURSOR.test(name) && value !== undefined && value !== null);
+  return hasMore === false && total !== undefined && isCounted ? undefined : hasMore;
+}
+
 /** How many there are in all, and how to get those that this response lacks. Nothing when the list is whole. */
 export function describePaging(
   list: FoundList | undefined,
@@ -54,7 +70,7 @@ export function describePaging(
   const { items } = list;
   // A count that the page alone reaches, while another follows, is the page's own.
   const total = named && list.total === items.length ? undefined : list.total;
-  const hasMore = inHeaders === undefined ? list.hasMore : inHeaders !== false;
+  const hasMore = inHeaders === undefined ? saysMore(list, operation, call) : inHeaders !== false;
   const [limit, offset, page, cursor] = [LIMIT, OFFSET, PAGE, CURSOR].map((pattern) =>
     Object.keys(sent).find((name) => pattern.test(phraseOf(name))),
   );

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../domain/json.ts';
 import { estimateTokens, fitsTokens } from '../../domain/tokens.ts';
-import { isEmpty, listNames, usefulness, valueAt } from './fields.ts';
+import { isEmpty, listNames, saysNothing, usefulness, valueAt } from './fields.ts';
 import { shrink } from './shrink.ts';
 import { trimItem } from './trim-item.ts';
 
@@ -18,9 +18,11 @@ const MAX_RANKED_KEYS = 500;
 
 function usefulFirst(data: JsonObject, fields: readonly string[]): { shown: JsonObject; omitted: string[] } {
   if (Object.keys(data).length > MAX_RANKED_KEYS) return { shown: data, omitted: [] };
-  const named = fields.map((field) => [field, valueAt(data, field)] as const).filter(([, value]) => !isEmpty(value));
+  const named = fields
+    .map((field) => [field, valueAt(data, field)] as const)
+    .filter(([field, value]) => !saysNothing(field, value));
   const others = Object.entries(data)
-    .filter(([key, value]) => !fields.includes(key) && !isEmpty(value))
+    .filter(([key, value]) => !fields.includes(key) && !saysNothing(key, value))
     .sort(([a], [b]) => usefulness(a) - usefulness(b));
   if (named.length === 0) return { shown: Object.fromEntries(others), omitted: [] };
 

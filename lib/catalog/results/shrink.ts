@@ -1,7 +1,7 @@
 import { isJsonObject } from '../../domain/json.ts';
 import { fitsTokens } from '../../domain/tokens.ts';
 import { digestLog } from './digest-log.ts';
-import { clip, isEmpty, pathTo, usefulness } from './fields.ts';
+import { clip, pathTo, saysNothing, usefulness } from './fields.ts';
 import { recogniseLog } from './log-lines.ts';
 
 interface Limits {
@@ -53,7 +53,9 @@ function within(root: unknown, limits: Limits, keepEmpty: boolean): Shrunk {
       return [...from(0, room - last), `…${size} items in all`, ...from(size - last, last)];
     }
     if (!isJsonObject(value)) return value;
-    const keys = Object.keys(value).filter((key) => keepEmpty || !isEmpty(value[key]));
+    const telling = Object.keys(value).filter((key) => keepEmpty || !saysNothing(key, value[key]));
+    // An object of nothing but nulls is not an empty one.
+    const keys = telling.length > 0 ? telling : Object.keys(value);
     const room = depth >= limits.depth ? 0 : limits.keys;
     const shown = keys.length > room ? mostUseful(keys, room) : keys;
     const entries = shown.map((key) => [clip(key, limits.text), visit(value[key], pathTo(path, key), depth + 1)]);

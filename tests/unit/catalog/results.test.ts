@@ -366,3 +366,29 @@ test.each([
 ])('a body labelled %s is read in its encoding', (type, bytes) => {
   expect(parseBody(bytes, type)).toEqual(['Köln']);
 });
+
+test('a null cursor does not end a list that is paged by counting, and does end one that is paged by cursor', () => {
+  const [operation] = catalogOfRoutes({ 'GET /runs': inQuery('limit', 'offset', 'cursor') }).operations;
+  const page = { runs: times(50, run), total_entries: 230, next_cursor: null };
+  const firstLine = (query) => shape(page, { operation, call: { parameters: { query } } }).split('\n')[0];
+  expect(firstLine({})).toBe('The total is 230; this page has 50. Next page: offset=50.');
+  expect(firstLine({ offset: 180 })).toContain('No page follows.');
+  expect(firstLine({ cursor: 'c4' })).toContain('No page follows.');
+});
+
+test('a null that is a state, or all that an object holds, is kept', () => {
+  const health = {
+    scheduler: { status: 'healthy', note: null },
+    triggerer: { status: null, beat: null },
+    lock: { holder: null },
+  };
+  expect(JSON.parse(shape(health))).toEqual({
+    scheduler: { status: 'healthy' },
+    triggerer: { status: null },
+    lock: { holder: null },
+  });
+  expect(JSON.parse(shape({ id: 'a', state: null, note: null }, { fields: ['id', 'state', 'note'] }))).toEqual({
+    id: 'a',
+    state: null,
+  });
+});

@@ -37,6 +37,7 @@ async function save(names, answer, { select, secret, schema = {}, headers = () =
 test.each([
   ['offset', ({ offset }) => from(offset)],
   ['skip', ({ skip }) => ({ rows: from(skip), total_entries: 25 })],
+  ['offset', ({ offset }) => ({ rows: from(offset), total_entries: 25, next_cursor: null })],
   ['page', ({ page = 1 }) => from((page - 1) * 10)],
   [
     'pageToken',
