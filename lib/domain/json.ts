@@ -3,3 +3,20 @@ export type JsonObject = Record<string, unknown>;
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+/** Real data is a few levels deep. Far more would overflow the stack of whatever walks it. */
+export const MAX_DEPTH = 200;
+
+export function isTooDeep(value: unknown, room = MAX_DEPTH): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return room === 0 || (Array.isArray(value) ? value : Object.values(value)).some((one) => isTooDeep(one, room - 1));
+}
+
+/** A copy with every string changed, names included. */
+export function mapStrings<Data>(data: Data, change: (text: string) => string): Data {
+  if (typeof data === 'string') return change(data) as Data;
+  if (Array.isArray(data)) return data.map((item) => mapStrings(item, change)) as Data;
+  if (!isJsonObject(data)) return data;
+  const entries = Object.entries(data).map(([name, inner]) => [change(name), mapStrings(inner, change)]);
+  return Object.fromEntries(entries);
+}

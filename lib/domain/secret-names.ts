@@ -1,4 +1,4 @@
-import { isSecretName } from './secrets.ts';
+import { isSecretName, spaced } from './secrets.ts';
 
 /** A key that finds or orders something, and opens nothing. */
 const LOOKUP_KEY =
@@ -9,6 +9,10 @@ const ENVIRONMENT_NAME = /(?:(?<!PRIMARY|ROUTING)_KEY|_PASS|DBPASS|DBPWD)$/;
 const GENERATED = /(?=[a-z]{0,15}\d)(?=\d{0,15}[a-z])[a-z\d]{16}/i;
 /** A number, a date, an address, a file or a reference to a variable. */
 const PLAIN = /^(?:\d{1,10}$|\d{4}-\d\d-\d\d|https?:\/\/|[\w.~=-]*\/[\w./=-]*\.[a-z]{2,7}$|\$\{)/;
+
+/** Names under which random characters find something. A token that is a secret has been told by its name before. */
+const ID_NAME =
+  /(?:^| )(?:(?:u|uu|gu|o)?ids?|cursor|token|page|next|prev|previous|after|before|start|marker|offset|bookmark|scroll|continue|continuation|evaluated key|sha\d*|md5|h1|hash|digest|checksum|e ?tag|fingerprint|integrity|base64|rsa|ed25519|nistp\d+|commit|revision|version|ref|tag|name|slug|path|file|url|href|request|trace|span|run|job|task)$/;
 
 export const JUDGED_LENGTH = 200;
 export const VALUE_FIELD = /^(?:val|value|plaintext)$/i;
@@ -23,6 +27,11 @@ export function isLikelySecret(name: string, value: unknown): boolean {
   if (LOOKUP_KEY.test(name.replace(/([a-z\d])([A-Z])/g, '$1_$2'))) return false;
   const start = value.slice(0, JUDGED_LENGTH);
   return !PLAIN.test(start) && (isEnvironment || GENERATED.test(start));
+}
+
+export function namesAnId(name: string): boolean {
+  const words = spaced(name);
+  return !isSecretName(name) && (ID_NAME.test(words) || LOOKUP_KEY.test(words.replaceAll(' ', '_')));
 }
 
 export function holdsSecret(name: string, value: unknown): boolean {

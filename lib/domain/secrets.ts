@@ -1,10 +1,43 @@
+import type { People } from './stand-ins.ts';
+
 /** Stands for a secret in whatever comes back from a connection. */
 export const REDACTED = '[redacted]';
 /** Stands in a call for the value that the person types on the card. */
 export const TYPED_ON_CARD = '[typed on the card]';
 
+declare const sealed: unique symbol;
+/** Has passed the outlet, which alone gives this type. Whatever sends something out asks for it. */
+export type Sealed<Data> = Data & { readonly [sealed]: true };
+
+/** Finds one spelling of a secret in a text, without holding it. `head` and `tail` are a few bits of each end. */
+export interface Fingerprint {
+  length: number;
+  head: number;
+  tail: number;
+  salt: string;
+  hash: string;
+  isPlain: boolean;
+}
+
+export interface KnownSecrets {
+  /** Names of fields that hold secrets, besides those that say so themselves. */
+  fields?: readonly string[];
+  values?: readonly string[];
+  /** Of what has been typed on cards. */
+  fingerprints?: readonly Fingerprint[];
+}
+
+/** What the outlet keeps: this browser's key and fingerprints, and one conversation's people. */
+export interface Vault {
+  readKey(): Promise<string>;
+  readFingerprints(): Promise<Fingerprint[]>;
+  addFingerprints(added: readonly Fingerprint[]): Promise<void>;
+  readPeople(source?: string): Promise<People>;
+  addPeople(people: People, source?: string): Promise<void>;
+}
+
 /** `apiKey`, `API_KEY` and `api-key` all give `api key`. */
-function spaced(name: string): string {
+export function spaced(name: string): string {
   return name
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()

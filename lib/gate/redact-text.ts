@@ -1,42 +1,25 @@
 import { DESCRIBES_SECRET, holdsSecret, JUDGED_LENGTH, VALUE_FIELD } from '../domain/secret-names.ts';
-import { REDACTED } from '../domain/secrets.ts';
+import { type KnownSecrets, REDACTED, TYPED_ON_CARD } from '../domain/secrets.ts';
+import { valueRedactor } from './known-values.ts';
+import { redactRandom, redactShapes } from './secret-shapes.ts';
 
-// Every pattern starts at a literal or a word's start and cannot backtrack far, so time is linear in the text.
-const WHOLE_SECRETS = [
-  /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{1,50}-----|$)/,
-  /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
-  /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/,
-  /\bAIza[\w-]{35}/,
-  /\bya29\.[\w-]{20,}/,
-  /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hf_|npm_|pn[ub]_|whsec_|[sr]k_(?:live|test)_)[\w-]{16,}/,
-  /(?<![\w-])sk-[\w-]{20,}/,
-  /(?<=\b[Cc]ookie: )[\w.-]{1,80}=[^\n"]+/,
-  /(?<=hooks\.slack\.com\/services\/)[\w/]+/,
-  /(?<=[?&](?:sig|signature|X-Amz-Signature|X-Goog-Signature)=)[\w%+/=-]+/,
-  /(?<=https?:\/\/)[\w-]{24,256}(?=@)/,
-];
-const WHOLE_SECRET = new RegExp(WHOLE_SECRETS.map(({ source }) => source).join('|'), 'g');
-const URL_PASSWORD = /(:\/\/[^\s:/@"']{0,256}:)(?!\d+\/)[^\s"']{1,256}@/g;
+// Only a plain class of characters repeats without a bound: a group would overflow the engine's stack on a long line.
 const COMMAND_PASSWORD =
   /(\bcurl\b[^\n]{0,200}? (?:-u ?|--user[ =])["']?[^\s:]{1,80}:|\bmysql\w{0,8} (?:[^\n]{0,200}? )?-p)\S+/g;
 const ELEMENT = /(<([\w:.-]{3,80})>)[^<]+(?=<\/)/g;
 const COLOUR = /\p{Cc}\[[\d;]{0,40}[A-Za-z]/gu;
-const SCHEME_TOKEN = /\b(bearer\s{1,4})(?=[a-z]{0,16}[\w.~+/-]{0,64}[\d._-]\w|[a-z]{20})[\w.~+/=-]{8,}/gi;
+const SCHEME_TOKEN = /\b(bearer\s{1,4})(?=[a-z]{0,16}[\w.~+/-]{0,64}[\d._-]\w|[a-z]{20})[\w.~+/=-]{8}[\w.~+/=-]*/gi;
 const NAMED = /(?<![\w.-])([\w.-]{2,80})(\\?["']?[ \t]{0,4}(?:=>|[:=])[ \t]{0,4}|[ \t]+(?=[^\s-]))/g;
-const NAMED_VALUE =
-  /(\\")(?:(?!\\").)+|(")(?:[^"\\\n]|\\.)+|(')[^'\n]+|[|>][+-]?(?:\r?\n[ \t]+[^\s:]+(?![^\r\n]))+|((?:bearer|basic|token) )?[^\s"'\\&,;{[][^\s"&]*/iy;
-const NO_VALUE = /^(?:null|none|true|false|undefined|bearer|basic|token|\*+)\W*$/i;
+const QUOTE = /\\"|["']/y;
+const BLOCK_START = /[|>][+-]?/y;
+const BLOCK_LINE = /\r?\n[ \t]+[^\s:]+(?![^\r\n])/y;
+const BARE_VALUE = /((?:bearer|basic|token) )?[^\s"'\\&,;{[][^\s"&]*/iy;
+const NO_VALUE = /^(?:null|none|true|false|undefined|bearer|basic|token|\*)\W*$/i;
 const FIRST_WORD = /^[\\"']{0,2}([^\s"'\\,;&]*)/;
 const LABEL_BEFORE = /(?<=\b(?:name|key|variable)[\\"' ]{0,3}[:=][\\"' ]{0,4}([\w.-]{1,80})[\s\\"',]{1,80})/iy;
 const LABEL_AFTER = /^\\?["'][^"'\n]*["'],[\s\\"']{0,80}(?:name|key|variable)[\\"' ]{0,3}[:=][\\"' ]{0,4}([\w.-]+)/i;
-/** In braces, or indented as in YAML. Neither needs its end, so neither is scanned twice. */
-const SECRETS_MAPS = [
-  /(?<=secrets\\?["']?[ \t]{0,4}(?:=>|[:=])[ \t]{0,4})\{(?:[^{}]+|\{[^{}]*\})*/gi,
-  /:(?<=^( {0,40})\w{0,40}secrets:)(?!\s{1,80}-)(?:\r?\n\1 .*)+/gim,
-];
-
-/** Shorter values occur by chance, so they count only as a whole string. */
-const MIN_EMBEDDED_LENGTH = 6;
+const SECRETS_IN_BRACES = /(?<=secrets\\?["']?[ \t]{0,4}(?:=>|[:=])[ \t]{0,4})\{/gi;
+const SECRETS_IN_YAML = /:(?<=^( {0,40})\w{0,40}secrets:)(?=\r?\n)(?!\s{1,80}-)/gim;
 
 /** Whether the name at `index` in `text` is given a secret. `ahead` is a bounded piece of what follows it. */
 type Judge = (name: string, ahead: string, text: string, index: number) => boolean;
@@ -50,6 +33,32 @@ const byName: Judge = (name, ahead, text, index) => {
 
 const inSecretsMap: Judge = (name, ahead) => !DESCRIBES_SECRET.test(name) && name !== 'file' && !ahead.startsWith('${');
 
+function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}
+
+function closingQuote(text: string, start: number, quote: string): number {
+  let at = start;
+  while (at < text.length && text[at] !== '\n' && !text.startsWith(quote, at)) {
+    at += quote === '"' && text[at] === '\\' ? 2 : 1;
+  }
+  return Math.min(at, text.length);
+}
+
+/** Where the value at `start` lies, inside its quotes or after its scheme. */
+function valueSpan(text: string, start: number): [number, number] {
+  const quote = matchAt(QUOTE, text, start)?.[0];
+  if (quote) return [start + quote.length, closingQuote(text, start + quote.length, quote)];
+  if (matchAt(BLOCK_START, text, start)) {
+    let end = BLOCK_START.lastIndex;
+    while (matchAt(BLOCK_LINE, text, end)) end = BLOCK_LINE.lastIndex;
+    if (end > BLOCK_START.lastIndex) return [start, end];
+  }
+  const [value = '', scheme = ''] = matchAt(BARE_VALUE, text, start) ?? [];
+  return [start + scheme.length, start + value.length];
+}
+
 /** `password=x`, `"api_key": "x"`, `--token x`. */
 function redactNamedValues(text: string, isSecret: Judge): string {
   let clean = '';
@@ -58,46 +67,60 @@ function redactNamedValues(text: string, isSecret: Judge): string {
     const assigns = separator.trim() !== '' || name.startsWith('--');
     const start = index + lead.length;
     if (index < copied || !assigns || !isSecret(name, text.slice(start, start + JUDGED_LENGTH), text, index)) continue;
-    NAMED_VALUE.lastIndex = start;
-    const [value, ...openers] = NAMED_VALUE.exec(text) ?? [];
-    if (value === undefined || NO_VALUE.test(value)) continue;
-    clean += text.slice(copied, start) + openers.join('') + REDACTED;
-    copied = NAMED_VALUE.lastIndex;
+    const [from, to] = valueSpan(text, start);
+    const isKept = from === to || NO_VALUE.test(text.slice(start, to)) || text.slice(from, to) === TYPED_ON_CARD;
+    // A value that is kept is passed over too, or each name inside it would read it again.
+    clean += isKept ? text.slice(copied, to) : text.slice(copied, from) + REDACTED;
+    copied = to;
+  }
+  return clean + text.slice(copied);
+}
+
+function closingBrace(text: string, { index }: RegExpExecArray): number {
+  let at = index + 1;
+  for (let depth = 1; depth > 0 && at < text.length; at++) depth += Number(text[at] === '{') - Number(text[at] === '}');
+  return at;
+}
+
+function endOfIndented(text: string, { index, 1: indent }: RegExpExecArray): number {
+  let end = text.indexOf('\n', index);
+  while (end >= 0 && text.startsWith(`\n${indent} `, end)) end = text.indexOf('\n', end + 1);
+  return end < 0 ? text.length : end;
+}
+
+function redactMaps(text: string, opening: RegExp, endOf: typeof closingBrace): string {
+  let clean = '';
+  let copied = 0;
+  for (const found of text.matchAll(opening)) {
+    if (found.index < copied) continue;
+    const end = endOf(text, found);
+    clean += text.slice(copied, found.index) + redactNamedValues(text.slice(found.index, end), inSecretsMap);
+    copied = end;
   }
   return clean + text.slice(copied);
 }
 
 function redactAssignments(text: string): string {
   if (!/pass|pw|secret|token|key|auth|cred|cookie|jwt|bearer|connection/i.test(text)) return text;
-  const redactMap = (map: string): string => redactNamedValues(map, inSecretsMap);
-  return SECRETS_MAPS.reduce((rest, map) => rest.replace(map, redactMap), redactNamedValues(text, byName));
+  const inBraces = redactMaps(redactNamedValues(text, byName), SECRETS_IN_BRACES, closingBrace);
+  return redactMaps(inBraces, SECRETS_IN_YAML, endOfIndented);
 }
 
-function spellingsOf(value: string): string[] {
-  const base64 = btoa(String.fromCharCode(...new TextEncoder().encode(value))).replace(/=+$/, '');
-  return [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed()), base64];
-}
-
-/** Redacts by pattern, and each of the known `values` wherever it stands. */
-export function textRedactor(values: readonly string[]): (text: string) => string {
-  const embedded = [...new Set(values.filter(({ length }) => length >= MIN_EMBEDDED_LENGTH).flatMap(spellingsOf))];
-  embedded.sort((a, b) => b.length - a.length);
-  function redactPlain(text: string): string {
-    const clean = embedded
-      .reduce((rest, value) => rest.replaceAll(value, REDACTED), text)
-      .replace(WHOLE_SECRET, REDACTED)
-      .replace(URL_PASSWORD, `$1${REDACTED}@`)
+/** Redacts by value, by shape and by the name before a value. `field` is the name of the text as a whole. */
+export function textRedactor(known: KnownSecrets = {}): (text: string, field?: string) => string {
+  const redactValues = valueRedactor(known);
+  function redactPlain(text: string, field?: string): string {
+    const clean = redactShapes(redactValues(text))
       .replace(COMMAND_PASSWORD, `$1${REDACTED}`)
       .replace(ELEMENT, (whole, tag: string, name: string) =>
         holdsSecret(name, whole.slice(tag.length)) ? tag + REDACTED : whole,
       );
-    return redactAssignments(clean).replace(SCHEME_TOKEN, `$1${REDACTED}`);
+    return redactRandom(redactAssignments(clean).replace(SCHEME_TOKEN, `$1${REDACTED}`), field);
   }
-  return (text) => {
-    if (text !== '' && values.includes(text)) return REDACTED;
+  return (text, field) => {
     // A coloured log puts escapes between a name and its value.
     const plain = text.replace(COLOUR, '');
-    const clean = redactPlain(plain);
+    const clean = redactPlain(plain, field);
     return clean === plain ? text : clean;
   };
 }

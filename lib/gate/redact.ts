@@ -1,20 +1,31 @@
-import { isJsonObject, type JsonObject } from '../domain/json.ts';
+import { Failure } from '../domain/failure.ts';
+import { isJsonObject, isTooDeep, type JsonObject, MAX_DEPTH } from '../domain/json.ts';
 import { DESCRIBES_SECRET, isLikelySecret, SECRETS_FIELD, VALUE_FIELD } from '../domain/secret-names.ts';
-import { isSecretName, REDACTED } from '../domain/secrets.ts';
+import { isSecretName, type KnownSecrets, REDACTED } from '../domain/secrets.ts';
+import { valueRedactor } from './known-values.ts';
 import { textRedactor } from './redact-text.ts';
-
-export interface KnownSecrets {
-  /** Names of fields that hold secrets, besides those that say so themselves. */
-  fields?: readonly string[];
-  values?: readonly string[];
-}
+import { redactShapes } from './secret-shapes.ts';
 
 const HEADER = /^(?:authorization|cookie|\w+(?:-\w+)+)$/i;
 const SECRET_FLAGS = ['secret', 'is_secret', 'isSecret', 'sensitive', 'masked'];
 
+/** In `{"key": "TRACE_ID", "value": …}`, the value goes by the name beside it. */
+function labelOf({ key, name: label = key }: JsonObject, name: string): string {
+  return typeof label === 'string' && VALUE_FIELD.test(name) ? label : name;
+}
+
 /** A copy of `data` with no secret in it: by schema, by field name, by pattern and by value. */
-export function redact(data: unknown, { fields = [], values = [] }: KnownSecrets = {}): unknown {
-  const redactText = textRedactor(values);
+export function redact(data: unknown, known: KnownSecrets = {}): unknown {
+  if (isTooDeep(data)) throw new Failure('bad_input', `It is nested more than ${MAX_DEPTH} levels deep.`);
+  const { fields = [] } = known;
+  const redactText = textRedactor(known);
+  const redactValues = valueRedactor(known);
+  const names = new Map<string, string>();
+  /** A map may have tokens for its keys. */
+  const redactName = (name: string): string => {
+    if (!names.has(name)) names.set(name, name.length > 8 ? redactShapes(redactValues(name)) : name);
+    return names.get(name) ?? name;
+  };
   const verdicts = new Map<string, boolean>(fields.map((field) => [field, true]));
   const isSecret = (name: unknown, value: unknown): boolean => {
     if (typeof name !== 'string') return false;
@@ -35,11 +46,11 @@ export function redact(data: unknown, { fields = [], values = [] }: KnownSecrets
   }
 
   /** `listed` is for a list called `secrets`, whose entries show their names and hide their values. */
-  function walk(value: unknown, secret: boolean, listed = false): unknown {
-    if (typeof value === 'string') return secret && value !== '' ? REDACTED : redactText(value);
+  function walk(value: unknown, secret: boolean, field?: string, listed = false): unknown {
+    if (typeof value === 'string') return secret && value !== '' ? REDACTED : redactText(value, field);
     if (typeof value === 'number') return secret ? REDACTED : value;
     if (Array.isArray(value))
-      return value.map((item, index) => walk(item, secret || followsSecretName(value, index), listed));
+      return value.map((item, index) => walk(item, secret || followsSecretName(value, index), field, listed));
     if (!isJsonObject(value)) return value;
     const entries = Object.entries(value).map(([name, inner]) => {
       const isLogin = name === 'pass' && 'user' in value;
@@ -50,7 +61,7 @@ export function redact(data: unknown, { fields = [], values = [] }: KnownSecrets
         isLogin ||
         (holdsSecrets && !Array.isArray(inner)) ||
         (VALUE_FIELD.test(name) && (listed || namesSecret(value, inner)));
-      return [values.includes(name) && name.length > 8 ? REDACTED : name, walk(inner, hides, holdsSecrets)];
+      return [redactName(name), walk(inner, hides, labelOf(value, name), holdsSecrets)];
     });
     return Object.fromEntries(entries);
   }

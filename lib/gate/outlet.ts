@@ -1,0 +1,170 @@
+import { hmac } from '@noble/hashes/hmac.js';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { mapStrings } from '../domain/json.ts';
+import type { Model, ModelMessage } from '../domain/model.ts';
+import type { KnownSecrets, Sealed, Vault } from '../domain/secrets.ts';
+import { MASKED_DOMAIN, type People, reveal, standInsIn } from '../domain/stand-ins.ts';
+import { fingerprintsOf, valueRedactor } from './known-values.ts';
+import { redact } from './redact.ts';
+import { redactShapes } from './secret-shapes.ts';
+
+const STAND_IN_BYTES = 6;
+const AT_DOMAIN = /(@|%40)([\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8}\.\p{L}{2,24})/gu;
+const LOCAL_PART = /(?<=((?:[\p{L}\p{N}._+-]|%2B|(?<=\p{L})'(?=\p{L})){1,64}))/uy;
+/** The rest of an escape, such as the `n` of `\n` in a log that is quoted as JSON. */
+const ESCAPE = /^(?:\\(?:u[\da-f]{4}|[nrt])|%[\da-f]{2})/i;
+/** The user of a database's address, or of a Git remote. */
+const NO_MAILBOX = /:\/\/[^\s/]*$|(?<![\w.+-])git$/;
+
+/** Gives each person one stand-in, in whatever case they are spelt, and notes whom it has met. */
+export class StandIns {
+  readonly #key: Uint8Array;
+  readonly #byValue = new Map<string, string>();
+  #met: People = {};
+
+  constructor(key: string) {
+    this.#key = utf8ToBytes(key);
+  }
+
+  of(value: string): string {
+    let standIn = this.#byValue.get(value);
+    if (standIn === undefined) {
+      const spelling = value.trim().replace(/\s+/g, ' ').normalize().toLowerCase();
+      standIn = `person-${bytesToHex(hmac(sha256, this.#key, utf8ToBytes(spelling)).subarray(0, STAND_IN_BYTES))}`;
+      this.#byValue.set(value, standIn);
+      this.#met[standIn] ??= value;
+    }
+    return standIn;
+  }
+
+  maskEmails(text: string): string {
+    if (!text.includes('@') && !text.includes('%40')) return text;
+    let masked = '';
+    let copied = 0;
+    for (const { 0: found, 1: at, 2: domain, index } of text.matchAll(AT_DOMAIN)) {
+      LOCAL_PART.lastIndex = index;
+      const before = LOCAL_PART.exec(text)?.[1];
+      if (!before || domain === MASKED_DOMAIN) continue;
+      const start = Math.max(copied, index - before.length);
+      const local = text.slice(
+        start + (ESCAPE.exec(text.slice(Math.max(0, start - 1), index))?.[0].length ?? 1) - 1,
+        index,
+      );
+      if (!local || NO_MAILBOX.test(text.slice(Math.max(0, start - 100), index))) continue;
+      const standIn = this.of(`${local.replaceAll('%2B', '+')}@${domain}`);
+      masked += `${text.slice(copied, index - local.length)}${standIn}${at}${MASKED_DOMAIN}`;
+      copied = index + found.length;
+    }
+    return masked + text.slice(copied);
+  }
+
+  /** Those met since this was last asked, if any. */
+  takeMet(): People | undefined {
+    const met = this.#met;
+    this.#met = {};
+    return Object.keys(met).length > 0 ? met : undefined;
+  }
+}
+
+export interface OutletOptions {
+  vault: Vault;
+  masksPeople: boolean;
+  /** The person's own tokens and cookies, as they are now. */
+  credentials(): Promise<string[]>;
+}
+
+/**
+ * The one way out. What a connection answers is admitted through it before anything selects from it or shortens it, and
+ * whatever leaves for a model, a webhook, a notification or another service is sealed by it.
+ */
+export class Outlet {
+  readonly #options: OutletOptions;
+  /** By source, since a connected console gets back only the people whom it named itself. */
+  readonly #standIns = new Map<string | undefined, StandIns>();
+  #key?: string;
+  #known?: KnownSecrets;
+
+  constructor(options: OutletOptions) {
+    this.#options = options;
+  }
+
+  /** Asks afresh, since a cookie may have been renewed. */
+  async known(): Promise<KnownSecrets> {
+    const { vault, credentials } = this.#options;
+    const [values, fingerprints, key] = await Promise.all([
+      credentials(),
+      vault.readFingerprints(),
+      this.#key ?? vault.readKey(),
+    ]);
+    this.#key = key;
+    this.#known = { values, fingerprints };
+    return this.#known;
+  }
+
+  /** A console may repeat what was typed on a card in any later result. */
+  async remember(typed: readonly string[]): Promise<void> {
+    const { vault } = this.#options;
+    if (typed.length === 0) return;
+    const salt = await vault.readKey();
+    await vault.addFingerprints(typed.flatMap((value) => fingerprintsOf(value, `secret:${salt}`)));
+  }
+
+  async mask<Data>(data: Data, source?: string): Promise<Data> {
+    const { vault, masksPeople } = this.#options;
+    if (!masksPeople) return data;
+    this.#key ??= await vault.readKey();
+    const standIns = this.#standIns.get(source) ?? new StandIns(this.#key);
+    this.#standIns.set(source, standIns);
+    const masked = mapStrings(data, (text) => standIns.maskEmails(text));
+    const people = standIns.takeMet();
+    // Nothing may fail between a write and its result. A stand-in that was not stored stays one, and is never written.
+    if (people) await vault.addPeople(people, source).catch(() => this.#standIns.delete(source));
+    return masked;
+  }
+
+  /** Data as it comes in, whole, while the names of its fields still tell what is secret. */
+  async admit<Data>(data: Data, known?: KnownSecrets, source?: string): Promise<Sealed<Data>> {
+    return this.mask(redact(data, known ?? (await this.known())) as Sealed<Data>, source);
+  }
+
+  /**
+   * Anything as it leaves. Names are not judged again: `password: string` in a description is no secret. The same text
+   * always gives the same bytes, so requests still only append.
+   */
+  async seal<Data>(data: Data): Promise<Sealed<Data>> {
+    const { values, fingerprints } = this.#known ?? (await this.known());
+    const redactValues = valueRedactor({ values, fingerprints: fingerprints?.filter(({ isPlain }) => !isPlain) });
+    return this.mask(mapStrings(data, (text) => redactShapes(redactValues(text))) as Sealed<Data>);
+  }
+
+  /** With a `source`, only the people whom it named. */
+  async reveal<Data>(data: Data, { home, source }: { home?: string; source?: string }): Promise<Data> {
+    if (standInsIn(data).length === 0) return data;
+    return reveal(data, { people: await this.#options.vault.readPeople(source), home });
+  }
+
+  /** Each part of a request is sealed once, so a late step costs what an early one does. */
+  guard(model: Model): Sealed<Model> {
+    const sealed = new Map<unknown, unknown>();
+    const once = async <Part>(id: unknown, seal: () => Promise<Part>): Promise<Part> => {
+      if (!sealed.has(id)) sealed.set(id, await seal());
+      return sealed.get(id) as Part;
+    };
+    const sealMessage = async (message: ModelMessage): Promise<ModelMessage> => {
+      const text = await this.seal(message.text);
+      if (message.role !== 'assistant') return { ...message, text };
+      const given = await this.seal(message.toolCalls.map((call) => call.arguments));
+      const toolCalls = message.toolCalls.map((call, index) => ({ ...call, arguments: given[index] ?? '' }));
+      return { ...message, text, toolCalls };
+    };
+    const guarded: Model = async (request, ...rest) => {
+      const instructions = await once(request.instructions, () => this.seal(request.instructions));
+      const tools = await once(JSON.stringify(request.tools), () => this.seal(request.tools));
+      const messages: ModelMessage[] = [];
+      for (const message of request.messages) messages.push(await once(message, () => sealMessage(message)));
+      return model({ ...request, instructions, tools, messages }, ...rest);
+    };
+    return guarded as Sealed<Model>;
+  }
+}
