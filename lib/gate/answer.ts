@@ -1,29 +1,58 @@
 import type { Card, CardItem, CardReply, Decision } from '../domain/card.ts';
 import { Failure } from '../domain/failure.ts';
 import type { Journal } from '../domain/journal.ts';
-import { isSecretName, TYPED_ON_CARD } from '../domain/secrets.ts';
+import { isJsonObject } from '../domain/json.ts';
+import { type KnownSecrets, REDACTED, TYPED_ON_CARD } from '../domain/secrets.ts';
 import type { Approvals } from './approvals.ts';
+import { redact } from './redact.ts';
 
-/** An edit is stored and the model reads it, so a secret that was typed into it must not stay there. */
-function withoutSecrets(edited: string, { preview }: CardItem): string {
-  const slots = preview.secrets?.map(({ field }) => field.split('.').at(-1)) ?? [];
-  const mask = (name: string, value: unknown, context?: { source?: string }): unknown => {
-    if (typeof value === 'string' && value !== '' && (slots.includes(name) || isSecretName(name))) return TYPED_ON_CARD;
-    // As digits, a long id is not rounded.
-    return Number.isInteger(value) && !Number.isSafeInteger(value) ? context?.source : value;
-  };
+function parseArguments(text: string): unknown {
+  // As digits, a long id is not rounded.
+  return JSON.parse(text, (_name, value: unknown, context?: { source?: string }) =>
+    Number.isInteger(value) && !Number.isSafeInteger(value) ? context?.source : value,
+  );
+}
+
+const withSlot = (clean: unknown): unknown =>
+  typeof clean === 'string' ? clean.replaceAll(REDACTED, TYPED_ON_CARD) : clean;
+
+/** What the model wrote is no secret, so only what the person changed is taken from `clean`. */
+function withSlots(edited: unknown, clean: unknown, original: unknown): unknown {
+  const inside = (holder: unknown, name: string | number): unknown => Object(holder)[name];
+  const inner = (value: unknown, name: string | number): unknown =>
+    withSlots(value, inside(clean, name) ?? null, inside(original, name));
+  if (Array.isArray(edited)) return edited.map(inner);
+  if (isJsonObject(edited)) {
+    const names = Object.keys(Object(clean)).filter((name) => name in edited);
+    return Object.fromEntries(names.map((name) => [name, inner(edited[name], name)]));
+  }
+  if (edited === original) return edited;
+  // Its secret has a slot already, so the text around that is not one for its field's sake.
+  if (typeof edited === 'string' && edited.includes(TYPED_ON_CARD)) return withSlot(redact(edited));
+  return withSlot(clean);
+}
+
+/**
+ * An edit is stored and the model reads it, so each secret that was typed into it gives way to a slot on the next card.
+ * Throws unless the edit is JSON.
+ */
+export function editWithoutSecrets(edited: string, { preview }: CardItem, known: KnownSecrets = {}): string {
+  const fields = (preview.secrets ?? []).map(({ field }) => field.split('.').at(-1) ?? field);
+  let given: unknown;
   try {
-    return JSON.stringify(JSON.parse(edited, mask));
+    given = parseArguments(edited);
   } catch {
     throw new Failure('bad_input', 'The edited arguments are not valid JSON.');
   }
+  const original = parseArguments(preview.arguments ?? '{}');
+  return JSON.stringify(withSlots(given, redact(given, { ...known, fields }), original));
 }
 
 function decisionsOn(card: Card, reply: CardReply): Record<string, Decision> {
   const entries = card.items.map((item): [string, Decision] => {
     const decision = reply.decisions[item.callId] ?? { kind: 'reject' };
     const isEdit = decision.kind === 'edit';
-    return [item.callId, isEdit ? { kind: 'edit', arguments: withoutSecrets(decision.arguments, item) } : decision];
+    return [item.callId, isEdit ? { kind: 'edit', arguments: editWithoutSecrets(decision.arguments, item) } : decision];
   });
   return Object.fromEntries(entries);
 }

@@ -49,7 +49,7 @@ export function openChannel(connections: readonly Connection[], approvals: Appro
     read,
     async forecast(effect) {
       const forecast = await connectionFor(effect).preview(effect, read);
-      return effect.proposal ? withoutSecrets(forecast, textRedactor(await knownValues())) : forecast;
+      return effect.proposal ? withoutSecrets(forecast, textRedactor({ values: await knownValues() })) : forecast;
     },
     redactText: async (text) => String(redact(text, { values: await knownValues().catch(() => []) })),
   };

@@ -76,7 +76,7 @@ function looksRandom(word: string): boolean {
   const rarerCase = Math.min(share(/[^A-Z]/g), share(/[^a-z]/g));
   if (rarerCase < 0.07 || PATH_OR_DIGEST.test(word)) return false;
   const readable = (word.match(READABLE) ?? []).filter((part) => !UNSPEAKABLE.test(part)).join('');
-  return readable.length < word.replace(/[/_-]/g, '').length * 0.7 && !isEncodedText(word);
+  return readable.length < word.replace(/[/_-]/g, '').length * 0.65 && !isEncodedText(word);
 }
 
 /** Random characters are a secret unless they are called an id or a cursor. `field` names the text as a whole. */

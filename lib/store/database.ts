@@ -5,6 +5,7 @@ import type { WorkspaceFile } from '../domain/files/file.ts';
 import type { Installation } from '../domain/installation.ts';
 import type { LiveReply } from '../domain/model.ts';
 import type { RunRecord, StepRecord } from '../domain/run.ts';
+import type { PeopleRow } from '../domain/stand-ins.ts';
 
 export const database = new Dexie('studio-copilot') as Dexie & {
   conversations: Table<Conversation, string>;
@@ -14,6 +15,8 @@ export const database = new Dexie('studio-copilot') as Dexie & {
   drafts: Table<Draft, [string, string]>;
   choices: Table<Choice, [string, string]>;
   searchTexts: Table<SearchText, string>;
+  /** The real values behind each conversation's stand-ins. */
+  people: Table<PeopleRow, number>;
   tabRows: Table<TabRow, string>;
   files: Table<WorkspaceFile, [string, string, string]>;
   runs: Table<RunRecord, string>;
@@ -41,4 +44,4 @@ database.version(1).stores({
   keys: 'id',
   cache: 'id',
 });
-database.version(2).stores({ choices: '[conversationId+name]', searchTexts: 'id' });
+database.version(2).stores({ choices: '[conversationId+name]', searchTexts: 'id', people: '++, conversationId' });

@@ -2,6 +2,7 @@ import type { Choice, ChoiceName, Conversation } from '../domain/conversation.ts
 import type { ConversationEvent } from '../domain/events.ts';
 import type { LiveReply } from '../domain/model.ts';
 import type { RunStatus } from '../domain/run.ts';
+import type { People } from '../domain/stand-ins.ts';
 import { database } from './database.ts';
 
 /** A live query keeps silent about a database that cannot be opened. This does not. */
@@ -49,6 +50,13 @@ export function findEventBefore(
     .where('[conversationId+seq]')
     .between([conversationId, 0], [conversationId, beforeSeq]);
   return earlier.reverse().filter(matches).first();
+}
+
+/** Whom a conversation's stand-ins stand for, each as first spelt. With a `source`, only those whom it named. */
+export async function readPeople(conversationId: string, source?: string): Promise<People> {
+  const rows = await database.people.where({ conversationId }).reverse().toArray();
+  const wanted = rows.filter((row) => source === undefined || row.source === source);
+  return Object.fromEntries(wanted.flatMap(({ people }) => Object.entries(people)));
 }
 
 export async function readLiveReply(conversationId: string): Promise<LiveReply | undefined> {

@@ -7,7 +7,7 @@ export const callWriteOperation: ToolFactory = ({ session, run, identity }) => {
   return defineTool({
     name: 'call_write_operation',
     description:
-      'Call an operation that creates, changes, starts or deletes something. Leave secret values out: the person types them.',
+      'Call an operation that creates, changes, starts or deletes something. Leave secret values out: the person types them. Inside other text, write [typed on the card].',
     input: callArgumentsSchema,
     prepare: (input) => prepareCall({ session, project: run.owner.project }, 'write', input, identity.role),
   });

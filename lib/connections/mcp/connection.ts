@@ -3,6 +3,7 @@ import type { Connection, Effect, Outcome, Preview } from '../../domain/effect.t
 import { toProblem } from '../../domain/failure.ts';
 import type { McpServer } from '../../domain/integration.ts';
 import type { JsonObject } from '../../domain/json.ts';
+import { slotsIn, withTyped } from '../../domain/secret-slots.ts';
 import { listMcpServers, readMcpToken } from '../../settings/mcp-servers.ts';
 import { readGrant } from '../../settings/oauth-grants.ts';
 import { leavesOf } from '../console/calls/leaves.ts';
@@ -47,6 +48,7 @@ function previewOf({ operation, request, access }: Effect, { name, url }: McpSer
       field,
       after: typeof value === 'string' ? value : JSON.stringify(value),
     })),
+    secrets: slotsIn(request),
     request: `POST ${url}\n${JSON.stringify({ name: operation, arguments: request }, null, 2)}`,
     arguments: JSON.stringify({ operationId: `${handle}:${operation}`, body: request }, null, 2),
   };
@@ -82,11 +84,11 @@ export function mcpConnection(
       const [token, { tokens }] = await Promise.all([readMcpToken(server), readGrant(url)]);
       return [token, tokens?.access_token, tokens?.refresh_token].flatMap((value) => value || []);
     },
-    async send({ operation, request, access }, signal) {
+    async send({ operation, request, access }, signal, secrets = {}) {
       const call = {
         ...(await mcpTarget(url)),
         name: operation,
-        body: request as JsonObject,
+        body: withTyped(request, secrets) as JsonObject,
         asRead: access === 'read',
       };
       return errand('call_tool', call, signal).catch((error): Outcome => {

@@ -5,8 +5,8 @@ import { type Owner, ownerKey } from '../../domain/installation.ts';
 import { database } from '../database.ts';
 import { readTabIds } from '../reads.ts';
 
-const { conversations, events, liveReplies, drafts, choices, searchTexts, tabRows, files } = database;
-const TABLES = [conversations, events, liveReplies, drafts, choices, searchTexts, tabRows, files];
+const { conversations, events, liveReplies, drafts, choices, searchTexts, tabRows, files, people } = database;
+const TABLES = [conversations, events, liveReplies, drafts, choices, searchTexts, tabRows, files, people];
 
 export async function updateConversation(
   id: string,
@@ -49,6 +49,7 @@ async function erase({ id, ownerKey }: Conversation): Promise<void> {
     conversations.delete(id),
     events.where('[conversationId+seq]').between([id, 0], [id, Infinity]).delete(),
     liveReplies.delete(id),
+    people.where({ conversationId: id }).delete(),
     drafts.delete([ownerKey, id]),
     choices.where({ conversationId: id }).delete(),
     searchTexts.delete(id),

@@ -48,7 +48,7 @@ function inert(text: string): string {
 }
 
 function sendToWebhook({ news, run, conversation, installation }: Occasion): Promise<void> {
-  const title = textRedactor([])(conversation.title);
+  const title = textRedactor()(conversation.title);
   return postToWebhook({
     event: news.event,
     status: news.status,

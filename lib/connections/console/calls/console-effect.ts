@@ -3,6 +3,8 @@ import { sentenceOf } from '../../../catalog/description/sentence.ts';
 import type { CallArguments, Operation } from '../../../catalog/operation.ts';
 import { buildRequest } from '../../../catalog/request.ts';
 import type { Effect, SecretSlot } from '../../../domain/effect.ts';
+import { Failure } from '../../../domain/failure.ts';
+import { slotsIn } from '../../../domain/secret-slots.ts';
 import { ruleFor } from '../../../profiles/rules.ts';
 import { type Reach, refuseForbidden, refuseOtherProjects, withProject } from './boundaries.ts';
 import { ALWAYS_ASKS, ruleForCall, rulingOn } from './ruling.ts';
@@ -24,13 +26,17 @@ export function consoleEffect(
   const { route, access } = operation;
   const rule = ruleFor(profile, operation);
   refuseForbidden(reach.session, operation, [given, inRoute], given.body ?? given);
-  const declared = access === 'read' ? [] : declaredSlots(catalog, operation, rule);
+  const declared = access === 'read' ? [] : declaredSlots(catalog, operation, rule, [given, inRoute]);
   const lenient = leniently(catalog, operation, declared);
   refuseOtherProjects(reach, [given, inRoute]);
   const checked = checkCall(catalog, lenient, given, withProject(reach, operation, inRoute));
   // The check repairs near misses, such as a body sent as text, which may bring more names to light.
   refuseForbidden(reach.session, operation, checked, checked.body);
   refuseOtherProjects(reach, checked);
+
+  if (slotsIn(checked.parameters).length > 0) {
+    throw new Failure('bad_input', 'A secret can go only in the body, since addresses are logged. Nothing was sent.');
+  }
 
   const ruling = rulingOn(catalog, operation, ruleForCall(reach.session, operation, checked), checked);
   const { body, slots } =

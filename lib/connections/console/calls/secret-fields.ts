@@ -1,16 +1,18 @@
 import { objectAt } from '../../../catalog/document/fields.ts';
 import type { Catalog, Operation } from '../../../catalog/operation.ts';
-import { valueAt } from '../../../catalog/results/fields.ts';
+import { isEmpty, valueAt } from '../../../catalog/results/fields.ts';
 import { type Shape, shapeOf } from '../../../catalog/schema.ts';
 import { phraseOf } from '../../../catalog/words.ts';
 import type { SecretSlot, TypedSecrets } from '../../../domain/effect.ts';
 import type { JsonObject } from '../../../domain/json.ts';
 import { holdsSecret } from '../../../domain/secret-names.ts';
+import { slotsIn, withoutSecretValues, withTyped } from '../../../domain/secret-slots.ts';
 import { isSecretName, TYPED_ON_CARD } from '../../../domain/secrets.ts';
 import type { OperationRule } from '../../../profiles/rules.ts';
 import { entriesIn } from './leaves.ts';
 
 const MAX_SCHEMAS = 400;
+const LABEL = /^(?:(?:variable|var|env|setting)[_-]?)?(?:key|name)$/i;
 const markedBySchema = new WeakMap<JsonObject, string[]>();
 const lastName = (field: string): string => field.slice(field.lastIndexOf('.') + 1);
 
@@ -51,15 +53,27 @@ export function secretNames(catalog: Catalog, operation: Operation, rule: Operat
   ];
 }
 
+/** Whether the call is about a variable with a secret's name, given in its body or its path. */
+function namesSecret(given: unknown): boolean {
+  const labels = Array.from(entriesIn(given)).filter(({ name }) => LABEL.test(name));
+  return labels.some(({ value }) => typeof value === 'string' && holdsSecret(value, 'any'));
+}
+
 /** The secret fields that a card offers even when the call leaves them out. */
-export function declaredSlots(catalog: Catalog, operation: Operation, rule: OperationRule): SecretSlot[] {
+export function declaredSlots(
+  catalog: Catalog,
+  operation: Operation,
+  rule: OperationRule,
+  given: unknown,
+): SecretSlot[] {
   const { properties, required } = shapeOf(catalog.document, operation.body?.schema ?? {});
   const names = secretNames(catalog, operation, { secretFields: [] });
   const inSchema = [...properties]
     .filter(([name]) => names.includes(name) || (isSecretName(name) && required.has(name)))
     .filter(([, schema]) => shapeOf(catalog.document, schema).types.every((type) => type === 'string'))
     .map(([name]) => name);
-  const fields = new Set([...(rule.secretFields ?? []), ...inSchema]);
+  const ofVariable = properties.has('value') && namesSecret(given) ? ['value'] : [];
+  const fields = new Set([...(rule.secretFields ?? []), ...inSchema, ...ofVariable]);
   return [...fields].map((field) => ({ field, required: required.has(field) }));
 }
 
@@ -84,31 +98,36 @@ function withField(holder: unknown, [name, ...rest]: string[], value: string): u
   return { ...objectAt(holder), [name]: withField(objectAt(holder)[name], rest, value) };
 }
 
-/** Takes whatever the model put in a secret field out of the body. The person types each of them instead. */
+/** A profile may list several secrets for one free-form object, of which each body has its own few. */
+function isOneOfSeveral(body: unknown, { field }: SecretSlot, declared: readonly SecretSlot[]): boolean {
+  const holder = field.slice(0, field.lastIndexOf('.') + 1);
+  const several = declared.filter((slot) => slot.field.startsWith(holder)).length > 1;
+  return holder !== '' && several && !isEmpty(valueAt(body, holder.slice(0, -1)));
+}
+
+/** The body with no secret's value in it, and a slot on the card for each secret that it has. */
 export function maskSecrets(
   given: unknown,
   declared: readonly SecretSlot[],
   names: readonly string[],
 ): { body: unknown; slots: SecretSlot[] } {
-  let body = structuredClone(given);
-  const absent = declared.filter(({ field }) => valueAt(body, field) === undefined);
-  for (const { field, required } of absent) if (required) body = withField(body, field.split('.'), TYPED_ON_CARD);
-  const slots = absent.filter(({ required }) => !required);
-  for (const { field, name, value, holder } of entriesIn(body)) {
-    const isPair = name === 'value' && [holder.key, holder.name].some((one) => holdsSecret(String(one), value));
-    const isSecret = value === TYPED_ON_CARD || isPair || names.includes(name) || isSecretName(name);
-    // An empty value clears a secret, and gives nothing away.
-    if (!isSecret || value === '' || (typeof value !== 'string' && typeof value !== 'number')) continue;
-    holder[name] = TYPED_ON_CARD;
-    slots.push({ field, required: true });
-  }
-  return { body, slots };
+  const absent = declared.filter(({ field, required }) =>
+    [undefined, ...(required ? [null] : [])].some((nothing) => valueAt(given, field) === nothing),
+  );
+  const whole = absent.reduce(
+    (body, { field, required }) => (required ? withField(body, field.split('.'), TYPED_ON_CARD) : body),
+    given,
+  );
+  const body = withoutSecretValues(
+    whole,
+    (field, name) => names.includes(name) || declared.some((slot) => `${field}.`.startsWith(`${slot.field}.`)),
+  );
+  const optional = absent.filter((slot) => !slot.required && !isOneOfSeveral(body, slot, declared));
+  return { body, slots: [...optional, ...slotsIn(body)] };
 }
 
 export function fillSecrets(masked: unknown, slots: readonly SecretSlot[], typed: TypedSecrets): unknown {
-  let body = structuredClone(masked);
-  for (const { field, name, value, holder } of entriesIn(body))
-    if (value === TYPED_ON_CARD) holder[name] = typed[field];
+  let body = withTyped(masked, typed);
   for (const { field, required } of slots) {
     const value = typed[field];
     if (!required && value) body = withField(body, field.split('.'), value);

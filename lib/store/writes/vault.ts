@@ -1,0 +1,34 @@
+import type { Fingerprint, Vault } from '../../domain/secrets.ts';
+import { database } from '../database.ts';
+import { readPeople } from '../reads.ts';
+import { pseudonymSecret } from './files.ts';
+
+const FINGERPRINTS = 'typed-secrets';
+/** A secret has up to five, one for each spelling. */
+const MAX_FINGERPRINTS = 5000;
+const { keys, people, conversations } = database;
+
+async function readFingerprints(): Promise<Fingerprint[]> {
+  return ((await keys.get(FINGERPRINTS))?.value as Fingerprint[] | undefined) ?? [];
+}
+
+export function vaultOf(conversationId: string): Vault {
+  return {
+    readKey: pseudonymSecret,
+    readFingerprints,
+    addFingerprints: (added) =>
+      database.transaction('rw', keys, async () => {
+        const others = (await readFingerprints()).filter(({ hash }) => !added.some((one) => one.hash === hash));
+        await keys.put({ id: FINGERPRINTS, origin: '', value: [...others, ...added].slice(-MAX_FINGERPRINTS) });
+      }),
+    readPeople: (source) => readPeople(conversationId, source),
+    addPeople: (met, source) =>
+      database.transaction('rw', [people, conversations], async () => {
+        // A step may end just after a sign-out, and must leave nothing behind.
+        if (!(await conversations.get(conversationId))) return;
+        const known = await readPeople(conversationId, source);
+        const fresh = Object.entries(met).filter(([standIn]) => !(standIn in known));
+        if (fresh.length > 0) await people.add({ conversationId, source, people: Object.fromEntries(fresh) });
+      }),
+  };
+}
