@@ -19,10 +19,18 @@ export interface FormField {
   value?: FieldValue;
   options?: { value: string; label: string }[];
   required?: boolean;
+  /** Such as `min 1, max 5`. */
+  limits?: string;
 }
+
+/** What a page did, or was kept from doing, when a field changed. */
+export const REACTIONS = ['submit_held', 'navigation_held', 'request_sent', 'moved'] as const;
+export type Reaction = (typeof REACTIONS)[number];
 
 export type FormCall =
   | { method: 'read' }
+  /** Refused if the control would not take the value from a person. */
+  | { method: 'check'; field: string; value: string }
   /** Refused unless the field, in the form at `place`, still holds `before`. */
   | { method: 'set'; place: string; field: string; before: FieldValue; value: FieldValue };
 

@@ -260,6 +260,60 @@ test('a form is read without its secrets, set without being submitted, and undon
   expect(await page.evaluate('window.submitted')).toBeUndefined();
 });
 
+const toolResults = () =>
+  copilot.model.requests.at(-1).messages.flatMap(({ role, content }) => (role === 'tool' ? [content] : []));
+
+test('a control that submits or leaves on change is held back, and one that saves by itself is reported', async () => {
+  const ways = {
+    Direct: 'this.form.submit()',
+    Asked: 'this.form.requestSubmit()',
+    Later: 'setTimeout(() => this.form.submit(), 400)',
+    Leaves: "location.href = '/own?left'",
+    Saves: "fetch('/own', { method: 'POST' })",
+  };
+  const selects = Object.entries(ways).map(
+    ([name, code]) => `<label>${name} <select name="${name}" onchange="${code}"><option>a<option>b</select></label>`,
+  );
+  await show(`<form method="post" action="/own?sent">${selects.join('')}<button>Save</button></form>`);
+  await page.evaluate('window.stayed = true');
+  copilot.model.play(setFields(Object.fromEntries(Object.keys(ways).map((name) => [name, 'b']))), 'Set.');
+  await typeMessage(page, 'Set them');
+  await decide(page, ...selects.map(() => 'approve'));
+  expect(await page.evaluate('window.stayed')).toBe(true);
+  expect(toolResults()).toEqual([
+    ...Array(3).fill(expect.stringMatching(/is not submitted.*tried to submit/)),
+    expect.stringMatching(/is not submitted.*tried to load another address/),
+    expect.stringMatching(/is set\. The page then sent a request/),
+  ]);
+  const [sent] = await Promise.all([page.waitForRequest(/sent/), page.getByRole('button', { name: 'Save' }).click()]);
+  expect(sent.postData()).toBe('Direct=b&Asked=b&Later=b&Leaves=b&Saves=b');
+  await page.waitForURL(/sent/);
+});
+
+test('a form is found behind a cookie banner whatever its inputs are named, and its labels and limits hold', async () => {
+  const shadows = ['closest', 'parentElement', 'querySelector', 'querySelectorAll', 'contains', 'matches'];
+  await show(`<img name="querySelectorAll"><img name="body"><form>
+      ${shadows.map((name) => `<input type="hidden" name="${name}">`).join('')}
+      <input name="query" value="select 1"> <label>Code <input maxlength="3"></label>
+      <label>Retries <input type="number" max="5"></label> <label>Share <input type="range" max="10"></label>
+      <label>Level <select>${[0, 1, 2, 3].map((n) => `<option value="${n}" ${n === 3 ? 'selected' : ''}>${n + 1}`).join('')}</select></label>
+    </form><div role="dialog" aria-modal="true"><label><input type="checkbox"> Analytics cookies</label></div>`);
+  copilot.model.play(call('read_form', {}), setFields({ Code: 'abcd', Retries: 6, Share: 11, Level: '2' }), 'Set.');
+  await typeMessage(page, 'Set them');
+  await decide(page, 'approve');
+  expect(toolResults()).toEqual([
+    expect.stringMatching(/select 1.*maxlength 3/),
+    expect.stringContaining('longest is 3'),
+    expect.stringMatching(/does not take that value.*5/),
+    expect.stringContaining('from 0 to 10'),
+    expect.stringContaining('The field is set.'),
+  ]);
+  const level = page.getByLabel('Level');
+  expect(await level.inputValue()).toBe('1');
+  await panel.button('Undo').last().click();
+  await expect.poll(() => level.inputValue()).toBe('3');
+});
+
 test("a field of the Studio's own dialog is set from the panel, and saved by the dialog's button", async () => {
   await page.goto(`${studio.url + PROJECT}/skills/summarize`);
   await page.getByRole('button', { name: 'Edit' }).click();

@@ -4,27 +4,54 @@ import { CODE_EDITOR, formControls, SWITCH } from './controls.ts';
 import { groupLabelOf, labelOf } from './labels.ts';
 
 const MAX_FIELDS = 200;
+const MAX_LIMITS_LENGTH = 200;
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc)/;
 
 export interface LiveField extends Omit<FormField, 'value'> {
   element: HTMLElement;
   read(): FieldValue;
+  /** Why the control would not take this value from a person. */
+  objection?(value: string): string | undefined;
   write(value: FieldValue): void;
 }
-type Access = Pick<LiveField, 'type' | 'options' | 'read' | 'write'>;
+type Access = Pick<LiveField, 'type' | 'options' | 'limits' | 'read' | 'objection' | 'write'>;
 
 function announce(control: Element): void {
   for (const type of ['input', 'change']) control.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
 
+const LIMITS = ['min', 'max', 'step', 'minlength', 'maxlength', 'pattern'];
+
+/** Checked on a copy, so that a value which the control would drop changes nothing. */
+function objectionTo(control: HTMLInputElement, value: string): string | undefined {
+  if (value === '') return undefined;
+  const { type, min, max, minLength, maxLength } = control;
+  const trial = Object.assign(control.cloneNode() as HTMLInputElement, { value });
+  if (!trial.value) return `A ${type} field cannot hold that value.`;
+  if (type === 'range' && Number(trial.value) !== Number(value)) {
+    return `The slider goes from ${min || 0} to ${max || 100}, and its nearest stop is ${trial.value}.`;
+  }
+  // The browser checks lengths only on what a person has typed.
+  if (maxLength >= 0 && value.length > maxLength)
+    return `Its longest is ${maxLength}, and this has ${value.length} characters.`;
+  if (value.length < minLength) return `Its shortest is ${minLength} characters.`;
+  const { rangeOverflow, rangeUnderflow, stepMismatch, patternMismatch, typeMismatch } = trial.validity;
+  // Many pages take decimals in a number field that names no step.
+  const breaksStep = stepMismatch && control.hasAttribute('step');
+  const isRefused = rangeOverflow || rangeUnderflow || breaksStep || patternMismatch || typeMismatch;
+  return isRefused ? trial.validationMessage : undefined;
+}
+
 function textAccess(control: HTMLInputElement): Access {
+  const limits = LIMITS.filter((name) => control.getAttribute(name)).map(
+    (name) => `${name} ${control.getAttribute(name)}`,
+  );
   return {
     type: control.type,
+    limits: limits.join(', ').slice(0, MAX_LIMITS_LENGTH) || undefined,
+    objection: (value) => objectionTo(control, value),
     read: () => control.value,
     write(value) {
-      // Checked on a copy, so that a value which the control would drop changes nothing.
-      const trial = Object.assign(control.cloneNode() as HTMLInputElement, { value });
-      if (value && !trial.value) throw new Error(`A ${control.type} field cannot hold that value.`);
       // React shadows `value` on the element, and ignores the event after a write that it has seen.
       Reflect.set(Object.getPrototypeOf(control), 'value', value, control);
       announce(control);

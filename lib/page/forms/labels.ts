@@ -1,4 +1,4 @@
-import { CODE_EDITOR } from './controls.ts';
+import { CODE_EDITOR, contains, findAll, parentOf } from './controls.ts';
 
 const MAX_LABEL_LENGTH = 120;
 const MAX_CLIMB = 6;
@@ -6,17 +6,19 @@ const CONTROL = `input, textarea, select, ${CODE_EDITOR}`;
 
 /** A label that wraps its control would otherwise hold the control's own text. */
 function wordsOf(label?: Element | null): string {
-  const copy = label?.cloneNode(true) as Element | undefined;
-  for (const inner of copy?.querySelectorAll(`${CONTROL}, button`) ?? []) inner.remove();
-  return copy?.textContent ?? '';
+  if (!label) return '';
+  const copy = Node.prototype.cloneNode.call(label, true) as Element;
+  for (const inner of findAll(copy, `${CONTROL}, button`)) inner.remove();
+  return Reflect.get(Node.prototype, 'textContent', copy) ?? '';
 }
 
 /** Many consoles put a label beside its control and tie the two to nothing. */
 function nearestLabel(control: Element, controls: Element[]): Element | undefined {
-  let around = control.parentElement;
-  for (let climbed = 0; around && climbed < MAX_CLIMB; climbed++, around = around.parentElement) {
-    const label = around.querySelector('label:not([role]), legend');
-    if (label) return controls.some((other) => other !== control && around?.contains(other)) ? undefined : label;
+  let around = parentOf(control);
+  for (let climbed = 0; around && climbed < MAX_CLIMB; climbed++, around = parentOf(around)) {
+    const [label] = findAll(around, 'label:not([role]), legend');
+    if (label)
+      return controls.some((other) => other !== control && around && contains(around, other)) ? undefined : label;
   }
   return undefined;
 }
@@ -36,7 +38,7 @@ function firstOf(...candidates: (() => string | null | undefined)[]): string {
 export function labelOf(control: HTMLElement, controls: Element[]): string {
   const labelledBy = control.getAttribute('aria-labelledby')?.split(' ') ?? [];
   return firstOf(
-    () => labelledBy.map((id) => wordsOf(document.getElementById(id))).join(' '),
+    () => labelledBy.map((id) => wordsOf(Document.prototype.getElementById.call(document, id))).join(' '),
     () => control.getAttribute('aria-label'),
     () => wordsOf((control as HTMLInputElement).labels?.[0]),
     () => wordsOf(nearestLabel(control, controls)),
@@ -47,8 +49,9 @@ export function labelOf(control: HTMLElement, controls: Element[]): string {
 }
 
 export function groupLabelOf(radio: HTMLInputElement): string {
+  const group = radio.closest('[role=radiogroup]');
   return firstOf(
-    () => radio.closest('[role=radiogroup]')?.getAttribute('aria-label'),
+    () => group && Element.prototype.getAttribute.call(group, 'aria-label'),
     () => wordsOf(radio.closest('fieldset')?.querySelector('legend')),
     () => radio.name,
   );

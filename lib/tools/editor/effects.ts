@@ -37,13 +37,18 @@ export function reading(connectionId: string, operation: string, title: string, 
 }
 
 /** `applied` is what the model is told once the change has been made. */
-export function proposing(effect: Omit<Effect, 'routine'>, applied: string, why?: string): PreparedEffect {
+export function proposing(
+  effect: Omit<Effect, 'routine'>,
+  applied: string | ((data: unknown) => string),
+  why?: string,
+): PreparedEffect {
   const { title } = effect;
   return {
     effect: { ...effect, routine: false, proposal: { rationale: why?.slice(0, MAX_RATIONALE_LENGTH) } },
     present({ status, data }) {
-      const done = data === undefined ? applied : `${applied} ${JSON.stringify(data).slice(0, MAX_OUTPUT_LENGTH)}`;
-      return { status, title, output: status === 'done' ? done : String(data) };
+      if (status !== 'done') return { status, title, output: String(data) };
+      const done = typeof applied === 'string' ? `${applied} ${JSON.stringify(data) ?? ''}`.trim() : applied(data);
+      return { status, title, output: done.slice(0, MAX_OUTPUT_LENGTH) };
     },
   };
 }

@@ -1,9 +1,27 @@
-import { FORM } from '../../connections/editor/forms/connection.ts';
+import { type FieldSet, FORM } from '../../connections/editor/forms/connection.ts';
 import { PROPOSAL_TOOLS } from '../../domain/editor.ts';
+import type { Reaction } from '../../domain/editor-page.ts';
 import { Failure } from '../../domain/failure.ts';
 import { z } from '../../domain/zod.ts';
 import { defineTool, type ToolFactory } from '../define-tool.ts';
 import { offeredWhile, proposing, rationale, reading } from './effects.ts';
+
+const REACTION_REPORTS: Record<Reaction, string> = {
+  submit_held: 'The page tried to submit the form, and was held back. The person submits it.',
+  navigation_held: 'The page tried to load another address, and was held back.',
+  request_sent: 'The page then sent a request of its own, so it may have saved the value. Tell the person.',
+  moved: 'The page then moved to another address.',
+};
+
+function reportOf({ reactions, nowHolds }: FieldSet): string {
+  const mayBeSent = reactions.includes('request_sent') || reactions.includes('moved');
+  return [
+    'The field is set.',
+    ...(mayBeSent ? [] : ['The form is not submitted.']),
+    ...reactions.map((reaction) => REACTION_REPORTS[reaction]),
+    ...(nowHolds === undefined ? [] : [`The form changed the value to ${JSON.stringify(nowHolds)}.`]),
+  ].join(' ');
+}
 
 export const formTools: ToolFactory = (context) => {
   const onForm = (name: string) => ({ name, isOffered: offeredWhile(context, name, ({ form }) => form === true) });
@@ -30,11 +48,7 @@ export const formTools: ToolFactory = (context) => {
           operation: 'setField',
           title: `Set “${field}”`,
         } as const;
-        return proposing(
-          { ...effect, request: { field, value, place } },
-          'The field is set. The form is not submitted.',
-          why,
-        );
+        return proposing({ ...effect, request: { field, value, place } }, (data) => reportOf(data as FieldSet), why);
       },
     }),
   ];

@@ -1,16 +1,41 @@
 import { digest } from '../../../domain/digest.ts';
 import { PROPOSAL_TOOLS } from '../../../domain/editor.ts';
-import type { FieldValue, FormCall, FormField } from '../../../domain/editor-page.ts';
+import {
+  type FieldValue,
+  type FormCall,
+  type FormField,
+  REACTIONS,
+  type Reaction,
+} from '../../../domain/editor-page.ts';
 import type { Connection, Effect, Forecast, Outcome } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
+import { z } from '../../../domain/zod.ts';
 import { askScript, type CallScript } from '../page-script.ts';
-import { type Form, fieldValueSchema, findField, readForm, shownValue, valueFor } from './form.ts';
+import {
+  type Form,
+  fieldValueSchema,
+  findField,
+  heldValue,
+  isOnOffer,
+  readForm,
+  shownValue,
+  valueFor,
+} from './form.ts';
 
 export const FORM = 'form';
 const MAX_LISTED_LENGTH = 2000;
 const MAX_LISTED_OPTIONS = 30;
 
 type Setting = Extract<FormCall, { method: 'set' }>;
+
+const setSchema = z.object({ value: fieldValueSchema, reactions: z.array(z.enum(REACTIONS)) });
+
+/** The data of a field that has been set. */
+export interface FieldSet {
+  reactions: Reaction[];
+  /** Only when the form made something else of the value. */
+  nowHolds?: string;
+}
 
 function describe(field: FormField, whole: boolean): object {
   const { value, options, name } = field;
@@ -32,9 +57,8 @@ function describe(field: FormField, whole: boolean): object {
   };
 }
 
-function settingFor(form: Form, field: FormField, given: unknown): Setting {
+function settingFor(form: Form, field: FormField, value: FieldValue): Setting {
   if (field.value === undefined) throw new Failure('refused', `"${field.field}" holds too much to replace.`);
-  const value = valueFor(field, given);
   if (String(value) === String(field.value)) throw new Failure('bad_input', `"${field.field}" holds that already.`);
   return { method: 'set', place: form.place, field: field.field, before: field.value, value };
 }
@@ -43,7 +67,7 @@ const basisOf = ({ place, field }: Setting, value: unknown): Promise<string> => 
 
 /** Whatever form is open in a run's own tab. The form knows nothing of the copilot. */
 export function formConnection(script: CallScript, person: Pick<Connection, 'writeMode' | 'identify'>): Connection {
-  const previewed = new WeakMap<Effect, Setting>();
+  const previewed = new WeakMap<Effect, { setting: Setting; field: FormField }>();
   /** What each field held once the form had taken the value in. The outcome has it only redacted. */
   const taken = new WeakMap<Effect, FieldValue>();
 
@@ -52,17 +76,20 @@ export function formConnection(script: CallScript, person: Pick<Connection, 'wri
     const form = await readForm(script);
     if (request.place && request.place !== form.place) throw new Failure('refused', 'That form is no longer open.');
     const field = findField(form, request.field);
-    const setting = settingFor(form, field, request.value);
+    const isUndo = Boolean(request.place);
+    const setting = settingFor(form, field, (isUndo ? heldValue : valueFor)(field, request.value));
     const { place, before, value } = setting;
-    previewed.set(effect, setting);
+    if (!isUndo && typeof value === 'string') {
+      await askScript(script, { method: 'check', field: field.field, value } satisfies FormCall, z.null());
+    }
+    previewed.set(effect, { setting, field });
     return {
       sentence: `Set “${field.field}”`,
       target: place,
       changes: [{ field: field.field, before: shownValue(field, before), after: shownValue(field, value) }],
       basis: await basisOf(setting, before),
       async inverse() {
-        if (field.options && [before].flat().some((one) => !field.options?.some((option) => option.value === one)))
-          return undefined;
+        if (!isOnOffer(field, before)) return undefined;
         const call = JSON.stringify({ field: field.field, value: before, place });
         return { tool: PROPOSAL_TOOLS.setField, arguments: call, basis: await basisOf(setting, taken.get(effect)) };
       },
@@ -70,12 +97,17 @@ export function formConnection(script: CallScript, person: Pick<Connection, 'wri
   }
 
   async function set(effect: Effect): Promise<Outcome> {
-    const setting = previewed.get(effect);
-    if (!setting) throw new Error('A field is previewed before it is set.');
-    const now = await askScript(script, setting, fieldValueSchema);
+    const { setting, field } = previewed.get(effect) ?? {};
+    if (!setting || !field) throw new Error('A field is previewed before it is set.');
+    const { value: now, reactions } = await askScript(script, setting, setSchema);
     taken.set(effect, now);
-    if (String(now) === String(setting.before)) throw new Failure('refused', 'The form put its own value back.');
-    return { status: 'done', data: String(now) === String(setting.value) ? undefined : { nowHolds: now } };
+    if (String(now) === String(setting.before)) {
+      // A page that empties a box once it has sent its text has changed something after all.
+      if (reactions.includes('request_sent')) throw new Error('The page sent a request and put its own value back.');
+      throw new Failure('refused', 'The form put its own value back.');
+    }
+    const nowHolds = String(now) === String(setting.value) ? undefined : shownValue(field, now);
+    return { status: 'done', data: { reactions, nowHolds } satisfies FieldSet };
   }
 
   async function read({ field }: { field?: string }): Promise<Outcome> {

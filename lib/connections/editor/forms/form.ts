@@ -16,6 +16,7 @@ const formSchema = z.object({
       value: fieldValueSchema.optional(),
       options: z.array(z.object({ value: z.string(), label: z.string() })).optional(),
       required: z.boolean().optional(),
+      limits: z.string().optional(),
     }),
   ),
 });
@@ -63,12 +64,25 @@ export function findField({ fields }: Form, wanted: string): FormField {
   throw new Failure('bad_input', `${problem}\nChoose from ${choices.slice(0, 2000)}.`);
 }
 
+/** The model is shown labels, so a label outranks another option's value. */
 function optionFor({ field, options = [] }: FormField, wanted: unknown): string {
   const text = String(wanted);
-  const option =
-    options.find(({ value }) => value === text) ??
-    options.find(({ label }) => label.trim().toLowerCase() === text.trim().toLowerCase());
-  if (option) return option.value;
+  const byValue = options.filter(({ value }) => value === text);
+  const [option, ...twins] =
+    [
+      byValue.filter(({ label }) => label === text),
+      options.filter(({ label }) => label === text),
+      options.filter(({ label }) => label.trim().toLowerCase() === text.trim().toLowerCase()),
+      byValue,
+    ].find(({ length }) => length > 0) ?? [];
+  if (option && twins.every(({ value }) => value === option.value)) return option.value;
+  if (option) {
+    const values = [option, ...twins].map(({ value }) => JSON.stringify(value)).join(', ');
+    throw new Failure(
+      'bad_input',
+      `"${field}" has several options "${text}".\nGive a value: ${values.slice(0, 2000)}.`,
+    );
+  }
   const choices = options.map(({ label, value }) => label || value).join(', ');
   throw new Failure('bad_input', `"${field}" has no option "${text}".\nChoose from ${choices.slice(0, 2000)}.`);
 }
@@ -97,4 +111,15 @@ export function shownValue({ options }: FormField, value: FieldValue): string {
     .flat()
     .map((one) => options?.find((option) => option.value === one)?.label ?? one)
     .join(', ');
+}
+
+/** A value that the control itself once held, as Undo gives it back. */
+export function heldValue(field: FormField, given: unknown): FieldValue {
+  const value = fieldValueSchema.parse(given);
+  if (!isOnOffer(field, value)) throw new Failure('refused', `"${field.field}" no longer has that option.`);
+  return value;
+}
+
+export function isOnOffer({ options }: FormField, value: FieldValue): boolean {
+  return !options || [value].flat().every((one) => options.some((option) => option.value === one));
 }
