@@ -7,9 +7,10 @@ const webAddress = z.url({ protocol: /^https?$/, error: 'Give an address that st
 export const consoleChangeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('find_document') }),
   /** A document, or a Swagger UI or ReDoc page. A relative address is read against the installation's. */
-  z.object({ kind: z.literal('document_url'), url: z.string().trim().min(1) }),
+  z.object({ kind: z.literal('document_url'), url: z.string().trim().min(1, 'Give an address.') }),
   z.object({ kind: z.literal('document_file'), name: z.string(), text: z.string() }),
-  z.object({ kind: z.literal('api_base'), url: webAddress }),
+  /** With no `url`, goes back to the address that the profile or the document gives. */
+  z.object({ kind: z.literal('api_base'), url: webAddress.optional() }),
   z.object({ kind: z.literal('consent'), origin: webAddress, allowed: z.boolean() }),
   /** With no `signIn`, goes back to the profile's. */
   z.object({ kind: z.literal('sign_in'), signIn: signInSchema.optional() }),

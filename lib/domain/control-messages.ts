@@ -22,6 +22,8 @@ export const controlRequestSchema = z.discriminatedUnion('type', [
   request('connect_model', { baseUrl: z.string(), model: z.string(), apiKey: z.string().optional() }),
   request('list_models', endpoint),
   request('test_connection', { ...endpoint, model: z.string().trim().min(1, 'Name a model.') }),
+  request('check_key', { provider: providerSchema }),
+  request('check_agent', { installationId }),
   /** Brings open consoles into line with what has been saved. */
   request('settings_changed', {}),
   request('change_console', { installationId, change: consoleChangeSchema }),
@@ -41,6 +43,10 @@ interface ControlValues {
   enable_tab: Installation;
   find_stored_tokens: StorageSignIn[];
   has_token: boolean;
+  /** The provider's refusal. */
+  check_key: string | undefined;
+  /** Warnings. */
+  check_agent: string[];
   list_mcp_tools: { name: string; access: Access }[];
   test_search: number;
   list_models: ListedModel[];

@@ -53,7 +53,13 @@ export const installationSchema = z.object({
   documentUrl: z.string().optional(),
   /** The name of the file that the person picked as the document. */
   documentFile: z.string().optional(),
+  /** Why a document that discovery found could not be read. It counts only while there is no document. */
+  documentRefusal: z.string().optional(),
   apiBase: z.string().optional(),
+  /** The person set it, so no document replaces it. */
+  apiBaseChosen: z.boolean().optional(),
+  /** The person set the profile, or none. */
+  profileChosen: z.boolean().optional(),
   /** Other origins that the person has allowed to serve this console's document or API. */
   allowedOrigins: z.array(z.string()).optional(),
   /** The person's choice. The profile's, or else the cookie, when absent. */

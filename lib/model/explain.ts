@@ -6,6 +6,8 @@ const QUOTED_CHARACTERS = 300;
 /** Shorter values are placeholders, and hiding them would shred the message. */
 const SHORTEST_SECRET = 4;
 
+export class KeyRefused extends Failure {}
+
 function quote(words: string, { apiKey = '', headers = {} }: ProviderSecrets, address: URL): string {
   const secrets = [apiKey, ...Object.values(headers), ...address.searchParams.values()].flatMap((value) =>
     value.split(/\s+/),
@@ -52,6 +54,6 @@ export function explain(
     failed: `${name} failed while it was replying. Try again.`,
   }[trouble];
   // A server that refuses a key tends to quote part of it.
-  const said = trouble === 'wrong_key' ? '' : quote(words, secrets, url);
-  return new Failure(trouble === 'context_overflow' ? trouble : 'model', advice + said);
+  if (trouble === 'wrong_key') return new KeyRefused('model', advice);
+  return new Failure(trouble === 'context_overflow' ? trouble : 'model', advice + quote(words, secrets, url));
 }

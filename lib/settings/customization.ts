@@ -13,6 +13,8 @@ const customizationSchema = z.object({
   /** Version n is at index n - 1. */
   versions: z.array(z.object({ text: z.string(), savedAt: z.number() })).default([]),
   published: z.number().optional(),
+  /** The version that an agent's import unpublished, and that its removal brings back. */
+  displaced: z.number().optional(),
   model: modelChoiceSchema.optional(),
   agent: agentDefinitionSchema.optional(),
 });
@@ -84,11 +86,19 @@ export async function importAgent(installationId: string, file: Blob): Promise<v
     throw new Failure('bad_input', `This file is not JSON in UTF-8: ${error.message}`);
   });
   const agent = importedAgentSchema.parse(json);
-  await change(installationId, 'instructions', () => ({ agent, published: undefined }));
+  await change(installationId, 'instructions', ({ published, displaced }) => ({
+    agent,
+    published: undefined,
+    displaced: published ?? displaced,
+  }));
 }
 
 export function removeAgent(installationId: string): Promise<void> {
-  return change(installationId, 'instructions', () => ({ agent: undefined }));
+  return change(installationId, 'instructions', ({ published, displaced }) => ({
+    agent: undefined,
+    published: published ?? displaced,
+    displaced: undefined,
+  }));
 }
 
 export function deleteCustomization(installationId: string): Promise<void> {

@@ -37,18 +37,28 @@ export function saveMcpToken(url: string, token: string): Promise<void> {
   return saveKey(tokenKeyId(url), url, tokenSchema.parse(token));
 }
 
-/** Adds a server, or changes the one at this address. */
-export async function saveMcpServer(draft: z.input<typeof mcpServerSchema>): Promise<void> {
+/** Adds a server, or changes the one that was at `was`. Its token follows it within one origin. */
+export async function saveMcpServer(draft: z.input<typeof mcpServerSchema>, was?: string): Promise<void> {
   const server = mcpServerSchema.parse(draft);
+  const from = was ?? server.url;
   const { mcpServers, allowOwnMcpServers } = await readPolicy();
   if (!allowOwnMcpServers) throw setByOrganization('The list of MCP servers');
   if (mcpServers.some(({ url }) => url === server.url)) throw setByOrganization('The server at this address');
-  await database.transaction('rw', database.settings, async () => {
+  await database.transaction('rw', database.settings, database.keys, async () => {
     const own = await ownServers();
-    if (own.some(({ name, url }) => url !== server.url && name.toLowerCase() === server.name.toLowerCase())) {
+    const others = own.filter(({ url }) => url !== from);
+    const twin = others.find(({ url }) => url === server.url);
+    if (twin) throw new Failure('bad_input', `This address has been added already, as ${twin.name}.`);
+    if (others.some(({ name }) => name.toLowerCase() === server.name.toLowerCase())) {
       throw new Failure('bad_input', `Another server is named ${server.name}.`);
     }
-    const byAddress = new Map([...own, server].map((one) => [one.url, one]));
+    if (from !== server.url) {
+      const token = await readKey(tokenKeyId(from), server.url);
+      if (token) await saveKey(tokenKeyId(server.url), server.url, token);
+      // An OAuth grant is for one address.
+      await Promise.all([deleteKey(tokenKeyId(from)), deleteKey(oauthKeyId(from))]);
+    }
+    const byAddress = new Map(own.map((one) => [one.url, one])).set(from, server);
     await database.settings.put({ name: ROW, value: [...byAddress.values()] });
   });
 }

@@ -1,7 +1,9 @@
+import { digest } from '../domain/digest.ts';
 import { Failure } from '../domain/failure.ts';
 import { type Provider, type ProviderSecrets, providerSchema, providerSecretsSchema } from '../domain/model.ts';
 import { z } from '../domain/zod.ts';
 import { database } from '../store/database.ts';
+import { type ContextSizes, saveTypedSizes } from './context-sizes.ts';
 import { deleteKey, readKey, saveKey } from './keys.ts';
 import { readPolicy, setByOrganization } from './policy.ts';
 import { readSettings, resetSettings, saveSettings } from './settings.ts';
@@ -44,7 +46,11 @@ export async function withSavedSecrets(provider: Provider, typed: ProviderSecret
   return { apiKey: typed.apiKey ?? saved.apiKey, headers: typed.headers ?? saved.headers };
 }
 
-export async function saveProvider(draft: z.input<typeof providerSchema>, typed: ProviderSecrets): Promise<void> {
+export async function saveProvider(
+  draft: z.input<typeof providerSchema>,
+  typed: ProviderSecrets,
+  sizes?: ContextSizes,
+): Promise<void> {
   const provider = providerSchema.parse(draft);
   if ((await readPolicy()).providers.some(({ id }) => id === provider.id)) throw setByOrganization(provider.name);
   const { username, password } = new URL(provider.baseUrl);
@@ -52,18 +58,43 @@ export async function saveProvider(draft: z.input<typeof providerSchema>, typed:
   const secrets = await withSavedSecrets(provider, typed);
   await database.transaction('rw', database.settings, database.keys, async () => {
     const byId = new Map([...(await ownProviders()), provider].map((one) => [one.id, one]));
-    await saveKey(`provider:${provider.id}`, provider.baseUrl, secrets);
+    // With nothing typed the old key stays, bound to its own origin, so that a mistyped address does not cost it.
+    if (typed.apiKey !== undefined || typed.headers)
+      await saveKey(`provider:${provider.id}`, provider.baseUrl, secrets);
+    if (sizes) await saveTypedSizes(provider.id, sizes);
     await database.settings.put({ name: ROW, value: [...byId.values()] });
   });
 }
 
+/** What a provider last said of a key. With no `refusal`, it took it. */
+interface Verdict {
+  refusal?: string;
+}
+
+const verdictId = (id: string): string => `provider-verdict:${id}`;
+const fingerprint = ({ apiKey, headers }: ProviderSecrets): Promise<string> => digest([apiKey || '', headers ?? {}]);
+
+export async function saveVerdict(
+  { id, baseUrl }: Provider,
+  secrets: ProviderSecrets,
+  verdict: Verdict,
+): Promise<void> {
+  await saveKey(verdictId(id), baseUrl, { ...verdict, of: await fingerprint(secrets) });
+}
+
+export async function readVerdict({ id, baseUrl }: Provider, secrets: ProviderSecrets): Promise<Verdict | undefined> {
+  const verdict = (await readKey(verdictId(id), baseUrl)) as (Verdict & { of: string }) | undefined;
+  return verdict?.of === (await fingerprint(secrets)) ? verdict : undefined;
+}
+
 export async function removeProvider(id: string): Promise<void> {
   await database.settings.put({ name: ROW, value: (await ownProviders()).filter((provider) => provider.id !== id) });
-  await deleteKey(`provider:${id}`);
+  await Promise.all([deleteKey(`provider:${id}`), deleteKey(verdictId(id)), saveTypedSizes(id, new Map())]);
   if ((await readSettings()).defaultModel?.providerId === id) await resetSettings(['defaultModel']);
 }
 
 export async function connectModel(baseUrl: string, model: string, secrets: ProviderSecrets): Promise<void> {
-  await saveProvider({ id: baseUrl, name: URL.parse(baseUrl)?.host ?? '', baseUrl }, secrets);
+  const saved = (await ownProviders()).find(({ id }) => id === baseUrl);
+  await saveProvider({ id: baseUrl, name: URL.parse(baseUrl)?.host ?? '', ...saved, baseUrl }, secrets);
   await saveSettings({ defaultModel: { providerId: baseUrl, model } });
 }

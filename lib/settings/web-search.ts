@@ -2,19 +2,28 @@ import { Failure } from '../domain/failure.ts';
 import { tokenSchema } from '../domain/integration.ts';
 import { SEARCHES_A_DAY, type SearchService } from '../domain/web.ts';
 import { database } from '../store/database.ts';
-import { readKey, saveKey } from './keys.ts';
+import { deleteKey, readKey, saveKey } from './keys.ts';
 import { readPolicy } from './policy.ts';
 
-const KEY_ID = 'web-search';
+/** Where an earlier release kept its one key. */
+const SHARED_KEY_ID = 'web-search';
 const COUNT_ROW = 'web-searches';
+
+const keyId = (url: string): string => `web-search:${new URL(url).origin}`;
 
 export async function readSearchKey({ url }: SearchService): Promise<string | undefined> {
   const { searchKey } = await readPolicy();
-  return searchKey || ((await readKey(KEY_ID, url)) as string | undefined) || undefined;
+  return (
+    searchKey ||
+    (((await readKey(keyId(url), url)) ?? (await readKey(SHARED_KEY_ID, url))) as string | undefined) ||
+    undefined
+  );
 }
 
-export function saveSearchKey({ url }: SearchService, key: string): Promise<void> {
-  return saveKey(KEY_ID, url, tokenSchema.parse(key));
+/** Each service keeps its own key. An empty one removes it. */
+export async function saveSearchKey({ url }: SearchService, key: string): Promise<void> {
+  await saveKey(keyId(url), url, tokenSchema.parse(key));
+  if ((await readKey(SHARED_KEY_ID, url)) !== undefined) await deleteKey(SHARED_KEY_ID);
 }
 
 export async function searchesToday(): Promise<number> {

@@ -1,14 +1,15 @@
-import { objectAt, textAt } from '../../catalog/document/fields.ts';
+import { dequal } from 'dequal';
 import { loadCatalog } from '../../catalog/load.ts';
 import { type ConsoleChange, consoleChangeSchema } from '../../domain/console-change.ts';
 import { Failure } from '../../domain/failure.ts';
-import type { Installation } from '../../domain/installation.ts';
+import type { Installation, SignIn } from '../../domain/installation.ts';
 import type { Page } from '../../domain/page-messages.ts';
-import { managedFields, saveInstallation } from '../../settings/installations.ts';
+import { changeInstallation, managedFields } from '../../settings/installations.ts';
 import { readPolicy, setByOrganization } from '../../settings/policy.ts';
 import { readProfile } from '../../settings/profiles.ts';
+import { findApiBase } from './api-base.ts';
 import { forgetCatalog, keepDocumentFile, openCatalog } from './catalog-cache.ts';
-import { forgetPageToken, savePastedToken, signInOf } from './credentials.ts';
+import { forgetPageToken, savePastedToken, signInOf, withDeclaredHeader } from './credentials.ts';
 import { searchSite, withDocument } from './discover.ts';
 import { documentAt } from './find-document.ts';
 import { completed, siteOf } from './session.ts';
@@ -28,15 +29,9 @@ function documentAddress({ id }: Installation, typed: string): string {
   throw new Failure('bad_input', 'Give an http:// or https:// address with no password in it, or a path.');
 }
 
-/** Where the document says that a token goes. Nothing, when that is the usual `Authorization: Bearer`. */
-async function declaredHeader(site: Site): Promise<{ header?: string }> {
-  const cached = await openCatalog(site).catch(() => undefined);
-  const schemes = Object.values(objectAt(objectAt(cached?.catalog.document.components).securitySchemes)).map(objectAt);
-  const takesBearer = schemes.some(({ type, scheme }) =>
-    /^(bearer|oauth2|openIdConnect)$/i.test(textAt(scheme ?? type)),
-  );
-  const header = textAt(schemes.find((scheme) => scheme.type === 'apiKey' && scheme.in === 'header')?.name);
-  return !takesBearer && /^[\w-]+$/.test(header) ? { header } : {};
+async function signingIn(site: Site, signIn: SignIn | undefined): Promise<Installation> {
+  const cached = signIn && signIn.kind !== 'cookie' && (await openCatalog(site).catch(() => undefined));
+  return { ...site.installation, signIn: cached ? withDeclaredHeader(signIn, cached.catalog) : signIn };
 }
 
 async function changed(site: Site, change: ConsoleChange): Promise<Installation> {
@@ -57,29 +52,31 @@ async function changed(site: Site, change: ConsoleChange): Promise<Installation>
       return { ...found, documentFile: change.name };
     }
     case 'api_base': {
-      const { origin, pathname } = new URL(change.url);
-      return { ...installation, apiBase: (origin + pathname).replace(/\/+$/, '') };
+      if (change.url) {
+        const { origin, pathname } = new URL(change.url);
+        return { ...installation, apiBase: (origin + pathname).replace(/\/+$/, ''), apiBaseChosen: true };
+      }
+      const unset = { ...installation, apiBase: undefined, apiBaseChosen: undefined };
+      if (!unset.documentUrl && !unset.documentFile) return unset;
+      return { ...unset, apiBase: await findApiBase(site, (await openCatalog(site)).catalog) };
     }
     case 'consent': {
       const { origin } = new URL(change.origin);
       const others = (installation.allowedOrigins ?? []).filter((allowed) => allowed !== origin);
       return { ...installation, allowedOrigins: change.allowed ? [...others, origin] : others };
     }
-    case 'sign_in': {
-      const { signIn } = change;
+    case 'sign_in':
       await forgetPageToken(installation);
-      if (!signIn || signIn.kind === 'cookie') return { ...installation, signIn };
-      return { ...installation, signIn: { ...(await declaredHeader(site)), ...signIn } };
-    }
-    case 'token':
+      return signingIn(site, change.signIn);
+    case 'token': {
       await savePastedToken(installation, change.token);
-      return change.token && signInOf(site).kind !== 'token'
-        ? { ...installation, signIn: { kind: 'token', ...(await declaredHeader(site)) } }
-        : installation;
+      const isProfilesWay = !installation.signIn && signInOf(site).kind === 'token';
+      return change.token && !isProfilesWay ? signingIn(site, { kind: 'token' }) : installation;
+    }
     case 'hints':
       return { ...installation, hintsAccepted: change.accepted };
     case 'profile':
-      return (await siteOf({ ...installation, profileId: change.profileId })).installation;
+      return (await siteOf({ ...installation, profileId: change.profileId, profileChosen: true })).installation;
   }
 }
 
@@ -93,7 +90,11 @@ export async function changeConsole(
   const [field, label = ''] = MANAGEABLE[change.kind] ?? [];
   if (field && managedFields(await readPolicy(), installation.id)[field]) throw setByOrganization(label);
   const next = await changed({ installation, profile: await readProfile(installation.profileId), page }, change);
-  await saveInstallation(next);
+  // Reading a document takes a while, and the person may have saved another field meanwhile.
+  const differences = Object.entries(next).filter(
+    ([name, value]) => !dequal(value, installation[name as keyof Installation]),
+  );
+  await changeInstallation(installation.id, Object.fromEntries(differences));
   // A consent or a sign-in may be what discovery was waiting for.
   return siteOf(next, page)
     .then(completed)

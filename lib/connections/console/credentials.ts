@@ -1,17 +1,32 @@
 import { browser } from 'wxt/browser';
+import { objectAt, textAt } from '../../catalog/document/fields.ts';
+import type { Catalog } from '../../catalog/operation.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { Installation, SignIn, StorageSignIn } from '../../domain/installation.ts';
 import { deleteKey, readKey, saveKey } from '../../settings/keys.ts';
 import { jsonIn, pick } from './pick.ts';
-import { askBriefly, type Site } from './site.ts';
+import { askBriefly, mayReach, type Site } from './site.ts';
 
 const HEADER_VALUE = /^[\x20-\x7e]+$/;
 
 const tokenId = ({ id }: Installation): string => `console-token:${id}`;
+/** For a token that was pasted before the API's address was known. */
+const earlyTokenId = ({ id }: Installation): string => `console-early-token:${id}`;
 const apiAddress = ({ id, apiBase }: Installation): string => apiBase ?? id;
 
 export function signInOf({ installation, profile }: Site): SignIn {
   return installation.signIn ?? profile?.signIn ?? { kind: 'cookie' };
+}
+
+/** The person's sign-in, sent where this document says that a token goes. No header means `Authorization: Bearer`. */
+export function withDeclaredHeader(signIn: SignIn | undefined, { document }: Catalog): SignIn | undefined {
+  if (!signIn || signIn.kind === 'cookie') return signIn;
+  const schemes = Object.values(objectAt(objectAt(document.components).securitySchemes)).map(objectAt);
+  const takesBearer = schemes.some(({ type, scheme }) =>
+    /^(bearer|oauth2|openIdConnect)$/i.test(textAt(scheme ?? type)),
+  );
+  const header = textAt(schemes.find((scheme) => scheme.type === 'apiKey' && scheme.in === 'header')?.name);
+  return { ...signIn, header: !takesBearer && /^[\w-]+$/.test(header) ? header : undefined };
 }
 
 export async function readCookie(url: string, name: string): Promise<string | undefined> {
@@ -19,13 +34,21 @@ export async function readCookie(url: string, name: string): Promise<string | un
 }
 
 export async function savePastedToken(installation: Installation, token: string): Promise<void> {
-  if (token === '') return deleteKey(tokenId(installation));
-  if (!HEADER_VALUE.test(token)) throw new Failure('bad_input', 'A token is one line of plain ASCII. Copy it again.');
-  await saveKey(tokenId(installation), apiAddress(installation), token);
+  if (token && !HEADER_VALUE.test(token))
+    throw new Failure('bad_input', 'A token is one line of plain ASCII. Copy it again.');
+  const ids = [tokenId(installation), earlyTokenId(installation)];
+  const id = token && (installation.apiBase ? tokenId : earlyTokenId)(installation);
+  if (id) await saveKey(id, apiAddress(installation), token);
+  await Promise.all(ids.filter((other) => other !== id).map(deleteKey));
 }
 
 async function readPastedToken(installation: Installation): Promise<string | undefined> {
-  return (await readKey(tokenId(installation), apiAddress(installation))) as string | undefined;
+  const early = (await readKey(earlyTokenId(installation), installation.id)) as string | undefined;
+  // It is bound to the first API that is found. One on another origin gets no request without the person's consent.
+  if (early && installation.apiBase && (await mayReach(installation, installation.apiBase))) {
+    await savePastedToken(installation, early);
+  }
+  return early ?? ((await readKey(tokenId(installation), apiAddress(installation))) as string | undefined);
 }
 
 export async function hasPastedToken(installation: Installation): Promise<boolean> {

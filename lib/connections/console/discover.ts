@@ -4,7 +4,9 @@ import type { Page } from '../../domain/page-messages.ts';
 import type { Profile } from '../../profiles/schema/profile.ts';
 import { listProfiles } from '../../settings/profiles.ts';
 import { announcedApiBase, findApiBase } from './api-base.ts';
+import { withDeclaredHeader } from './credentials.ts';
 import { textOf } from './exchange.ts';
+import { RefusedDocument } from './fetch-document.ts';
 import { DOCUMENT_PATHS, type FoundDocument, firstDocument, VIEWER_PATHS } from './find-document.ts';
 import { addressOf, type Site } from './site.ts';
 import { look } from './transport.ts';
@@ -16,42 +18,67 @@ function recognise(profiles: Profile[], { title }: Catalog): Profile | undefined
   return profiles.find(({ document }) => title.toLowerCase().includes(document.title.trim().toLowerCase()));
 }
 
-/** The installation with this document, and the profile and API base that follow from it. */
+/** Only the person can have set an address before there was a document. */
+function chosenApiBase({ apiBase, apiBaseChosen, documentUrl, documentFile }: Installation): string | undefined {
+  return apiBaseChosen || !(documentUrl || documentFile) ? apiBase : undefined;
+}
+
+/** The installation with this document, and whatever follows from it that the person has not chosen. */
 export async function withDocument(site: Site, found: Partial<FoundDocument>): Promise<Installation> {
   const { url: documentUrl, catalog } = found;
-  if (!catalog) return { ...site.installation, documentUrl, apiBase: undefined };
-  const profile = site.profile ?? recognise(await listProfiles(), catalog);
-  const installation = { ...site.installation, documentUrl, profileId: profile?.id };
+  const apiBase = chosenApiBase(site.installation);
+  const own = { ...site.installation, documentUrl, ...(apiBase && { apiBaseChosen: true }) };
+  if (!catalog) return { ...own, apiBase };
+  const profile = site.profile ?? (own.profileChosen ? undefined : recognise(await listProfiles(), catalog));
+  const installation = { ...own, profileId: profile?.id, signIn: withDeclaredHeader(own.signIn, catalog) };
   const isUnnamed = installation.name === new URL(installation.id).host;
   return {
     ...installation,
     name: (isUnnamed && (profile?.name ?? catalog.title)) || installation.name,
-    apiBase: await findApiBase({ ...site, installation, profile }, catalog),
+    apiBase: apiBase ?? (await findApiBase({ ...site, installation, profile }, catalog)),
   };
 }
 
 /** Works even while the document is behind a sign-in, or on an origin that is yet to be allowed. */
 async function byAnnouncement(site: Site, profiles: Profile[]): Promise<Installation | undefined> {
   for (const profile of profiles) {
-    const apiBase = await announcedApiBase({ ...site, profile });
-    if (!apiBase) continue;
+    const announced = await announcedApiBase({ ...site, profile });
+    if (!announced) continue;
+    const apiBase = chosenApiBase(site.installation) ?? announced;
     const installation = { ...site.installation, name: profile.name, profileId: profile.id, apiBase };
-    return { ...installation, documentUrl: addressOf({ installation, profile }, profile.document.path) };
+    const documentUrl = addressOf({ installation, profile }, profile.document.path);
+    return { ...installation, documentUrl, profileId: installation.profileChosen ? site.profile?.id : profile.id };
   }
   return undefined;
 }
 
-/** Looks below the installation's own base path. */
+function asRefusal(error: unknown): RefusedDocument {
+  if (error instanceof RefusedDocument) return error;
+  throw error;
+}
+
+/** Looks below the installation's own base path. Throws if the only documents there are refused. */
 export async function searchSite(site: Site): Promise<Installation | undefined> {
   const profiles = site.profile ? [site.profile] : await listProfiles();
   const announced = await byAnnouncement(site, profiles);
   if (announced) return announced;
+  let refused: RefusedDocument | undefined;
   for (const paths of [profiles.map(({ document }) => document.path), DOCUMENT_PATHS, VIEWER_PATHS]) {
     const urls = paths.map((path) => site.installation.id + path);
-    const found = await firstDocument(site, urls);
-    if (found) return withDocument(site, found);
+    const found = await firstDocument(site, urls).catch(asRefusal);
+    if (found instanceof RefusedDocument) refused ??= found;
+    else if (found) return withDocument(site, found);
   }
+  if (refused) throw refused;
   return undefined;
+}
+
+/** A console can be enabled with a refused document, so that the person can pick another. */
+export async function orRefusal(
+  { installation }: Site,
+  search: Promise<Installation | undefined>,
+): Promise<Installation | undefined> {
+  return search.catch((error) => ({ ...installation, documentRefusal: asRefusal(error).message }));
 }
 
 /** The page's `<base>` first, then the root, then ever more of the page's path. */
@@ -78,11 +105,15 @@ export async function discover(pageUrl: string, page?: Page): Promise<Installati
   });
   const html = await look(siteAt(''), pageUrl, { headers: { accept: 'text/html' } }).then(textOf, () => '');
   const bases = basePaths(pageUrl, html);
-  for (const basePath of bases) {
-    const installation = await searchSite(siteAt(basePath));
-    if (installation) return installation;
+  let refused: Installation | undefined;
+  for (const site of bases.map(siteAt)) {
+    const installation = await orRefusal(site, searchSite(site));
+    if (installation?.documentUrl) return installation;
+    refused ??= installation;
   }
   const site = siteAt(bases[0] ?? '');
-  const linked = await firstDocument(site, [...viewerLeads(html, pageUrl), ...documentationLinks(html, pageUrl)]);
-  return linked ? withDocument(site, linked) : site.installation;
+  const leads = [...viewerLeads(html, pageUrl), ...documentationLinks(html, pageUrl)];
+  const search = firstDocument(site, leads).then((found) => found && withDocument(site, found));
+  const linked = await orRefusal(site, search);
+  return linked?.documentUrl ? linked : (refused ?? linked ?? site.installation);
 }

@@ -8,12 +8,19 @@ import { look, requireServed } from './transport.ts';
 
 const DOCUMENT_TIMEOUT_MS = 30_000;
 
+/** A document that is there and cannot be read, which a search must not report as missing. */
+export class RefusedDocument extends Failure {
+  constructor(url: string, reason: string) {
+    super('no_document', `The document at ${url} cannot be used. ${reason}`);
+  }
+}
+
 export async function fetchDocument(site: Site, url: string): Promise<Answer> {
   // `no-cache` asks the server each time, but lets it answer that nothing has changed.
   const options = { maxBytes: MAX_DOCUMENT_BYTES, timeoutMs: DOCUMENT_TIMEOUT_MS, cache: 'no-cache' } as const;
   const answer = await look(site, url, options).catch((error) => {
     const isTooLarge = error instanceof Failure && error.cause === 'refused';
-    throw isTooLarge ? new Failure('no_document', `${url}: ${error.message}`) : error;
+    throw isTooLarge ? new RefusedDocument(url, error.message) : error;
   });
   if (requireServed(site, answer).ok) return answer;
   throw new Failure('no_document', `${url} answers HTTP ${answer.status}, not an OpenAPI document.`);

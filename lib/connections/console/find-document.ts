@@ -2,7 +2,7 @@ import { loadCatalog } from '../../catalog/load.ts';
 import type { Catalog } from '../../catalog/operation.ts';
 import { Failure } from '../../domain/failure.ts';
 import { textOf } from './exchange.ts';
-import { fetchDocument, isWebPage } from './fetch-document.ts';
+import { fetchDocument, isWebPage, RefusedDocument } from './fetch-document.ts';
 import { mayReach, type Site } from './site.ts';
 import { viewerLeads } from './viewer-page.ts';
 
@@ -14,6 +14,7 @@ export interface FoundDocument {
 
 /** From a viewer's page to its initializer, to its configuration, to the document. */
 const MAX_HOPS = 3;
+const NAMES_ITS_FORMAT = /\b(openapi|swagger|swaggerVersion)["']?\s*:\s*["']?\d/;
 
 export const DOCUMENT_PATHS = [
   ...['', '/api', '/api/v1'].flatMap((folder) => [`${folder}/openapi.json`, `${folder}/swagger.json`]),
@@ -39,18 +40,24 @@ export async function documentAt(site: Site, url: string, hops = 0): Promise<Fou
     const leads = hops < MAX_HOPS && !/["']?paths["']?\s*:/.test(text) ? viewerLeads(text, url) : [];
     const found = await firstDocument(site, leads, hops + 1);
     if (found) return found;
-    throw error;
+    const isDocument = !isWebPage(answer) && !/\.m?js$/.test(new URL(url).pathname) && NAMES_ITS_FORMAT.test(text);
+    throw isDocument && error instanceof Failure ? new RefusedDocument(url, error.message) : error;
   }
 }
 
-/** Asks for all at once, and takes the first in the list's order. */
+/** Asks for all at once, and takes the first in the list's order. Throws if the only documents there are refused. */
 export async function firstDocument(site: Site, urls: string[], hops = 0): Promise<FoundDocument | undefined> {
-  const attempts = [...new Set(urls)].map((url) => documentAt(site, url, hops).catch(() => undefined));
+  const attempts = [...new Set(urls)].map((url) =>
+    documentAt(site, url, hops).catch((error) => (error instanceof RefusedDocument ? error : undefined)),
+  );
   let elsewhere: FoundDocument | undefined;
+  let refused: RefusedDocument | undefined;
   for (const attempt of attempts) {
     const found = await attempt;
-    if (found?.catalog) return found;
-    elsewhere ??= found;
+    if (found instanceof RefusedDocument) refused ??= found;
+    else if (found?.catalog) return found;
+    else elsewhere ??= found;
   }
+  if (refused && !elsewhere) throw refused;
   return elsewhere;
 }

@@ -72,12 +72,19 @@ export async function completed(site: Site): Promise<Site> {
     const remedy = "Paste its address or pick its file in this console's settings.";
     throw new Failure('no_document', `No OpenAPI document was found on this site. ${remedy}`);
   }
-  const change = { profileId: found.profileId, documentUrl: found.documentUrl, apiBase: apiBase ?? found.apiBase };
+  const { profileId, signIn, apiBaseChosen } = found;
+  const change = {
+    profileId,
+    signIn,
+    apiBaseChosen,
+    documentUrl: found.documentUrl,
+    apiBase: apiBase ?? found.apiBase,
+  };
   await changeInstallation(id, change);
   return siteOf({ ...site.installation, ...change }, site.page);
 }
 
-export async function openSession(stored: Installation, page: Page): Promise<ConsoleSession> {
+export async function openSession(stored: Installation, page?: Page): Promise<ConsoleSession> {
   const site = await completed(await siteOf(stored, page));
   const { installation } = site;
   for (const url of [installation.documentUrl, installation.apiBase]) if (url) await requireConsent(installation, url);

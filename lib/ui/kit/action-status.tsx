@@ -10,20 +10,11 @@ interface Props {
   labels?: Record<string, string>;
 }
 
-function inPlainWords(issue: z.core.$ZodIssue): string {
-  if (issue.code === 'too_small' && issue.origin === 'number') {
-    return `Give a number ${issue.inclusive ? 'of at least' : 'above'} ${issue.minimum.toLocaleString()}.`;
-  }
-  if (issue.code === 'too_big' && issue.origin === 'number') return `Give ${issue.maximum.toLocaleString()} or less.`;
-  return issue.message;
-}
-
 function messageOf(error: unknown, labels: Record<string, string>): string {
   if (!(error instanceof z.ZodError)) return toProblem(error).message;
   const lines = error.issues.map((issue) => {
     const field = labels[String(issue.path[0])] ?? z.core.toDotPath(issue.path);
-    const message = inPlainWords(issue);
-    return field ? `${field}: ${message}` : message;
+    return field ? `${field}: ${issue.message}` : issue.message;
   });
   return lines.join('\n');
 }

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { webhookUrlSchema } from '../../domain/work/notification.ts';
+import { releasingAccess } from '../../settings/access-in-use.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { requestAccess } from '../../settings/site-access.ts';
 import { describeWebhook, postToWebhook, saveWebhook } from '../../settings/webhook.ts';
@@ -26,7 +27,7 @@ const WAYS: Field<Settings>[] = [
 
 async function save(typed: string): Promise<string> {
   await requestAccess(webhookUrlSchema.parse(typed));
-  await saveWebhook(typed);
+  await releasingAccess(() => saveWebhook(typed));
   return 'Saved';
 }
 
@@ -43,7 +44,7 @@ export function NotificationsPage(): JSX.Element {
       <ActionButton action={action} work={sendTest}>
         Send a test
       </ActionButton>
-      <ActionButton action={action} work={() => saveWebhook()}>
+      <ActionButton action={action} work={() => releasingAccess(() => saveWebhook())}>
         Remove
       </ActionButton>
     </>
@@ -59,6 +60,7 @@ export function NotificationsPage(): JSX.Element {
         <div class="box">
           <SubmitRow
             secret
+            owner="webhook"
             label="Address"
             help={problem ? `The last post failed: ${problem}` : 'It is kept like a key, and never shown again.'}
             placeholder={origin ? `${origin}/…` : 'https://…'}

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { counted } from '../../domain/files/file.ts';
 import {
   exportProfile,
   importProfile,
@@ -71,7 +72,7 @@ export function ProfilesPage(): JSX.Element | undefined {
                 key={id}
                 label={name}
                 locked={managed}
-                help={`${own ? 'Imported · ' : ''}${screens.length} screens · ${operations.length} rules`}
+                help={`${own ? 'Imported · ' : ''}${counted(screens.length, 'screen')} · ${counted(operations.length, 'rule')}`}
               >
                 <ActionButton action={action} work={() => exportFile(id)}>
                   Export

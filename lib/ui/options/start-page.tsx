@@ -4,7 +4,9 @@ import { awaitingFirstVisit, listInstallations } from '../../settings/installati
 import { peopleLastSeen } from '../../settings/last-seen.ts';
 import { listProviders } from '../../settings/providers.ts';
 import { readSettings } from '../../settings/settings.ts';
+import { hasAccess } from '../../settings/site-access.ts';
 import { hasFinishedRun } from '../../store/run-reads.ts';
+import { askWorker } from '../kit/ask-worker.ts';
 import { usePolicy, useSettings } from '../kit/use-settings.ts';
 import { AccessNotice } from './access-notice.tsx';
 import { ProviderForm } from './models/provider-form.tsx';
@@ -37,23 +39,35 @@ async function hasBeenAnswered(): Promise<boolean> {
   return hasFinishedRun(await peopleLastSeen());
 }
 
+async function checkDefaultProvider(): Promise<{ providerId: string; refusal?: string } | undefined> {
+  const [{ defaultModel }, providers] = await Promise.all([readSettings(), listProviders()]);
+  const provider = providers.find(({ id }) => id === defaultModel?.providerId);
+  if (!provider || !(await hasAccess(provider.baseUrl))) return undefined;
+  return { providerId: provider.id, refusal: await askWorker({ type: 'check_key', provider }) };
+}
+
 export function StartPage(): JSX.Element | undefined {
   const settings = useSettings(readSettings);
   const providers = useSettings(listProviders);
   const installations = useSettings(listInstallations);
   const answered = useSettings(hasBeenAnswered) ?? false;
+  const check = useSettings(checkDefaultProvider);
   const policy = usePolicy();
   if (!settings || !providers || !installations || !policy) return undefined;
   const provider = providers.find(({ id }) => id === settings.defaultModel?.providerId);
+  const refusal = check?.refusal;
+  const connected = provider !== undefined && check?.providerId === provider.id && !refusal;
   const enabled = installations.filter((installation) => installation.enabled);
   const consoles = [...enabled, ...awaitingFirstVisit(policy, installations)];
   const canAdd = policy.allowOwnProviders && providers.length === 0;
   return (
     <Page title="Get started" help="A copilot beside your web console. It acts as you, on a model that you choose.">
       <ol>
-        <Step number={1} title="Connect a model" done={provider !== undefined}>
+        <Step number={1} title="Connect a model" done={connected}>
           <p class="muted">
-            {provider && `The copilot answers on ${settings.defaultModel?.model}, through ${provider.name}. `}
+            {provider &&
+              !refusal &&
+              `The copilot answers on ${settings.defaultModel?.model}, through ${provider.name}. `}
             {canAdd ? (
               'Your messages, and what the copilot reads for them, go to this provider.'
             ) : (
@@ -61,6 +75,14 @@ export function StartPage(): JSX.Element | undefined {
             )}
           </p>
           {provider && <AccessNotice address={provider.baseUrl} />}
+          {refusal && (
+            <p class="alert" role="alert">
+              {refusal}
+            </p>
+          )}
+          {refusal && provider && !provider.managed && (
+            <ProviderForm saved={provider} model={settings.defaultModel?.model} />
+          )}
           {canAdd && <ProviderForm />}
         </Step>
         <Step number={2} title="Enable a console" done={enabled.length > 0}>

@@ -1,6 +1,7 @@
 import type { Failure } from '../../domain/failure.ts';
-import type { Installation } from '../../domain/installation.ts';
+import { type Installation, originsAwaitingConsent } from '../../domain/installation.ts';
 import { readCustomization } from '../../settings/customization.ts';
+import { settingsAddress } from '../../settings/fix-route.ts';
 import { installationAt, managedFields } from '../../settings/installations.ts';
 import { turnedOffAt } from '../../settings/on-switch.ts';
 import { readPolicy } from '../../settings/policy.ts';
@@ -14,7 +15,8 @@ export interface TabState {
   installation?: Installation;
   turnedOff?: Failure;
   switchLocked: boolean;
-  hasModel: boolean;
+  /** What the copilot lacks here, each with the address of the settings that cure it. */
+  lacks: { text: string; label: string; href: string }[];
   /** What one prompt should ask for: policy can name a gateway or an API, but cannot grant it. */
   addresses: string[];
   granted: boolean;
@@ -33,12 +35,25 @@ export async function readTabState(url: string): Promise<TabState> {
   const provider = providers.find(({ id }) => id === choice?.providerId);
   const addresses = [url, apiBase, documentUrl, provider?.managed && provider.baseUrl].flatMap((one) => one || []);
   const granted = (await Promise.all(addresses.map(hasAccess))).every(Boolean);
+  const enabledOne = granted && installation?.enabled ? installation : undefined;
+  const id = installation?.id ?? url;
+  const lacks: TabState['lacks'] = [];
+  if (enabledOne && !enabledOne.documentUrl && !enabledOne.documentFile) {
+    const text = enabledOne.documentRefusal ?? 'No API document was found.';
+    lacks.push({ text, label: 'Add one', href: await settingsAddress(id, 'no_document') });
+  }
+  for (const origin of enabledOne ? originsAwaitingConsent(enabledOne) : []) {
+    const text = `Its API or document is at ${origin}, which you have not allowed.`;
+    lacks.push({ text, label: 'Review', href: await settingsAddress(id, 'no_document') });
+  }
+  if (!provider)
+    lacks.push({ text: 'No model is set.', label: 'Connect a model', href: await settingsAddress(id, 'no_model') });
   return {
     origin: new URL(url).origin,
-    installation: granted && installation?.enabled ? installation : undefined,
+    installation: enabledOne,
     turnedOff,
     switchLocked: enabled !== undefined,
-    hasModel: provider !== undefined,
+    lacks: turnedOff ? [] : lacks,
     addresses,
     granted,
   };

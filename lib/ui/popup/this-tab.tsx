@@ -19,11 +19,11 @@ interface Props {
   action: Action;
 }
 
-function NextStep({ text, label, page }: { text: string; label: string; page: string }): JSX.Element {
+function NextStep({ text, label, href }: TabState['lacks'][number]): JSX.Element {
   return (
     <p class="notice">
       <span class="grow">{text}</span>
-      <a class="button" href={`/options.html#/${page}`} target="_blank" rel="noopener">
+      <a class="button" href={href} target="_blank" rel="noopener">
         {label}
       </a>
     </p>
@@ -31,7 +31,7 @@ function NextStep({ text, label, page }: { text: string; label: string; page: st
 }
 
 function Enabled({ tabId, state, action, installation }: Props & { installation: Installation }): JSX.Element {
-  const { id, name, colour, writeMode, documentUrl } = installation;
+  const { id, name, colour, writeMode } = installation;
   const open = (): Promise<void> =>
     askWorker({ type: 'open_panel', tabId, installationId: id }).then(() => window.close());
   const disable = (): Promise<void> => applied(changeInstallation(id, { enabled: false }));
@@ -42,9 +42,6 @@ function Enabled({ tabId, state, action, installation }: Props & { installation:
         <span class="grow">Enabled on {name}</span>
         <span class="badge">{WRITE_MODE_LABELS[writeMode]}</span>
       </p>
-      {!documentUrl && (
-        <NextStep text="No API document was found." label="Add one" page={`installations/${encodeURIComponent(id)}`} />
-      )}
       <div class="cluster">
         <button type="button" class="button primary grow" onClick={() => action.run(open)}>
           <PanelRight />
@@ -103,9 +100,9 @@ function Site({ tabId, url }: { tabId: number; url: string }): JSX.Element {
       <h2>{new URL(url).host}</h2>
       {state && <SiteState tabId={tabId} state={state} action={action} />}
       <ActionStatus action={action} />
-      {state && !state.hasModel && !state.turnedOff && (
-        <NextStep text="No model is set." label="Connect a model" page="start" />
-      )}
+      {state?.lacks.map((lack) => (
+        <NextStep key={lack.text} {...lack} />
+      ))}
     </>
   );
 }

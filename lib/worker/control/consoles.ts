@@ -1,9 +1,13 @@
+import { findOperation } from '../../catalog/operation.ts';
 import { changeConsole } from '../../connections/console/change-console.ts';
+import { openSession } from '../../connections/console/session.ts';
 import { findStoredTokens } from '../../connections/console/stored-tokens.ts';
 import type { ConsoleChange } from '../../domain/console-change.ts';
-import { Failure } from '../../domain/failure.ts';
+import { Failure, toProblem } from '../../domain/failure.ts';
 import type { Installation, StorageSignIn } from '../../domain/installation.ts';
 import type { Page } from '../../domain/page-messages.ts';
+import { releasingAccess } from '../../settings/access-in-use.ts';
+import { readCustomization } from '../../settings/customization.ts';
 import { readInstallation } from '../../settings/installations.ts';
 import { tabPage } from '../tab-page.ts';
 import { tabsOf } from './content-script.ts';
@@ -20,9 +24,30 @@ async function anyPageOf(installation: Installation): Promise<Page | undefined> 
   return tabId === undefined ? undefined : tabPage(tabId, installation);
 }
 
-export async function changeConnection(id: string, change: ConsoleChange): Promise<void> {
-  const installation = await knownInstallation(id);
-  await changeConsole(installation, change, await anyPageOf(installation));
+export function changeConnection(id: string, change: ConsoleChange): Promise<void> {
+  // One at a time, so that each starts from what the one before it saved.
+  return navigator.locks.request(`change-console:${id}`, async () => {
+    const installation = await knownInstallation(id);
+    const save = async (): Promise<unknown> => changeConsole(installation, change, await anyPageOf(installation));
+    await releasingAccess(save);
+  });
+}
+
+/** Why tools of the installation's replacement agent will not be offered. */
+export async function agentWarnings(id: string): Promise<string[]> {
+  const [installation, { agent }] = await Promise.all([knownInstallation(id), readCustomization(id)]);
+  if (!agent?.tools.length) return [];
+  try {
+    const { catalog } = await openSession(installation, await anyPageOf(installation));
+    return agent.tools.flatMap(({ name, operationId }) => {
+      const operation = findOperation(catalog.operations, operationId);
+      if (operation && operation.access !== 'hidden') return [];
+      const why = operation ? 'is hidden from the copilot' : `is not an operation of ${installation.name}`;
+      return `The tool ${name} will not be offered: "${operationId}" ${why}.`;
+    });
+  } catch (error) {
+    return [`Its operations could not be checked. ${toProblem(error).message}`];
+  }
 }
 
 export async function tokensInPage(id: string): Promise<StorageSignIn[]> {

@@ -1,13 +1,12 @@
 import { hasPastedToken } from '../../connections/console/credentials.ts';
 import { type ControlRequest, controlRequestSchema } from '../../domain/control-messages.ts';
 import { toProblem } from '../../domain/failure.ts';
-import { listModels } from '../../model/list-models.ts';
-import { testConnection } from '../../model/test-connection.ts';
+import { z } from '../../domain/zod.ts';
 import { connectModel } from '../../settings/providers.ts';
 import { answerCard } from '../cards.ts';
 import { listMcpTools, signInToMcp, testSearch } from '../integrations/set-up.ts';
-import { changeConnection, knownInstallation, tokensInPage } from './consoles.ts';
-import { tryProvider } from './models.ts';
+import { agentWarnings, changeConnection, knownInstallation, tokensInPage } from './consoles.ts';
+import { keyRefusal, listModelsOf, testModel } from './models.ts';
 import { openConversation, openPanel } from './open-panel.ts';
 import { applySettings, enableTab, enableWhenGranted, removeInstallation } from './sites.ts';
 
@@ -20,9 +19,13 @@ function handle(request: ControlRequest): Promise<unknown> {
     case 'connect_model':
       return connectModel(request.baseUrl, request.model, { apiKey: request.apiKey }).then(applySettings);
     case 'list_models':
-      return tryProvider(request, listModels);
+      return listModelsOf(request);
     case 'test_connection':
-      return tryProvider(request, (provider, secrets) => testConnection(provider, secrets, request.model));
+      return testModel(request, request.model);
+    case 'check_key':
+      return keyRefusal(request.provider);
+    case 'check_agent':
+      return agentWarnings(request.installationId);
     case 'settings_changed':
       return applySettings();
     case 'change_console':
@@ -52,6 +55,8 @@ export async function answerControlRequest(message: unknown): Promise<unknown> {
   try {
     return { value: await handle(controlRequestSchema.parse(message)) };
   } catch (error) {
-    return { problem: toProblem(error) };
+    if (!(error instanceof z.ZodError)) return { problem: toProblem(error) };
+    // The fields of our own message mean nothing to the person.
+    return { problem: { cause: 'bad_input', message: error.issues.map(({ message }) => message).join('\n') } };
   }
 }

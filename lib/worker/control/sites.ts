@@ -1,23 +1,16 @@
 import { browser } from 'wxt/browser';
 import { forgetConsole } from '../../connections/console/change-console.ts';
-import { discover, searchSite } from '../../connections/console/discover.ts';
+import { discover, orRefusal, searchSite } from '../../connections/console/discover.ts';
 import { Failure } from '../../domain/failure.ts';
 import { blankInstallation, containsUrl, type Installation } from '../../domain/installation.ts';
 import { z } from '../../domain/zod.ts';
+import { releasingAccess } from '../../settings/access-in-use.ts';
 import { deleteCustomization } from '../../settings/customization.ts';
-import {
-  deleteInstallation,
-  installationAt,
-  listInstallations,
-  managedFields,
-  saveInstallation,
-} from '../../settings/installations.ts';
+import { deleteInstallation, installationAt, managedFields, saveInstallation } from '../../settings/installations.ts';
 import { rememberPerson } from '../../settings/last-seen.ts';
-import { listMcpServers } from '../../settings/mcp-servers.ts';
 import { requireTurnedOn } from '../../settings/on-switch.ts';
 import { readPolicy } from '../../settings/policy.ts';
-import { listProviders } from '../../settings/providers.ts';
-import { hasAccess, matchPattern, whyNotAConsole } from '../../settings/site-access.ts';
+import { hasAccess, whyNotAConsole } from '../../settings/site-access.ts';
 import { syncPages } from '../panel/pages.ts';
 import { knownInstallation } from './consoles.ts';
 import { syncContentScript } from './content-script.ts';
@@ -42,7 +35,8 @@ async function consoleAt(url: string): Promise<Installation> {
   const listed = blankInstallation(managedFields(await readPolicy(), url).url ?? found.id);
   // An installation above the address in the policy would escape that entry's locks.
   if (containsUrl(listed, found.id)) return found;
-  return (await searchSite({ installation: listed })) ?? listed;
+  const site = { installation: listed };
+  return (await orRefusal(site, searchSite(site))) ?? listed;
 }
 
 export function enableTab(tabId: number): Promise<Installation> {
@@ -72,23 +66,11 @@ export async function enableGrantedTab(): Promise<void> {
   if (URL.parse(tab?.url ?? '')?.origin === wanted.origin) await enableTab(wanted.tabId);
 }
 
-async function patternsInUse(): Promise<Set<string>> {
-  const [installations, providers, servers] = await Promise.all([
-    listInstallations(),
-    listProviders(),
-    listMcpServers(),
-  ]);
-  const addresses = installations.flatMap(({ origin, allowedOrigins = [] }) => [origin, ...allowedOrigins]);
-  const all = [...addresses, ...providers.map(({ baseUrl }) => baseUrl), ...servers.map(({ url }) => url)];
-  return new Set(all.map(matchPattern));
-}
-
 /** Its conversations and runs stay, and are there again if the console is enabled again. */
-export async function removeInstallation(id: string): Promise<void> {
-  const before = await patternsInUse();
-  await forgetConsole(await knownInstallation(id));
-  await Promise.all([deleteInstallation(id), deleteCustomization(id), rememberPerson(id, undefined)]);
-  await applySettings();
-  const origins = [...before.difference(await patternsInUse())];
-  if (origins.length > 0) await browser.permissions.remove({ origins });
+export function removeInstallation(id: string): Promise<void> {
+  return releasingAccess(async () => {
+    await forgetConsole(await knownInstallation(id));
+    await Promise.all([deleteInstallation(id), deleteCustomization(id), rememberPerson(id, undefined)]);
+    await applySettings();
+  });
 }

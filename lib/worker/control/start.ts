@@ -1,5 +1,6 @@
 import { browser } from 'wxt/browser';
 import { onPolicyChange } from '../../settings/policy.ts';
+import { migrateContextSizes } from '../../settings/run-settings.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { applySettings, enableGrantedTab } from './sites.ts';
 
@@ -13,7 +14,7 @@ async function welcome(): Promise<void> {
 export function startControl(): void {
   browser.runtime.onInstalled.addListener(({ reason }) => {
     void applySettings();
-    if (reason === 'install') void welcome();
+    void (reason === 'install' ? welcome() : migrateContextSizes());
   });
   // The policy may have changed while the browser was closed.
   browser.runtime.onStartup.addListener(() => void applySettings());

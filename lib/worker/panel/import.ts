@@ -32,7 +32,7 @@ function check<Value>(schema: z.ZodType<Value>, value: unknown, place: string): 
   const { data, error } = schema.safeParse(value);
   if (!error) return data;
   const [issue] = error.issues;
-  throw new Failure('bad_input', `${place} is damaged at "${issue?.path.join('.')}": ${issue?.message}.`);
+  throw new Failure('bad_input', `${place} is damaged at "${issue?.path.join('.')}": ${issue?.message}`);
 }
 
 function parseFile(text: string): { title: string; events: ConversationEvent[] } {

@@ -2,6 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { attach, fakePage, html, jobsDocument, serveRoutes, status } from '../../support/console-site.ts';
 
 const { changeConsole } = await import('../../../lib/connections/console/change-console.ts');
+const { changeInstallation } = await import('../../../lib/settings/installations.ts');
 const { importProfile, removeProfile } = await import('../../../lib/settings/profiles.ts');
 
 const APP = html('<!doctype html><div id="app"></div>');
@@ -131,4 +132,74 @@ test('hints only tighten until the person accepts them', async () => {
   await changeConsole(installation, { kind: 'hints', accepted: true });
   expect(await access()).toEqual(['hidden', 'write']);
   expect((await open()).profile.operations).toContainEqual(expect.objectContaining({ routine: true }));
+});
+
+const KEY_HEADER = { securitySchemes: { key: { type: 'apiKey', in: 'header', name: 'X-API-Key' } } };
+
+test.each([
+  ['token', 'document_url', 'consent'],
+  ['document_url', 'token', 'consent'],
+  ['document_url', 'consent', 'token'],
+  ['token', 'api_base', 'document_file', 'consent'],
+])('a token goes to the API in the header that the document names, in any order: %s, %s, %s', async (...order) => {
+  const api = await serveRoutes({ '/jobs': [] });
+  const document = jobsDocument({ components: KEY_HEADER, servers: [{ url: api.url }] });
+  const site = await serveRoutes({ '/odd/spec': document });
+  const { current, send } = await attachAt(site);
+  const changes = {
+    token: { token: 'abc123' },
+    document_url: { url: '/odd/spec' },
+    document_file: { name: 'api.json', text: JSON.stringify(document) },
+    api_base: { url: api.url },
+    consent: { origin: api.url, allowed: true },
+  };
+  for (const kind of order) await changeConsole(await current(), { kind, ...changes[kind] });
+  await send('GET', '/jobs');
+  expect(api.received.at(-1).headers['x-api-key']).toBe('abc123');
+  expect(api.received.at(-1).headers.authorization).toBeUndefined();
+});
+
+test("the person's API address outlasts every change of document, until they give it up", async () => {
+  const site = await serveRoutes({ '/odd/spec': jobsDocument(), '/jobs': [] });
+  const { current } = await attachAt(site);
+  const change = (input) => current().then((installation) => changeConsole(installation, input));
+  await change({ kind: 'api_base', url: `${site.url}/mine` });
+  site.routes['/openapi.json'] = jobsDocument();
+  for (const input of [
+    { kind: 'document_url', url: '/odd/spec' },
+    { kind: 'document_file', name: 'a.json', text: JSON.stringify(jobsDocument()) },
+    { kind: 'find_document' },
+  ]) {
+    await change(input);
+    expect((await current()).apiBase).toBe(`${site.url}/mine`);
+  }
+  await change({ kind: 'api_base' });
+  expect((await current()).apiBase).toBe(site.url);
+});
+
+test('a change of document undoes neither the choice of no profile nor what was saved while it loaded', async () => {
+  const site = await serveRoutes({
+    '/openapi.json': jobsDocument({ info: { title: 'Gitea API', version: '1.25.5' } }),
+  });
+  const { installation, current } = await attachAt(site);
+  expect(installation.profileId).toBe('gitea');
+  const before = await changeConsole(installation, { kind: 'profile' });
+  await changeInstallation(installation.id, { writeMode: 'read_only' });
+  await changeConsole(before, { kind: 'find_document' });
+  expect((await current()).profileId).toBeUndefined();
+  expect((await current()).writeMode).toBe('read_only');
+});
+
+test.each([
+  ['nested more than', `{"openapi":"3.1.0","paths":{},"x":${'['.repeat(200)}${']'.repeat(200)}}`],
+  ['not valid JSON', '{"openapi":"3.1.0","paths":{'],
+  ['version 4.0.0', '{"openapi":"4.0.0","paths":{}}'],
+])('a document that is found and refused is reported with its cause: %s', async (cause, text) => {
+  const site = await serveRoutes({ '/app/openapi.json': (response) => response.end(text), '/swagger.json': { a: 1 } });
+  const attached = await attachAt(site, '/app/jobs');
+  expect(attached.installation).toMatchObject({ basePath: '/app', documentRefusal: expect.stringContaining(cause) });
+  await expect(attached.open()).rejects.toThrow(cause);
+  await expect(changeConsole(attached.installation, { kind: 'find_document' })).rejects.toThrow('/app/openapi.json');
+  site.routes['/app/v3/api-docs'] = jobsDocument();
+  expect(await routesOf(attached)).toContain('GET /jobs');
 });

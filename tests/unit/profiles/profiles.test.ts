@@ -42,7 +42,7 @@ const job = { id: 'job', title: 'Job', path: '/jobs/:jobId', example: '/jobs/7' 
 
 test.each([
   [{ operations: [{ match: 'GET /a', access: 'never' }] }, 'operations[0].access'],
-  [{ operations: [{ match: 'GET /a', acess: 'read' }] }, 'operations[0]: Unrecognized key: "acess"'],
+  [{ operations: [{ match: 'GET /a', acess: 'read' }] }, 'operations[0]: There is no field "acess".'],
   [{ operations: [{ match: 'GET /a', when: [{ if: 'body.a >' }] }] }, 'operations[0].when[0].if'],
   [{ operations: [{ match: 'GET /a', sentence: 'Delete {{target.}}.' }] }, 'operations[0].sentence'],
   [{ operations: [{ match: 'GET /a', when: [{ if: '!body.a' }] }] }, 'write !(body.a)'],

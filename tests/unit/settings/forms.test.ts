@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import Papa from 'papaparse';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { RESERVED_TOOL_NAMES } from '../../../lib/domain/agent-definition.ts';
-import { draftFromPreset, endpointOf } from '../../../lib/ui/options/models/provider-draft.ts';
+import { z } from '../../../lib/domain/zod.ts';
+import { draftFromPreset, endpointOf, sizesOf } from '../../../lib/ui/options/models/provider-draft.ts';
 import { formatSum, runsByDay, runsToCsv } from '../../../lib/ui/options/runs/spend.ts';
 
 const typed = (fields) => endpointOf({ ...draftFromPreset('openai'), ...fields });
@@ -17,6 +18,39 @@ test.each([' https://a.test/v1/ ', 'https://a.test/v1/chat/completions', 'https:
 test('a key and headers are read as people paste them', () => {
   const { secrets } = typed({ apiKey: 'Bearer abc\n', headers: ['', ' X-Route : a:b \r'] });
   expect(secrets).toEqual({ apiKey: 'abc', headers: { 'X-Route': 'a:b' } });
+});
+
+test('a key or headers that were typed and deleted again stay as saved: only Remove takes them', () => {
+  expect(typed({ apiKey: ' ', headers: [''] }).secrets).toEqual({});
+  expect(typed({ removed: ['apiKey'] }).secrets).toEqual({ apiKey: '' });
+  expect(typed({ removed: ['apiKey', 'headers'], apiKey: 'new' }).secrets).toEqual({ apiKey: 'new', headers: {} });
+});
+
+test('a context size is saved for its own model', () => {
+  const sizes = (model, edits) => Object.fromEntries(sizesOf({ model, sizes: new Map(edits) }, new Map([['a', 1]])));
+  expect(sizes('b', [['', 2]])).toEqual({ a: 1, b: 2 });
+  expect(sizes('b', [['a', undefined]])).toEqual({});
+  expect(() => sizes('', [['', 2]])).toThrow('Model:');
+  expect(() => sizes('b', [['b', 0.5]])).toThrow('whole number');
+});
+
+test.each([
+  [z.string().max(40), 'x'.repeat(41), 'Keep it to 40 characters.'],
+  [z.string().min(1), '', 'This cannot be empty.'],
+  [z.array(z.string()).max(1), ['a', 'b'], 'Keep it to 1 item.'],
+  [z.int(), 1.5, 'Give a whole number.'],
+  [z.object({ name: z.string() }), {}, 'This is missing. Give text.'],
+  [z.enum(['a', 'b']), 'c', 'Give one of "a", "b".'],
+  [
+    z.discriminatedUnion(
+      'k',
+      ['a', 'b'].map((k) => z.object({ k: z.literal(k) })),
+    ),
+    { k: 'c' },
+    'Give one of "a", "b".',
+  ],
+])('a refused value is explained in plain words: %#', (schema, value, message) => {
+  expect(schema.safeParse(value).error.issues[0].message).toBe(message);
 });
 
 test.each([

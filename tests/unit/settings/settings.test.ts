@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { blankInstallation, originsAwaitingConsent } from '../../../lib/domain/installation.ts';
 import { BUILT_IN_INSTRUCTIONS } from '../../../lib/settings/built-in-instructions.ts';
+import { saveListedSizes } from '../../../lib/settings/context-sizes.ts';
 import {
   importAgent,
   pickModel,
@@ -11,7 +12,10 @@ import {
   removeAgent,
   saveInstructions,
 } from '../../../lib/settings/customization.ts';
+import { settingsAddress } from '../../../lib/settings/fix-route.ts';
 import { awaitingFirstVisit, readInstallation, saveInstallation } from '../../../lib/settings/installations.ts';
+import { saveKey } from '../../../lib/settings/keys.ts';
+import { listMcpServers, readMcpToken, saveMcpServer, saveMcpToken } from '../../../lib/settings/mcp-servers.ts';
 import { turnedOffAt } from '../../../lib/settings/on-switch.ts';
 import { readPolicy } from '../../../lib/settings/policy.ts';
 import {
@@ -21,8 +25,9 @@ import {
   removeProvider,
   saveProvider,
 } from '../../../lib/settings/providers.ts';
-import { runSettingsFor } from '../../../lib/settings/run-settings.ts';
+import { migrateContextSizes, runSettingsFor } from '../../../lib/settings/run-settings.ts';
 import { readSettings, saveSettings } from '../../../lib/settings/settings.ts';
+import { readSearchKey, saveSearchKey } from '../../../lib/settings/web-search.ts';
 import { database } from '../../../lib/store/database.ts';
 import { setPolicy } from '../../support/managed-storage.ts';
 
@@ -41,6 +46,30 @@ describe('providers', () => {
     const moved = { ...own, baseUrl: 'https://elsewhere.test/v1' };
     await saveProvider(moved, {});
     expect((await readProviderSecrets(moved)).apiKey).toBeUndefined();
+    await saveProvider(own, {});
+    expect((await readProviderSecrets(own)).apiKey).toBe('own-key');
+  });
+
+  async function sizeOn(model) {
+    await saveSettings({ defaultModel: { providerId: 'own', model } });
+    return (await runSettingsFor(site)).provider.contextTokens;
+  }
+
+  test("each model runs with its own context size: the person's, else the list's", async () => {
+    await saveProvider(own, {}, new Map([['small', 8000]]));
+    await saveListedSizes(
+      own,
+      ['small', 'large'].map((id) => ({ id, contextTokens: 200_000 })),
+    );
+    expect([await sizeOn('small'), await sizeOn('large'), await sizeOn('other')]).toEqual([8000, 200_000, undefined]);
+  });
+
+  test('a size that was stored for a whole provider stays with the model that ran on it', async () => {
+    await saveProvider({ ...own, contextTokens: 8000 }, { apiKey: 'own-key' });
+    expect(await sizeOn('small')).toBe(8000);
+    await migrateContextSizes();
+    expect([await sizeOn('large'), await sizeOn('small')]).toEqual([undefined, 8000]);
+    expect((await readProviderSecrets(own)).apiKey).toBe('own-key');
   });
 
   test('removing a provider deletes its key, and a pick of it never falls to another provider', async () => {
@@ -80,6 +109,19 @@ describe('instructions and model', () => {
     expect(await runSettingsFor(site)).toMatchObject({ agent: 'studio-copilot', model: 'default' });
   });
 
+  test("removing an agent publishes the person's instructions again", async () => {
+    await saveInstructions(site.id, 'Mine');
+    await importAgent(site.id, agentFile());
+    await importAgent(site.id, agentFile({ instructions: 'Theirs' }));
+    expect((await readCustomization(site.id)).instructions).toBe('Theirs');
+    await removeAgent(site.id);
+    expect((await readCustomization(site.id)).instructions).toBe('Mine');
+    await publishInstructions(site.id, undefined);
+    await importAgent(site.id, agentFile());
+    await removeAgent(site.id);
+    expect((await readCustomization(site.id)).instructions).toBe(BUILT_IN_INSTRUCTIONS);
+  });
+
   const [tool] = JSON.parse(agentText).tools;
   test.each([
     [{ tools: [{ ...tool, name: 'confirm_operation' }] }, /confirm_operation.* own tools/],
@@ -97,6 +139,41 @@ describe('instructions and model', () => {
     await importAgent(site.id, new Blob([`\uFEFF${agentText.replaceAll('\n', '\r\n')}`]));
     expect((await readCustomization(site.id)).agent.tools).toHaveLength(2);
   });
+});
+
+test("an MCP server's address is edited in place, and its token follows it only within its origin", async () => {
+  const [first, second, third] = ['https://a.test/sse', 'https://a.test/mcp', 'https://b.test/mcp'];
+  const at = (url) => ({ name: 'Tracker', auth: 'token', url });
+  await saveMcpServer(at(first));
+  await saveMcpToken(first, 'mcp-key');
+  await saveMcpServer(at(second), first);
+  expect(await readMcpToken(at(second))).toBe('mcp-key');
+  await saveMcpServer(at(third), second);
+  expect(await listMcpServers()).toMatchObject([{ url: third }]);
+  expect(JSON.stringify(await database.keys.toArray())).not.toContain('mcp-key');
+  await saveMcpServer({ name: 'Other', url: first });
+  await expect(saveMcpServer(at(first), third)).rejects.toThrow('added already, as Other');
+});
+
+test("one search service's key, of this release or the last, outlasts saving another's", async () => {
+  const [brave, tavily] = [{ url: 'https://brave.test' }, { url: 'https://tavily.test' }];
+  await saveKey('web-search', brave.url, 'old');
+  await saveSearchKey(tavily, 'new');
+  expect([await readSearchKey(brave), await readSearchKey(tavily)]).toEqual(['old', 'new']);
+  await saveSearchKey(brave, '');
+  expect([await readSearchKey(brave), await readSearchKey(tavily)]).toEqual([undefined, 'new']);
+});
+
+test('a fix button leads to the page and tab that cure the problem', async () => {
+  const pageFor = async (cause) => (await settingsAddress(site.id, cause)).split('/').at(-1);
+  expect([await pageFor('no_document'), await pageFor('no_model')]).toEqual(['connection', 'start']);
+  await saveProvider(own, {});
+  expect(await pageFor('no_model')).toBe('models');
+  await pickModel(site.id, { providerId: 'gone', model: 'm' });
+  expect(await pageFor('no_model')).toBe('agent');
+  expect(await pageFor('turned_off')).toBe(encodeURIComponent(site.id));
+  await saveSettings({ enabled: false });
+  expect(await pageFor('turned_off')).toBe('general');
 });
 
 describe('policy', () => {

@@ -7,10 +7,13 @@ addEventListener('beforeunload', (event) => {
   if (Object.values(drafts.value).some((draft) => draft !== undefined)) event.preventDefault();
 });
 
-/** What has been typed into one form and not yet saved. */
-export function useDraft<Draft>(formId: string): [Draft | undefined, (draft: Draft | undefined) => void] {
-  const setDraft = (draft: Draft | undefined): void => {
-    drafts.value = { ...drafts.value, [formId]: draft };
+type Update<Draft> = Draft | undefined | ((now: Draft | undefined) => Draft);
+
+/** What has been typed into one form and not yet saved. After a wait, update it by a function: more may have been typed. */
+export function useDraft<Draft>(formId: string): [Draft | undefined, (update: Update<Draft>) => void] {
+  const current = (): Draft | undefined => drafts.value[formId] as Draft | undefined;
+  const setDraft = (update: Update<Draft>): void => {
+    drafts.value = { ...drafts.value, [formId]: update instanceof Function ? update(current()) : update };
   };
-  return [drafts.value[formId] as Draft | undefined, setDraft];
+  return [current(), setDraft];
 }

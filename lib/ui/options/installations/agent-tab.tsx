@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { importAgent, pickModel, readCustomization, removeAgent } from '../../../settings/customization.ts';
 import { readSettings } from '../../../settings/settings.ts';
 import { ActionStatus } from '../../kit/action-status.tsx';
+import { askWorker } from '../../kit/ask-worker.ts';
 import { useAction } from '../../kit/use-action.ts';
 import { useSettings } from '../../kit/use-settings.ts';
 import { download } from '../download.ts';
@@ -12,6 +13,7 @@ import { Row, Section } from '../form/row.tsx';
 export function AgentTab({ installationId }: { installationId: string }): JSX.Element | undefined {
   const customization = useSettings(() => readCustomization(installationId));
   const settings = useSettings(readSettings);
+  const warnings = useSettings(() => askWorker({ type: 'check_agent', installationId }), installationId) ?? [];
   const action = useAction();
   if (!customization || !settings) return undefined;
   const { agent, model, locked } = customization;
@@ -37,6 +39,16 @@ export function AgentTab({ installationId }: { installationId: string }): JSX.El
         title="Replacement agent"
         help="A JSON definition with its own instructions, model and tools. Its changes ask you just as the built-in's do."
       >
+        {warnings.length > 0 && (
+          <div class="notice profile-warnings" role="status">
+            <strong>Check before you rely on it</strong>
+            <ul aria-label="Warnings">
+              {warnings.map((warning) => (
+                <li key={warning}>{warning}</li>
+              ))}
+            </ul>
+          </div>
+        )}
         <div class="box">
           <Row
             label={agent?.name ?? 'Built-in agent'}
@@ -65,7 +77,7 @@ export function AgentTab({ installationId }: { installationId: string }): JSX.El
                   disabled={locked.instructions}
                   work={() => removeAgent(installationId)}
                   question={`Remove ${agent.name}?`}
-                  detail="The built-in agent answers from your next message."
+                  detail="The built-in agent answers from your next message, with the instructions that you had published."
                 >
                   Remove
                 </ConfirmButton>

@@ -26,6 +26,7 @@ const HINTS = {
 
 export function ConnectionTab({ installation, locked }: InstallationProps): JSX.Element {
   const { documentUrl, documentFile, apiBase, profileId, allowedOrigins = [], hintsAccepted } = installation;
+  const refusal = !documentUrl && !documentFile && installation.documentRefusal;
   const profiles = useSettings(listProfiles) ?? [];
   const action = useAction();
   const change = (made: ConsoleChange): Promise<string> => changeConsole(installation, made);
@@ -49,8 +50,10 @@ export function ConnectionTab({ installation, locked }: InstallationProps): JSX.
           </ActionButton>
         </p>
       ))}
+      {refusal && <p class="notice">{refusal}</p>}
       <div class="box">
         <SubmitRow
+          owner={installation.id}
           label="OpenAPI document"
           help={
             documentFile
@@ -58,7 +61,7 @@ export function ConnectionTab({ installation, locked }: InstallationProps): JSX.
               : 'The address of the document, or of its Swagger UI or ReDoc page.'
           }
           value={documentUrl}
-          placeholder={documentFile ? 'Give an address instead' : 'None was found'}
+          placeholder={documentFile ? 'Give an address instead' : refusal ? 'Give another address' : 'None was found'}
           locked={locked.includes('documentUrl')}
           work={(url) => change({ kind: 'document_url', url })}
           buttons={(own) => (
@@ -74,11 +77,19 @@ export function ConnectionTab({ installation, locked }: InstallationProps): JSX.
           )}
         />
         <SubmitRow
+          owner={installation.id}
           label="API address"
           help="Requests go only to addresses below this one."
           value={apiBase}
           locked={locked.includes('apiBase')}
           work={(url) => change({ kind: 'api_base', url })}
+          buttons={(own) =>
+            installation.apiBaseChosen && (
+              <ActionButton action={own} work={() => change({ kind: 'api_base' })}>
+                Use the document's
+              </ActionButton>
+            )
+          }
         />
         <FieldRow
           field={{

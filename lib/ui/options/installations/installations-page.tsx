@@ -14,7 +14,7 @@ import { ConnectionTab } from './connection-tab.tsx';
 import { GeneralTab } from './general-tab.tsx';
 import { InstructionsTab } from './instructions-tab.tsx';
 
-/** The panel's "Open settings" leads here, while the switch that is off may be another page's. */
+/** The switch that is off may be another page's. */
 function TurnedOffNotice({ id }: { id: string }): JSX.Element | undefined {
   const turnedOff = useSettings(() => turnedOffAt(id));
   if (turnedOff?.cause !== 'turned_off') return undefined;

@@ -58,6 +58,7 @@ export function SignInSection({
         ))}
         <SubmitRow
           secret
+          owner={installationId}
           label="Pasted token"
           help={(signIn.kind === 'token' && signIn.help) || 'For an API that does not take the sign-in of its pages.'}
           placeholder={hasToken ? 'Saved. Type to replace it.' : undefined}

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import { Failure } from '../../../domain/failure.ts';
 import { type McpServer, mcpServerSchema } from '../../../domain/integration.ts';
+import { releasingAccess } from '../../../settings/access-in-use.ts';
 import { listMcpServers, saveMcpServer } from '../../../settings/mcp-servers.ts';
 import { requestAccess } from '../../../settings/site-access.ts';
 import { ActionStatus } from '../../kit/action-status.tsx';
@@ -9,6 +9,7 @@ import { WRITE_MODE_LABELS } from '../../kit/labels.ts';
 import { useAction } from '../../kit/use-action.ts';
 import { choices, type Field, labelsOf } from '../form/field.ts';
 import { FieldRow } from '../form/field-row.tsx';
+import { useDraft } from '../form/use-draft.ts';
 
 const BLANK: McpServer = { name: '', url: '', auth: 'none', writeMode: 'ask', trustReadOnly: true };
 
@@ -43,24 +44,35 @@ const FIELDS: Field<McpServer>[] = [
   },
 ];
 
+function lossOnMoving({ url, auth }: McpServer, to: string): string | undefined {
+  if (auth === 'oauth' && to !== url) return 'At another address, you will have to sign in again.';
+  const leavesOrigin = URL.parse(to)?.origin !== new URL(url).origin;
+  return auth === 'token' && leavesOrigin
+    ? 'The saved token does not go to another host, so you will have to paste it again.'
+    : undefined;
+}
+
 export function ServerForm({ saved, onClose }: { saved?: McpServer; onClose(): void }): JSX.Element {
-  const [draft, setDraft] = useState(saved ?? BLANK);
+  const [draft = saved ?? BLANK, setDraft] = useDraft<McpServer>(`mcp-server:${saved?.url}`);
   const action = useAction();
+  function close(): void {
+    setDraft(undefined);
+    onClose();
+  }
   async function save(): Promise<void> {
     const server = mcpServerSchema.parse(draft);
     await requestAccess(server.url);
     const twin = !saved && (await listMcpServers()).find(({ url }) => url === server.url);
     if (twin) throw new Failure('bad_input', `This address has been added already, as ${twin.name}.`);
-    await saveMcpServer(server);
-    onClose();
+    await releasingAccess(() => saveMcpServer(server, saved?.url));
+    close();
   }
   const submit = (event: Event): void => {
     event.preventDefault();
     action.run(save);
   };
-  const shown = FIELDS.filter(
-    ({ name }) => (name !== 'clientId' || draft.auth === 'oauth') && (name !== 'url' || !saved),
-  );
+  const shown = FIELDS.filter(({ name }) => name !== 'clientId' || draft.auth === 'oauth');
+  const loss = saved && lossOnMoving(saved, draft.url);
   return (
     <form class="box" onSubmit={submit}>
       {shown.map((field) => (
@@ -71,11 +83,12 @@ export function ServerForm({ saved, onClose }: { saved?: McpServer; onClose(): v
           onChange={(value) => setDraft({ ...draft, [field.name]: value })}
         />
       ))}
+      {loss && <p class="notice">{loss}</p>}
       <div class="box-footer cluster">
         <button type="submit" class="button primary">
           Save server
         </button>
-        <button type="button" class="button" onClick={onClose}>
+        <button type="button" class="button" onClick={close}>
           Cancel
         </button>
         <ActionStatus action={action} labels={labelsOf(FIELDS)} />

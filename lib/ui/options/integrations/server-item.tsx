@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ControlValue } from '../../../domain/control-messages.ts';
+import { counted } from '../../../domain/files/file.ts';
+import { releasingAccess } from '../../../settings/access-in-use.ts';
 import { type ListedMcpServer, readMcpToken, removeMcpServer, saveMcpToken } from '../../../settings/mcp-servers.ts';
 import { changeGrant, readGrant } from '../../../settings/oauth-grants.ts';
 import { ActionStatus } from '../../kit/action-status.tsx';
@@ -23,11 +25,19 @@ function TokenRow({ server }: { server: ListedMcpServer }): JSX.Element {
   return (
     <SubmitRow
       secret
+      owner={server.url}
       label="Token"
       help="Sent to this server alone, as a bearer token."
       placeholder={hasToken ? 'Saved' : undefined}
       locked={locked}
       work={(token) => saveMcpToken(server.url, token).then(() => 'Saved')}
+      buttons={(action) =>
+        hasToken && (
+          <ActionButton action={action} work={() => saveMcpToken(server.url, '')}>
+            Remove token
+          </ActionButton>
+        )
+      }
     />
   );
 }
@@ -78,7 +88,7 @@ export function ServerItem({ server }: { server: ListedMcpServer }): JSX.Element
     setTools([]);
     const found = await askWorker({ type: 'list_mcp_tools', url });
     setTools(found);
-    return `Connected: ${found.length} ${found.length === 1 ? 'tool' : 'tools'}.`;
+    return `Connected: ${counted(found.length, 'tool')}.`;
   }
   const edit = (): void => {
     setTools([]);
@@ -97,9 +107,9 @@ export function ServerItem({ server }: { server: ListedMcpServer }): JSX.Element
             </button>
             <ConfirmButton
               action={action}
-              work={() => removeMcpServer(url)}
+              work={() => releasingAccess(() => removeMcpServer(url))}
               question={`Remove ${name}?`}
-              detail="Its token or sign-in is deleted from this browser."
+              detail="Its token or sign-in is deleted from this browser, and the extension gives back its access to the address."
             >
               Remove
             </ConfirmButton>

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { counted } from '../../../domain/files/file.ts';
 import { SEARCHES_A_DAY, type SearchService, searchServiceOf } from '../../../domain/web.ts';
 import type { Settings } from '../../../settings/schema.ts';
 import { readSettings } from '../../../settings/settings.ts';
@@ -59,12 +60,13 @@ function SearchSetUp({ service }: { service: SearchService }): JSX.Element {
   const test = async (): Promise<string> => {
     await requestAccess(service.url);
     const count = await askWorker({ type: 'test_search' });
-    return `The search works: ${count} ${count === 1 ? 'result' : 'results'}.`;
+    return `The search works: ${counted(count, 'result')}.`;
   };
   return (
     <div class="box">
       <SubmitRow
         secret
+        owner={service.url}
         label="Search key"
         help={`${service.provider === 'searxng' ? 'Only if your instance needs one. ' : ''}Sent to ${new URL(service.url).host} alone.`}
         placeholder={hasKey ? 'Saved' : undefined}

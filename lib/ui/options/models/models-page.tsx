@@ -1,9 +1,12 @@
 import { Plus } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { Failure } from '../../../domain/failure.ts';
+import type { ListedModel } from '../../../domain/model.ts';
+import { releasingAccess } from '../../../settings/access-in-use.ts';
 import { type ListedProvider, listProviders, removeProvider } from '../../../settings/providers.ts';
+import { modelsInUse } from '../../../settings/run-settings.ts';
 import type { Settings } from '../../../settings/schema.ts';
-import { readSettings } from '../../../settings/settings.ts';
 import { ActionStatus } from '../../kit/action-status.tsx';
 import { askWorker } from '../../kit/ask-worker.ts';
 import { ManagedMark } from '../../kit/managed-mark.tsx';
@@ -15,6 +18,7 @@ import type { Field } from '../form/field.ts';
 import { Row, Section } from '../form/row.tsx';
 import { SettingsForm } from '../form/settings-form.tsx';
 import { Page } from '../page.tsx';
+import { ModelName } from './model-name.tsx';
 import { ProviderForm } from './provider-form.tsx';
 import { describeTest } from './test-provider.ts';
 
@@ -30,20 +34,32 @@ const DEFAULT_MODEL: Field<Settings>[] = [
 
 function ProviderItem({ provider, model }: { provider: ListedProvider; model?: string }): JSX.Element {
   const [editing, setEditing] = useState(false);
+  const [trial, setTrial] = useState<{ model: string; listed: ListedModel[] }>();
   const action = useAction();
-  if (editing) return <ProviderForm saved={provider} onClose={() => setEditing(false)} />;
+  if (editing) return <ProviderForm saved={provider} model={model} onClose={() => setEditing(false)} />;
   const { id, name, baseUrl, managed } = provider;
+  /** A provider that nothing uses yet has no model to go by. */
+  async function modelToTest(): Promise<string> {
+    const known = trial?.model.trim() || model;
+    if (known) return known;
+    setTrial({ model: '', listed: [] });
+    const listed = await askWorker({ type: 'list_models', provider, secrets: {} });
+    const only = listed.length === 1 ? listed[0]?.id : undefined;
+    setTrial((now) => ({ model: now?.model || only || '', listed }));
+    if (!only) throw new Failure('bad_input', 'Choose a model to test, then test again.');
+    return only;
+  }
+  async function test(): Promise<string> {
+    return describeTest(
+      await askWorker({ type: 'test_connection', provider, secrets: {}, model: await modelToTest() }),
+    );
+  }
   return (
     <div class="box">
       <Row label={name} help={baseUrl} locked={managed}>
-        {model && (
-          <ActionButton
-            action={action}
-            work={() => askWorker({ type: 'test_connection', provider, secrets: {}, model }).then(describeTest)}
-          >
-            Test connection
-          </ActionButton>
-        )}
+        <ActionButton action={action} work={test}>
+          Test connection
+        </ActionButton>
         {!managed && (
           <>
             <button type="button" class="button" onClick={() => setEditing(true)}>
@@ -51,7 +67,7 @@ function ProviderItem({ provider, model }: { provider: ListedProvider; model?: s
             </button>
             <ConfirmButton
               action={action}
-              work={() => applied(removeProvider(id))}
+              work={() => applied(releasingAccess(() => removeProvider(id)))}
               question={`Remove ${name}?`}
               detail="Its key and headers are deleted. Installations that use it will need another model."
             >
@@ -60,6 +76,15 @@ function ProviderItem({ provider, model }: { provider: ListedProvider; model?: s
           </>
         )}
       </Row>
+      {trial && (
+        <Row label="Model to test">
+          <ModelName
+            value={trial.model}
+            models={trial.listed}
+            onChange={(name) => setTrial({ ...trial, model: name })}
+          />
+        </Row>
+      )}
       <AccessNotice address={baseUrl} />
       <ActionStatus action={action} />
     </div>
@@ -68,11 +93,10 @@ function ProviderItem({ provider, model }: { provider: ListedProvider; model?: s
 
 export function ModelsPage(): JSX.Element | undefined {
   const providers = useSettings(listProviders);
-  const settings = useSettings(readSettings);
+  const inUse = useSettings(modelsInUse);
   const policy = usePolicy();
   const [adding, setAdding] = useState(false);
-  if (!providers || !settings || !policy) return undefined;
-  const { defaultModel } = settings;
+  if (!providers || !inUse || !policy) return undefined;
   const showsForm = policy.allowOwnProviders && (adding || providers.length === 0);
   const add = !showsForm && (
     <button type="button" class="button" onClick={() => setAdding(true)}>
@@ -88,7 +112,7 @@ export function ModelsPage(): JSX.Element | undefined {
           <ProviderItem
             key={provider.id}
             provider={provider}
-            model={defaultModel?.providerId === provider.id ? defaultModel.model : undefined}
+            model={inUse.find(({ providerId }) => providerId === provider.id)?.model}
           />
         ))}
         {showsForm && <ProviderForm onClose={adding ? () => setAdding(false) : undefined} />}

@@ -1,13 +1,18 @@
 import { Failure } from '../../../domain/failure.ts';
 import { type Provider, type ProviderSecrets, providerSchema } from '../../../domain/model.ts';
 import { PRESETS } from '../../../domain/presets.ts';
+import type { ContextSizes } from '../../../settings/context-sizes.ts';
 
-/** A provider as it is being typed. A key or headers left undefined stay as they were saved. */
+/** A provider as it is being typed. A key or headers left blank stay as they were saved. */
 export interface ProviderDraft extends Provider {
   preset?: string;
   apiKey?: string;
   headers?: string[];
+  /** The person has asked for these saved secrets to go. */
+  removed?: (keyof ProviderSecrets)[];
   model: string;
+  /** The context sizes that have been edited, by model. One that was typed before any model was named is under ''. */
+  sizes?: Map<string, number | undefined>;
 }
 
 export function draftFromPreset(presetId: string): ProviderDraft {
@@ -35,8 +40,27 @@ export function endpointOf(draft: ProviderDraft): { provider: Provider; secrets:
   if (apiKey && /[^!-~]/.test(apiKey)) {
     throw new Failure('bad_input', 'API key: it holds a space or an unusual character. Copy it again.');
   }
+  const headers = parseHeaders(draft.headers ?? []);
+  const ifRemoved = <Empty>(name: keyof ProviderSecrets, empty: Empty): Empty | undefined =>
+    draft.removed?.includes(name) ? empty : undefined;
   return {
     provider: providerSchema.parse({ ...draft, baseUrl, name: draft.name.trim() || host }),
-    secrets: { apiKey, headers: draft.headers && parseHeaders(draft.headers) },
+    secrets: {
+      apiKey: apiKey || ifRemoved('apiKey', ''),
+      headers: Object.keys(headers).length > 0 ? headers : ifRemoved('headers', {}),
+    },
   };
+}
+
+/** The saved sizes with the draft's edits. */
+export function sizesOf({ sizes = new Map(), model: named }: ProviderDraft, saved: ContextSizes): ContextSizes {
+  const edits = [...sizes].map(([model, size]) => [model || named.trim(), size] as const);
+  const all = [...new Map([...saved, ...edits])];
+  const given = all.filter((entry): entry is [string, number] => entry[1] !== undefined);
+  if (given.some(([model]) => model === ''))
+    throw new Failure('bad_input', 'Model: name the one that the context size is for.');
+  if (given.some(([, size]) => !Number.isSafeInteger(size) || size < 1)) {
+    throw new Failure('bad_input', 'Context size: give a whole number above 0.');
+  }
+  return new Map(given);
 }

@@ -41,7 +41,6 @@ export function advancedFields(savedHeaders: string[]): Field<ProviderDraft>[] {
         { value: 'responses', label: 'Responses' },
       ],
     },
-    { name: 'contextTokens', kind: 'number', label: 'Context size', help: 'In tokens.', placeholder: 'Not known' },
     {
       name: 'headers',
       kind: 'lines',
