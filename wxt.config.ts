@@ -11,6 +11,8 @@ const PERMISSIONS = [
   'notifications',
   'scripting',
   'storage',
+  // Without it, a browser that is short of disk may evict keys and history.
+  'unlimitedStorage',
   'webRequest',
 ];
 

@@ -1,5 +1,8 @@
-import { needsSignIn, toProblem } from '../domain/failure.ts';
-import type { LiveReply, Model } from '../domain/model.ts';
+import type { EventBody } from '../domain/events.ts';
+import { isSwitchedOff, needsSignIn, toProblem } from '../domain/failure.ts';
+import { type LiveReply, type Model, UnusableReply, type Usage } from '../domain/model.ts';
+import { addUsage, NO_USAGE } from '../domain/run-status.ts';
+import { estimateUsage } from '../model/usage.ts';
 import { endRun } from './end-run.ts';
 import type { ConversationJournal } from './journal.ts';
 import { type NextStep, nextStep } from './next-step.ts';
@@ -11,33 +14,97 @@ export interface LoopOptions extends ToolStepOptions {
   instructions: string;
   /** `null` once the reply has been stored or given up. */
   onLiveReply(live: LiveReply | null): void;
+  /** Asked before each step that makes a request. Throws why the run may not go on. */
+  requireLeave?(): Promise<void>;
   /** The harness's choice of the next step, in place of the plain one. */
   choose?(): NextStep;
 }
 
-async function takeModelStep(options: LoopOptions): Promise<void> {
-  const { journal, model, instructions, now, signal, onLiveReply } = options;
-  const tools = offered(options.tools).map(({ name, description, parameters }) => ({ name, description, parameters }));
-  const startedAt = now();
-  let shown: LiveReply = { text: '', reasoning: '' };
-  try {
-    const reply = await model({ instructions, messages: journal.transcript.messages, tools }, signal, (live) => {
-      shown = live;
-      onLiveReply(live);
-    });
-    signal.throwIfAborted();
-    await journal.append({ type: 'model_step', reply, durationMs: now() - startedAt });
-  } catch (error) {
-    if (signal.aborted && shown.text) {
-      const reply = { text: shown.text, reasoning: shown.reasoning, toolCalls: [] };
-      await journal.append({ type: 'model_step', reply, durationMs: now() - startedAt });
+/** One step's use of the model. It counts the requests that give no reply too, since they are paid for. */
+class Meter {
+  /** The newest request's reply so far. */
+  shown: LiveReply = { text: '', reasoning: '' };
+  #lost = NO_USAGE;
+  #replied = NO_USAGE;
+  readonly #options: LoopOptions;
+  readonly #startedAt: number;
+
+  constructor(options: LoopOptions) {
+    this.#options = options;
+    this.#startedAt = options.now();
+  }
+
+  get durationMs(): number {
+    return this.#options.now() - this.#startedAt;
+  }
+
+  get total(): Usage {
+    return addUsage(this.#lost, this.#replied);
+  }
+
+  readonly model: Model = async (request, signal, onProgress) => {
+    const hasBegun = (): boolean => this.shown.text !== '' || this.shown.reasoning !== '';
+    const lose = (usage = estimateUsage(request, { ...this.shown, toolCalls: [] })): void => {
+      this.#lost = addUsage(this.#lost, usage);
+    };
+    this.shown = { text: '', reasoning: '' };
+    try {
+      const reply = await this.#options.model(request, signal, (live) => {
+        if (live.retry && hasBegun()) lose();
+        this.shown = live;
+        onProgress(live);
+      });
+      signal.throwIfAborted();
+      this.#replied = addUsage(this.#replied, reply.usage);
+      return reply;
+    } catch (error) {
+      if (error instanceof UnusableReply) lose(error.usage);
+      else if (hasBegun() || (signal.aborted && !this.shown.retry)) lose();
+      throw error;
     }
+  };
+
+  /** For a step that was `kept`, only what its own event does not count. */
+  lostEvents(kept: boolean): EventBody[] {
+    const usage = kept ? this.#lost : this.total;
+    return usage.totalTokens > 0 ? [{ type: 'reply_lost', usage, durationMs: this.durationMs }] : [];
+  }
+}
+
+async function takeModelStep(options: LoopOptions): Promise<void> {
+  const { journal, instructions, signal, onLiveReply } = options;
+  const tools = offered(options.tools).map(({ name, description, parameters }) => ({ name, description, parameters }));
+  const meter = new Meter(options);
+  try {
+    const reply = await meter.model(
+      { instructions, messages: journal.transcript.messages, tools },
+      signal,
+      onLiveReply,
+    );
+    await journal.append(...meter.lostEvents(true), { type: 'model_step', reply, durationMs: meter.durationMs });
+  } catch (error) {
+    const { text, reasoning } = meter.shown;
+    // A run that is only paused asks again, and half a reply would pass for its answer.
+    if (signal.aborted && text && !needsSignIn(toProblem(signal.reason))) {
+      const reply = { text, reasoning, toolCalls: [], usage: meter.total };
+      await journal.append({ type: 'model_step', reply, durationMs: meter.durationMs });
+    } else await journal.append(...meter.lostEvents(false));
     const canCompact = options.choose && !journal.state.justCompacted && !journal.state.compactionWanted;
     if (toProblem(error).cause !== 'context_overflow' || !canCompact) throw error;
     await journal.append({ type: 'compaction_wanted', cause: 'overflow' });
   } finally {
     onLiveReply(null);
   }
+}
+
+async function takeConsultStep(step: Extract<NextStep, { kind: 'consult' }>, options: LoopOptions): Promise<void> {
+  const { journal, signal, now } = options;
+  const meter = new Meter(options);
+  const events = await step.consult(meter.model, signal, now).catch(async (error) => {
+    await journal.append(...meter.lostEvents(false));
+    throw error;
+  });
+  await journal.append(...meter.lostEvents(true), ...events);
 }
 
 /** The step is chosen again at its turn to be stored, since the person may have changed a queued message meanwhile. */
@@ -53,12 +120,12 @@ export async function haltRun(journal: ConversationJournal, error: unknown, sign
   const problem = toProblem(error);
   if (signal.aborted) return;
   if (needsSignIn(problem)) await journal.append({ type: 'run_paused', problem });
-  else await endRun(journal, 'failed', problem);
+  else await endRun(journal, isSwitchedOff(problem) ? 'cancelled' : 'failed', problem);
 }
 
 /** Takes steps until the run ends or has to wait. A wait is stored, so nothing stays pending here. */
 export async function runLoop(options: LoopOptions): Promise<void> {
-  const { journal, model, signal, now, choose = () => nextStep(journal.state) } = options;
+  const { journal, signal, choose = () => nextStep(journal.state) } = options;
   const runId = journal.state.run?.id;
   try {
     // A queued message starts a run with its own settings, which this loop was not handed.
@@ -66,9 +133,12 @@ export async function runLoop(options: LoopOptions): Promise<void> {
       signal.throwIfAborted();
       if (step.kind === 'end') await endRun(journal, step.ending, step.problem);
       else if (step.kind === 'record') await takeRecordStep(journal, choose);
-      else if (step.kind === 'consult') await journal.append(...(await step.consult(model, signal, now)));
-      else if (step.kind === 'model') await takeModelStep(options);
-      else await takeToolSteps(options);
+      else {
+        await options.requireLeave?.();
+        signal.throwIfAborted();
+        if (step.kind === 'consult') await takeConsultStep(step, options);
+        else await (step.kind === 'model' ? takeModelStep : takeToolSteps)(options);
+      }
     }
   } catch (error) {
     await haltRun(journal, error, signal);

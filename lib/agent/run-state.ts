@@ -14,6 +14,7 @@ export const NO_RUN: RunState = {
   stepsSincePause: 0,
   unattended: false,
   restarts: 0,
+  inDoubt: false,
   justCompacted: false,
 };
 
@@ -78,7 +79,15 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
         ({ asked }) =>
           asked?.cardId !== event.answer.cardId || (asked.decision?.kind === 'reject' && !asked.item.effect.proposal),
       );
-      return { ...state, openCalls, openCard: undefined, rejected, stepsSincePause: 0, unattended: false };
+      return {
+        ...state,
+        openCalls,
+        openCard: undefined,
+        rejected,
+        stepsSincePause: 0,
+        unattended: false,
+        inDoubt: false,
+      };
     }
     case 'write_sent':
       return withCall(state, event.callId, { sent: event.title });
@@ -87,7 +96,8 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
     case 'wait_ended': {
       const wait = state.openCalls.find(({ call }) => call.id === event.callId)?.wait;
       const unattended = state.unattended && !(wait && waitsForPerson(wait));
-      return { ...withCall(state, event.callId, { answer: event.answer }), stepsSincePause: 0, unattended };
+      const { callId, answer, addedFiles } = event;
+      return { ...withCall(state, callId, { answer, addedFiles }), stepsSincePause: 0, unattended };
     }
     case 'left_unattended':
       return { ...state, unattended: true, restarts: state.restarts + (event.cause === 'restart' ? 1 : 0) };
@@ -99,7 +109,7 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
       return { ...state, stepsSincePause: 0 };
     case 'compaction_wanted':
       // A run that /compact opened has nothing to answer.
-      return { ...state, compactionWanted: event.cause, answered: event.cause === 'asked' };
+      return { ...state, compactionWanted: event, answered: event.cause === 'asked' };
     case 'compacted':
       return { ...state, compactionWanted: undefined, justCompacted: true };
     case 'tool_step':
@@ -107,6 +117,7 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
         ...counted,
         openCalls: state.openCalls.filter(({ call }) => call.id !== event.call.id),
         failing: failingAfter(state, event),
+        inDoubt: state.inDoubt || event.result.status === 'unknown',
         // Calls that the person requested go on from card to card, with no model to run away.
         stepsSincePause: event.result.freshBudget || state.answered ? 0 : counted.stepsSincePause,
       };

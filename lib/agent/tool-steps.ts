@@ -27,11 +27,12 @@ export function offered(tools: readonly Tool[]): Tool[] {
 }
 
 /** Adds what the model could not know from the result alone. */
-function annotate(result: ToolResult, { call, edited }: OpenCall, { failing }: RunState): ToolResult {
+function annotate(result: ToolResult, { call, edited, addedFiles }: OpenCall, { failing }: RunState): ToolResult {
   const repeated = result.status === 'failed' && failing?.call === callKey(call);
   const lines = [
     ...(edited ? [`The person edited the call to ${call.arguments}`] : []),
     result.output,
+    ...(addedFiles ? [`The person added these files: ${JSON.stringify(addedFiles)}`] : []),
     ...(repeated ? ['This same call has just failed. Change it, or tell the person what stops you.'] : []),
   ];
   return { ...result, output: lines.join('\n') };

@@ -1,6 +1,6 @@
 import { cardAnswerSchema, cardSchema } from './card.ts';
 import { event } from './event.ts';
-import { modelReplySchema, toolCallSchema } from './model.ts';
+import { modelReplySchema, toolCallSchema, usageSchema } from './model.ts';
 import { pointerSchema } from './pointer.ts';
 import { problemSchema } from './problem-schema.ts';
 import { endingSchema, runSchema } from './run.ts';
@@ -19,6 +19,8 @@ export const eventBodySchema = z.discriminatedUnion('type', [
     replaces: z.number().optional(),
   }),
   event('model_step', { reply: modelReplySchema, durationMs: z.number() }),
+  /** What model requests cost that gave no reply to keep: they were stopped, cut or tried again. */
+  event('reply_lost', { usage: usageSchema, durationMs: z.number() }),
   /** The person's Undo of the call `undoes`. Its run makes this one call and asks no model. */
   event('undo_requested', { call: toolCallSchema, undoes: z.string(), basis: z.string().optional() }),
   /** Calls that the person asked for with a button. They pass the gate, and no model is asked. */

@@ -24,3 +24,8 @@ export function toProblem(error: unknown): Problem {
 export function needsSignIn({ cause }: Problem): boolean {
   return cause === 'signed_out' || cause === 'person_changed';
 }
+
+/** Whether the person or their organization has taken away the leave to run, which ends a run at once. */
+export function isSwitchedOff({ cause }: Problem): boolean {
+  return cause === 'turned_off' || cause === 'turned_off_by_policy' || cause === 'no_model';
+}

@@ -1,6 +1,7 @@
 import type { Card, CardItem, Decision } from './card.ts';
 import type { EventBody } from './events.ts';
 import type { ToolCall } from './model.ts';
+import type { AddedFiles } from './pointer.ts';
 import type { Run } from './run.ts';
 import type { Wait, WaitAnswer } from './work/wait.ts';
 
@@ -17,6 +18,8 @@ export interface OpenCall {
   sent?: string;
   wait?: Wait;
   answer?: WaitAnswer;
+  /** The files that came with the answer. */
+  addedFiles?: AddedFiles;
 }
 
 /** What the stored events say of the newest run. */
@@ -37,7 +40,9 @@ export interface RunState {
   restarts: number;
   /** The call that failed last, and how many times in a row. */
   failing?: { call: string; times: number };
-  compactionWanted?: 'asked' | 'overflow';
+  /** A write's outcome is unknown, and the person has answered no card since. */
+  inDoubt: boolean;
+  compactionWanted?: Extract<EventBody, { type: 'compaction_wanted' }>;
   /** No model step has followed the last compaction, so another would not help. */
   justCompacted: boolean;
 }

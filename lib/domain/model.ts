@@ -1,3 +1,4 @@
+import { Failure } from './failure.ts';
 import type { JsonObject } from './json.ts';
 import { z } from './zod.ts';
 
@@ -52,6 +53,16 @@ export interface LiveReply {
   text: string;
   reasoning: string;
   retry?: { at: number; attempt: number; reason: string };
+}
+
+/** A reply that came to its end and cannot be used, such as one that was cut. It was paid for all the same. */
+export class UnusableReply extends Failure {
+  readonly usage: Usage;
+
+  constructor({ cause, message }: Failure, usage: Usage) {
+    super(cause, message);
+    this.usage = usage;
+  }
 }
 
 export type Model = (

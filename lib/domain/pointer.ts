@@ -15,3 +15,4 @@ export const pointerSchema = z.object({
   addedFiles: z.array(z.object({ name: z.string(), summary: z.string() })).optional(),
 });
 export type Pointer = z.infer<typeof pointerSchema>;
+export type AddedFiles = Pointer['addedFiles'];

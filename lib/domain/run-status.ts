@@ -30,5 +30,25 @@ export function statusAfter(event: EventBody): RunStatus | undefined {
 
 export function usageOf(event: EventBody): Usage | undefined {
   if (event.type === 'model_step') return event.reply.usage;
-  return event.type === 'compacted' || event.type === 'goal_judged' ? event.usage : undefined;
+  return 'usage' in event ? event.usage : undefined;
+}
+
+export const NO_USAGE: Usage = {
+  inputTokens: 0,
+  outputTokens: 0,
+  cacheReadTokens: 0,
+  cacheWriteTokens: 0,
+  totalTokens: 0,
+  estimated: false,
+};
+
+export function addUsage(sum: Usage, more: Usage = NO_USAGE): Usage {
+  return {
+    inputTokens: sum.inputTokens + more.inputTokens,
+    outputTokens: sum.outputTokens + more.outputTokens,
+    cacheReadTokens: sum.cacheReadTokens + more.cacheReadTokens,
+    cacheWriteTokens: sum.cacheWriteTokens + more.cacheWriteTokens,
+    totalTokens: sum.totalTokens + more.totalTokens,
+    estimated: sum.estimated || more.estimated,
+  };
 }

@@ -1,3 +1,4 @@
+import type { Problem } from './failure.ts';
 import { z } from './zod.ts';
 
 /** What the panel shows in one browser tab. */
@@ -27,4 +28,10 @@ export const viewActionSchema = z.union([
 ]);
 export type ViewAction = z.infer<typeof viewActionSchema>;
 
-export type ViewNotice = { tabId: number; view: View } | { recheck: true } | { signedOutOf: string };
+export type ViewNotice =
+  | { tabId: number; view: View }
+  | { recheck: true }
+  | { signedOutOf: string }
+  | { signedIn: { installationId: string; person: string } }
+  /** Why a conversation's steps cannot be stored, or `null` once they are. */
+  | { stalled: Problem | null };

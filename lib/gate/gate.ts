@@ -38,6 +38,7 @@ interface Pass extends GateOptions {
 type Admission = { cleared: Clearance } | { item: CardItem } | { result: ToolResult };
 
 const NEEDS_PERMISSION: Verdict = { kind: 'ask', reason: 'The browser will ask you to allow this site.' };
+const IN_DOUBT = 'The outcome of an earlier change is unknown, so this one waits for you. Nothing more has been sent.';
 
 async function admit({ effect, open }: Passage, pass: Pass): Promise<Admission> {
   const { channel, owner, approvals, at } = pass;
@@ -55,6 +56,11 @@ async function admit({ effect, open }: Passage, pass: Pass): Promise<Admission> 
   const forecast = await channel.forecast(effect);
   const { ruling: _ruling, inverse: _inverse, ...preview } = forecast;
   const verdict = verdictOn(forecast);
+  if (effect.access !== 'read' && pass.journal.state.inDoubt) {
+    // Whatever allowed this write was decided before the doubt arose.
+    if (open.asked) await approvals.discard({ cardId: open.asked.cardId, callId: open.call.id });
+    return { item: { callId: open.call.id, effect, preview, reason: IN_DOUBT } };
+  }
   const warning = undoWarning(open, preview);
   if (effect.proposal) refuseStale(open, preview);
   // Pressing Undo on a proposal's receipt is the person's word.
@@ -97,6 +103,15 @@ async function passReads(passages: readonly Passage[], pass: Pass): Promise<Card
   return items;
 }
 
+/** A steer holds back every write but those that the person has approved since. */
+async function heldForSteer({ effect, open }: Passage, pass: Pass): Promise<Admission | undefined> {
+  const { lastWord } = await pass.circumstances();
+  if (!lastWord || (lastWord === 'card' && open.asked)) return undefined;
+  const output =
+    'Not sent: the person wrote first. Read their message, and call this again only if they still want it.';
+  return { result: { status: 'cancelled', title: effect.title, output } };
+}
+
 async function passWrites(passages: readonly Passage[], pass: Pass): Promise<CardItem[]> {
   const items: CardItem[] = [];
   const changed = new Set<Connection>();
@@ -105,11 +120,13 @@ async function passWrites(passages: readonly Passage[], pass: Pass): Promise<Car
     pass.signal.throwIfAborted();
     // A proposal may build on the one before it, so each is checked only once that one is settled.
     if (items.some((item) => item.effect.proposal || effect.proposal)) break;
-    const isApproved = open.asked?.decision?.kind === 'approve';
+    const isApproved = open.asked?.decision?.kind === 'approve' && !pass.journal.state.inDoubt;
     // Nothing overtakes a write that waits, since it may depend on it. Approved calls of one operation do not.
     const waits = items.some((item) => !isApproved || item.effect.operation !== effect.operation);
     if (waits && isApproved) break;
-    const admission = await admit(passage, pass).catch((error) => asResult(error, passage, pass));
+    const admitted = await admit(passage, pass).catch((error) => asResult(error, passage, pass));
+    // Asked last, since the person may write while the preview is read.
+    const admission = (await heldForSteer(passage, pass)) ?? admitted;
     if ('item' in admission) items.push(admission.item);
     else if ('result' in admission) await passage.settle(admission.result);
     else if (!waits && (await deliver(passage, admission.cleared, pass)))

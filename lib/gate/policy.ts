@@ -9,6 +9,8 @@ export interface Circumstances {
   planning: boolean;
   /** Nobody is there, and unattended writes are off. */
   unattended: boolean;
+  /** Present while the model has yet to read a steer: whether that, or an answer to a card, came last. */
+  lastWord?: 'steer' | 'card';
 }
 
 export type Verdict = { kind: 'run' } | { kind: 'ask'; reason?: string } | { kind: 'refuse'; reason: string };

@@ -8,8 +8,18 @@ export function steerFor({ team, assignment }: Member): QueuedMessage | undefine
   return assignment ? undefined : team.work.queue.find(({ mode, held }) => mode === 'steer' && !held);
 }
 
-/** A steer joins the run that is going, as soon as every call has its result. */
+/** A steer joins the run that is going, as soon as every call has its result. Sub-agents are told of it too. */
 export const steering: HarnessModule = (step, member) => {
+  if (member.assignment && member.unheard.size > 0 && step.kind === 'model') {
+    const told = [...member.unheard].map(
+      ([steerId, text]): EventBody => ({
+        type: 'notice',
+        text: `The person has just written this. Follow it where it bears on your task:\n${text}`,
+        steerId,
+      }),
+    );
+    return record(...told);
+  }
   const steer = steerFor(member);
   if (!steer || !(step.kind === 'model' || isFinishing(step))) return undefined;
   const { id, text, pointer, localTime } = steer;

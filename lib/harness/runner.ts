@@ -1,11 +1,14 @@
 import { endRun } from '../agent/end-run.ts';
 import { haltRun, type LoopOptions, runLoop, takeRecordStep } from '../agent/loop.ts';
+import { isWaiting } from '../agent/next-step.ts';
+import { Failure, type Problem } from '../domain/failure.ts';
 import type { Ending } from '../domain/run.ts';
+import { waitsForPerson } from '../domain/run-status.ts';
 import { chooseStep } from './choose-step.ts';
 import { isOrphan } from './sub-agents.ts';
 import type { Member, Team } from './team.ts';
 
-export type Equipment = Pick<LoopOptions, 'model' | 'instructions' | 'tools' | 'gate' | 'onLiveReply'>;
+export type Equipment = Pick<LoopOptions, 'model' | 'instructions' | 'tools' | 'gate' | 'onLiveReply' | 'requireLeave'>;
 
 export interface RunnerOptions {
   team: Team;
@@ -29,6 +32,10 @@ export class Runner {
 
   get isBusy(): boolean {
     return this.#loops.size > 0;
+  }
+
+  get isStopping(): boolean {
+    return this.#stopping;
   }
 
   wake(): void {
@@ -65,15 +72,33 @@ export class Runner {
     }
   }
 
-  /** Ends the run and all of its sub-agents. */
-  async stop(ending: Ending = 'cancelled'): Promise<void> {
+  /** Lets no agent make another request. `stop` or `pause` must follow. */
+  interrupt(problem?: Problem): void {
     this.#stopping = true;
+    for (const { stop } of this.#loops.values()) stop.abort(problem && new Failure(problem.cause, problem.message));
+  }
+
+  /** Ends the run and all of its sub-agents. */
+  stop(ending: Ending = 'cancelled', problem?: Problem): Promise<void> {
+    return this.#halt(problem, async ({ journal, assignment }) => {
+      if (journal.state.phase !== 'ended') await endRun(journal, assignment ? 'cancelled' : ending, problem);
+    });
+  }
+
+  /** Pauses every agent that could go on by itself. One that waits for the person is held already. */
+  pause(problem: Problem): Promise<void> {
+    return this.#halt(problem, async ({ journal }) => {
+      const { phase, openCard, openCalls } = journal.state;
+      const asks = openCard || openCalls.some((open) => isWaiting(open) && open.wait && waitsForPerson(open.wait));
+      if (phase === 'going' && !asks) await journal.append({ type: 'run_paused', problem });
+    });
+  }
+
+  async #halt(problem: Problem | undefined, record: (member: Member) => Promise<void>): Promise<void> {
+    this.interrupt(problem);
     try {
-      for (const { stop } of this.#loops.values()) stop.abort();
       await Promise.all([...this.#loops.values()].map(({ done }) => done));
-      for (const { journal, assignment } of this.team.members.reverse()) {
-        if (journal.state.phase !== 'ended') await endRun(journal, assignment ? 'cancelled' : ending);
-      }
+      for (const member of this.team.members.reverse()) await record(member);
     } finally {
       this.#stopping = false;
     }

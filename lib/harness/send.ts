@@ -2,6 +2,7 @@ import { isWaiting } from '../agent/next-step.ts';
 import type { EventBody } from '../domain/events.ts';
 import { Failure } from '../domain/failure.ts';
 import type { OpenCall } from '../domain/journal.ts';
+import type { AddedFiles } from '../domain/pointer.ts';
 import type { Run } from '../domain/run.ts';
 import { waitsForPerson } from '../domain/run-status.ts';
 import type { QueueChange } from '../domain/work/actions.ts';
@@ -18,8 +19,14 @@ function openQuestion({ lead }: Team): OpenCall | undefined {
 }
 
 /** Answers a question or a plan. A second answer, from a double click or another tab, changes nothing. */
-export async function answerWait(team: Team, callId: string, answer: WaitAnswer): Promise<void> {
-  if (openQuestion(team)?.call.id === callId) await team.lead.journal.append({ type: 'wait_ended', callId, answer });
+export async function answerWait(
+  team: Team,
+  callId: string,
+  answer: WaitAnswer,
+  addedFiles?: AddedFiles,
+): Promise<void> {
+  if (openQuestion(team)?.call.id !== callId) return;
+  await team.lead.journal.append({ type: 'wait_ended', callId, answer, addedFiles });
 }
 
 function sendingEvents(team: Team, run: Run, message: TypedMessage): EventBody[] {
@@ -30,10 +37,11 @@ function sendingEvents(team: Team, run: Run, message: TypedMessage): EventBody[]
   const settings = harnessOf(run);
   const isCommand = parseCommand(message.text, settings) !== undefined;
   const question = openQuestion(team);
-  if (question && !isCommand) return [{ type: 'wait_ended', callId: question.call.id, answer: { text: message.text } }];
+  const { text, pointer, localTime } = message;
+  if (question && !isCommand)
+    return [{ type: 'wait_ended', callId: question.call.id, answer: { text }, addedFiles: pointer.addedFiles }];
   if (team.work.queue.length >= QUEUE_LIMIT)
     throw new Failure('refused', `${QUEUE_LIMIT} messages are queued already.`);
-  const { text, pointer, localTime } = message;
   const mode = isCommand ? 'queue' : settings.whileWorking;
   return [{ type: 'message_queued', message: { id: run.id, mode, text, pointer, localTime, run } }];
 }
@@ -46,7 +54,7 @@ export function send(team: Team, run: Run, message: TypedMessage): Promise<void>
 function changingEvents(team: Team, id: string, change: QueueChange): EventBody[] {
   const found = team.work.queue.find((message) => message.id === id);
   if (!found) throw new Failure('refused', 'That message has been sent already.');
-  if (change.kind === 'remove') return [{ type: 'message_unqueued', id }];
+  if (change.kind === 'remove') return [{ type: 'message_unqueued', id, removed: true }];
 
   const message = change.kind === 'edit' ? { ...found, text: change.text } : found;
   const start = startQueued(team, message);

@@ -2,7 +2,7 @@ import { ConversationJournal } from '../agent/journal.ts';
 import type { ConversationEvent, EventBody, EventOf } from '../domain/events.ts';
 import type { Run } from '../domain/run.ts';
 import { type HarnessSettings, harnessSettingsSchema } from '../domain/work/settings.ts';
-import { NO_WORK, type Work, workAfter } from '../domain/work/work.ts';
+import { type Aims, isPursued, NO_WORK, type Work, workAfter } from '../domain/work/work.ts';
 
 export type StoreEvents = (
   runId: string,
@@ -18,6 +18,10 @@ export interface Member {
   /** Absent for the agent that the person talks to. */
   assignment?: { parent: Member; order: EventOf<'sub_agent_started'>; reported: boolean };
   lastEnd?: EventOf<'run_ended'>;
+  /** The text of each steer that has yet to reach this agent, by its id. */
+  unheard: Map<string, string>;
+  /** The person has answered a card of this agent since they last steered. */
+  answeredSinceSteer: boolean;
 }
 
 const DEFAULT_SETTINGS = harnessSettingsSchema.parse({});
@@ -34,6 +38,8 @@ export class Team {
   readonly steps = new Map<number, EventOf<'tool_step'>>();
   /** The sub-agents of the present message, or of a goal's present round. */
   readonly #subAgents = new Map<string, Member>();
+  /** The plan and the goal as they stood before each message, by its `seq`. */
+  readonly #aimsBefore = new Map<number, Aims>();
   readonly #store: StoreEvents;
 
   constructor(stored: readonly ConversationEvent[], store: StoreEvents) {
@@ -57,6 +63,12 @@ export class Team {
     return [this.lead, ...this.subAgents];
   }
 
+  /** What an edit of the message with this `seq` goes back to. A goal comes back paused, as any run leaves it. */
+  aimsBefore(seq: number): Aims {
+    const { planning, plan, goal } = this.#aimsBefore.get(seq) ?? this.work;
+    return { planning, plan, goal: isPursued(goal) ? { ...goal, status: 'paused' } : goal };
+  }
+
   #author({ agentId }: ConversationEvent): Member | undefined {
     return agentId ? this.#subAgents.get(agentId) : this.lead;
   }
@@ -67,13 +79,50 @@ export class Team {
       for (const event of events) this.#fold(event);
       return events;
     });
-    return { team: this, journal, depth, assignment };
+    return {
+      team: this,
+      journal,
+      depth,
+      assignment,
+      unheard: new Map(assignment?.parent.unheard),
+      answeredSinceSteer: false,
+    };
+  }
+
+  /** What the person has dropped stays dropped, whichever message they edit. */
+  #foldAims(event: ConversationEvent): void {
+    if (event.type === 'message' && !event.agentId) this.#aimsBefore.set(event.seq, this.work);
+    const dropsGoal = event.type === 'goal_changed' && event.status === 'dropped';
+    if (!dropsGoal && event.type !== 'plan_dropped') return;
+    const dropped = dropsGoal ? { goal: undefined } : { planning: false, plan: undefined };
+    for (const [seq, aims] of this.#aimsBefore) this.#aimsBefore.set(seq, { ...aims, ...dropped });
+  }
+
+  #foldSteers(event: ConversationEvent, author: Member): void {
+    if (event.type === 'card_answered') author.answeredSinceSteer = true;
+    if (event.type === 'notice' && event.steerId) author.unheard.delete(event.steerId);
+    // A steer that its run left behind is the next message, or waits for the person.
+    if (event.type === 'run_ended') author.unheard.clear();
+    if (event.type === 'message_unqueued') {
+      for (const { unheard } of event.removed ? this.members : [this.lead]) unheard.delete(event.id);
+    }
+    if (event.type !== 'message_queued') return;
+    const { id, text, mode, held } = event.message;
+    for (const member of this.members) {
+      if (mode !== 'steer' || held) member.unheard.delete(id);
+      else {
+        member.unheard.set(id, text);
+        member.answeredSinceSteer = false;
+      }
+    }
   }
 
   #fold(event: ConversationEvent): void {
     const author = this.#author(event);
+    this.#foldAims(event);
     this.work = workAfter(this.work, event);
     if (!author) return;
+    this.#foldSteers(event, author);
     if (event.type === 'tool_step') this.steps.set(event.seq, event);
     if (event.type === 'run_ended') author.lastEnd = event;
     if (author === this.lead && (event.type === 'run_started' || event.type === 'goal_round_started')) {

@@ -1,4 +1,5 @@
-import type { Model, ModelRequest, Provider, ProviderSecrets } from '../domain/model.ts';
+import { Failure } from '../domain/failure.ts';
+import { type Model, type ModelRequest, type Provider, type ProviderSecrets, UnusableReply } from '../domain/model.ts';
 import { carryOf } from './carry.ts';
 import { chatFormat } from './chat/format.ts';
 import { createClient, hostOf } from './client.ts';
@@ -12,6 +13,7 @@ import { responsesFormat } from './responses/format.ts';
 import { planRetry, waitUntil } from './retry.ts';
 import { refuseSilentCut } from './silent-cut.ts';
 import { streamEvents } from './stream.ts';
+import { estimateUsage } from './usage.ts';
 import type { WireFormat } from './wire-format.ts';
 
 /** The troubles that a differently written request may avoid. */
@@ -64,9 +66,16 @@ export function createModel(provider: Provider, secrets: ProviderSecrets, model:
       remembered.set(source, [...quirks]);
       draft.end();
       const outcome = reader.outcome();
-      await refuseSilentCut(client, model, request, outcome, signal);
-      refuseCutReply(outcome, provider, model);
-      return finishReply(request, draft, outcome, { source, quirks: [...quirks] });
+      try {
+        await refuseSilentCut(client, model, request, outcome, signal);
+        refuseCutReply(outcome, provider, model);
+        return finishReply(request, draft, outcome, { source, quirks: [...quirks] });
+      } catch (error) {
+        if (!(error instanceof Failure)) throw error;
+        const toolCalls = [...outcome.calls, ...draft.calls].map((call) => ({ ...call, id: '' }));
+        const written = { text: draft.text, reasoning: draft.reasoning, toolCalls };
+        throw new UnusableReply(error, outcome.usage ?? estimateUsage(request, written));
+      }
     }
   };
 }

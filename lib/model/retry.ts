@@ -18,7 +18,7 @@ export function planRetry({ trouble, retryAfterMs }: Diagnosis, attempt: number,
   const waitMs = retryAfterMs ?? passing.firstWaitMs * 2 ** (attempt - 1);
   return waitMs > LONGEST_WAIT_MS
     ? undefined
-    : { at: Date.now() + waitMs, attempt, reason: `${name} ${passing.reason}.` };
+    : { at: Date.now() + waitMs, attempt, reason: `The model provider ${name} ${passing.reason}.` };
 }
 
 export function waitUntil(time: number, signal: AbortSignal): Promise<void> {

@@ -6,6 +6,7 @@ import type { Page } from '../domain/page-messages.ts';
 import { readInstallation } from '../settings/installations.ts';
 import { rememberPerson } from '../settings/last-seen.ts';
 import { requireTurnedOn } from '../settings/on-switch.ts';
+import { hasAccess } from '../settings/site-access.ts';
 import { allowOrigin } from './origin-rules.ts';
 import { tabPage } from './tab-page.ts';
 
@@ -25,6 +26,9 @@ export interface Seat {
 export async function requireInstallation(id: string): Promise<Installation> {
   const [installation] = await Promise.all([readInstallation(id), requireTurnedOn(id)]);
   if (!installation?.enabled) throw new Failure('turned_off', 'The copilot is turned off on this console.');
+  if (!(await hasAccess(installation.origin))) {
+    throw new Failure('turned_off', `The browser no longer lets the copilot reach ${installation.name}.`);
+  }
   return installation;
 }
 

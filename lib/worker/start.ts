@@ -5,6 +5,7 @@ import { startNotifications } from './notifications/start.ts';
 import { answerPageNotice } from './panel/page-notices.ts';
 import { startPanels } from './panel/start.ts';
 import { startScheduler } from './runs/scheduler.ts';
+import { followSwitches } from './runs/switch-off.ts';
 import { startExpiry } from './workspace/expiry.ts';
 
 function isControlPage(url: string | undefined): boolean {
@@ -20,6 +21,7 @@ export function startWorker(): void {
   startControl();
   startPanels();
   startNotifications();
+  followSwitches();
   void startScheduler();
   void startExpiry();
 }

@@ -11,6 +11,7 @@ import { readConversation } from '../store/reads.ts';
 import { stopRun } from './runs/scheduler.ts';
 import { changeAsOwner, startRun } from './runs/start-run.ts';
 import type { Binding } from './seat.ts';
+import { withAddedFiles } from './workspace/added-files.ts';
 
 /** The model hears of it only between runs: within one, a notice could part a call from its result. */
 function drop({ lead: { journal } }: Team, event: EventBody, told: string): Promise<void> {
@@ -33,7 +34,11 @@ export async function actOnWork(binding: Binding, conversationId: string, action
   const change = (make: (team: Team) => Promise<void>) => changeAsOwner(binding, conversationId, make);
   switch (action.kind) {
     case 'answer':
-      return change((team) => answerWait(team, action.callId, action.answer));
+      return changeAsOwner(binding, conversationId, (team, { owner }) =>
+        withAddedFiles(owner, conversationId, ({ addedFiles }) =>
+          answerWait(team, action.callId, action.answer, addedFiles),
+        ),
+      );
     case 'change_queued':
       return change((team) => changeQueued(team, action.id, action.change));
     case 'drop_plan':

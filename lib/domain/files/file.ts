@@ -27,8 +27,8 @@ export interface WorkspaceKey {
 
 export interface WorkspaceFile extends NewFile, WorkspaceKey {
   usedAt: number;
-  /** An `unsent` file waits in the composer. A `published` one is the copy that the thread shows. */
-  state: 'unsent' | 'kept' | 'published';
+  /** An `unsent` file waits in the composer, and a `queued` one with its message. A `published` one is the copy that the thread shows. */
+  state: 'unsent' | 'queued' | 'kept' | 'published';
 }
 
 /** A name that is safe in a Markdown link and as a download. Asking for a file goes through this too. */

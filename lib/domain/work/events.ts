@@ -19,13 +19,40 @@ const queuedMessageSchema = z.object({
 });
 export type QueuedMessage = z.infer<typeof queuedMessageSchema>;
 
+const goalStatusSchema = z.enum(['active', 'claimed', 'complete', 'blocked', 'paused']);
+
+const goalSchema = z.object({
+  objective: z.string(),
+  /** `claimed` waits for the Judge. */
+  status: goalStatusSchema,
+  /** The run that last set or changed it. */
+  runId: z.string(),
+  /** The `seq` at which it was set. Earlier steps are no evidence for it. */
+  since: z.number(),
+  round: z.number(),
+  roundLimit: z.number(),
+  tokensUsed: z.number(),
+  tokenBudget: z.number(),
+  /** The run ledger's newest notes. */
+  notes: z.array(z.object({ note: z.string(), evidence: z.array(z.number()) })),
+});
+export type Goal = z.infer<typeof goalSchema>;
+
+const aimsSchema = z.object({
+  /** A plan has been asked for and none is approved yet. */
+  planning: z.boolean(),
+  plan: z.array(z.object({ text: z.string(), done: z.boolean() })).optional(),
+  goal: goalSchema.optional(),
+});
+export type Aims = z.infer<typeof aimsSchema>;
+
 const modelCall = { usage: usageSchema.optional(), durationMs: z.number() };
 
 export const harnessEvents = [
-  /** The harness speaks to the model. The person does not see it. */
-  event('notice', { text: z.string() }),
+  /** The harness speaks to the model. The person does not see it. `steerId` is the message that it passes on. */
+  event('notice', { text: z.string(), steerId: z.string().optional() }),
   event('wait_started', { callId: z.string(), wait: waitSchema }),
-  event('wait_ended', { callId: z.string(), answer: waitAnswerSchema }),
+  event('wait_ended', { callId: z.string(), answer: waitAnswerSchema, addedFiles: pointerSchema.shape.addedFiles }),
   /** The run goes on with nobody at the keyboard: after a restart or a timer. */
   event('left_unattended', { cause: z.enum(['restart', 'timer', 'parent']) }),
 
@@ -39,16 +66,21 @@ export const harnessEvents = [
   event('goal_round_started', {}),
   /** `evidence` holds the `seq` of tool steps. */
   event('goal_noted', { note: z.string(), evidence: z.array(z.number()) }),
-  event('goal_changed', { status: z.enum(['active', 'claimed', 'complete', 'blocked', 'paused', 'dropped']) }),
+  event('goal_changed', { status: z.enum([...goalStatusSchema.options, 'dropped']) }),
   event('goal_judged', { met: z.boolean(), reason: z.string(), ...modelCall }),
 
-  event('compaction_wanted', { cause: z.enum(['asked', 'overflow']) }),
+  /** An edited message takes the plan and the goal back to where they stood before it. */
+  event('aims_rewound', { aims: aimsSchema }),
+
+  /** `guidance` is what the person wrote after /compact. */
+  event('compaction_wanted', { cause: z.enum(['asked', 'overflow']), guidance: z.string().optional() }),
   /** `summary` takes the place of all but the last `kept` messages in the model's context. */
   event('compacted', { summary: z.string(), kept: z.number(), ...modelCall }),
 
   /** A message that is queued again under its id has been edited. */
   event('message_queued', { message: queuedMessageSchema }),
-  event('message_unqueued', { id: z.string() }),
+  /** It has been sent, unless the person `removed` it. */
+  event('message_unqueued', { id: z.string(), removed: z.boolean().optional() }),
 
   /** The sub-agent's own events carry this `subAgentId` as their `agentId`. */
   event('sub_agent_started', { subAgentId: z.string(), callId: z.string(), task: z.string(), background: z.boolean() }),

@@ -1,37 +1,19 @@
-import type { ConversationEvent, EventOf } from '../events.ts';
+import type { ConversationEvent } from '../events.ts';
 import type { RunStatus } from '../run.ts';
 import { statusAfter, usageOf } from '../run-status.ts';
-import type { QueuedMessage } from './events.ts';
+import type { Aims, Goal, QueuedMessage } from './events.ts';
 
 const NOTES_KEPT = 30;
 
-export interface Goal {
-  objective: string;
-  /** `claimed` waits for the Judge. */
-  status: Exclude<EventOf<'goal_changed'>['status'], 'dropped'>;
-  /** The run that last set or changed it. */
-  runId: string;
-  /** The `seq` at which it was set. Earlier steps are no evidence for it. */
-  since: number;
-  round: number;
-  roundLimit: number;
-  tokensUsed: number;
-  tokenBudget: number;
-  /** The run ledger's newest notes. */
-  notes: { note: string; evidence: number[] }[];
-}
+export type { Aims, Goal };
 
 /** What a conversation is working toward. It stays small, so the conversation's row holds it for the panel. */
-export interface Work {
+export interface Work extends Aims {
   status: RunStatus;
   /** Tells a run that ended as `paused` from one that is paused and will go on. */
   hasEnded?: boolean;
   /** The status of each sub-agent that has not ended. */
   subAgents: Record<string, RunStatus>;
-  /** A plan has been asked for and none is approved yet. */
-  planning: boolean;
-  plan?: { text: string; done: boolean }[];
-  goal?: Goal;
   queue: QueuedMessage[];
 }
 
@@ -106,6 +88,8 @@ export function workAfter(before: Work, event: ConversationEvent): Work {
         ...work,
         plan: work.plan?.map((step, index) => ({ ...step, done: step.done || index + 1 === event.step })),
       };
+    case 'aims_rewound':
+      return { ...work, plan: undefined, goal: undefined, ...event.aims };
     case 'plan_dropped':
       return { ...work, planning: false, plan: undefined };
     case 'goal_changed':

@@ -4,6 +4,7 @@ import { Failure, toProblem } from '../../domain/failure.ts';
 import { ownerKey } from '../../domain/installation.ts';
 import { NO_WORK, overallStatus, workAfter } from '../../domain/work/work.ts';
 import { database } from '../database.ts';
+import { moveFiles, movesFiles } from './files.ts';
 import { logOf } from './run-log.ts';
 
 const TITLE_LENGTH = 60;
@@ -19,7 +20,7 @@ function titleOf(message: string): string {
 }
 
 function newConversation(event: ConversationEvent): Conversation {
-  if (event.type !== 'run_started') throw new Error('the conversation has been deleted');
+  if (event.type !== 'run_started') throw new Failure('refused', 'This conversation has been deleted.');
   const { conversationId: id, at, run } = event;
   const owned = { ownerKey: ownerKey(run.owner), installationId: run.owner.installationId };
   return { id, ...owned, title: '', createdAt: at, updatedAt: at, status: 'going', unread: false, eventCount: 0 };
@@ -39,18 +40,33 @@ function conversationAfter(before: Conversation, event: ConversationEvent): Conv
   };
 }
 
-/** Stores all of the events or none, and with them the conversation's row and the run log. */
+function storageFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  const { name, inner } = error as { name?: string; inner?: Error };
+  if (name === 'QuotaExceededError' || inner?.name === 'QuotaExceededError') {
+    const remedy = 'Free some disk space, or delete conversations in History.';
+    return new Failure('storage', `History is not being saved, because the browser's storage is full. ${remedy}`);
+  }
+  // These are faults of the events themselves, which no wait will cure.
+  const isLasting = ['DataCloneError', 'DataError', 'ConstraintError', 'RangeError'].includes(name ?? '');
+  const message = `History is not being saved (${toProblem(error).message}), so nothing will be changed.`;
+  return new Failure(isLasting ? 'unexpected' : 'storage', message);
+}
+
+/** Stores all of the events or none, and with them the conversation's row, its files and the run log. */
 export async function appendEvents(
   conversationId: string,
   firstRunId: string,
   bodies: readonly EventBody[],
   agentId?: string,
 ): Promise<ConversationEvent[]> {
-  const { conversations, events, liveReplies, runs, steps } = database;
+  const { conversations, events, liveReplies, runs, steps, files } = database;
+  const tables = [conversations, events, liveReplies, runs, steps, ...(bodies.some(movesFiles) ? [files] : [])];
   try {
-    return await database.transaction('rw', [conversations, events, liveReplies, runs, steps], async () => {
+    return await database.transaction('rw', tables, async () => {
       // Each wait on the database delays the run, so there are two: all reads, then all writes.
       let [conversation, openRun] = await Promise.all([conversations.get(conversationId), runs.get(firstRunId)]);
+      const before = conversation;
       const stored: ConversationEvent[] = [];
       let runId = firstRunId;
       for (const body of bodies) {
@@ -67,20 +83,18 @@ export async function appendEvents(
         stored.push(event);
       }
       const log = logOf(stored, openRun);
-      const endsReply = !agentId && stored.some(({ type }) => type === 'model_step' || type === 'run_ended');
+      const endsReply = !agentId && stored.some(({ type }) => ['model_step', 'reply_lost', 'run_ended'].includes(type));
       await Promise.all([
         events.bulkAdd(stored),
         conversation && conversations.put(conversation),
         runs.bulkPut(log.runs),
         steps.bulkPut(log.steps),
         endsReply && liveReplies.delete(conversationId),
+        conversation && moveFiles(stored.filter(movesFiles), conversation, before),
       ]);
       return stored;
     });
   } catch (error) {
-    throw new Failure(
-      'storage',
-      `History is not being saved (${toProblem(error).message}), so nothing will be changed.`,
-    );
+    throw storageFailure(error);
   }
 }

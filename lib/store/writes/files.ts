@@ -1,3 +1,5 @@
+import type { Conversation } from '../../domain/conversation.ts';
+import type { EventBody } from '../../domain/events.ts';
 import { Failure } from '../../domain/failure.ts';
 import {
   KEPT_DAYS,
@@ -9,6 +11,7 @@ import {
   type WorkspaceFile,
   type WorkspaceKey,
 } from '../../domain/files/file.ts';
+import type { AddedFiles } from '../../domain/pointer.ts';
 import { database } from '../database.ts';
 import { monthOf, readFiles, readScriptMilliseconds, SCRIPT_TIME } from '../files.ts';
 
@@ -40,12 +43,44 @@ export function removeUnsentFile(key: WorkspaceKey, name: string): Promise<numbe
   return named.filter(({ state }) => state === 'unsent').delete();
 }
 
-/** The composer's files join the workspace of the conversation that their message went to. */
-export function keepFiles(unsent: readonly WorkspaceFile[], conversationId: string): Promise<void> {
-  return database.transaction('rw', files, async () => {
-    await files.bulkDelete(unsent.map((file) => [file.ownerKey, file.conversationId, file.name]));
-    await files.bulkPut(unsent.map((file) => ({ ...file, conversationId, state: 'kept', usedAt: Date.now() })));
-  });
+function filesSentWith(event: EventBody): AddedFiles {
+  if (event.type === 'message_queued') return event.message.pointer.addedFiles;
+  if (event.type === 'message') return event.pointer.addedFiles;
+  return event.type === 'wait_ended' ? event.addedFiles : undefined;
+}
+
+export function movesFiles(event: EventBody): boolean {
+  return filesSentWith(event) !== undefined || event.type === 'message_unqueued';
+}
+
+/**
+ * Files go where their message goes, in the transaction that stores it: into the queue, into the workspace, or away.
+ * `before` is absent for a first message, whose files waited in the empty conversation's composer.
+ */
+export async function moveFiles(
+  events: readonly EventBody[],
+  { id, ownerKey }: Conversation,
+  before: Conversation | undefined,
+): Promise<void> {
+  for (const event of events) {
+    const isLeaving = event.type === 'message_unqueued';
+    const named = isLeaving
+      ? before?.work?.queue.find((queued) => queued.id === event.id)?.pointer.addedFiles
+      : filesSentWith(event);
+    const keys = (named ?? []).map(({ name }): [string, string, string] => [ownerKey, before?.id ?? '', name]);
+    const found = (await files.bulkGet(keys)).filter((file) => file !== undefined);
+    if (isLeaving) {
+      // A command that stores no message leaves its files to the composer.
+      const left = found.filter(({ state }) => state === 'queued');
+      await (event.removed
+        ? files.bulkDelete(keys)
+        : files.bulkPut(left.map((file) => ({ ...file, state: 'unsent' }))));
+      continue;
+    }
+    const state = event.type === 'message_queued' ? 'queued' : 'kept';
+    await files.bulkDelete(keys);
+    await files.bulkPut(found.map((file) => ({ ...file, conversationId: id, state, usedAt: Date.now() })));
+  }
 }
 
 /** A workspace expires as a whole, by its newest `usedAt`, so marking one file is enough. */

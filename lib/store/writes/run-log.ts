@@ -1,32 +1,13 @@
 import type { ConversationEvent, EventOf } from '../../domain/events.ts';
-import type { Usage } from '../../domain/model.ts';
 import type { RunRecord, StepRecord } from '../../domain/run.ts';
-import { statusAfter, usageOf } from '../../domain/run-status.ts';
-
-const NO_USAGE: Usage = {
-  inputTokens: 0,
-  outputTokens: 0,
-  cacheReadTokens: 0,
-  cacheWriteTokens: 0,
-  totalTokens: 0,
-  estimated: false,
-};
-
-function addUsage(sum: Usage, more: Usage = NO_USAGE): Usage {
-  return {
-    inputTokens: sum.inputTokens + more.inputTokens,
-    outputTokens: sum.outputTokens + more.outputTokens,
-    cacheReadTokens: sum.cacheReadTokens + more.cacheReadTokens,
-    cacheWriteTokens: sum.cacheWriteTokens + more.cacheWriteTokens,
-    totalTokens: sum.totalTokens + more.totalTokens,
-    estimated: sum.estimated || more.estimated,
-  };
-}
+import { addUsage, NO_USAGE, statusAfter, usageOf } from '../../domain/run-status.ts';
 
 function stepOf(event: ConversationEvent, sinceLastEvent: number): Omit<StepRecord, 'runId' | 'seq'> | undefined {
   switch (event.type) {
     case 'model_step':
       return { name: 'model', status: 'done', durationMs: event.durationMs };
+    case 'reply_lost':
+      return { name: 'model', status: 'cancelled', durationMs: event.durationMs };
     case 'compacted':
       return { name: 'compact', status: 'done', durationMs: event.durationMs };
     case 'goal_judged':

@@ -6,7 +6,7 @@ import { loadLaterViews } from './state/later-views.ts';
 import { leaveWhatIsGone } from './state/leave.ts';
 import { followLiveReply } from './state/live.ts';
 import { followConversation } from './state/shown.ts';
-import { checkStatus, followStatus } from './state/status.ts';
+import { followStatus } from './state/status.ts';
 import { act, followView } from './state/view.ts';
 import { binding, listenForNonce } from './state/worker-port.ts';
 import { Tabs } from './toolbar/tabs.tsx';
@@ -25,7 +25,7 @@ function onKey(event: KeyboardEvent): void {
 /** One page is both frames, since only one page is open to the web. */
 export function startFrame(): void {
   listenForNonce();
-  followView(checkStatus);
+  followView();
   followStatus();
   addEventListener('keydown', onKey);
   if (location.hash === '#toolbar') {

@@ -6,6 +6,7 @@ import { NO_WORK } from '../../domain/work/work.ts';
 import { revealStep } from '../panel/claims/reveal-step.ts';
 import { reconnecting } from '../panel/state/live.ts';
 import { shown } from '../panel/state/shown.ts';
+import { storageProblem } from '../panel/state/status.ts';
 import { type Banner, bannerOf } from './banner.ts';
 import { GoalRow } from './goal-row.tsx';
 import { Checklist, PlanMode } from './plan-row.tsx';
@@ -38,7 +39,7 @@ export function Tray(): JSX.Element | null {
   if (!conversation || conversation.imported) return null;
   const { planning, plan, goal } = conversation.work ?? NO_WORK;
   const isIdle = !isUnderway(conversation);
-  const banner = reconnecting.value ? undefined : bannerOf(conversation, events);
+  const banner = reconnecting.value || storageProblem.value ? undefined : bannerOf(conversation, events);
   return (
     <div class="tray" key={conversation.id}>
       <div class="run-banner">

@@ -4,7 +4,7 @@ import { startStatusEarly } from './early-status.ts';
 import { issueNonce } from './nonces.ts';
 import { consoleIn, dockStateOf } from './pages.ts';
 import { forgetIfSignedOut } from './sign-out.ts';
-import { panelStatus } from './status.ts';
+import { confirmPerson, panelStatus } from './status.ts';
 import { changeView } from './views.ts';
 
 export async function answerPageNotice(message: unknown, sender: Browser.runtime.MessageSender): Promise<unknown> {
@@ -20,6 +20,7 @@ export async function answerPageNotice(message: unknown, sender: Browser.runtime
     case 'dock_used':
       // An update empties session storage, and with it whose tabs these are.
       if (notice.action.kind === 'restore') await panelStatus(found.binding, found.installation);
+      await confirmPerson(found, notice.action);
       await changeView(found.binding, notice.action);
       return {};
     case 'sign_out_pressed':

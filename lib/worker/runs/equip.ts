@@ -1,4 +1,3 @@
-import { Failure } from '../../domain/failure.ts';
 import { ownerKey } from '../../domain/installation.ts';
 import type { Model } from '../../domain/model.ts';
 import type { Run } from '../../domain/run.ts';
@@ -13,6 +12,7 @@ import { allowOrigin } from '../origin-rules.ts';
 import { type Seat, takeSeat } from '../seat.ts';
 import { toolsFor } from '../tool-registry.ts';
 import { workspaceFor } from '../workspace/open.ts';
+import { leaveFor, requirePerson, requireSwitchedOn } from './leave.ts';
 import { liveReplyPublisher } from './live-replies.ts';
 import { gateFor } from './run-gate.ts';
 
@@ -31,15 +31,16 @@ export async function equip(conversationId: string, member: Member, freshSeat?: 
   const { run } = state;
   if (!run) throw new Error('There is no run to equip.');
   const { tabId, owner } = run;
+  // A run that has lost its provider asks the console nothing.
+  if (!freshSeat) await requireSwitchedOn(run);
   const seat = freshSeat?.tabId === tabId ? freshSeat : await takeSeat({ tabId, installationId: owner.installationId });
-  if (seat.identity.person !== run.owner.person) {
-    throw new Failure('person_changed', `Someone else is signed in. Sign in again as ${run.owner.person}.`);
-  }
-  const [model, workspace, editing, integrations] = await Promise.all([
+  requirePerson(run, seat.identity.person);
+  const [model, workspace, editing, integrations, requireLeave] = await Promise.all([
     modelFor(run),
     workspaceFor(conversationId, run, seat),
     editingFor(seat, conversationId),
     openIntegrations(conversationId, seat),
+    leaveFor(run, seat),
   ]);
   // Only the agent that the person talks to streams into the thread.
   const publish = member.assignment ? () => {} : liveReplyPublisher(ownerKey(run.owner), conversationId);
@@ -59,5 +60,6 @@ export async function equip(conversationId: string, member: Member, freshSeat?: 
       gateFor(run, seat, () => circumstancesOf(member), [...editing.connections, ...integrations.connections]),
     ),
     onLiveReply: publish,
+    requireLeave,
   };
 }

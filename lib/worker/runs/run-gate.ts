@@ -11,6 +11,7 @@ import { goalConnection } from '../../harness/goal-connection.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { openEditors } from '../editors/editing.ts';
 import type { Seat } from '../seat.ts';
+import { requireSwitchedOn, whileAllowed } from './leave.ts';
 
 type Situation = Omit<Circumstances, 'injectionGuard'>;
 const WATCHED: Situation = { planning: false, unattended: false };
@@ -21,11 +22,12 @@ export function sessionApprovals(): Approvals {
 
 /** The gate over everything that this run may reach. `situation` is asked afresh for each call. */
 export function gateFor(
-  { owner }: Run,
+  run: Run,
   { session, page }: Seat,
   situation: () => Situation | Promise<Situation> = () => WATCHED,
   others: readonly Connection[] = [],
 ): Gate {
+  const { owner } = run;
   return createGate({
     connections: [
       guardDrafts(consoleConnection({ session, project: owner.project }, page), () =>
@@ -34,7 +36,7 @@ export function gateFor(
       ...others,
       screenConnection(page),
       goalConnection,
-    ],
+    ].map((connection) => whileAllowed(connection, () => requireSwitchedOn(run))),
     owner,
     approvals: sessionApprovals(),
     circumstances: async () => ({ injectionGuard: (await readSettings()).injectionGuard, ...(await situation()) }),

@@ -1,17 +1,20 @@
 import { browser } from 'wxt/browser';
 import type { ConversationJournal } from '../../agent/journal.ts';
 import type { ConversationEvent } from '../../domain/events.ts';
+import { type Problem, toProblem } from '../../domain/failure.ts';
 import type { Ending } from '../../domain/run.ts';
 import { Runner } from '../../harness/runner.ts';
 import { Team } from '../../harness/team.ts';
 import { timerOf } from '../../harness/timers.ts';
 import { conversationsWithStatus, readEvents } from '../../store/reads.ts';
 import { appendEvents } from '../../store/writes/append-events.ts';
+import { tellFrames } from '../panel/pages.ts';
 import type { Seat } from '../seat.ts';
 import { equip } from './equip.ts';
 import { keepAlive } from './keep-alive.ts';
 
 const TIMER = 'timer:';
+const STORE_AGAIN_MS = 1000;
 
 interface OpenConversation {
   runner: Runner;
@@ -26,9 +29,36 @@ export function onEventStored(listener: (event: ConversationEvent) => void): voi
   listeners.add(listener);
 }
 
+/**
+ * A run that cannot store a step holds it, says why, and goes on once it can. So it sends nothing unrecorded, and loses
+ * no outcome. What the person asks of an idle conversation is refused instead.
+ */
+async function storeOrWait<Value>(store: () => Promise<Value>, mayWait: () => boolean): Promise<Value> {
+  for (let hasWaited = false; ; hasWaited = true) {
+    try {
+      const value = await store();
+      if (hasWaited) tellFrames({ stalled: null });
+      return value;
+    } catch (error) {
+      const { cause, message } = toProblem(error);
+      if (cause === 'storage' && mayWait()) {
+        // Said each time, for a panel that has opened since.
+        tellFrames({ stalled: { cause, message: `${message} The reply goes on by itself once there is room.` } });
+        await new Promise((resolve) => setTimeout(resolve, STORE_AGAIN_MS));
+        continue;
+      }
+      if (hasWaited) tellFrames({ stalled: null });
+      throw error;
+    }
+  }
+}
+
 async function load(conversationId: string): Promise<OpenConversation> {
   const team = new Team(await readEvents(conversationId), async (runId, bodies, agentId) => {
-    const events = await appendEvents(conversationId, runId, bodies, agentId);
+    const events = await storeOrWait(
+      () => appendEvents(conversationId, runId, bodies, agentId),
+      () => conversation.runner.isBusy || conversation.runner.isStopping,
+    );
     for (const event of events) for (const listener of listeners) listener(event);
     return events;
   });
@@ -61,7 +91,10 @@ function withRunner(conversationId: string, work: (runner: Runner) => Promise<vo
   return inTurn(conversationId, async () => {
     const conversation = open.get(conversationId) ?? (await load(conversationId));
     const { runner } = conversation;
-    await work(runner);
+    await keepAlive(work(runner));
+    // A browser restart can clear alarms, and one that rang during a pause woke nothing.
+    const timer = timerOf(runner.team.lead);
+    if (timer && runner.team.lead.journal.state.phase === 'going') setAlarm(conversationId, timer.until);
     conversation.freshSeat = runner.isBusy ? undefined : seat;
     runner.wake();
     if (!runner.isBusy) return void open.delete(conversationId);
@@ -82,22 +115,27 @@ export function changeConversation(
   return withRunner(conversationId, ({ team }) => change(team.lead.journal, team), seat);
 }
 
+/** Requests end now, though storing that may have to wait its turn. */
 export function stopRun(
   conversationId: string,
   ending: Extract<Ending, 'cancelled' | 'paused'> = 'cancelled',
+  problem?: Problem,
 ): Promise<void> {
-  return withRunner(conversationId, (runner) => runner.stop(ending));
+  open.get(conversationId)?.runner.interrupt(problem);
+  return withRunner(conversationId, (runner) => runner.stop(ending, problem));
+}
+
+export function pauseRun(conversationId: string, problem: Problem): Promise<void> {
+  open.get(conversationId)?.runner.interrupt(problem);
+  return withRunner(conversationId, (runner) => runner.pause(problem));
 }
 
 function setAlarm(conversationId: string, when: number): void {
   void browser.alarms.create(TIMER + conversationId, { when });
 }
 
-async function resume(conversationId: string, runner: Runner): Promise<void> {
+async function resume(runner: Runner): Promise<void> {
   if (!runner.isBusy) await runner.recover();
-  // A browser restart can clear alarms.
-  const timer = timerOf(runner.team.lead);
-  if (timer) setAlarm(conversationId, timer.until);
 }
 
 /** Every worker start takes up the runs that the last worker left. */
@@ -107,12 +145,12 @@ export async function startScheduler(): Promise<void> {
   });
   browser.alarms.onAlarm.addListener(({ name }) => {
     const id = name.slice(TIMER.length);
-    if (name.startsWith(TIMER)) void withRunner(id, (runner) => resume(id, runner));
+    if (name.startsWith(TIMER)) void withRunner(id, resume);
   });
   const unfinished = await conversationsWithStatus('going', 'waiting');
   // One sub-agent may have been working while another waited for the person.
   const resumable = unfinished.filter(
     ({ imported, status, work }) => !imported && (status === 'going' || Object.keys(work?.subAgents ?? {}).length > 0),
   );
-  await Promise.all(resumable.map(({ id }) => withRunner(id, (runner) => resume(id, runner))));
+  await Promise.all(resumable.map(({ id }) => withRunner(id, resume)));
 }

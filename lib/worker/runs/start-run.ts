@@ -5,6 +5,7 @@ import { type Owner, ownerKey } from '../../domain/installation.ts';
 import type { Journal } from '../../domain/journal.ts';
 import type { Pointer } from '../../domain/pointer.ts';
 import type { Run } from '../../domain/run.ts';
+import { retryEvents } from '../../harness/opening.ts';
 import { send } from '../../harness/send.ts';
 import type { Team } from '../../harness/team.ts';
 import { runSettingsFor } from '../../settings/run-settings.ts';
@@ -52,11 +53,11 @@ async function withNewRun(
   });
 }
 
-/** Starts a run whose first events are `opening`. With none, the run tries the last message again. */
+/** Starts a run whose first events are `opening`. By default it tries the last run's task again. */
 export function startRun(
   binding: Binding,
   conversationId: string,
-  opening: (pointer: Pointer, team: Team) => EventBody[] = () => [],
+  opening: (pointer: Pointer, team: Team) => EventBody[] = (_pointer, team) => retryEvents(team),
 ): Promise<void> {
   return withNewRun(binding, conversationId, async (team, run, pointer) => {
     const { journal } = team.lead;

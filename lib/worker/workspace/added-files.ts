@@ -5,7 +5,7 @@ import type { Pointer } from '../../domain/pointer.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { readFiles } from '../../store/files.ts';
 import { readConversation } from '../../store/reads.ts';
-import { keepFiles, pseudonymSecret, putFiles } from '../../store/writes/files.ts';
+import { pseudonymSecret, putFiles } from '../../store/writes/files.ts';
 import { noteFilesIn } from '../../workspace/workspace.ts';
 import { type Binding, takeSeat } from '../seat.ts';
 import { runJob } from './offscreen.ts';
@@ -19,7 +19,13 @@ function freeName(name: string, taken: Set<string>): string {
   return free;
 }
 
-export async function addFile(binding: Binding, key: WorkspaceKey, name: string, dataUrl: string): Promise<void> {
+export async function addFile(
+  binding: Binding,
+  composer: WorkspaceKey,
+  name: string,
+  dataUrl: string,
+  becomes?: string,
+): Promise<void> {
   if (!(await isWorkspaceOn(await takeSeat(binding)))) {
     throw new Failure('refused', 'The workspace is turned off, so files cannot be added.');
   }
@@ -27,23 +33,27 @@ export async function addFile(binding: Binding, key: WorkspaceKey, name: string,
   refuseOversize(name, content.size, MAX_ADDED_BYTES);
   const secret = (await readSettings()).maskPeople ? await pseudonymSecret() : undefined;
   const files = await runJob({ kind: 'parse', name, content, secret });
-  await navigator.locks.request('added-files', async () => {
+  await navigator.locks.request(`added-files:${composer.ownerKey}`, async () => {
+    // The first message may have left while the file was read.
+    const begun = becomes && !composer.conversationId ? await readConversation(becomes) : undefined;
+    const key = begun?.ownerKey === composer.ownerKey ? { ...composer, conversationId: begun.id } : composer;
     const taken = new Set((await readFiles(key)).map((file) => file.name));
     const named = files.map((file) => ({ ...file, name: freeName(file.name, taken) }));
     await putFiles(key, named, 'unsent');
   });
 }
 
-/** Sends a message with the files that wait in its composer. If it is refused, they go on waiting. */
-export async function withAddedFiles(
+/** Sends a message or an answer with the files that wait in its composer. If it is refused, they go on waiting. */
+export function withAddedFiles(
   owner: Owner,
   conversationId: string,
   send: (added: Pick<Pointer, 'addedFiles'>) => Promise<void>,
 ): Promise<void> {
-  const composerOf = (await readConversation(conversationId))?.id ?? '';
-  const unsent = await readFiles({ ownerKey: ownerKey(owner), conversationId: composerOf }, 'unsent');
-  if (unsent.length === 0) return send({});
-  noteFilesIn(conversationId);
-  await send({ addedFiles: unsent.map(({ name, summary }) => ({ name, summary })) });
-  await keepFiles(unsent, conversationId);
+  return navigator.locks.request(`added-files:${ownerKey(owner)}`, async () => {
+    const composerOf = (await readConversation(conversationId))?.id ?? '';
+    const unsent = await readFiles({ ownerKey: ownerKey(owner), conversationId: composerOf }, 'unsent');
+    if (unsent.length === 0) return send({});
+    noteFilesIn(conversationId);
+    await send({ addedFiles: unsent.map(({ name, summary }) => ({ name, summary })) });
+  });
 }

@@ -20,6 +20,6 @@ async function rerunCause(binding: Binding, conversationId: string, seq: number,
 export async function answerWorkspace(binding: Binding, owner: Owner, request: WorkspaceRequest): Promise<void> {
   if (request.type === 'rerun_cause') return rerunCause(binding, request.conversationId, request.seq, request.cause);
   const key = { ownerKey: ownerKey(owner), conversationId: request.conversationId ?? '' };
-  if (request.type === 'add_file') return addFile(binding, key, request.name, request.dataUrl);
+  if (request.type === 'add_file') return addFile(binding, key, request.name, request.dataUrl, request.becomes);
   await removeUnsentFile(key, request.name);
 }

@@ -1,10 +1,11 @@
 import { computed, effect, signal } from '@preact/signals';
 import { type Problem, toProblem } from '../../../domain/failure.ts';
-import { ownerKey } from '../../../domain/installation.ts';
+import { type Owner, ownerKey } from '../../../domain/installation.ts';
 import type { PanelStatus } from '../../../domain/panel-messages.ts';
 import { binding, request } from './worker-port.ts';
 
 const SETTLE_MS = 150;
+const STALL_NOTICE_MS = 10_000;
 
 /** Undefined while connecting. */
 export const status = signal<PanelStatus | undefined>(undefined);
@@ -15,10 +16,26 @@ export const installation = computed(() => status.value?.installation ?? binding
 export const owner = computed(() => status.value?.owner && ownerKey(status.value.owner));
 
 let lastCheck = 0;
+let stallTimer: ReturnType<typeof setTimeout> | undefined;
 
 export function reportStorageError(error: unknown): void {
   const message = `History is not being saved (${toProblem(error).message}), so nothing will be sent or changed.`;
   storageProblem.value = { cause: 'storage', message };
+}
+
+/** A run repeats this while it cannot store a step, so a notice that a dead worker left behind goes by itself. */
+export function reportStall(problem: Problem | null): void {
+  clearTimeout(stallTimer);
+  storageProblem.value = problem ?? undefined;
+  if (problem) stallTimer = setTimeout(reportStall, STALL_NOTICE_MS, null);
+}
+
+/** Another window has found this person signed in. Nothing of anyone else's stays up while that is checked. */
+export function hideUnlessOf({ installationId, person }: Pick<Owner, 'installationId' | 'person'>): void {
+  const shown = status.peek()?.owner;
+  if (shown?.installationId !== installationId || shown.person === person) return;
+  status.value = undefined;
+  void checkStatus();
 }
 
 export async function checkStatus(): Promise<void> {
@@ -32,7 +49,8 @@ export async function checkStatus(): Promise<void> {
   if (check !== lastCheck) return;
   checking.value = false;
   // A sign-in that expires, or a console that is down, does not take the conversation off the screen.
-  const { owner, screens } = found.owner ? found : (status.peek() ?? found);
+  const { owner, screens } =
+    found.owner || found.problem?.cause === 'person_changed' ? found : (status.peek() ?? found);
   status.value = { ...found, owner, screens };
 }
 
@@ -51,4 +69,6 @@ export function followStatus(): void {
     timer = setTimeout(checkStatus, SETTLE_MS);
   });
   document.addEventListener('visibilitychange', () => document.hidden || checkStatus());
+  // A window that stays visible gets no such event when the person comes back from signing in elsewhere.
+  addEventListener('focus', () => status.peek() && !checking.peek() && checkStatus());
 }
