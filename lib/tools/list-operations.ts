@@ -2,6 +2,7 @@ import { argumentNames } from '../catalog/description/argument-names.ts';
 import { brief } from '../catalog/description/brief.ts';
 import type { Operation } from '../catalog/operation.ts';
 import { listNames } from '../catalog/results/fields.ts';
+import { idSources } from '../catalog/search/id-sources.ts';
 import { type SearchRequest, searchOperations } from '../catalog/search.ts';
 import { phraseOf } from '../catalog/words.ts';
 import type { Integration } from '../connections/integrations.ts';
@@ -37,15 +38,26 @@ function overview(operations: readonly Operation[]): string {
   return `There are ${operations.length} operations. Give a query such as "cancel run"${choice}.`;
 }
 
-type Detail = (operation: Operation) => string;
+type Detail = (operation: Operation, rank: number) => string;
+
+/** The first matches name their arguments, and each read that finds an id is named once. */
+function consoleDetail({ session }: ToolContext): Detail {
+  const { operations, document } = session.catalog;
+  const named = new Set<string>();
+  return (operation, rank) => {
+    const sources = idSources(operations, operation, document).filter(({ route }) => !named.has(route));
+    for (const { route } of sources) named.add(route);
+    const names = rank < SHOWN_WITH_ARGUMENTS ? argumentNames(document, withoutForbidden(session, operation)) : '';
+    const finders = sources.map(({ parameter, route, by }) => `; ${parameter} from ${route}${by ? ` by ${by}` : ''}`);
+    return names + finders.join('');
+  };
+}
 
 function listing(found: readonly Operation[], shown: number, detail?: Detail): string {
   const count = `${found.length} ${found.length === 1 ? 'match' : 'matches'}`;
   const heading =
     shown > 0 && found.length > shown ? `${count}; the first ${shown}. Narrow with query, tag or kind.` : `${count}.`;
-  const lines = found
-    .slice(0, shown)
-    .map((one, rank) => lineFor(one) + (detail && rank < SHOWN_WITH_ARGUMENTS ? detail(one) : ''));
+  const lines = found.slice(0, shown).map((one, rank) => lineFor(one) + (detail?.(one, rank) ?? ''));
   return [heading, ...lines].join('\n');
 }
 
@@ -101,8 +113,7 @@ export const listOperations: ToolFactory = (context) => {
       }
       const request = { query, tag, kind, screenTag: context.pointer?.tag };
       const { session } = context;
-      const detail: Detail = (one) => argumentNames(session.catalog.document, withoutForbidden(session, one));
-      let output = await answerFrom((own) => searchConsole(context, own), request, detail);
+      let output = await answerFrom((own) => searchConsole(context, own), request, consoleDetail(context));
       const best = query || tag ? searchOperations(session.catalog.operations, request, session.catalog.document) : [];
       output = [output, ...beyondRole(context, best.slice(0, query ? SHOWN_FOR_QUERY : undefined))].join('\n');
       if (session.installation.writeMode === 'read_only' && kind !== 'read')
