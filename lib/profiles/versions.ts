@@ -2,6 +2,7 @@ import { type AppliedProfile, type AppliedRule, guardsOf, needsReads } from './r
 import type { VersionRange } from './schema/attachment.ts';
 import type { Profile } from './schema/profile.ts';
 import type { Rule } from './schema/rule.ts';
+import type { Screen } from './schema/screen.ts';
 
 const isBefore = (version: string, other: string): boolean => version.localeCompare(other, 'en', { numeric: true }) < 0;
 
@@ -73,4 +74,27 @@ export function profileAt(profile: Profile, reported: string | undefined): Appli
     screens: screens.filter(holds).map((screen) => ({ ...screen, operations: screen.operations?.filter(holds) })),
     operations: [...doubted, ...operations.filter(holds)],
   };
+}
+
+/** The path of the interface that an address is in. It is empty for the console's plain one. */
+export function uiPathOf(profile: Profile | undefined, base: string, url: string): string {
+  const isBelow = (path: string): boolean => `${url.replace(/[?#].*/, '')}/`.startsWith(`${base}${path}/`);
+  return profile?.uiPaths?.find(isBelow) ?? '';
+}
+
+/** The profile with its screens in one of the console's interfaces. */
+export function profileIn(profile: AppliedProfile, uiPath: string): AppliedProfile {
+  const moved = (screen: Screen): Screen => ({ ...screen, path: uiPath + screen.path });
+  return {
+    ...profile,
+    screens: profile.screens.map(moved),
+    projectScreens: profile.projectScreens?.map(moved),
+    refreshVia: profile.refreshVia && uiPath + profile.refreshVia,
+  };
+}
+
+/** The same screen in the interface that is open. One interface's router cannot show the other's addresses. */
+export function inOpenUi(profile: Profile | undefined, base: string, url: string, pageUrl: string): string {
+  if (!profile?.uiPaths || !url.startsWith(base)) return url;
+  return base + uiPathOf(profile, base, pageUrl) + url.slice(base.length + uiPathOf(profile, base, url).length);
 }

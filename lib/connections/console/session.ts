@@ -6,7 +6,7 @@ import { Failure } from '../../domain/failure.ts';
 import type { Identity, Installation } from '../../domain/installation.ts';
 import type { Page } from '../../domain/page-messages.ts';
 import { type AppliedProfile, applyProfile } from '../../profiles/rules.ts';
-import { profileAt, versionNotice } from '../../profiles/versions.ts';
+import { profileAt, profileIn, uiPathOf, versionNotice } from '../../profiles/versions.ts';
 import { changeInstallation } from '../../settings/installations.ts';
 import { readProfile } from '../../settings/profiles.ts';
 import { type CachedCatalog, doubtCatalog, openCatalog } from './catalog-cache.ts';
@@ -44,11 +44,15 @@ const ruledCatalogs = new WeakMap<Catalog, { inputs: string; ruled: Ruled }>();
 /** Where `storage.session` keeps who was last signed in. */
 export const personSlot = ({ id }: Installation): string => `console-person:${id}`;
 
-function underRules({ installation, profile: own }: Site, { catalog, version }: CachedCatalog): Ruled {
-  const inputs = JSON.stringify([installation.hintsAccepted, own, version]);
+function underRules({ installation, profile: own }: Site, { catalog, version }: CachedCatalog, uiPath: string): Ruled {
+  const inputs = JSON.stringify([installation.hintsAccepted, own, version, uiPath]);
   const known = ruledCatalogs.get(catalog);
   if (known?.inputs === inputs) return known.ruled;
-  const profile = withHints(own && profileAt(own, version), catalog, installation.hintsAccepted ?? false);
+  const profile = withHints(
+    own && profileIn(profileAt(own, version), uiPath),
+    catalog,
+    installation.hintsAccepted ?? false,
+  );
   const ruled = { profile, catalog: applyProfile(catalog, profile), versionNotice: versionNotice(own, version) };
   ruledCatalogs.set(catalog, { inputs, ruled });
   return ruled;
@@ -84,12 +88,17 @@ export async function completed(site: Site): Promise<Site> {
   return siteOf({ ...site.installation, ...change }, site.page);
 }
 
+async function openUiPath({ installation, profile, page }: Site): Promise<string> {
+  const place = profile?.uiPaths && (await page?.ask('locate', {}).catch(() => undefined));
+  return place ? uiPathOf(profile, installation.id, place.url) : '';
+}
+
 export async function openSession(stored: Installation, page?: Page): Promise<ConsoleSession> {
   const site = await completed(await siteOf(stored, page));
   const { installation } = site;
   for (const url of [installation.documentUrl, installation.apiBase]) if (url) await requireConsent(installation, url);
-  const [cached] = await Promise.all([openCatalog(site), watchCookies(site)]);
-  const ruled = underRules(site, cached);
+  const [cached, uiPath] = await Promise.all([openCatalog(site), openUiPath(site), watchCookies(site)]);
+  const ruled = underRules(site, cached, uiPath);
   return {
     installation,
     ...ruled,

@@ -2,6 +2,7 @@ import { Failure } from '../../domain/failure.ts';
 import type { Identity } from '../../domain/installation.ts';
 import type { Page } from '../../domain/page-messages.ts';
 import { screenPath, screenRefusal } from '../../profiles/screens.ts';
+import { inOpenUi } from '../../profiles/versions.ts';
 import type { ConsoleSession } from '../console/session.ts';
 import { linkedScreens } from '../console/unprofiled.ts';
 import type { Move } from './connection.ts';
@@ -49,5 +50,10 @@ export async function destinationOf(
     throw new Failure('refused', `This conversation stays in the project ${project}.`);
   }
   const path = screenPath({ screen, open: projectId && project ? { ...open, [projectId]: project } : open });
-  return { title: screen.title, url: installation.id + path, by: profile.navigation };
+  const here = await page.ask('locate', {});
+  return {
+    title: screen.title,
+    url: inOpenUi(profile, installation.id, installation.id + path, here.url),
+    by: profile.navigation,
+  };
 }

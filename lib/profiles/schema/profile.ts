@@ -32,6 +32,10 @@ export const profileSchema = z.strictObject({
     .enum(['router', 'load'])
     .default('router')
     .describe('"router" for a single-page app, "load" for pages that the server renders.'),
+  uiPaths: z
+    .array(z.string().regex(/^(\/[^/]+)+$/, 'Write a path such as "/v2".'))
+    .optional()
+    .describe('Paths below which another interface serves the same screens. Links stay in the one that is open.'),
   refreshVia: pathSchema
     .optional()
     .describe(

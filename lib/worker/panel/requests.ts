@@ -2,6 +2,7 @@ import { browser } from 'wxt/browser';
 import { Failure } from '../../domain/failure.ts';
 import { containsUrl, type Owner, ownerKey } from '../../domain/installation.ts';
 import type { PanelRequest } from '../../domain/panel-messages.ts';
+import { inOpenUi } from '../../profiles/versions.ts';
 import { readConversation, readDraft } from '../../store/reads.ts';
 import { deleteConversation, saveDraft, updateConversation } from '../../store/writes/conversations.ts';
 import { answerCard, keepChoice, undoCall } from '../cards.ts';
@@ -58,7 +59,9 @@ async function send(tab: ConsoleTab, conversationId: string, text: string, repla
 async function followLink(binding: Binding, url: string): Promise<void> {
   const { session, page } = await takeSeat(binding);
   if (!containsUrl(session.installation, url)) throw new Failure('refused', 'This link leads to another console.');
-  await page.ask('navigate', { url, by: session.profile?.navigation ?? 'load' });
+  const here = await page.ask('locate', {});
+  const target = inOpenUi(session.profile, session.installation.id, url, here.url);
+  await page.ask('navigate', { url: target, by: session.profile?.navigation ?? 'load' });
 }
 
 async function openOptions({ installationId }: Binding, page: string): Promise<void> {
