@@ -76,7 +76,7 @@ export function withTyped(body: unknown, typed: TypedSecrets): unknown {
   });
 }
 
-function decoded(text: string): string {
+export function decodeText(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {
@@ -100,7 +100,7 @@ export function secretsBehind(masked: unknown, typed: unknown): TypedSecrets {
       if (end <= start) break;
       const secret = text.slice(start, end);
       const isEncoded = endsBeforeUrlPassword(text.slice(0, start));
-      if (secret !== TYPED_ON_CARD) secrets[slotName(field, index)] = isEncoded ? decoded(secret) : secret;
+      if (secret !== TYPED_ON_CARD) secrets[slotName(field, index)] = isEncoded ? decodeText(secret) : secret;
       start = end + after.length;
     }
     return value;

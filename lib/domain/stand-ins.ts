@@ -51,6 +51,10 @@ export function revealText(text: string, { people, home, quote = (value) => valu
   });
 }
 
+/** Keeps a real value from becoming a link or a tag in an export. */
+export const inMarkdown = (value: string): string =>
+  value.replace(/[\\`*[\]<>]|:(?=\/\/)/g, '\\$&').replace(/\s/g, ' ');
+
 export function reveal<Data>(data: Data, revealing: Revealing): Data {
   return mapStrings(data, (text) => revealText(text, revealing));
 }

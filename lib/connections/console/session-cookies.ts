@@ -1,13 +1,18 @@
 import { type Browser, browser } from 'wxt/browser';
 import { objectAt } from '../../catalog/document/fields.ts';
 import type { Catalog } from '../../catalog/operation.ts';
+import { decodeText } from '../../domain/secret-slots.ts';
 import { matchPattern } from '../../settings/site-access.ts';
 import type { Site } from './site.ts';
 
-const USUAL_NAMES = `session sessionid session_id sid connect.sid token _token access_token auth_token jwt JSESSIONID
-  PHPSESSID laravel_session`.split(/\s+/);
 /** Shorter cookies are preferences, and redacting "dark" or "en" by value would spoil results. */
-const MIN_LENGTH = 16;
+const MIN_LENGTH = 8;
+const SIGNS_IN = /sess|auth|token|[cx]srf|sid$|jwt|login|key|secret/i;
+/** A page keeps its place and its settings in cookies too, and their values are the console's ids and names. */
+const PREFERENCE =
+  /project|workspace|org|tenant|team|user(?:_?(?:id|name))?$|last|recent|selected|current|active|theme|mode|lang|locale|tz|zone|view|sort|tab|sidebar|redirect|return/i;
+const NAME_OR_ID =
+  /^(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\d{1,10}|\p{L}{1,13}|[\p{L}\d]{0,15}(?:[-_/%@. ][\p{L}\d]{0,15}){1,20})$/iu;
 
 /** By origin: the names of the cookies that our own requests have carried. */
 const sentNames = new Map<string, Set<string>>();
@@ -33,7 +38,7 @@ export async function watchCookies(site: Site): Promise<void> {
   await browser.runtime.getPlatformInfo();
 }
 
-/** A cookie that the page's scripts can read may hold an ordinary id, so it counts only under a sign-in's name. */
+/** The values of the console's cookies, but for those in which its page keeps a setting or the id of what is open. */
 export async function sessionCookies(site: Site, { document }: Catalog): Promise<string[]> {
   const { href: url, origin } = apiUrl(site);
   const schemes = Object.values(objectAt(objectAt(document.components).securitySchemes)).map(objectAt);
@@ -44,7 +49,10 @@ export async function sessionCookies(site: Site, { document }: Catalog): Promise
     browser.cookies.getAll({ url }),
     ...asked.map((name) => browser.cookies.get({ url, name })),
   ]);
-  const signInNames = [...named, ...USUAL_NAMES];
-  const secrets = found.flat().filter((cookie) => cookie && (cookie.httpOnly || signInNames.includes(cookie.name)));
-  return [...new Set(secrets.flatMap((cookie) => (cookie && cookie.value.length >= MIN_LENGTH ? cookie.value : [])))];
+  const isPreference = ({ name, value, httpOnly }: Browser.cookies.Cookie): boolean =>
+    !httpOnly && !named.includes(name) && !SIGNS_IN.test(name) && PREFERENCE.test(name) && NAME_OR_ID.test(value);
+  const values = found.flat().flatMap((cookie) => (cookie && !isPreference(cookie) ? cookie.value : []));
+  // The server may log a value as it read it: unquoted and decoded.
+  const spellings = values.flatMap((value) => [value, decodeText(value.replaceAll('"', ''))]);
+  return [...new Set(spellings.filter(({ length }) => length >= MIN_LENGTH))];
 }

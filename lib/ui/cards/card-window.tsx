@@ -1,8 +1,10 @@
 import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { Card, CardReply, CardWindowPlace } from '../../domain/card.ts';
 import { readInstallation } from '../../settings/installations.ts';
 import { findEventBefore } from '../../store/reads.ts';
 import { askWorker } from '../kit/ask-worker.ts';
+import { followPeople } from '../kit/stand-ins.tsx';
 import { useLiveQuery } from '../kit/use-live-query.ts';
 import { Choices } from '../panel/state/choices.tsx';
 import { ApprovalCard } from './approval-card.tsx';
@@ -22,6 +24,7 @@ async function readOpenCard({ conversationId, cardId }: CardWindowPlace): Promis
 export function CardWindow({ place }: { place: CardWindowPlace }): JSX.Element | undefined {
   const card = useLiveQuery(() => readOpenCard(place), []);
   const installation = useLiveQuery(() => readInstallation(place.installationId), []);
+  useEffect(() => followPeople(place.conversationId, place.installationId), []);
   if (card === undefined || !installation) return undefined;
   const onAnswer = (answer: CardReply) => askWorker({ type: 'answer_card', ...place, answer }).then(() => close());
   return (

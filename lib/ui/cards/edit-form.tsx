@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { toProblem } from '../../domain/failure.ts';
 import { useChoice, useFocusOnOpen } from '../panel/state/choices.tsx';
+import { noteEdit } from './typed-secrets.ts';
 
 const MAX_ROWS = 16;
 
@@ -29,6 +30,7 @@ export function EditForm({ callId, original, onSubmit, onCancel }: EditFormProps
       setError(`This is not valid JSON: ${toProblem(failure).message}`);
       return;
     }
+    noteEdit(callId, text);
     if (text === original) cancel();
     else
       onSubmit(text).then(

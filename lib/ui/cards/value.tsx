@@ -1,5 +1,6 @@
 import { diffWordsWithSpace } from 'diff';
 import type { JSX } from 'preact';
+import { revealed } from '../kit/stand-ins.tsx';
 
 const INSTANT = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)$/;
 const NO_ZONE = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?$/;
@@ -8,7 +9,10 @@ const MAX_EDITS = 500;
 
 /** Characters that reorder or hide text are spelled out, so that a value cannot look like another. */
 export function visible(text: string): string {
-  return text.replace(/[\u200b\u2060\u202a-\u202e\u2066-\u2069]/g, (one) => `\\u${one.charCodeAt(0).toString(16)}`);
+  return revealed(text).replace(
+    /[\u200b\u2060\u202a-\u202e\u2066-\u2069]/g,
+    (one) => `\\u${one.charCodeAt(0).toString(16)}`,
+  );
 }
 
 function clock(date: Date, timeZone?: string): string {

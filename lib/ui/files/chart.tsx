@@ -2,6 +2,8 @@ import { TableProperties } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { ChartSpec } from '../../domain/files/publication.ts';
+import { reveal } from '../../domain/stand-ins.ts';
+import { revealing } from '../kit/stand-ins.tsx';
 import { IconButton } from '../panel/icon-button.tsx';
 import { drawChart, liesFlat } from './draw-chart.ts';
 import { Frame } from './frame.tsx';
@@ -31,7 +33,8 @@ function Canvas({ spec }: { spec: ChartSpec }): JSX.Element {
   );
 }
 
-export function ChartView({ spec }: { spec: ChartSpec }): JSX.Element {
+export function ChartView({ spec: stored }: { spec: ChartSpec }): JSX.Element {
+  const spec = useMemo(() => reveal(stored, revealing.value), [stored, revealing.value]);
   const [showsData, setShowsData] = useState(false);
   const { x, labels, series, title } = spec;
   const grid = useMemo(

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { stemOf } from '../../domain/files/file.ts';
 import type { PublishedCopy } from '../../domain/files/publication.ts';
+import { revealing } from '../kit/stand-ins.tsx';
 import { IconButton } from '../panel/icon-button.tsx';
 import { Dialog } from './dialog.tsx';
 import { DownloadButton, Frame } from './frame.tsx';
@@ -10,7 +11,7 @@ import { sealPage } from './seal-page.ts';
 
 export function PageView({ copy: { title, name }, html }: { copy: PublishedCopy; html: string }): JSX.Element {
   const [isLarge, setLarge] = useState(false);
-  const sealed = useMemo(() => sealPage(html), [html]);
+  const sealed = useMemo(() => sealPage(html), [html, revealing.value]);
   // The empty sandbox allows nothing: no script, form, window, download or origin.
   const page = <iframe class="published-page" title={title} sandbox="" srcdoc={sealed} />;
   const tools = (

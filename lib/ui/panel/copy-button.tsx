@@ -1,6 +1,7 @@
 import { Check, Copy } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { revealed } from '../kit/stand-ins.tsx';
 import { IconButton } from './icon-button.tsx';
 
 const CONFIRM_MS = 1500;
@@ -20,7 +21,7 @@ function copy(text: string): boolean {
 export function CopyButton({ text, label }: { text: string; label: string }): JSX.Element {
   const [copied, setCopied] = useState(false);
   const onClick = (): void => {
-    setCopied(copy(text));
+    setCopied(copy(revealed(text)));
     setTimeout(() => setCopied(false), CONFIRM_MS);
   };
   return <IconButton icon={copied ? Check : Copy} label={copied ? 'Copied' : label} onClick={onClick} />;

@@ -1,7 +1,9 @@
 import { Download, Scale } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { inMarkdown } from '../../domain/stand-ins.ts';
 import type { Brief } from '../../domain/work/brief.ts';
 import { readEvents } from '../../store/reads.ts';
+import { revealed } from '../kit/stand-ins.tsx';
 import { download } from '../options/download.ts';
 import { CopyButton } from '../panel/copy-button.tsx';
 import { IconButton } from '../panel/icon-button.tsx';
@@ -11,7 +13,8 @@ import { StepLinks } from './step-links.tsx';
 import { briefToMarkdown } from './work-markdown.ts';
 
 async function save(brief: Brief): Promise<void> {
-  download('decision-brief.md', `${briefToMarkdown(brief, await readEvents(shownId.peek()))}\n`, 'text/markdown');
+  const text = briefToMarkdown(brief, await readEvents(shownId.peek()));
+  download('decision-brief.md', `${revealed(text, inMarkdown)}\n`, 'text/markdown');
 }
 
 export function BriefCard({ brief }: { brief: Brief }): JSX.Element {

@@ -3,7 +3,8 @@ import { liveQuery } from 'dexie';
 import type { Conversation } from '../../../domain/conversation.ts';
 import type { ConversationEvent } from '../../../domain/events.ts';
 import { openDatabase, readConversation, readEvents, readRunsBefore } from '../../../store/reads.ts';
-import { owner, reportStorageError, status } from './status.ts';
+import { followPeople } from '../../kit/stand-ins.tsx';
+import { installation, owner, reportStorageError, status } from './status.ts';
 import { view } from './view.ts';
 import { request } from './worker-port.ts';
 
@@ -88,6 +89,9 @@ export function followConversation(): void {
   effect(() => {
     if (view.value.conversationId === emptyId.value) emptyId.value = newId();
   });
+  const storedId = computed(() => current.value?.conversation?.id);
+  const installationId = computed(() => installation.value?.id);
+  effect(() => (storedId.value ? followPeople(storedId.value, installationId.value) : undefined));
   document.addEventListener('visibilitychange', () => {
     pageIsVisible.value = !document.hidden;
   });
