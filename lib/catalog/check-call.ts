@@ -3,9 +3,10 @@ import { isJsonObject, type JsonObject } from '../domain/json.ts';
 import { type Checked, ValueChecker } from './arguments/check-value.ts';
 import { unquoted } from './arguments/exact-json.ts';
 import { PlacedArguments } from './arguments/place-arguments.ts';
-import { isJsonType, MULTIPART_TYPE } from './media-type.ts';
+import { isJsonType, isMergePatch, MULTIPART_TYPE } from './media-type.ts';
 import { acceptedBody, type CallArguments, type Catalog, type Operation, type Parameter } from './operation.ts';
-import { refuseOtherRoutes } from './request/path.ts';
+import { presetOf, whyWithheld } from './request/headers.ts';
+import { decodedOnce } from './request/rivals.ts';
 import { fieldsOf, isFile, shapeOf } from './schema.ts';
 
 const MAX_PROBLEMS = 6;
@@ -15,13 +16,22 @@ export type LooseCall = { parameters?: unknown; body?: unknown } | JsonObject;
 
 const refused = (problem: string): Checked => ({ value: undefined, problems: [problem], cost: 0 });
 
+/** A model that reads "URL-encoded" may encode the value itself. */
+function unencoded({ slashes }: Parameter, value: unknown): unknown {
+  if (!slashes || slashes === 'kept' || typeof value !== 'string' || value.includes('/')) return value;
+  const once = /%252F/i.test(value) ? decodedOnce(value) : value;
+  return /%2F/i.test(once) ? decodedOnce(once) : value;
+}
+
 function checkParameter(document: JsonObject, parameter: Parameter, value: unknown): Checked | undefined {
   const at = `parameters.${parameter.in}.${parameter.name}`;
-  if (value === undefined || value === null) return parameter.required ? refused(`${at} is required.`) : undefined;
+  const isNeeded = parameter.required && presetOf(document, parameter) === undefined;
+  if (value === undefined || value === null) return isNeeded ? refused(`${at} is required.`) : undefined;
+  if (value === '' && parameter.allowEmptyValue) return { value, problems: [], cost: 0 };
   const shape = shapeOf(document, parameter.schema);
   // Generators write `object` for a type that they do not know, such as an enum of the server's own.
   const isOpaque = shape.types.includes('object') && shape.properties.size === 0 && parameter.in === 'path';
-  const checked = new ValueChecker(document).check(value, isOpaque ? {} : parameter.schema, at);
+  const checked = new ValueChecker(document).check(unencoded(parameter, value), isOpaque ? {} : parameter.schema, at);
   // An empty list vanishes from a URL, which would turn "none of them" into "no filter".
   const isEmpty = Array.isArray(checked.value) && checked.value.length === 0 && parameter.style !== 'json';
   return isEmpty ? refused(`${at} is an empty list. Give it a value or leave it out.`) : checked;
@@ -41,7 +51,7 @@ function checkBody(document: JsonObject, operation: Operation, given: unknown): 
     const [file] = [...fields].find(([name, field]) => isFile(document, field) && Object.hasOwn(value, name)) ?? [];
     if (file) return refused(`body.${file} is a file, and files cannot be uploaded.`);
   }
-  return new ValueChecker(document).check(value, body.schema, 'body');
+  return new ValueChecker(document).check(value, body.schema, 'body', isMergePatch(body.mediaType));
 }
 
 function refuse({ route, unresolved }: Operation, problems: string[]): never {
@@ -57,7 +67,7 @@ function refuse({ route, unresolved }: Operation, problems: string[]): never {
  * `inRoute` holds the values that `resolveRoute` found in the route itself.
  */
 export function checkCall(
-  { document, operations }: Catalog,
+  { document }: Catalog,
   operation: Operation,
   call: LooseCall,
   inRoute: CallArguments = {},
@@ -67,7 +77,7 @@ export function checkCall(
   const parameters: NonNullable<CallArguments['parameters']> = {};
   for (const parameter of operation.parameters) {
     const { in: place, name } = parameter;
-    if (place !== 'path' && place !== 'query') continue;
+    if (place === 'cookie' || whyWithheld(document, parameter)) continue;
     const checked = checkParameter(document, parameter, placed.values[place].get(name));
     if (!checked) continue;
     problems.push(...checked.problems.slice(0, MAX_PROBLEMS));
@@ -75,6 +85,5 @@ export function checkCall(
   }
   const body = checkBody(document, operation, placed.body);
   if (problems.length > 0 || body?.problems.length) refuse(operation, problems.concat(body?.problems ?? []));
-  refuseOtherRoutes(operation, parameters.path ?? {}, operations);
   return { ...(Object.keys(parameters).length > 0 && { parameters }), ...(body && { body: body.value }) };
 }

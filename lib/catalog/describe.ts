@@ -2,6 +2,7 @@ import { Failure } from '../domain/failure.ts';
 import type { JsonObject } from '../domain/json.ts';
 import { fitsTokens } from '../domain/tokens.ts';
 import { brief } from './description/brief.ts';
+import { notesOn } from './description/notes.ts';
 import { contentOf, findPart, sectionsOf } from './description/parts.ts';
 import { type Detail, Signature, type Use } from './description/signature.ts';
 import { listAt } from './document/fields.ts';
@@ -69,11 +70,12 @@ function overview(document: JsonObject, operation: Operation, level: Level): str
   const request = new Signature(document, level, useOf(operation), focus);
   const resultDetail = { depth: level.resultDepth, notes: 0, fields: 40, choices: Math.min(level.choices, 12) };
   const result = new Signature(document, resultDetail, 'result');
-  const lines = [...sectionsOf(operation)].map(([at, schema]) => {
+  const lines = [...sectionsOf(document, operation)].map(([at, schema]) => {
     const type = (at === 'response' ? result : request).type(shapeOf(document, schema), start(at));
     return `${sectionLabel(operation, at)}: ${type}`;
   });
-  return [...heading(operation, level.prose), ...lines, ...foldHint([...request.folds, ...result.folds])].join('\n');
+  const hint = foldHint([...request.folds, ...result.folds]);
+  return [...heading(operation, level.prose), ...lines, ...notesOn(document, operation), ...hint].join('\n');
 }
 
 /** A shape with only some of its variants, choices or fields. */

@@ -1,13 +1,12 @@
 import { Failure } from '../domain/failure.ts';
 import { isJsonObject, type JsonObject } from '../domain/json.ts';
 import { classify } from './classify.ts';
-import { listAt, objectAt, ownField, textAt, textsAt } from './document/fields.ts';
+import { objectAt, textAt, textsAt } from './document/fields.ts';
 import { parseDocument } from './document/parse.ts';
-import { type Reader, readOperation } from './document/read-operation.ts';
+import { type Reader, readOperation, readServers } from './document/read-operation.ts';
 import { type DocumentSource, References } from './document/references.ts';
 import { SchemaTable } from './document/schema-table.ts';
 import type { Catalog, Operation } from './operation.ts';
-import { PLACEHOLDER } from './path-template.ts';
 
 export { MAX_DOCUMENT_BYTES } from './document/parse.ts';
 
@@ -34,6 +33,7 @@ function readPath(reader: Reader, path: string, source: unknown): Unclassified[]
     return [];
   }
   const item = reader.references.follow(source);
+  if (item.trace) warnings.add(`TRACE ${path} was left out: a browser cannot send it.`);
   return Object.keys(item)
     .filter((key) => METHODS.has(key.toLowerCase()))
     .flatMap((key) => {
@@ -55,10 +55,8 @@ function withUniqueIds(all: Unclassified[]): Unclassified[] {
 }
 
 function readServer(root: JsonObject): string | undefined {
-  const { url, variables } = objectAt(listAt(root.servers)[0]);
-  if (typeof url === 'string') {
-    return url.replace(PLACEHOLDER, (_, name: string) => textAt(objectAt(ownField(variables, name)).default));
-  }
+  const [url] = readServers(root);
+  if (url !== undefined) return url;
   const host = textAt(root.host);
   const [scheme] = textsAt(root.schemes);
   return `${host && `${scheme ? `${scheme}:` : ''}//${host}`}${textAt(root.basePath)}` || undefined;
@@ -68,7 +66,7 @@ function readServer(root: JsonObject): string | undefined {
 export function loadCatalog(text: string, source: DocumentSource = {}): Catalog {
   const root = requireOpenApi(parseDocument(text));
   const references = new References(root, source);
-  const reader: Reader = { root, references, schemas: new SchemaTable(references), sharedValues: new Map() };
+  const reader: Reader = { root, references, schemas: new SchemaTable(root, references), sharedValues: new Map() };
   const operations = Object.entries(references.follow(root.paths))
     .filter(([path]) => !path.startsWith('x-') && path !== '$ref')
     .flatMap(([path, item]) => readPath(reader, path, item));

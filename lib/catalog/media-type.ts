@@ -3,12 +3,14 @@ export const FORM_TYPE = 'application/x-www-form-urlencoded';
 export const MULTIPART_TYPE = 'multipart/form-data';
 
 export const isJsonType = (mediaType: string): boolean => /[/+]json\s*(;|$)/i.test(mediaType);
+export const isXmlType = (mediaType: string): boolean => /[/+]xml\s*(;|$)/i.test(mediaType);
+export const isMergePatch = (mediaType: string): boolean => mediaType.includes('merge-patch');
 
 /** The easiest to write and read exactly. A wildcard is taken as JSON. */
 export function preferredType(mediaTypes: string[]): string | undefined {
   const preferences: ((mediaType: string) => boolean)[] = [
     (type) => type.startsWith(JSON_TYPE) && isJsonType(type),
-    (type) => type.includes('merge-patch'),
+    isMergePatch,
     isJsonType,
     (type) => type.includes('*'),
     (type) => type.startsWith(FORM_TYPE),

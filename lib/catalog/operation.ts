@@ -1,6 +1,6 @@
 import type { Access } from '../domain/effect.ts';
 import type { JsonObject } from '../domain/json.ts';
-import { MULTIPART_TYPE } from './media-type.ts';
+import { isXmlType, MULTIPART_TYPE } from './media-type.ts';
 
 export interface Parameter {
   name: string;
@@ -11,6 +11,15 @@ export interface Parameter {
   /** An OpenAPI 3 style, `tabDelimited`, or `json` for a value sent as JSON text. Absent for the place's default. */
   style?: string;
   explode?: boolean;
+  /** How a path value's slashes are written, where the document shows that it may hold any. */
+  slashes?: 'kept' | 'encoded' | 'encodedTwice';
+  allowReserved?: boolean;
+  allowEmptyValue?: boolean;
+}
+
+export interface Encoding extends Pick<Parameter, 'style' | 'explode' | 'allowReserved'> {
+  /** Of a part in a multipart form. */
+  contentType?: string;
 }
 
 /** What a console's makers say in `x-copilot`. Not trusted: nothing here is applied to `Operation.access`. */
@@ -27,7 +36,9 @@ export interface RequestBody {
   mediaType: string;
   schema: JsonObject;
   /** How a form's fields are written, where that is not the default. */
-  encoding?: Record<string, Pick<Parameter, 'style' | 'explode'>>;
+  encoding?: Record<string, Encoding>;
+  /** The media types that the document offers as well. */
+  otherTypes?: string[];
 }
 
 /** Schemas keep their `$ref`s, which resolve against `Catalog.document`. */
@@ -48,6 +59,12 @@ export interface Operation {
   response?: { mediaType: string; schema: JsonObject };
   /** Every media type that a success may have. */
   produces?: string[];
+  /** The headers of a success that tell something of their own, in lower case. */
+  responseHeaders?: string[];
+  /** Its own or its path's servers, where they are not the document's. Each may be relative. */
+  servers?: string[];
+  /** What the document asks for that a call cannot do, each as a few words. */
+  unsupported?: string[];
   /** It may answer 101, as a WebSocket does. */
   upgrades?: boolean;
   deprecated?: boolean;
@@ -57,7 +74,7 @@ export interface Operation {
 }
 
 /** Raise this whenever the same document would give another catalog, so that cached ones are dropped. */
-export const CATALOG_FORMAT = 1;
+export const CATALOG_FORMAT = 2;
 
 /** Plain data, so that it can be cached. */
 export interface Catalog {
@@ -75,7 +92,7 @@ export interface Catalog {
 }
 
 export interface CallArguments {
-  parameters?: { path?: JsonObject; query?: JsonObject };
+  parameters?: { path?: JsonObject; query?: JsonObject; header?: JsonObject };
   body?: unknown;
 }
 
@@ -86,6 +103,7 @@ export function findOperation(operations: readonly Operation[], idOrRoute: strin
 /** The body that can be sent. Some documents give one to a GET, which a browser refuses. */
 export function acceptedBody({ method, body }: Operation): RequestBody | undefined {
   if (!body || method === 'GET' || method === 'HEAD') return undefined;
+  if (isXmlType(body.mediaType)) return { ...body, schema: { type: 'string', description: 'The XML, as text.' } };
   // A form is always named fields. Generators write one whose names are not fixed as a list of parts.
   const isListOfParts = body.mediaType.startsWith(MULTIPART_TYPE) && body.schema.type === 'array';
   return isListOfParts ? { ...body, schema: { type: 'object' } } : body;

@@ -18,7 +18,14 @@ export const segmentsOf = (path: string): string[] => path.split(/\/(?![^{]*\})/
 
 export const literalLength = (segment: string): number => segment.replace(PLACEHOLDER, '').length;
 
-function matchSegment({ parameters }: Operation, template: string, segment: string): [string, string][] | undefined {
+/** The path of a server's address, which may be relative, with no final slash. */
+export const serverPath = (server = ''): string => server.replace(/^(\w+:)?\/\/[^/]*/, '').replace(/\/$/, '');
+
+export function matchSegment(
+  { parameters }: Operation,
+  template: string,
+  segment: string,
+): [string, string][] | undefined {
   if (!template.includes('{')) return template.toLowerCase() === segment.toLowerCase() ? [] : undefined;
   const escaped = (text: unknown) => String(text).replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
   const names: string[] = [];

@@ -1,11 +1,13 @@
 import { Failure } from '../domain/failure.ts';
 import { isJsonObject, type JsonObject } from '../domain/json.ts';
-import { listAt, ownField, textAt } from './document/fields.ts';
+import { ownField } from './document/fields.ts';
 import { isJsonType } from './media-type.ts';
 import { acceptedBody, type CallArguments, type Catalog, type Operation, type Parameter } from './operation.ts';
 import { pathnameOf } from './path-template.ts';
 import { buildPayload } from './request/body.ts';
-import { buildPath, refuseOtherRoutes } from './request/path.ts';
+import { buildHeaders } from './request/headers.ts';
+import { buildPath, spanningIn } from './request/path.ts';
+import { refuseOtherRoutes } from './request/rivals.ts';
 import { encoded, formPairs, joinPairs } from './request/styles.ts';
 import { shapeOf, variantsOf } from './schema.ts';
 
@@ -15,6 +17,14 @@ export interface HttpRequest {
   target: string;
   headers: Record<string, string>;
   body?: string;
+  /** Where the operation has servers of its own: those, and the document's. */
+  servers?: { own: string[]; usual?: string };
+  /** Response headers to report. */
+  wantedHeaders?: string[];
+  /** The document says that a web page may be the answer. */
+  mayBePage?: boolean;
+  /** The same path with or without a final slash is another operation. */
+  slashMatters?: boolean;
 }
 
 function takesObject(document: JsonObject, { schema, style }: Parameter): boolean {
@@ -41,18 +51,35 @@ function buildQuery({ parameters, path }: Operation, values: JsonObject, documen
   return [fixed, joinPairs(pairs)].filter(Boolean).join('&');
 }
 
-/** Nothing here comes from the model. Of the document's headers, only a required API version is sent. */
-function fixedHeaders({ parameters, response, produces = [] }: Operation): Record<string, string> {
-  const versions = parameters
-    .filter((one) => one.in === 'header' && one.required && /^[\w-]*version$/i.test(one.name))
-    .map(({ name, schema }) => [name.toLowerCase(), textAt(schema.default ?? listAt(schema.enum)[0])])
-    .filter(([, value = '']) => /^[\w.-]+$/.test(value));
+function acceptHeader({ response, produces = [] }: Operation): Record<string, string> {
   const hasChoice = produces.length > 1 && response && isJsonType(response.mediaType);
-  return { ...Object.fromEntries(versions), ...(hasChoice && { accept: `${response.mediaType}, */*;q=0.5` }) };
+  return hasChoice ? { accept: `${response.mediaType}, */*;q=0.5` } : {};
+}
+
+/** What the transport must know of the operation in order to send the request and read its answer. */
+function routingOf(
+  operation: Operation,
+  { server, operations }: Catalog,
+): Omit<HttpRequest, 'method' | 'target' | 'headers'> {
+  const { servers, method, path, response, responseHeaders = [] } = operation;
+  const otherEnding = path.endsWith('/') ? path.slice(0, -1) : `${path}/`;
+  const takesTag = (one: Operation): boolean =>
+    one.path === path && one.parameters.some(({ name }) => /^if-match$/i.test(name));
+  const wantedHeaders = [...new Set([...responseHeaders, ...(operations.some(takesTag) ? ['etag'] : [])])];
+  const isAnyFile =
+    response?.mediaType.match(/\*|octet-stream/) &&
+    !response.schema.$ref &&
+    !/object|array/.test(String(response.schema.type));
+  return {
+    ...(servers && { servers: { own: servers, usual: server } }),
+    ...(wantedHeaders.length > 0 && { wantedHeaders }),
+    ...((isAnyFile || response?.mediaType.includes('html')) && { mayBePage: true }),
+    ...(operations.some((one) => one.method === method && one.path === otherEnding) && { slashMatters: true }),
+  };
 }
 
 /**
- * `slashes` names the path parameters whose values may hold `/`.
+ * `slashes` names the path parameters whose values may hold `/`, beside those of which the document says so.
  * With `catalog`, values that reach another of its operations are refused, and large integers are written as numbers.
  */
 export function buildRequest(
@@ -61,12 +88,15 @@ export function buildRequest(
   slashes: readonly string[] = [],
   catalog?: Catalog,
 ): HttpRequest {
-  const { path: pathValues = {}, query: queryValues = {} } = call.parameters ?? {};
-  const path = buildPath(operation, pathValues, slashes);
-  if (catalog) refuseOtherRoutes(operation, pathValues, catalog.operations);
-  const query = buildQuery(operation, queryValues, catalog?.document ?? {});
-  const headers = fixedHeaders(operation);
-  const request = { method: operation.method, target: query ? `${path}?${query}` : path, headers };
+  const { path: pathValues = {}, query: queryValues = {}, header = {} } = call.parameters ?? {};
+  const document = catalog?.document ?? {};
+  const spanning = spanningIn(operation, slashes);
+  const path = buildPath(operation, pathValues, spanning);
+  if (catalog) refuseOtherRoutes(catalog, operation, path, spanning);
+  const query = buildQuery(operation, queryValues, document);
+  const headers = { ...buildHeaders(document, operation, header), ...acceptHeader(operation) };
+  const target = query ? `${path}?${query}` : path;
+  const request = { method: operation.method, target, headers, ...(catalog && routingOf(operation, catalog)) };
   if (call.body === undefined) return request;
   const body = acceptedBody(operation);
   if (!body) throw new Failure('bad_input', `${operation.route} cannot be sent with a body.`);

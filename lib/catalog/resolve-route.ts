@@ -1,6 +1,6 @@
 import { queryValues } from './arguments/place-arguments.ts';
 import { type CallArguments, type Catalog, findOperation, type Operation } from './operation.ts';
-import { literalLength, matchPath, pathnameOf, segmentsOf } from './path-template.ts';
+import { literalLength, matchPath, pathnameOf, segmentsOf, serverPath } from './path-template.ts';
 
 export interface ResolvedRoute {
   operation: Operation;
@@ -9,6 +9,7 @@ export interface ResolvedRoute {
 }
 
 const MAX_ROUTE = 4000;
+const MAX_TEMPLATES = 20;
 
 function decoded(segment: string): string {
   try {
@@ -29,6 +30,17 @@ function mostSpecific(operations: Operation[], segments: string[]): Operation | 
   return best.length === 1 ? best[0] : undefined;
 }
 
+/** The longest route whose last parameter takes all the segments that are left, as a file's path does. */
+function endingInPath(operations: Operation[], segments: string[]): [Operation | undefined, string[]] {
+  const open = operations.filter(({ parameters }) => parameters.some(({ slashes }) => slashes === 'kept'));
+  for (let length = Math.min(segments.length - 1, MAX_TEMPLATES); length > 0; length--) {
+    const joined = [...segments.slice(0, length - 1), segments.slice(length - 1).join('/')];
+    const operation = mostSpecific(open, joined);
+    if (operation) return [operation, joined];
+  }
+  return [undefined, segments];
+}
+
 /** Finds an operation by its id, its route, or its route with values in it: `GET /runs/abc?limit=5`. */
 export function resolveRoute({ operations, server = '' }: Catalog, text: string): ResolvedRoute | undefined {
   const exact = findOperation(operations, text.trim());
@@ -37,10 +49,11 @@ export function resolveRoute({ operations, server = '' }: Catalog, text: string)
     (text.length <= MAX_ROUTE && /^([a-z]+) +(\/[^?#]*)(?:\?([^#]*))?$/i.exec(text.trim())) || [];
   if (!method || !path || path.includes('//')) return undefined;
   const candidates = operations.filter((operation) => operation.method === method.toUpperCase());
-  const base = `${server.replace(/^(\w+:)?\/\/[^/]*/, '').replace(/\/$/, '')}/`;
+  const base = `${serverPath(server)}/`;
   for (const spelling of path.startsWith(base) ? [path, path.slice(base.length)] : [path]) {
-    const segments = segmentsOf(spelling).map(decoded);
-    const operation = mostSpecific(candidates, segments);
+    const written = segmentsOf(spelling).map(decoded);
+    const plain = mostSpecific(candidates, written);
+    const [operation, segments] = plain ? [plain, written] : endingInPath(candidates, written);
     if (!operation) continue;
     const values = Object.entries(matchPath(operation, segments) ?? {}).filter(
       ([, value]) => !/^\{.*\}$|^:\w+$/.test(value),
@@ -51,4 +64,13 @@ export function resolveRoute({ operations, server = '' }: Catalog, text: string)
     };
   }
   return undefined;
+}
+
+/** The read at an address that the console gave, such as the `Location` of something new. */
+export function resolveLocation(catalog: Catalog, apiBase: string, location: string): ResolvedRoute | undefined {
+  const [url, base] = [URL.parse(location), URL.parse(`${apiBase}/`)];
+  // Only the path counts: a server behind a proxy names itself wrongly, and the address itself is never fetched.
+  if (!url || !base || !url.pathname.startsWith(base.pathname)) return undefined;
+  const resolved = resolveRoute(catalog, `GET /${url.pathname.slice(base.pathname.length)}`);
+  return resolved?.operation.access === 'read' ? resolved : undefined;
 }

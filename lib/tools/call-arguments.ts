@@ -6,6 +6,9 @@ export const callArgumentsSchema = z.looseObject({
   parameters: z
     .unknown()
     .optional()
-    .meta({ type: 'object', properties: { path: { type: 'object' }, query: { type: 'object' } } }),
+    .meta({
+      type: 'object',
+      properties: { path: { type: 'object' }, query: { type: 'object' }, header: { type: 'object' } },
+    }),
   body: z.unknown().optional(),
 });

@@ -22,6 +22,8 @@ interface Place {
   depth: number;
   /** Undeclared keys are refused here even if the schema allows them, unless it declares none. */
   closed?: boolean;
+  /** Part of a merge patch, where any field may be left out, or be null in order to remove it. */
+  merges?: boolean;
 }
 
 const passed = (value: unknown, cost = 0): Checked => ({ value, problems: [], cost });
@@ -48,8 +50,8 @@ export class ValueChecker {
     this.#largeInteger = largeInteger;
   }
 
-  check(value: unknown, schema: JsonObject, at: string): Checked {
-    return this.#value(value, this.#shape(schema), { at, depth: 0, closed: true });
+  check(value: unknown, schema: JsonObject, at: string, merges = false): Checked {
+    return this.#value(value, this.#shape(schema), { at, depth: 0, closed: true, merges });
   }
 
   #shape(schema: unknown): Shape {
@@ -120,6 +122,7 @@ export class ValueChecker {
 
   #object(value: JsonObject, shape: Shape, place: Place): Checked {
     const { properties, required, keywords } = shape;
+    const { merges } = place;
     const rest = keywords.additionalProperties;
     const isClosed = rest === false || (place.closed && properties.size > 0);
     const fields = Object.entries(value)
@@ -127,10 +130,11 @@ export class ValueChecker {
       .map(([name, field]): [string, Checked] => {
         const schema = properties.get(name);
         if (!schema && isClosed) return [name, failed(unknownKey(place.at, name, [...properties.keys()]))];
-        const checked = this.#value(field, this.#shape(schema ?? rest), inside(place, `.${name}`));
+        if (field === null && merges) return [name, passed(null)];
+        const checked = this.#value(field, this.#shape(schema ?? rest), { ...inside(place, `.${name}`), merges });
         return [name, schema ? checked : { ...checked, cost: checked.cost + COST.repair }];
       });
-    const missing = [...required]
+    const missing = [...(merges ? [] : required)]
       .filter((name) => !Object.hasOwn(value, name) || value[name] === undefined)
       .filter((name) => !this.#shape(properties.get(name)).keywords.readOnly && (properties.has(name) || !isClosed))
       .map((name) => failed(`${place.at}.${name} is required.`));

@@ -1,12 +1,13 @@
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import { acceptedBody, type CallArguments, type Operation } from '../operation.ts';
+import { settableHeaders } from '../request/headers.ts';
 import { fieldsOf, shapeOf } from '../schema.ts';
 import { unquoted } from './exact-json.ts';
 import { unknownKey } from './unknown-key.ts';
 
-type Home = 'path' | 'query' | 'body';
-const HOMES: Home[] = ['path', 'query', 'body'];
-const LABELS = { path: 'parameters.path', query: 'parameters.query', body: 'body' };
+type Home = 'path' | 'query' | 'body' | 'header';
+const HOMES: Home[] = ['path', 'query', 'body', 'header'];
+const LABELS = { path: 'parameters.path', query: 'parameters.query', body: 'body', header: 'parameters.header' };
 
 const isBlank = (value: unknown) => value === undefined || value === null || value === '';
 
@@ -19,7 +20,12 @@ export function queryValues(search: string): JsonObject {
 /** Puts each argument where the document declares it, wherever the model wrote it. */
 export class PlacedArguments {
   readonly problems: string[] = [];
-  readonly values: Record<Home, Map<string, unknown>> = { path: new Map(), query: new Map(), body: new Map() };
+  readonly values: Record<Home, Map<string, unknown>> = {
+    path: new Map(),
+    query: new Map(),
+    body: new Map(),
+    header: new Map(),
+  };
   readonly #operation: Operation;
   readonly #declared: Record<Home, string[]>;
   #wholeBody: unknown;
@@ -28,7 +34,8 @@ export class PlacedArguments {
     const named = (home: Home) => operation.parameters.filter((one) => one.in === home).map(({ name }) => name);
     const fields = fieldsOf(document, shapeOf(document, acceptedBody(operation)?.schema ?? {}));
     this.#operation = operation;
-    this.#declared = { path: named('path'), query: named('query'), body: [...fields.keys()] };
+    const header = settableHeaders(document, operation).map(({ name }) => name);
+    this.#declared = { path: named('path'), query: named('query'), body: [...fields.keys()], header };
     for (const call of calls) this.#readGroup(call as JsonObject);
   }
 
@@ -42,9 +49,11 @@ export class PlacedArguments {
       const value = unquoted(given);
       const isArgument = HOMES.some((home) => this.#declared[home].includes(key));
       const isWrapper = ['parameters', 'params', 'path', 'query', 'body'].includes(key);
-      if (given === undefined || (isWrapper && isBlank(given))) continue;
+      const isHeaders = /^headers?$/.test(key) && !isArgument;
+      if (given === undefined || ((isWrapper || isHeaders) && isBlank(given))) continue;
       if (key === 'body' && !(isNested && isArgument)) this.#readBody(given);
       else if ((key === 'path' || key === 'query') && isJsonObject(value)) this.#putAll(value, key);
+      else if (isHeaders && isJsonObject(value)) this.#putAll(value, 'header');
       else if (isArgument && (isNested || key !== 'parameters')) this.#put(key, given);
       else if (key === 'query' && typeof value === 'string' && value.includes('=')) {
         this.#putAll(queryValues(value), key);
@@ -74,8 +83,12 @@ export class PlacedArguments {
     for (const [name, value] of Object.entries(values)) if (value !== undefined) this.#put(name, value, written);
   }
 
-  #put(name: string, value: unknown, written?: Home): void {
-    const homes = HOMES.filter((home) => this.#declared[home].includes(name));
+  #put(given: string, value: unknown, written?: Home): void {
+    const header = this.#declared.header.find((one) => one.toLowerCase() === given.toLowerCase());
+    const others = HOMES.filter((home) => home !== 'header' && this.#declared[home].includes(given));
+    // A header's name has no letter case, and yields to any other argument that is called the same.
+    const isHeader = header !== undefined && (written === 'header' || others.length === 0);
+    const [name, homes]: [string, Home[]] = isHeader ? [header, ['header']] : [given, others];
     const home = homes.length === 1 ? homes[0] : homes.find((one) => one === written);
     if (!home) {
       this.problems.push(this.#whyHomeless(name, homes, written));
@@ -93,8 +106,8 @@ export class PlacedArguments {
     const isHeader = this.#operation.parameters.some(
       (one) => one.name.toLowerCase() === name.toLowerCase() && ['header', 'cookie'].includes(one.in),
     );
-    if (isHeader || /^(header|cookie)s?$/.test(name))
-      return `"${name}" cannot be set: headers and cookies are not arguments.`;
+    if (isHeader || /^cookies?$/.test(name))
+      return `"${name}" cannot be set: cookies, and headers that sign in, act as someone or are the browser's, are not arguments.`;
     if (written === 'body' && !acceptedBody(this.#operation)) return this.#noBody();
     if (written) return unknownKey(LABELS[written], name, this.#declared[written]);
     return unknownKey(this.#operation.route, name, Object.values(this.#declared).flat());

@@ -3,20 +3,27 @@ import type { JsonObject } from '../../domain/json.ts';
 import { unknownKey } from '../arguments/unknown-key.ts';
 import { objectAt } from '../document/fields.ts';
 import { acceptedBody, type Operation } from '../operation.ts';
+import { presetOf, whyWithheld } from '../request/headers.ts';
 import { fieldsOf, type Shape, shapeOf, variantsOf } from '../schema.ts';
 
 const MAX_WRAPPERS = 8;
 
 /** The operation's arguments and result as schemas, under the names that the call tools and `part` use. */
-export function sectionsOf(operation: Operation): Map<string, JsonObject> {
+export function sectionsOf(document: JsonObject, operation: Operation): Map<string, JsonObject> {
   const sections = new Map<string, JsonObject>();
-  for (const place of ['path', 'query']) {
-    const parameters = operation.parameters.filter((one) => one.in === place);
-    const fields = parameters.map(({ name, schema, description }) => [
-      name,
-      { ...schema, ...(description && { description }) },
-    ]);
-    const required = parameters.filter((one) => one.required).map(({ name }) => name);
+  for (const place of ['path', 'query', 'header']) {
+    const parameters = operation.parameters.filter((one) => one.in === place && !whyWithheld(document, one));
+    const fields = parameters.map((one) => {
+      const { name, schema, description } = one;
+      const preset = presetOf(document, one);
+      return [
+        name,
+        { ...schema, ...(description && { description }), ...(preset !== undefined && { default: preset }) },
+      ];
+    });
+    const required = parameters
+      .filter((one) => one.required && presetOf(document, one) === undefined)
+      .map(({ name }) => name);
     if (fields.length > 0) sections.set(`parameters.${place}`, { properties: Object.fromEntries(fields), required });
   }
   const body = acceptedBody(operation);
@@ -50,8 +57,8 @@ function fieldsWithin(document: JsonObject, schema: JsonObject): Map<string, Jso
 
 /** The schema at a dotted path such as `body.filter.state`. The section's name may be left out. */
 export function findPart(document: JsonObject, operation: Operation, part: string): { at: string; schema: JsonObject } {
-  const sections = sectionsOf(operation);
-  const written = part.replace(/\[\d*\](?=\.|$)/g, '').replace(/^(?=(path|query)(\.|$))/, 'parameters.');
+  const sections = sectionsOf(document, operation);
+  const written = part.replace(/\[\d*\](?=\.|$)/g, '').replace(/^(?=(path|query|header)(\.|$))/, 'parameters.');
   const holder = firstStep(sections, written)
     ? undefined
     : [...sections].find(([, schema]) => firstStep(fieldsWithin(document, schema), part));

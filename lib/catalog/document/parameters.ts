@@ -1,26 +1,51 @@
 import type { JsonObject } from '../../domain/json.ts';
-import type { Parameter } from '../operation.ts';
-import { placeholderName, placeholdersOf } from '../path-template.ts';
+import { isJsonType } from '../media-type.ts';
+import type { Encoding, Parameter } from '../operation.ts';
+import { PLACEHOLDER, pathnameOf, placeholderName, placeholdersOf } from '../path-template.ts';
+import { phraseOf } from '../words.ts';
 import { objectAt, textAt } from './fields.ts';
 import type { Reader } from './read-operation.ts';
 import { MAX_FIELD_DESCRIPTION } from './schema-table.ts';
 
-const PLACES = ['path', 'query', 'header', 'cookie'];
+export const PLACES = ['path', 'query', 'header', 'cookie'];
 const COLLECTION_STYLES = new Map([
   ['ssv', 'spaceDelimited'],
   ['tsv', 'tabDelimited'],
   ['pipes', 'pipeDelimited'],
 ]);
 
-export function styleOf(source: JsonObject): Pick<Parameter, 'style' | 'explode'> {
-  if (source.content) return { style: 'json' };
+export function styleOf(source: JsonObject): Encoding {
+  if (source.content) return Object.keys(objectAt(source.content)).some(isJsonType) ? { style: 'json' } : {};
   // Only Swagger 2 puts a type on the parameter itself, and there lists are comma-separated by default.
   if (source.type === 'array') {
     const style = COLLECTION_STYLES.get(textAt(source.collectionFormat));
     return { ...(style && { style }), explode: source.collectionFormat === 'multi' };
   }
-  const { style, explode } = source;
-  return { ...(typeof style === 'string' && { style }), ...(typeof explode === 'boolean' && { explode }) };
+  const { style, explode, allowReserved } = source;
+  return {
+    ...(typeof style === 'string' && { style }),
+    ...(typeof explode === 'boolean' && { explode }),
+    ...(allowReserved === true && { allowReserved }),
+  };
+}
+
+const ENCODED = /\b(?:ur[il]|percent)[- ]?(?:encod|escap)|%2F/i;
+const ENCODED_TWICE = /%252F|\b(?:double|doubly)[- ](?:url[- ])?encod|\bencod\w* (?:it )?twice/i;
+const HOLDS_SLASHES = /\b(?:may|can) (?:contain|include|hold) (?:forward )?slash/i;
+/** `{+path}`, `{*path}`, `{path*}`, `{name=**}`, `{path:.*}` and `{name:path}`. */
+const CATCH_ALL = /^[+*]|[+*]$|:path$/;
+
+/** What the document shows of a path value's slashes. Without a sign, a value that holds one is refused. */
+function slashesOf(path: string, { name, description = '', schema, allowReserved }: Parameter): Parameter['slashes'] {
+  if (ENCODED_TWICE.test(description)) return 'encodedTwice';
+  if (ENCODED.test(description)) return 'encoded';
+  const pathname = pathnameOf(path);
+  const placeholder = [...pathname.matchAll(PLACEHOLDER)].find(([, inner = '']) => placeholderName(inner) === name);
+  const [whole = '', inner = ''] = placeholder ?? [];
+  // `{id:\d+}` ends as a catch-all does, but is a pattern that admits no slash.
+  if (allowReserved || CATCH_ALL.test(inner.replace(/:(?!path$|\.[*+]$).*/, ''))) return 'kept';
+  const isPath = /path$/.test(phraseOf(name)) || /^\^?\.[*+]\$?$/.test(textAt(schema.pattern));
+  return pathname.endsWith(`/${whole}`) && (isPath || HOLDS_SLASHES.test(description)) ? 'kept' : undefined;
 }
 
 function readParameter(reader: Reader, source: JsonObject): Parameter {
@@ -34,6 +59,8 @@ function readParameter(reader: Reader, source: JsonObject): Parameter {
     ...(description && { description }),
     schema: shared(reader, source.deprecated === true ? { ...schema, deprecated: true } : schema),
     ...styleOf(source),
+    ...(source['x-ms-skip-url-encoding'] === true && { allowReserved: true }),
+    ...(source.allowEmptyValue === true && { allowEmptyValue: true }),
   };
   return shared(reader, parameter);
 }
@@ -59,5 +86,9 @@ export function readParameters(reader: Reader, path: string, sources: JsonObject
         schema: { type: 'string' },
       },
   );
-  return [...inPath, ...declared.filter((one) => one.in !== 'path')];
+  const withSlashes = inPath.map((one) => {
+    const slashes = slashesOf(path, one);
+    return slashes ? shared(reader, { ...one, slashes }) : one;
+  });
+  return [...withSlashes, ...declared.filter((one) => one.in !== 'path')];
 }

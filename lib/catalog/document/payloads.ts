@@ -1,23 +1,51 @@
 import type { JsonObject } from '../../domain/json.ts';
-import { FORM_TYPE, JSON_TYPE, MULTIPART_TYPE, preferredType } from '../media-type.ts';
-import type { Operation, RequestBody } from '../operation.ts';
+import { isSecretName } from '../../domain/secrets.ts';
+import { FORM_TYPE, isMergePatch, JSON_TYPE, MULTIPART_TYPE, preferredType } from '../media-type.ts';
+import type { Encoding, Operation, RequestBody } from '../operation.ts';
 import { objectAt, textAt, textsAt } from './fields.ts';
 import { styleOf } from './parameters.ts';
 import type { Reader } from './read-operation.ts';
 
+/** Headers that paging and the transport read themselves, that every response has, or that hold a credential. */
+const QUIET_HEADER =
+  /^(link|location|date|vary|server|pragma|expires|cache-control|content-(type|length|encoding)|x-total(-count)?)$|^access-control-|(request|trace|correlation)-?id$|rate-?limit|cookie|auth|csrf|session/;
+
+function fieldEncoding(field: JsonObject): Encoding {
+  const contentType = textAt(field.contentType).split(',')[0]?.trim();
+  return { ...styleOf(field), ...(contentType && /^[\w.+-]+\/[\w.+-]+$/.test(contentType) && { contentType }) };
+}
+
+/** Only a merge patch can clear a field, so an update that offers one is sent as one. */
+function bodyTypes(offered: string[]): Partial<Pick<RequestBody, 'mediaType' | 'otherTypes'>> {
+  const mediaType = preferredType(offered.some(isMergePatch) ? offered.filter(isMergePatch) : offered);
+  const otherTypes = offered.filter((type) => type !== mediaType);
+  return { ...(mediaType && { mediaType }), ...(otherTypes.length > 0 && { otherTypes }) };
+}
+
 function encodingOf(fields: [string, unknown][]): Pick<RequestBody, 'encoding'> {
   const styles = fields
-    .map(([name, field]) => [name, styleOf(objectAt(field))] as const)
+    .map(([name, field]) => [name, fieldEncoding(objectAt(field))] as const)
     .filter(([, style]) => Object.keys(style).length > 0);
   return styles.length > 0 ? { encoding: Object.fromEntries(styles) } : {};
 }
 
-function readSwaggerBody(reader: Reader, source: JsonObject, parameters: JsonObject[]): RequestBody | undefined {
+function readSwaggerBody(
+  reader: Reader,
+  source: JsonObject,
+  parameters: JsonObject[],
+  isPatch: boolean,
+): RequestBody | undefined {
   const consumes = textsAt(source.consumes ?? reader.root.consumes);
   const body = parameters.find((parameter) => parameter.in === 'body');
   if (body) {
-    const mediaType = preferredType(consumes) ?? JSON_TYPE;
-    return { required: body.required === true, mediaType, schema: reader.schemas.copy(body.schema) };
+    // A document's own list covers all its operations, so a merge patch in it is only for those that patch.
+    const offered = consumes.filter((type) => source.consumes || isPatch || !isMergePatch(type));
+    return {
+      required: body.required === true,
+      mediaType: JSON_TYPE,
+      ...bodyTypes(offered),
+      schema: reader.schemas.copy(body.schema),
+    };
   }
   const fields = parameters
     .filter((parameter) => parameter.in === 'formData')
@@ -34,22 +62,27 @@ function readSwaggerBody(reader: Reader, source: JsonObject, parameters: JsonObj
   };
 }
 
-export function readBody(reader: Reader, source: JsonObject, parameters: JsonObject[]): RequestBody | undefined {
-  if (!source.requestBody) return readSwaggerBody(reader, source, parameters);
+export function readBody(
+  reader: Reader,
+  source: JsonObject,
+  parameters: JsonObject[],
+  method: string,
+): RequestBody | undefined {
+  if (!source.requestBody) return readSwaggerBody(reader, source, parameters, method === 'PATCH');
   const body = reader.references.follow(source.requestBody);
   const required = body.required === true;
   if (body.$ref) return { required, mediaType: JSON_TYPE, schema: { unresolved: body.$ref } };
-  const mediaType = preferredType(Object.keys(objectAt(body.content)));
+  const { mediaType, ...others } = bodyTypes(Object.keys(objectAt(body.content)));
   if (mediaType === undefined) return undefined;
   const { schema, encoding } = objectAt(objectAt(body.content)[mediaType]);
   const fields = Object.entries(objectAt(encoding));
-  return { required, mediaType, schema: reader.schemas.copy(schema), ...encodingOf(fields) };
+  return { required, mediaType, ...others, schema: reader.schemas.copy(schema), ...encodingOf(fields) };
 }
 
 export function readResponse(
   reader: Reader,
   source: JsonObject,
-): Pick<Operation, 'response' | 'produces' | 'upgrades'> {
+): Pick<Operation, 'response' | 'produces' | 'responseHeaders' | 'upgrades'> {
   const responses = objectAt(source.responses);
   const successes = Object.keys(responses).filter((status) => status.startsWith('2'));
   const swaggerTypes = textsAt(source.produces ?? reader.root.produces);
@@ -61,7 +94,12 @@ export function readResponse(
   const content = contents.find((one) => Object.keys(one).length > 0) ?? {};
   const mediaType = preferredType(Object.keys(content));
   const produces = [...new Set([...contents.flatMap(Object.keys), ...textsAt(source.produces)])];
+  const headers = successes
+    .flatMap((status) => Object.keys(objectAt(reader.references.follow(responses[status]).headers)))
+    .map((name) => name.toLowerCase())
+    .filter((name) => /^[\w-]+$/.test(name) && !QUIET_HEADER.test(name) && !isSecretName(name));
   return {
+    ...(headers.length > 0 && { responseHeaders: [...new Set(headers)] }),
     ...(mediaType && { response: { mediaType, schema: reader.schemas.copy(objectAt(content[mediaType]).schema) } }),
     ...(produces.length > 0 && { produces }),
     ...('101' in responses && { upgrades: true }),

@@ -2,8 +2,9 @@ import { accessSchema } from '../../domain/effect.ts';
 import type { JsonObject } from '../../domain/json.ts';
 import { z } from '../../domain/zod.ts';
 import type { Operation } from '../operation.ts';
-import { listAt, textAt, textsAt } from './fields.ts';
-import { readParameters } from './parameters.ts';
+import { PLACEHOLDER } from '../path-template.ts';
+import { listAt, objectAt, ownField, textAt, textsAt } from './fields.ts';
+import { PLACES, readParameters } from './parameters.ts';
 import { readBody, readResponse } from './payloads.ts';
 import type { References } from './references.ts';
 import type { SchemaTable } from './schema-table.ts';
@@ -40,6 +41,43 @@ function readHints({ references }: Reader, route: string, source: unknown): Pick
   return access.success ? { hints: access.data } : {};
 }
 
+/** Each server's address, with its variables at their defaults. */
+export function readServers({ servers }: JsonObject): string[] {
+  return listAt(servers)
+    .map(objectAt)
+    .flatMap(({ url, variables }) => {
+      if (typeof url !== 'string') return [];
+      return url.replace(PLACEHOLDER, (_, name: string) => {
+        const variable = objectAt(ownField(variables, name));
+        return textAt(variable.default ?? listAt(variable.enum)[0]);
+      });
+    });
+}
+
+function ownServers({ root }: Reader, source: JsonObject, item: JsonObject): Pick<Operation, 'servers'> {
+  const servers = [source, item].map(readServers).find((some) => some.length > 0);
+  return servers && !servers.includes(readServers(root)[0] ?? '/') ? { servers } : {};
+}
+
+function unsupportedIn(
+  { references }: Reader,
+  source: JsonObject,
+  parameters: JsonObject[],
+): Pick<Operation, 'unsupported'> {
+  const inParameters = parameters.flatMap(({ $ref, name, in: place, items, type }) => {
+    if ($ref) return `the missing parameter ${textAt($ref)}`;
+    if (![...PLACES, 'body', 'formData'].includes(textAt(place)))
+      return `${textAt(place) || 'the'} parameter ${textAt(name)}`;
+    return type === 'array' && objectAt(items).type === 'array' ? `lists within ${textAt(name)}` : [];
+  });
+  const inParts = Object.values(objectAt(references.follow(source.requestBody).content))
+    .flatMap((media) => Object.entries(objectAt(objectAt(media).encoding)))
+    .flatMap(([name, encoding]) => (objectAt(encoding).headers ? `headers on the part ${name}` : []));
+  const hasCallbacks = Object.keys(objectAt(source.callbacks)).length > 0;
+  const unsupported = [...inParameters, ...inParts, ...(hasCallbacks ? ['receiving its callbacks'] : [])];
+  return unsupported.length > 0 ? { unsupported } : {};
+}
+
 export function readOperation(reader: Reader, path: string, key: string, item: JsonObject): Omit<Operation, 'access'> {
   const method = key.toUpperCase();
   const route = `${method} ${path}`;
@@ -49,18 +87,20 @@ export function readOperation(reader: Reader, path: string, key: string, item: J
   );
   // An operation's parameter replaces the path's of the same name and place.
   const parameters = [...new Map(declared.map((one) => [`${textAt(one.in)} ${textAt(one.name)}`, one])).values()];
-  const body = readBody(reader, source, parameters);
+  const body = readBody(reader, source, parameters, method);
   return {
     id: textAt(source.operationId) || route,
     route,
     method,
     path,
     summary: textAt(source.summary ?? item.summary, MAX_SUMMARY),
-    description: textAt(source.description, MAX_DESCRIPTION),
+    description: textAt(source.description ?? item.description, MAX_DESCRIPTION),
     tags: textsAt([source.tags].flat()),
     parameters: readParameters(reader, path, parameters),
     ...(body && { body }),
     ...readResponse(reader, source),
+    ...ownServers(reader, source, item),
+    ...unsupportedIn(reader, source, parameters),
     ...(source.deprecated === true && { deprecated: true }),
     ...readHints(reader, route, source['x-copilot'] ?? item['x-copilot']),
     ...(typeof source.$ref === 'string' && { unresolved: source.$ref }),

@@ -1,7 +1,8 @@
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import { SCHEMA_PREFIX } from '../schema.ts';
-import { listAt, objectAt, textAt, textsAt } from './fields.ts';
+import { listAt, objectAt, ownField, textAt, textsAt } from './fields.ts';
 import type { References } from './references.ts';
+import { Subtypes } from './subtypes.ts';
 
 export const MAX_FIELD_DESCRIPTION = 300;
 const FLAGS = ['readOnly', 'writeOnly', 'deprecated', 'nullable', 'uniqueItems'];
@@ -40,11 +41,13 @@ function scalarKeywords(source: JsonObject): JsonObject {
 /** Copies the schemas that operations reach, in one dialect and without the keywords that nothing reads. */
 export class SchemaTable {
   readonly #references: References;
+  readonly #subtypes: Subtypes;
   readonly #names = new Map<JsonObject, string>();
   readonly #taken = new Set<string>();
   readonly #copies = new Map<JsonObject, JsonObject>();
 
-  constructor(references: References) {
+  constructor(root: JsonObject, references: References) {
+    this.#subtypes = new Subtypes(root, references);
     this.#references = references;
   }
 
@@ -64,18 +67,47 @@ export class SchemaTable {
 
   #subschemas(source: JsonObject): JsonObject {
     const schema: JsonObject = typeof source.$ref === 'string' ? this.#reference(source.$ref) : {};
-    if (isJsonObject(source.properties)) {
-      const fields = Object.entries(source.properties);
-      schema.properties = Object.fromEntries(fields.map(([name, field]) => [name, this.copy(field)]));
-    }
-    if (isJsonObject(source.items)) schema.items = this.copy(source.items);
+    // The console decides when a condition holds. Here it is enough that the fields which it brings may be sent.
+    const branches = [source.then, source.else, ...Object.values(objectAt(source.dependentSchemas))];
+    const conditional = branches
+      .flatMap((branch) => Object.entries(objectAt(this.#references.follow(branch).properties)))
+      .filter(([name]) => ownField(source.properties, name) === undefined);
+    const fields = [
+      ...Object.entries(objectAt(source.properties)).map(([name, field]) => [name, this.copy(field)]),
+      ...conditional.map(([name]) => [name, {}]),
+    ];
+    if (isJsonObject(source.properties) || fields.length > 0) schema.properties = Object.fromEntries(fields);
+    const places = listAt(source.prefixItems ?? source.items);
+    if (places.length > 0) schema.items = this.copy({ anyOf: [...places, ...[source.items].filter(isJsonObject)] });
+    else if (isJsonObject(source.items)) schema.items = this.copy(source.items);
     const rest = source.additionalProperties ?? Object.values(objectAt(source.patternProperties))[0];
     if (rest !== undefined) schema.additionalProperties = typeof rest === 'boolean' ? rest : this.copy(rest);
-    for (const key of ['allOf', 'anyOf', 'oneOf']) {
-      const members = listAt(source[key]);
+    for (const key of ['anyOf', 'oneOf']) {
+      const members = this.#subtypes.labelled(source, listAt(source[key]));
       if (members.length > 0) schema[key] = members.map((member) => this.copy(member));
     }
+    const parts = listAt(source.allOf);
+    const extend = this.#subtypes.isShared(source);
+    if (parts.length > 0) schema.allOf = parts.map((part) => (extend ? this.#base(part) : this.copy(part)));
+    const parent =
+      typeof source.$ref === 'string'
+        ? this.#references.target(source.$ref)
+        : source.discriminator && !extend && source;
+    const kinds = isJsonObject(parent) ? this.#subtypes.of(parent) : [];
+    if (kinds.length > 0) {
+      schema.oneOf = kinds.map(({ allOf, ...own }) => ({
+        ...this.copy(own),
+        allOf: listAt(allOf).map((part) => this.#base(part)),
+      }));
+    }
     return schema;
+  }
+
+  /** A schema as one that another extends: without the choice among its subtypes. */
+  #base(part: unknown): JsonObject {
+    const { $ref } = objectAt(part);
+    const target = typeof $ref === 'string' ? this.#references.target($ref) : undefined;
+    return target?.discriminator ? this.#reference(String($ref)) : this.copy(part);
   }
 
   #reference(reference: string): JsonObject {

@@ -2,10 +2,12 @@ import { Failure } from '../../domain/failure.ts';
 import type { JsonObject } from '../../domain/json.ts';
 import { ownField } from '../document/fields.ts';
 import type { Operation } from '../operation.ts';
-import { literalLength, matchPath, PLACEHOLDER, pathnameOf, placeholderName, segmentsOf } from '../path-template.ts';
+import { PLACEHOLDER, pathnameOf, placeholderName } from '../path-template.ts';
 import { encoded, pathText, textOf } from './styles.ts';
 
 const MAX_VALUE = 2000;
+const MAX_SEGMENTS = 64;
+const SLASHES = { kept: '/', encoded: '%2F', encodedTwice: '%252F' };
 
 type Writer = (name: string, value: unknown) => string;
 
@@ -30,34 +32,26 @@ function flawOf(text: string, allowsSlashes: boolean): string | undefined {
   const segments = plain.split(/[/\\]/);
   if (segments.some((segment) => /^\s*\.{1,2}\s*(;|$)/.test(segment))) return 'must not be or hold "." or ".."';
   if (segments.length > 1 && !allowsSlashes) return 'must not hold a slash';
+  if (segments.length > MAX_SEGMENTS) return 'holds too many slashes';
   return segments.includes('') ? 'must not start or end with a slash, or hold two in a row' : undefined;
 }
 
-export function buildPath(operation: Operation, values: JsonObject, slashes: readonly string[]): string {
-  const path = fill(operation, pathnameOf(operation.path), values, (name, value) => {
-    const flaw = flawOf(textOf(value), slashes.includes(name));
-    if (flaw) throw new Failure('bad_input', `parameters.path.${name} ${flaw}.`);
-    return textOf(value).split('/').map(encoded).join('/');
-  });
-  return path.startsWith('/') ? path : `/${path}`;
+/** The parameters whose slashes are sent as they are. `named` are the profile's, which overrule the document. */
+export function spanningIn({ parameters }: Operation, named: readonly string[]): string[] {
+  return [...named, ...parameters.filter(({ slashes }) => slashes === 'kept').map(({ name }) => name)];
 }
 
-/** Refuses values that spell another operation's path, as the id `filter` does beside `/runs/filter`. */
-export function refuseOtherRoutes(operation: Operation, values: JsonObject, operations: readonly Operation[]): void {
-  const templates = segmentsOf(pathnameOf(operation.path));
-  const filled = templates.map((template) => fill(operation, template, values, (_, value) => textOf(value)));
-  const segments = filled.flatMap((segment) => segment.split('/')).filter(Boolean);
-  const takesOver = (other: Operation) =>
-    segments.length !== templates.length ||
-    segmentsOf(pathnameOf(other.path)).some((one, index) => literalLength(one) > literalLength(templates[index] ?? ''));
-  const rival = operations.find(
-    (other) =>
-      other.method === operation.method &&
-      other.path !== operation.path &&
-      matchPath(other, segments) &&
-      takesOver(other),
-  );
-  if (!rival) return;
-  const other = rival.access === 'hidden' ? 'another operation' : rival.route;
-  throw new Failure('bad_input', `These path values would reach ${other} instead of ${operation.route}. Use real ids.`);
+export function buildPath(operation: Operation, values: JsonObject, spanning: readonly string[]): string {
+  const path = fill(operation, pathnameOf(operation.path), values, (name, value) => {
+    const text = textOf(value);
+    const own = operation.parameters.find((one) => one.in === 'path' && one.name === name)?.slashes;
+    const slashes = spanning.includes(name) ? 'kept' : own;
+    const flaw = flawOf(text, slashes !== undefined);
+    if (flaw) throw new Failure('bad_input', `parameters.path.${name} ${flaw}.`);
+    return text
+      .split('/')
+      .map(encoded)
+      .join(slashes && SLASHES[slashes]);
+  });
+  return path.startsWith('/') ? path : `/${path}`;
 }

@@ -1,8 +1,7 @@
 import { Failure } from '../../domain/failure.ts';
 import { isJsonObject } from '../../domain/json.ts';
-import type { Parameter } from '../operation.ts';
+import type { Encoding } from '../operation.ts';
 
-type Style = Pick<Parameter, 'style' | 'explode'>;
 export type Pair = [name: string, value: string];
 
 const DELIMITERS = new Map([
@@ -28,7 +27,14 @@ function deepPairs(name: string, value: unknown): Pair[] {
 }
 
 /** A query parameter or form field as percent-encoded pairs. */
-export function formPairs(name: string, value: unknown, { style = 'form', explode = style === 'form' }: Style): Pair[] {
+export function formPairs(name: string, value: unknown, encoding: Encoding): Pair[] {
+  const pairs = styledPairs(name, value, encoding);
+  // `&`, `;`, `#` and `+` stay encoded even so: they would end the value or change it.
+  const reserved = (text: string): string => text.replace(/%(2[4CF]|3[ADF]|40|5[BD])/g, decodeURIComponent);
+  return encoding.allowReserved ? pairs.map(([key, text]) => [key, reserved(text)]) : pairs;
+}
+
+function styledPairs(name: string, value: unknown, { style = 'form', explode = style === 'form' }: Encoding): Pair[] {
   if (value === undefined || value === null) return [];
   if (style === 'json') return [[encoded(name), encoded(JSON.stringify(value))]];
   if (style === 'deepObject') return deepPairs(name, value);
@@ -44,11 +50,11 @@ export function formPairs(name: string, value: unknown, { style = 'form', explod
 
 export const joinPairs = (pairs: Pair[]): string => pairs.map((pair) => pair.join('=')).join('&');
 
-/** A path parameter in its style, with each name and value written by `write`. */
+/** A path or header parameter in its style, with each name and value written by `write`. */
 export function pathText(
   name: string,
   value: unknown,
-  { style, explode }: Style,
+  { style, explode }: Encoding,
   write: (one: unknown) => string,
 ): string {
   if (style === 'json') return write(JSON.stringify(value));

@@ -1,6 +1,8 @@
+import { decodeBody } from '../../catalog/results/parse-body.ts';
 import { Failure } from '../../domain/failure.ts';
 
 export interface Answer {
+  url: string;
   /** 0 for a redirect, whose status and target a browser hides. */
   status: number;
   ok: boolean;
@@ -23,7 +25,7 @@ const FIRST_BACKOFF_MS = 250;
 const MAX_RETRY_WAIT_MS = 20_000;
 const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 
-export const textOf = ({ bytes }: Answer): string => new TextDecoder().decode(bytes);
+export const textOf = ({ bytes, headers }: Answer): string => decodeBody(bytes, headers.get('content-type') ?? '');
 export const isHtml = ({ headers }: Answer): boolean => /html/i.test(headers.get('content-type') ?? '');
 
 async function readBounded(response: Response, maxBytes: number): Promise<Uint8Array> {
@@ -62,7 +64,7 @@ export async function exchange(url: string, options: ExchangeOptions = {}): Prom
     });
     const { ok, headers } = response;
     const status = response.status >= 300 && response.status < 400 ? 0 : response.status;
-    return { status, ok, headers, bytes: await readBounded(response, maxBytes) };
+    return { url, status, ok, headers, bytes: await readBounded(response, maxBytes) };
   } catch (error) {
     if (error instanceof Failure || signal?.aborted) throw error;
     if (!timeout.aborted) throw unreachable(new URL(url));

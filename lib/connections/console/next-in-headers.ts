@@ -16,5 +16,6 @@ export function nextInHeaders(headers: Headers): Outcome['next'] {
   if (link) return /results="false"/.test(link.attributes) ? false : { link: link.address };
   const [name, value] = [...headers].find(([one]) => NEXT_HEADER.test(one)) ?? [];
   if (name) return value ? { [/(page|offset)$/.exec(name)?.[0] ?? 'cursor']: value } : false;
-  return undefined;
+  // Links to earlier pages alone mark the last one.
+  return links.some(({ relations }) => /\bprev(ious)?\b/i.test(relations)) ? false : undefined;
 }

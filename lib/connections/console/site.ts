@@ -1,3 +1,5 @@
+import { serverPath } from '../../catalog/path-template.ts';
+import type { HttpRequest } from '../../catalog/request.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
 import type { Page } from '../../domain/page-messages.ts';
@@ -19,6 +21,30 @@ export function addressOf({ installation, profile }: Site, path: string): string
   const { id, apiBase } = installation;
   const prefix = profile?.apiBase;
   return apiBase && prefix && path.startsWith(`${prefix}/`) ? apiBase + path.slice(prefix.length) : id + path;
+}
+
+/**
+ * The addresses that a request's target may follow, best first. A document is often wrong about its own host and
+ * prefix, so an operation's server on that same host is moved to wherever the API really is.
+ */
+export function basesFor(
+  { id, apiBase = id, documentUrl = `${id}/` }: Installation,
+  { servers }: HttpRequest,
+): string[] {
+  if (!servers) return [apiBase];
+  const api = new URL(apiBase);
+  const usual = URL.parse(servers.usual ?? '/', documentUrl) ?? api;
+  const [apiPath, usualPath] = [serverPath(api.pathname), serverPath(usual.pathname)];
+  const isMoved = usualPath === '' ? apiBase === id : apiPath.endsWith(usualPath);
+  const prefix = isMoved ? apiPath.slice(0, apiPath.length - usualPath.length) : '';
+  return servers.own.flatMap((server) => {
+    const url = URL.parse(server, documentUrl);
+    if (!url || !/^https?:$/.test(url.protocol)) return [];
+    const path = serverPath(url.pathname);
+    const isBeside = url.origin === usual.origin || server.match(/^(?!\w+:|\/\/)/);
+    if (!isBeside) return url.origin + path;
+    return api.origin + (`${path}/`.startsWith(`${prefix}/`) ? '' : prefix) + path;
+  });
 }
 
 export async function mayReach(installation: Installation, url: string): Promise<boolean> {

@@ -4,12 +4,14 @@ import type { Access, Outcome } from '../../domain/effect.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import { readToken, requireToken, tokenHeaders } from './credentials.ts';
 import { csrfHeaders, forgetCsrfToken } from './csrf.ts';
-import { type Answer, type ExchangeOptions, exchange, exchangePatiently } from './exchange.ts';
+import { type Answer, type ExchangeOptions, exchange, exchangePatiently, isHtml } from './exchange.ts';
 import { nextInHeaders } from './next-in-headers.ts';
+import { redirectTarget, withOtherEnding } from './redirects.ts';
 import { leadsToSignIn, saysSignedOut, signedOut } from './signed-out.ts';
-import { addressOf, requireConsent, type Site } from './site.ts';
+import { addressOf, basesFor, mayReach, requireConsent, type Site } from './site.ts';
 
 const LOOK_TIMEOUT_MS = 15_000;
+const PAGE_START_BYTES = 2000;
 const GATEWAY_FAULTS = [502, 503, 504];
 
 /** For each installation, the last GET that worked. */
@@ -42,13 +44,20 @@ async function signInHasEnded(site: Site, isRead: boolean): Promise<boolean> {
   return answer !== undefined && (saysSignedOut(site, answer) || leadsToSignIn(answer));
 }
 
-function outcomeOf(answer: Answer, url: string, isRead: boolean): Outcome {
+/** Many servers answer any address that they do not know with their app. */
+function isAppPage(answer: Answer): boolean {
+  const start = new TextDecoder().decode(answer.bytes.subarray(0, PAGE_START_BYTES));
+  const isLabelled = isHtml(answer) || !answer.headers.has('content-type');
+  return isLabelled && start.trimStart().startsWith('<') && /<(!doctype html|html|head|body|script)\b/i.test(start);
+}
+
+function outcomeOf(answer: Answer, { mayBePage, wantedHeaders = [] }: HttpRequest, isRead: boolean): Outcome {
   const { status: httpStatus, headers } = answer;
-  if (httpStatus === 0) {
-    return {
-      status: isRead ? 'failed' : 'unknown',
-      data: 'The console answered with a redirect, which was not followed.',
-    };
+  const doubt = isRead ? 'failed' : 'unknown';
+  if (httpStatus === 0) return { status: doubt, data: 'The console answered with a redirect, which was not followed.' };
+  if (answer.ok && !mayBePage && isAppPage(answer)) {
+    const cause = 'This version may lack the operation, or the API address in its settings may be wrong.';
+    return { status: doubt, httpStatus, data: `The console answered with a web page, not with data. ${cause}` };
   }
   const data = parseBody(answer.bytes, headers.get('content-type') ?? '');
   // A gateway that gave up waiting does not know what the console went on to do.
@@ -56,7 +65,8 @@ function outcomeOf(answer: Answer, url: string, isRead: boolean): Outcome {
   const count = headers.get('x-total-count') ?? headers.get('x-total') ?? '';
   const next = nextInHeaders(headers);
   const named = answer.ok && headers.get('location');
-  const location = named && URL.parse(named, url)?.href;
+  const location = named && URL.parse(named, answer.url)?.href;
+  const reported = answer.ok ? [...headers].filter(([name]) => wantedHeaders.includes(name)) : [];
   return {
     status: answer.ok ? 'done' : failure,
     httpStatus,
@@ -64,6 +74,7 @@ function outcomeOf(answer: Answer, url: string, isRead: boolean): Outcome {
     ...(/^\d+$/.test(count) && { total: Number(count) }),
     ...(next !== undefined && { next }),
     ...(location && { location }),
+    ...(reported.length > 0 && { headers: Object.fromEntries(reported) }),
   };
 }
 
@@ -73,24 +84,56 @@ function addressWithin(apiBase: string, target: string): string {
   throw new Failure('refused', "That address is outside the console's API.");
 }
 
+async function reachableBase({ installation }: Site, request: HttpRequest): Promise<string> {
+  const bases = basesFor(installation, request);
+  for (const base of bases) if (await mayReach(installation, base)) return base;
+  const [first] = bases;
+  if (!first) throw new Failure('refused', "This operation's server is not a web address.");
+  if (request.servers) {
+    const { origin } = new URL(first);
+    throw new Failure(
+      'refused',
+      `This operation is served by ${origin}. The person can allow that address in this console's settings.`,
+    );
+  }
+  await requireConsent(installation, first);
+  return first;
+}
+
+/** The request's headers, under those of the sign-in. A credential goes only to the console and its API. */
+async function headersFor(site: Site, url: string, { method, headers }: HttpRequest): Promise<Record<string, string>> {
+  const { id, apiBase = id } = site.installation;
+  const token = await requireToken(site);
+  const isOwn = [id, apiBase].some((address) => new URL(address).origin === new URL(url).origin);
+  const csrf = method === 'GET' || !isOwn ? {} : await csrfHeaders(site, url, token);
+  const entries = Object.entries({ ...headers, ...csrf, ...tokenHeaders(site, url, token) });
+  // `fetch` would join two spellings of one name.
+  return Object.fromEntries(entries.map(([name, value]) => [name.toLowerCase(), value]));
+}
+
+/** Follows one kind of redirect: to the same path with or without a final slash, where that is the same operation. */
+async function read(url: string, options: ExchangeOptions, { slashMatters }: HttpRequest): Promise<Answer> {
+  const answer = await exchangePatiently(url, options);
+  const target = answer.status === 0 && !slashMatters && (await redirectTarget(url, answer, options));
+  const same = target && withOtherEnding(url, target);
+  return same ? exchangePatiently(same, options) : answer;
+}
+
 /** Throws only when the request surely had no effect. */
 export async function sendRequest(
   site: Site,
-  { target, ...request }: HttpRequest,
+  request: HttpRequest,
   access: Access,
   signal: AbortSignal,
 ): Promise<Outcome> {
-  const { id, apiBase = id } = site.installation;
+  const { method, target, body } = request;
   const isRead = access === 'read';
-  const url = addressWithin(apiBase, target);
-  await requireConsent(site.installation, url);
-  const token = await requireToken(site);
-  const csrf = request.method === 'GET' ? {} : await csrfHeaders(site, url, token);
-  const options = { ...request, headers: { ...request.headers, ...csrf, ...tokenHeaders(site, url, token) }, signal };
+  const url = addressWithin(await reachableBase(site, request), target);
+  const options = { method, body, headers: await headersFor(site, url, request), signal };
   signal.throwIfAborted();
   let answer: Answer;
   try {
-    answer = await (isRead ? exchangePatiently : exchange)(url, options);
+    answer = await (isRead ? read(url, options, request) : exchange(url, options));
   } catch (error) {
     if (isRead) throw error;
     return {
@@ -102,6 +145,7 @@ export async function sendRequest(
   if (saysSignedOut(site, answer) || (leadsToSignIn(answer) && (await signInHasEnded(site, isRead)))) {
     throw signedOut(site);
   }
-  if (isRead && request.method === 'GET' && answer.ok && !leadsToSignIn(answer)) witnesses.set(id, url);
-  return outcomeOf(answer, url, isRead);
+  if (isRead && method === 'GET' && answer.ok && !leadsToSignIn(answer) && !request.servers)
+    witnesses.set(site.installation.id, answer.url);
+  return outcomeOf(answer, request, isRead);
 }

@@ -94,7 +94,7 @@ test.each([
   ['GET /runs/a', { limit: 500 }, 'parameters.query.limit must be at most 200'],
   ['GET /runs/a', { limit: 1.5 }, 'must be integer'],
   ['GET /runs/a', { tags: [] }, 'is an empty list'],
-  ['GET /runs/a', { sudo: 'root' }, 'headers and cookies are not arguments'],
+  ['GET /runs/a', { sudo: 'root' }, '"sudo" cannot be set'],
   ['GET /runs/a', { parameters: { path: { id: 'b' } } }, 'given twice'],
   ['GET /runs/latest', { body: { state: 'DONE' } }, 'cannot send a body with GET'],
   ['PATCH /runs/a', { name: 'x' }, 'could be parameters.query.name or body.name'],
