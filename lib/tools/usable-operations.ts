@@ -29,9 +29,15 @@ export function withoutForbidden(session: ConsoleSession, operation: Operation):
   const parameters = operation.parameters.filter(({ name }) => !isForbidden(session, name));
   const { body } = operation;
   if (!body) return { ...operation, parameters };
-  const { properties, required, keywords } = shapeOf(session.catalog.document, body.schema);
+  const { properties, required, variants, keywords } = shapeOf(session.catalog.document, body.schema);
   const allowed = [...properties].filter(([name]) => !isForbidden(session, name));
   if (allowed.length === properties.size) return { ...operation, parameters };
-  const schema = { ...keywords, type: 'object', properties: Object.fromEntries(allowed), required: [...required] };
+  const schema = {
+    ...keywords,
+    type: 'object',
+    properties: Object.fromEntries(allowed),
+    required: [...required],
+    oneOf: variants,
+  };
   return { ...operation, parameters, body: { ...body, schema } };
 }

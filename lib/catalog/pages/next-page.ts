@@ -12,6 +12,7 @@ interface Knob {
   name: string;
   place: 'query' | 'body';
   keywords: JsonObject;
+  required: boolean;
 }
 
 export interface Paging extends Partial<Record<keyof typeof PAGING_NAMES, Knob>> {
@@ -26,15 +27,21 @@ const NEXT = /^(next|end cursor|cursor|after|continu)/;
 
 export function pagingOf({ document }: Catalog, { operation }: Call): Paging {
   const body = acceptedBody(operation);
-  const fields = body ? [...fieldsOf(document, shapeOf(document, body.schema))] : [];
+  const shape = shapeOf(document, body?.schema ?? {});
+  const fields = [...fieldsOf(document, shape)];
   const knobs = [
     ...operation.parameters.filter((one) => one.in === 'query').map((one) => ({ ...one, place: 'query' as const })),
-    ...fields.map(([name, schema]) => ({ name, schema, place: 'body' as const })),
+    ...fields.map(([name, schema]) => ({ name, schema, place: 'body' as const, required: shape.required.has(name) })),
   ];
   const named = (...patterns: RegExp[]): Knob[] =>
     knobs
       .filter(({ name }) => patterns.some((pattern) => pattern.test(phraseOf(name))))
-      .map(({ name, place, schema }) => ({ name, place, keywords: shapeOf(document, schema).keywords }));
+      .map(({ name, place, schema, required }) => ({
+        name,
+        place,
+        required,
+        keywords: shapeOf(document, schema).keywords,
+      }));
   const { limit, offset, page, cursor } = PAGING_NAMES;
   return {
     limit: named(limit)[0],
@@ -59,6 +66,19 @@ export function withLargePages(call: CallArguments, { limit, offset, page, curso
   const most = limit?.keywords.maximum;
   if (!limit || !(offset ?? page ?? cursor) || typeof most !== 'number' || sent(call, limit) !== undefined) return call;
   return turn(call, limit, Math.min(most, MAX_PAGE_SIZE));
+}
+
+/** The call without its page's size and position. */
+export function fromStart(call: CallArguments, { limit, offset, page, cursor }: Paging): CallArguments {
+  const knobs = [limit, offset, page, cursor].filter((knob) => knob !== undefined);
+  const given = knobs.filter((knob) => !knob.required && sent(call, knob) !== undefined);
+  return given.reduce((rest, knob) => turn(rest, knob, undefined), call);
+}
+
+/** Asks for the smallest page that holds a row. */
+export function withOneRow(call: CallArguments, { limit }: Paging): CallArguments {
+  const { minimum = 1, enum: sizes } = limit?.keywords ?? {};
+  return limit && !sizes ? turn(call, limit, Math.max(1, Number(minimum))) : call;
 }
 
 /** A link is never fetched. Only its position in the list is taken, so the next read is still this operation. */

@@ -20,6 +20,7 @@ const callSchema = z.looseObject({
   select: z.string().optional(),
   part: z.string().optional(),
   saveAs: z.string().optional(),
+  countOnly: z.boolean().optional(),
 });
 
 function requireTool({ operations }: Catalog, { handle, name }: McpConnection, id: string): Operation {
@@ -37,7 +38,7 @@ export async function prepareOnServer(
   signal: AbortSignal,
   workspace?: Workspace,
 ): Promise<Prepared> {
-  const { operationId, select, part, saveAs, ...given } = callSchema.parse(input);
+  const { operationId, select, part, saveAs, countOnly, ...given } = callSchema.parse(input);
   const catalog = await server.catalog(signal);
   const operation = requireTool(catalog, server, operationId);
   const named = { ...operation, route: `${server.handle}:${operation.route}` };
@@ -49,6 +50,7 @@ export async function prepareOnServer(
   if (toolName === 'call_read_operation' && operation.access !== 'read') {
     throw new Failure('bad_input', `${named.route} may change something. Use call_write_operation.`);
   }
+  if (countOnly) throw new Failure('bad_input', `${server.name} has no pages to count. Use select with length().`);
   if (saveAs && !workspace) throw new Failure('refused', 'The workspace is turned off. Leave saveAs out.');
   const name = saveAs && fileName(saveAs);
   const call = checkCall(catalog, named, given);

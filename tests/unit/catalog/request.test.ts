@@ -1,8 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { describeOperation } from '../../../lib/catalog/describe.ts';
 import { loadCatalog } from '../../../lib/catalog/load.ts';
 import { buildRequest } from '../../../lib/catalog/request.ts';
-import { catalogOf, content, inQuery, integer, object, requestFor, text } from '../../support/documents.ts';
+import { catalogOf, content, inQuery, integer, object, ref, requestFor, text } from '../../support/documents.ts';
 
 const list = ['a', 'b,c'];
 const map = { r: 1, g: 2 };
@@ -19,6 +20,9 @@ test.each([
   ['query', { style: 'pipeDelimited' }, list, '/x?v=a%7Cb%2Cc'],
   ['query', { style: 'deepObject' }, { r: { gt: 1 } }, '/x?v%5Br%5D%5Bgt%5D=1'],
   ['query', { schema: undefined, ...content({ type: 'object' }) }, { r: 1 }, '/x?v=%7B%22r%22%3A1%7D'],
+  ['query', { allowReserved: true }, 'a/b:c&d#+', '/x?v=a/b:c%26d%23%2B'],
+  ['query', { schema: { type: 'boolean' }, allowEmptyValue: true }, '', '/x?v='],
+  ['query', { schema: undefined, ...content(text, 'text/plain') }, 'a', '/x?v=a'],
   ['path', {}, 'run:1+2', '/x/run%3A1%2B2'],
   ['path', {}, list, '/x/a,b%2Cc'],
   ['path', {}, map, '/x/r,1,g,2'],
@@ -77,7 +81,7 @@ test('integers past 2^53 stay exact, and text of digits stays text', () => {
   });
 });
 
-test("of a document's headers only a required version is sent", () => {
+test('a required header is sent with its default, unless it would change the method', () => {
   const header = (name, value) => ({ name, in: 'header', required: true, schema: { default: value } });
   const parameters = [header('X-Api-Version', '2'), header('X-HTTP-Method-Override', 'DELETE')];
   expect(requestFor(catalogOf({ '/x': { get: { parameters } } }), 'GET /x').headers).toEqual({ 'x-api-version': '2' });
@@ -185,4 +189,135 @@ test("whatever the arguments, a built request has its operation's route and orig
   };
   await fc.assert(fc.property(fc.constantFrom(...posts), value, value, holds), { seed: 5, numRuns: 3000 });
   expect(built).toBeGreaterThan(1000);
+});
+
+const posting = (post, schemas) => {
+  const own = catalogOf({ '/x': { post } }, schemas);
+  return { send: (call) => requestFor(own, 'POST /x', call), described: describeOperation(own, own.operations[0]) };
+};
+const header = (name, schema = text, more = {}) => ({ name, in: 'header', required: true, schema, ...more });
+
+test('a header is described and sent, and one with a single value is filled in', () => {
+  const parameters = [
+    header('X-Tenant'),
+    header('X-Mode', { enum: ['safe'] }),
+    header('Tags', { type: 'array' }, { required: false }),
+  ];
+  const { send, described } = posting({ parameters });
+  expect(described).toContain('parameters.header: {X-Tenant: string, X-Mode?: "safe" = "safe", Tags?: any[]}');
+  for (const call of [
+    { parameters: { header: { 'X-Tenant': 'a' } } },
+    { headers: { 'x-tenant': 'a' } },
+    { 'X-Tenant': 'a' },
+  ]) {
+    expect(send(call).headers).toEqual({ 'x-tenant': 'a', 'x-mode': 'safe' });
+  }
+  expect(send({ 'X-Tenant': 'a', Tags: ['b', 'c'] }).headers.tags).toBe('b,c');
+  expect(() => send({})).toThrow('parameters.header.X-Tenant is required');
+  expect(() => send({ 'X-Tenant': 'a\r\nSudo: root' })).toThrow('one line');
+  expect(() => send({ 'X-Tenant': 'a', header: { 'X-Other': 'b' } })).toThrow('has no "X-Other"');
+});
+
+test.each([
+  ...[
+    'Authorization',
+    'X-Api-Key',
+    'PRIVATE-TOKEN',
+    'X-Registry-Auth',
+    'X-CSRFToken',
+    'Cookie',
+    'Ocp-Apim-Subscription-Key',
+  ],
+  ...['Sudo', 'Impersonate-Group', 'X-User-Id', 'Remote-User', 'X-On-Behalf-Of', 'X-Run-As', 'X-Forwarded-For'],
+  ...['X-HTTP-Method', 'X-Original-URL', 'Host'],
+])('the header %s is neither taken nor filled in', (name) => {
+  const { send, described } = posting({ parameters: [header(name, { enum: ['a'] })] });
+  expect(send({}).headers).toEqual({});
+  expect(() => send({ parameters: { header: { [name]: 'a' } } })).toThrow('cannot be set');
+  expect(described).not.toContain('parameters.header');
+});
+
+test.each([
+  ['named by its schema', 'kind', {}, 'Cat'],
+  ['named by a mapping', { propertyName: 'kind', mapping: { tom: 'Cat', rex: '#/components/schemas/Dog' } }, {}, 'tom'],
+  ["among its parent's choices", { propertyName: 'kind' }, { enum: ['cat', 'dog', 'fish'] }, 'cat'],
+])('a subtype %s is described and sent', (_, discriminator, choices, kind) => {
+  const schemas = {
+    Pet: object({ kind: { ...text, ...choices }, name: text }, { required: ['kind'], discriminator }),
+    Cat: { allOf: [ref('Pet'), object({ lives: integer, friend: ref('Pet') })] },
+    Dog: { allOf: [ref('Pet'), object({ bark: text })] },
+  };
+  const { send, described } = posting({ requestBody: content(ref('Pet')) }, schemas);
+  expect(described).toMatch(new RegExp(`kind: "${kind}"[^}]*lives.*bark`, 's'));
+  const body = { kind, name: 'a', lives: 9, friend: { kind, lives: 1 } };
+  expect(JSON.parse(send({ body }).body)).toEqual(body);
+  expect(() => send({ body: { kind, bark: 'loud' } })).toThrow('has no "bark"');
+  expect(() => send({ body: { kind, friend: { kind, lives: 'many' } } })).toThrow('must be integer');
+});
+
+test("a union's mapping gives each member its value", () => {
+  const schemas = { A: object({ type: text, a: text }), B: object({ type: text, b: text }) };
+  const union = {
+    oneOf: [ref('A'), ref('B')],
+    discriminator: { propertyName: 'type', mapping: { one: 'A', two: 'B' } },
+  };
+  const { send, described } = posting({ requestBody: content(union) }, schemas);
+  expect(described).toContain('{type: "one", a?: string}|{type: "two", b?: string}');
+  expect(() => send({ body: { type: 'one', b: 'x' } })).toThrow('has no "b"');
+});
+
+test('a merge patch clears with null and needs no other field, but a list in it is whole', () => {
+  const inner = object({ a: text, b: text }, { required: ['a'] });
+  const schema = object({ name: text, note: text, inner, list: { items: inner } }, { required: ['name'] });
+  const offered = { ...content(schema).content, ...content(schema, 'application/merge-patch+json').content };
+  const { send } = posting({ requestBody: { content: offered } });
+  expect(send({ body: { note: null, inner: { b: null } } })).toMatchObject({
+    headers: { 'content-type': 'application/merge-patch+json' },
+    body: '{"note":null,"inner":{"b":null}}',
+  });
+  expect(() => send({ body: { list: [{ a: null }] } })).toThrow('must be string');
+  expect(() => send({ body: { other: null } })).toThrow('has no "other"');
+});
+
+test.each([
+  ['application/xml', object({ a: text }), '<a>1</a>', 'application/xml', '<a>1</a>'],
+  ['application/x-ndjson', { type: 'array' }, [{ a: 1 }, { a: 2 }], 'application/x-ndjson', '{"a":1}\n{"a":2}\n'],
+  ['text/*', text, 'a', 'text/plain', 'a'],
+  ['text/plain; charset=ISO-8859-1', text, 'ö', 'text/plain; charset=utf-8', 'ö'],
+  [
+    'application/json',
+    object({ a: text }, { dependentSchemas: { a: object({ b: text }) } }),
+    { b: 'c' },
+    'application/json',
+    '{"b":"c"}',
+  ],
+])('a body of %s is sent as such', (type, schema, body, label, sent) => {
+  expect(posting({ requestBody: content(schema, type) }).send({ body })).toMatchObject({
+    headers: { 'content-type': label },
+    body: sent,
+  });
+});
+
+test("a form's parts have their media types, and what a form cannot carry is refused", () => {
+  const schema = object({ meta: { type: 'object' }, ids: { type: 'array' }, spec: text });
+  const encoding = { ids: { contentType: 'application/json' }, spec: { contentType: 'text/yaml' } };
+  const { send } = posting({ requestBody: { content: { 'multipart/form-data': { schema, encoding } } } });
+  const { body } = send({ body: { meta: { a: 1 }, ids: [1, 2], spec: 'a: 1' } });
+  for (const part of ['application/json\r\n\r\n{"a":1}', 'application/json\r\n\r\n[1,2]', 'text/yaml\r\n\r\na: 1'])
+    expect(body).toContain(part);
+  const form = posting({ requestBody: content(schema, 'application/x-www-form-urlencoded') });
+  expect(() => form.send({ body: { ids: [] } })).toThrow('A form cannot carry []');
+});
+
+test('a description names what the document offers and a call cannot use', () => {
+  const { described } = posting({
+    parameters: [{ name: 'theme', in: 'cookie' }, { $ref: '#/gone' }],
+    callbacks: { done: {} },
+    responses: {
+      200: { content: { 'application/json': {}, 'text/csv': {} }, headers: { 'X-Job': {}, 'Set-Cookie': {} } },
+    },
+  });
+  expect(described).toContain('Response headers: x-job.');
+  expect(described).toContain('cookie theme');
+  expect(described).toContain('Not supported: the missing parameter #/gone, receiving its callbacks, text/csv.');
 });

@@ -1,6 +1,7 @@
 import { objectAt } from '../../../catalog/document/fields.ts';
 import { isJsonType } from '../../../catalog/media-type.ts';
 import type { CallArguments, Operation } from '../../../catalog/operation.ts';
+import { TELLS_OF_IMPERSONATION } from '../../../catalog/request/headers.ts';
 import { findList } from '../../../catalog/results/find-list.ts';
 import { fieldsOf, shapeOf } from '../../../catalog/schema.ts';
 import type { Outcome } from '../../../domain/effect.ts';
@@ -18,8 +19,6 @@ export interface Reach {
 const REVEALS =
   /^(?:(?:include|show|with|reveal|expose|return|decrypt)(?:secret|password|credential|sensitive)\w*|reveal\w*|unmask\w*|unredact\w*|decrypt|withdecryption)$/;
 const IMPERSONATES = /^x?(?:sudo|impersonat\w+|actas|actasuser|asuser|onbehalfof|switchuser)$/;
-const TELLS_OF_IMPERSONATION =
-  /impersonat|on behalf|\bas (?:an?|another|this|that|the) (?:\w+ )?user|\b(?:act|run)s? as\b/i;
 const OVERRIDES_METHOD = /^(?:_method|x.?http.?method(?:.?override)?)$/i;
 
 /** Servers differ in what they take for one name, so case, escapes, brackets and separators all fall away. */
@@ -80,11 +79,15 @@ export class OutsideProject extends Failure {
   }
 }
 
+/** A header puts `X-` before the name. */
+const namesProject = (name: string, parameter: string): boolean =>
+  [name, name.replace(/^x-/i, '')].some((one) => bare(one) === bare(parameter));
+
 export function refuseOtherProjects(reach: Reach, call: unknown): void {
   const parameter = reach.session.profile?.project?.parameter;
   if (!parameter) return;
   for (const { name, value } of entriesIn(call)) {
-    if (bare(name) === bare(parameter) && [value].flat().some((id) => isForeign(id, reach.project))) {
+    if (namesProject(name, parameter) && [value].flat().some((id) => isForeign(id, reach.project))) {
       throw new OutsideProject(reach);
     }
   }
@@ -94,9 +97,14 @@ export function refuseOtherProjects(reach: Reach, call: unknown): void {
 export function withProject({ session, project }: Reach, operation: Operation, call: CallArguments): CallArguments {
   const name = session.profile?.project?.parameter;
   if (!name || !project) return call;
-  const place = operation.parameters.find((parameter) => parameter.name === name)?.in;
-  if (place === 'path' || place === 'query') {
-    return { ...call, parameters: { ...call.parameters, [place]: { ...call.parameters?.[place], [name]: project } } };
+  const own = operation.parameters.find((one) =>
+    one.in === 'header' ? namesProject(one.name, name) : one.name === name,
+  );
+  if (own && own.in !== 'cookie') {
+    return {
+      ...call,
+      parameters: { ...call.parameters, [own.in]: { ...call.parameters?.[own.in], [own.name]: project } },
+    };
   }
   const inBody = shapeOf(session.catalog.document, operation.body?.schema ?? {}).properties.has(name);
   return inBody && operation.method !== 'PATCH' ? { ...call, body: { [name]: project } } : call;

@@ -1,8 +1,12 @@
+import { objectAt } from '../../../catalog/document/fields.ts';
 import { guessRoute } from '../../../catalog/guess-route.ts';
 import type { Operation } from '../../../catalog/operation.ts';
-import { type ResolvedRoute, resolveRoute } from '../../../catalog/resolve-route.ts';
+import { type ResolvedRoute, resolveLocation, resolveRoute } from '../../../catalog/resolve-route.ts';
+import { clip } from '../../../catalog/results/fields.ts';
 import { shapeResult } from '../../../catalog/results/shape.ts';
+import { shapeOf } from '../../../catalog/schema.ts';
 import { nearestOperations } from '../../../catalog/search.ts';
+import type { Outcome } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
 import type { JsonObject } from '../../../domain/json.ts';
 import type { PreparedEffect } from '../../../domain/tool.ts';
@@ -19,6 +23,8 @@ const STATUS_NOTES: Record<number, string> = {
   404: 'If an id was a guess, list its kind to find the right one.',
 };
 
+const HEADER_LENGTH = 300;
+
 /** A hidden operation gets the same answer as one that does not exist. */
 function requireRoute({ catalog, profile }: ConsoleSession, idOrRoute: string, role?: string): ResolvedRoute {
   const resolved = resolveRoute(catalog, idOrRoute) ?? guessRoute(catalog, idOrRoute, profile?.project?.parameter);
@@ -34,6 +40,29 @@ export function requireOperation(session: ConsoleSession, idOrRoute: string, rol
   return requireRoute(session, idOrRoute, role).operation;
 }
 
+function headerLines({ catalog, installation }: ConsoleSession, { location, headers = {} }: Outcome): string[] {
+  const lines = Object.entries({ ...headers, ...(location && { location }) }).map(
+    ([name, value]) => `${name}: ${value}`,
+  );
+  const read = location && resolveLocation(catalog, installation.apiBase ?? installation.id, location);
+  if (read) lines.push(`That is ${read.operation.route} with ${JSON.stringify(read.inRoute.parameters?.path)}.`);
+  return lines.map((line) => clip(line, HEADER_LENGTH));
+}
+
+/** They are sent all the same, since documents are often wrong about this and a PUT may need them back. */
+function readOnlyNote(
+  { catalog: { document } }: ConsoleSession,
+  { body }: Operation,
+  sent: unknown,
+): string | undefined {
+  const names = [...shapeOf(document, body?.schema ?? {}).properties]
+    .filter(([name, schema]) => Object.hasOwn(objectAt(sent), name) && shapeOf(document, schema).keywords.readOnly)
+    .map(([name]) => name);
+  return names.length > 0
+    ? `The console may have ignored what its document calls read-only: ${names.join(', ')}.`
+    : undefined;
+}
+
 export function prepareCall(reach: Reach, kind: 'read' | 'write', input: OperationCall, role?: string): PreparedEffect {
   const { operationId, select, ...given } = input;
   const { operation, inRoute } = requireRoute(reach.session, operationId, role);
@@ -46,11 +75,15 @@ export function prepareCall(reach: Reach, kind: 'read' | 'write', input: Operati
   const isDryRun = effect.access === 'read' && operation.access !== 'read';
   return {
     effect,
-    present({ status, httpStatus, data, total, next }) {
+    present(outcome) {
+      const { status, httpStatus, data, total, next } = outcome;
+      const inHeaders = headerLines(reach.session, outcome);
       const shaping = status === 'done' ? { select, fields: rule.fields, log: rule.log, total, next } : {};
       const output = [
         httpStatus && `HTTP ${httpStatus}`,
-        shapeResult(data, { operation, call, ...shaping }),
+        ...inHeaders,
+        (data !== undefined || inHeaders.length === 0) && shapeResult(data, { operation, call, ...shaping }),
+        status === 'done' && readOnlyNote(reach.session, operation, call.body),
         httpStatus && STATUS_NOTES[httpStatus],
         isDryRun && 'This was a dry run. Nothing has changed.',
       ]
