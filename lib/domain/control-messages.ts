@@ -4,6 +4,7 @@ import type { Access } from './effect.ts';
 import type { Problem } from './failure.ts';
 import type { Installation, StorageSignIn } from './installation.ts';
 import { type ConnectionTest, type ListedModel, providerSchema, providerSecretsSchema } from './model.ts';
+import { choiceSchema } from './panel-messages.ts';
 import { z } from './zod.ts';
 
 const request = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
@@ -35,6 +36,7 @@ export const controlRequestSchema = z.discriminatedUnion('type', [
   request('sign_in_to_mcp', { url: z.string() }),
   request('test_search', {}),
   request('answer_card', { ...cardWindowPlaceSchema.shape, answer: cardReplySchema }),
+  request('save_choice', choiceSchema.shape),
   request('open_conversation', { conversationId: z.string() }),
 ]);
 export type ControlRequest = z.infer<typeof controlRequestSchema>;

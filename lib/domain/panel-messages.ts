@@ -22,6 +22,8 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
     conversationId,
     text: z.string().min(1).max(MAX_MESSAGE_LENGTH),
     replaces: z.number().optional(),
+    /** It was begun before the open question or plan came, so it is no answer. */
+    isAside: z.boolean().optional(),
   }),
   z.object({ type: z.literal('retry'), conversationId }),
   z.object({ type: z.literal('resume'), conversationId }),

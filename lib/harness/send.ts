@@ -14,7 +14,15 @@ import { harnessOf, type Team } from './team.ts';
 
 const QUEUE_LIMIT = 20;
 
-function openQuestion({ lead }: Team): OpenCall | undefined {
+/** What else is known of a message that comes while a question or a plan is open. */
+interface Reply {
+  /** It was begun before that came, so it is no answer. */
+  isAside?: boolean;
+  /** The plan as the person has edited it. */
+  edited?: string;
+}
+
+export function openQuestion({ lead }: Team): OpenCall | undefined {
   return lead.journal.state.openCalls.find((open) => isWaiting(open) && open.wait && waitsForPerson(open.wait));
 }
 
@@ -29,7 +37,7 @@ export async function answerWait(
   await team.lead.journal.append({ type: 'wait_ended', callId, answer, addedFiles });
 }
 
-function sendingEvents(team: Team, run: Run, message: TypedMessage): EventBody[] {
+function sendingEvents(team: Team, run: Run, message: TypedMessage, { isAside, edited }: Reply): EventBody[] {
   const opening = openingEvents(team, run, message);
   if (team.lead.journal.state.phase === 'ended') return opening;
   if (message.replaces !== undefined) throw new Failure('refused', 'Stop this reply before you edit a message.');
@@ -38,8 +46,8 @@ function sendingEvents(team: Team, run: Run, message: TypedMessage): EventBody[]
   const isCommand = parseCommand(message.text, settings) !== undefined;
   const question = openQuestion(team);
   const { text, pointer, localTime } = message;
-  if (question && !isCommand)
-    return [{ type: 'wait_ended', callId: question.call.id, answer: { text }, addedFiles: pointer.addedFiles }];
+  if (question && !isCommand && !isAside)
+    return [{ type: 'wait_ended', callId: question.call.id, answer: { text, edited }, addedFiles: pointer.addedFiles }];
   if (team.work.queue.length >= QUEUE_LIMIT)
     throw new Failure('refused', `${QUEUE_LIMIT} messages are queued already.`);
   const mode = isCommand ? 'queue' : settings.whileWorking;
@@ -47,8 +55,8 @@ function sendingEvents(team: Team, run: Run, message: TypedMessage): EventBody[]
 }
 
 /** What Enter does: it starts `run`, answers an open question, or waits its turn. */
-export function send(team: Team, run: Run, message: TypedMessage): Promise<void> {
-  return team.lead.journal.appendInTurn(() => sendingEvents(team, run, message));
+export function send(team: Team, run: Run, message: TypedMessage, reply: Reply = {}): Promise<void> {
+  return team.lead.journal.appendInTurn(() => sendingEvents(team, run, message, reply));
 }
 
 function changingEvents(team: Team, id: string, change: QueueChange): EventBody[] {

@@ -31,7 +31,7 @@ export function CardWindow({ place }: { place: CardWindowPlace }): JSX.Element |
     <main class="card-window">
       <h1>Asked beside {installation.name}</h1>
       {card ? (
-        <Choices conversationId={place.conversationId} save={async () => undefined}>
+        <Choices conversationId={place.conversationId} save={(choice) => askWorker({ type: 'save_choice', ...choice })}>
           <ApprovalCard card={card} calls={[]} installation={installation} onAnswer={onAnswer} />
         </Choices>
       ) : (

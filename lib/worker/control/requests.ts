@@ -3,7 +3,7 @@ import { type ControlRequest, controlRequestSchema } from '../../domain/control-
 import { toProblem } from '../../domain/failure.ts';
 import { z } from '../../domain/zod.ts';
 import { connectModel } from '../../settings/providers.ts';
-import { answerCard } from '../cards.ts';
+import { answerCard, keepChoice } from '../cards.ts';
 import { listMcpTools, signInToMcp, testSearch } from '../integrations/set-up.ts';
 import { agentWarnings, changeConnection, knownInstallation, tokensInPage } from './consoles.ts';
 import { keyRefusal, listModelsOf, testModel } from './models.ts';
@@ -46,6 +46,8 @@ function handle(request: ControlRequest): Promise<unknown> {
       return testSearch();
     case 'answer_card':
       return answerCard(request, request.conversationId, request.answer);
+    case 'save_choice':
+      return keepChoice(request);
     case 'open_conversation':
       return openConversation(request.conversationId);
   }

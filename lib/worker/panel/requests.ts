@@ -35,11 +35,12 @@ async function requireOwn(binding: Binding, conversationId: string): Promise<voi
 }
 
 /** The draft goes only once the message is stored, and here, since the page may have been reloaded meanwhile. */
-async function send(tab: ConsoleTab, conversationId: string, text: string, replaces?: number): Promise<void> {
+async function send(tab: ConsoleTab, message: Extract<PanelRequest, { type: 'send' }>): Promise<void> {
+  const { conversationId, text, replaces, isAside } = message;
   const { binding } = tab;
   const [before] = await Promise.all([
     readConversation(conversationId),
-    sendMessage(binding, conversationId, text, replaces),
+    sendMessage(binding, conversationId, text, replaces, isAside),
   ]);
   const draftOf = before?.id;
   let owner = await recall(binding, 'owner');
@@ -82,7 +83,7 @@ export async function answerPanel(
     case 'status':
       return takeStatus(tab);
     case 'send':
-      return send(tab, request.conversationId, request.text, request.replaces);
+      return send(tab, request);
     case 'retry':
       return startRun(binding, request.conversationId);
     case 'resume':

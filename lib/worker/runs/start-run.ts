@@ -6,10 +6,10 @@ import type { Journal } from '../../domain/journal.ts';
 import type { Pointer } from '../../domain/pointer.ts';
 import type { Run } from '../../domain/run.ts';
 import { retryEvents } from '../../harness/opening.ts';
-import { send } from '../../harness/send.ts';
+import { openQuestion, send } from '../../harness/send.ts';
 import type { Team } from '../../harness/team.ts';
 import { runSettingsFor } from '../../settings/run-settings.ts';
-import { readConversation } from '../../store/reads.ts';
+import { readChoice, readConversation } from '../../store/reads.ts';
 import { type Binding, placeOf, requireInstallation, type Seat, takeSeat } from '../seat.ts';
 import { withAddedFiles } from '../workspace/added-files.ts';
 import { changeConversation } from './scheduler.ts';
@@ -66,12 +66,25 @@ export function startRun(
   });
 }
 
-export function sendMessage(binding: Binding, conversationId: string, text: string, replaces?: number): Promise<void> {
-  return withNewRun(binding, conversationId, (team, run, pointer) =>
-    withAddedFiles(run.owner, conversationId, (added) =>
-      send(team, run, { text, pointer: { ...pointer, ...added }, localTime: localTime(new Date()), replaces }),
-    ),
-  );
+export function sendMessage(
+  binding: Binding,
+  conversationId: string,
+  text: string,
+  replaces?: number,
+  isAside?: boolean,
+): Promise<void> {
+  return withNewRun(binding, conversationId, async (team, run, pointer) => {
+    const open = openQuestion(team);
+    const edited = open && (await readChoice(conversationId, `plan:${open.call.id}`));
+    await withAddedFiles(run.owner, conversationId, (added) =>
+      send(
+        team,
+        run,
+        { text, pointer: { ...pointer, ...added }, localTime: localTime(new Date()), replaces },
+        { isAside, edited },
+      ),
+    );
+  });
 }
 
 /** Lets a paused run go on, in the tab from which the person asked. */
