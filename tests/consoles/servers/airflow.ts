@@ -1,5 +1,6 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { RELEASES } from '../releases.ts';
 import { installed } from './install.ts';
 import { apiClient, createSandbox, freePort, until } from './sandbox.ts';
@@ -24,8 +25,32 @@ function install(release) {
   });
 }
 
-/** The scheduler runs only until the seeded run has failed, so that afterwards nothing changes unless a test does it. */
-export async function startAirflow({ release = 'newest' } = {}) {
+/** Copies a run that really failed, with its task and its log. The scheduler would take minutes over as many. */
+function copyFailedRun(home, dagId, runId, copies) {
+  using database = new DatabaseSync(join(home, 'airflow.db'), { timeout: 30_000 });
+  const rowOf = (table) => database.prepare(`SELECT * FROM ${table} WHERE dag_id = ? AND run_id = ?`).get(dagId, runId);
+  const insert = (table, row) => {
+    const columns = Object.keys(row);
+    const sql = `INSERT INTO ${table} ("${columns.join('", "')}") VALUES (${columns.map(() => '?')})`;
+    database.prepare(sql).run(...Object.values(row));
+  };
+  const [run, task] = [rowOf('dag_run'), rowOf('task_instance')];
+  const logsOf = (id) => join(home, 'logs', `dag_id=${dagId}`, `run_id=${id}`);
+  database.exec('BEGIN');
+  for (let copy = 1; copy <= copies; copy++) {
+    const id = `${runId}_${copy}`;
+    insert('dag_run', { ...run, id: null, run_id: id });
+    insert('task_instance', { ...task, id: crypto.randomUUID().replaceAll('-', ''), run_id: id });
+    cpSync(logsOf(runId), logsOf(id), { recursive: true });
+  }
+  database.exec('COMMIT');
+}
+
+/**
+ * The scheduler runs only until the seeded runs have ended, so that afterwards nothing changes unless a test does it.
+ * An `estate` has over a hundred more Dags, and 230 failed runs in all, of which one timed out.
+ */
+export async function startAirflow({ release = 'newest', estate = false } = {}) {
   const sandbox = createSandbox(install(release));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
@@ -49,20 +74,36 @@ export async function startAirflow({ release = 'newest' } = {}) {
   };
   // The API server asks this host for a task's log when it has no file of its own.
   sandbox.write('loopback.py', 'def name():\n    return "127.0.0.1"\n');
-  cpSync(join(import.meta.dirname, 'dags'), env.AIRFLOW__CORE__DAGS_FOLDER, { recursive: true });
+  cpSync(join(import.meta.dirname, 'dags'), env.AIRFLOW__CORE__DAGS_FOLDER, {
+ recursive: true, filter: (path) => estate || !path.endsWith('estate.py') });
   await sandbox.run(['db', 'migrate'], env);
   sandbox.start(['api-server'], env);
   await sandbox.run(['dags', 'reserialize'], env);
   await sandbox.answers(`${url}/api/v2/version`);
-  const scheduler = createSandbox(install(release));
-  scheduler.start(['scheduler', '--skip-serve-logs'], env);
 
   const credentials = { username: 'admin', password: passwords.admin };
   const { access_token: token } = await apiClient(url)('POST', '/auth/token', credentials);
   const api = apiClient(`${url}/api/v2`, { authorization: `Bearer ${token}` });
-  const runs = '/dags/orders_etl/dagRuns';
-  const { dag_run_id: runId } = await api('POST', runs, { logical_date: '2025-06-01T00:00:00Z' });
-  const hasFailed = async () => (await api('GET', `${runs}/${encodeURIComponent(runId)}`)).state === 'failed';
-  await until('the seeded run to fail', hasFailed).finally(scheduler.stop);
+  const trigger = (dag, id) => api('POST', `/dags/${dag}/dagRuns`, { dag_run_id: id, logical_date: null });
+  const { dag_run_id: runId } = await api('POST', '/dags/orders_etl/dagRuns', { logical_date: '2025-06-01T00:00:00Z' });
+  const failing = [`orders_etl/dagRuns/${encodeURIComponent(runId)}`];
+  if (estate) {
+    await trigger('slow_export', 'in_time');
+    await api('PATCH', '/dags/slow_export/dagRuns/in_time', { state: 'success' });
+    await trigger('slow_export', 'too_slow');
+    await trigger('partner_sync', 'hourly');
+    await trigger('release_gate', 'release');
+    failing.push('slow_export/dagRuns/too_slow', 'partner_sync/dagRuns/hourly');
+  }
+  const scheduler = createSandbox(install(release));
+  scheduler.start(['scheduler', '--skip-serve-logs'], env);
+  try {
+    for (const run of failing) await until(`${run} to fail`, async () => (await api('GET', `/dags/${run}`)).state === 'failed');
+    const isAsking = async () => (await api('GET', '/dags/~/dagRuns/~/hitlDetails')).total_entries > 0;
+    if (estate) await until('the release to ask for approval', isAsking);
+  } finally {
+    await scheduler.stop();
+  }
+  if (estate) copyFailedRun(sandbox.home, 'partner_sync', 'hourly', 227);
   return { facts: { url, version: RELEASES.airflow[release], passwords, token, runId }, stop: sandbox.stop };
 }

@@ -5,7 +5,8 @@ import { startPrefect } from './prefect.ts';
 
 const STARTERS = {
   airflow: startAirflow,
-  oldest_airflow: () => startAirflow({ release: 'oldest' }),
+  airflow_estate: () => startAirflow({ estate: true }),
+  oldest_airflow: () => startAirflow({ release: 'oldest', estate: true }),
   gitea: startGitea,
   prefect: startPrefect,
   oldest_prefect: () => startPrefect({ release: 'oldest' }),
