@@ -2,6 +2,9 @@ import type { People } from './stand-ins.ts';
 
 /** Stands for a secret in whatever comes back from a connection. */
 export const REDACTED = '[redacted]';
+/** Stands for a secret that code holds, and puts back into a parameter of the same name. */
+export const HELD = /\[redacted-[a-z]{10}\]/;
+export const isHeldMark = (text: string): boolean => HELD.exec(text)?.[0] === text;
 /** Stands in a call for the value that the person types on the card. */
 export const TYPED_ON_CARD = '[typed on the card]';
 

@@ -1,5 +1,5 @@
 import { DESCRIBES_SECRET, holdsSecret, JUDGED_LENGTH, VALUE_FIELD } from '../domain/secret-names.ts';
-import { type KnownSecrets, REDACTED, TYPED_ON_CARD } from '../domain/secrets.ts';
+import { isHeldMark, type KnownSecrets, REDACTED, TYPED_ON_CARD } from '../domain/secrets.ts';
 import { valueRedactor } from './known-values.ts';
 import { redactRandom, redactShapes } from './secret-shapes.ts';
 
@@ -68,7 +68,8 @@ function redactNamedValues(text: string, isSecret: Judge): string {
     const start = index + lead.length;
     if (index < copied || !assigns || !isSecret(name, text.slice(start, start + JUDGED_LENGTH), text, index)) continue;
     const [from, to] = valueSpan(text, start);
-    const isKept = from === to || NO_VALUE.test(text.slice(start, to)) || text.slice(from, to) === TYPED_ON_CARD;
+    const value = text.slice(from, to);
+    const isKept = !value || NO_VALUE.test(text.slice(start, to)) || value === TYPED_ON_CARD || isHeldMark(value);
     // A value that is kept is passed over too, or each name inside it would read it again.
     clean += isKept ? text.slice(copied, to) : text.slice(copied, from) + REDACTED;
     copied = to;

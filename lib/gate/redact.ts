@@ -1,7 +1,7 @@
 import { Failure } from '../domain/failure.ts';
 import { isJsonObject, isTooDeep, type JsonObject, MAX_DEPTH } from '../domain/json.ts';
 import { DESCRIBES_SECRET, isLikelySecret, SECRETS_FIELD, VALUE_FIELD } from '../domain/secret-names.ts';
-import { isSecretName, type KnownSecrets, REDACTED } from '../domain/secrets.ts';
+import { isHeldMark, isSecretName, type KnownSecrets, REDACTED } from '../domain/secrets.ts';
 import { valueRedactor } from './known-values.ts';
 import { textRedactor } from './redact-text.ts';
 import { redactShapes } from './secret-shapes.ts';
@@ -47,6 +47,7 @@ export function redact(data: unknown, known: KnownSecrets = {}): unknown {
 
   /** `listed` is for a list called `secrets`, whose entries show their names and hide their values. */
   function walk(value: unknown, secret: boolean, field?: string, listed = false): unknown {
+    if (typeof value === 'string' && isHeldMark(value)) return value;
     if (typeof value === 'string') return secret && value !== '' ? REDACTED : redactText(value, field);
     if (typeof value === 'number') return secret ? REDACTED : value;
     if (Array.isArray(value))

@@ -75,7 +75,9 @@ export async function startAirflow({ release = 'newest', estate = false } = {}) 
   // The API server asks this host for a task's log when it has no file of its own.
   sandbox.write('loopback.py', 'def name():\n    return "127.0.0.1"\n');
   cpSync(join(import.meta.dirname, 'dags'), env.AIRFLOW__CORE__DAGS_FOLDER, {
- recursive: true, filter: (path) => estate || !path.endsWith('estate.py') });
+    recursive: true,
+    filter: (path) => estate || !path.endsWith('estate.py'),
+  });
   await sandbox.run(['db', 'migrate'], env);
   sandbox.start(['api-server'], env);
   await sandbox.run(['dags', 'reserialize'], env);
@@ -98,7 +100,8 @@ export async function startAirflow({ release = 'newest', estate = false } = {}) 
   const scheduler = createSandbox(install(release));
   scheduler.start(['scheduler', '--skip-serve-logs'], env);
   try {
-    for (const run of failing) await until(`${run} to fail`, async () => (await api('GET', `/dags/${run}`)).state === 'failed');
+    for (const run of failing)
+      await until(`${run} to fail`, async () => (await api('GET', `/dags/${run}`)).state === 'failed');
     const isAsking = async () => (await api('GET', '/dags/~/dagRuns/~/hitlDetails')).total_entries > 0;
     if (estate) await until('the release to ask for approval', isAsking);
   } finally {

@@ -7,6 +7,7 @@ import { Failure } from '../../../domain/failure.ts';
 import { slotsIn } from '../../../domain/secret-slots.ts';
 import { ruleFor } from '../../../profiles/rules.ts';
 import { type Reach, refuseForbidden, refuseOtherProjects, withProject } from './boundaries.ts';
+import { refuseStrayMarks } from './held-values.ts';
 import { ALWAYS_ASKS, ruleForCall, rulingOn } from './ruling.ts';
 import { declaredSlots, leniently, maskSecrets, secretNames } from './secret-fields.ts';
 
@@ -37,6 +38,8 @@ export function consoleEffect(
   if (slotsIn(checked.parameters).length > 0) {
     throw new Failure('bad_input', 'A secret can go only in the body, since addresses are logged. Nothing was sent.');
   }
+
+  refuseStrayMarks(operation, checked);
 
   const ruling = rulingOn(catalog, operation, ruleForCall(reach.session, operation, checked), checked);
   const { body, slots } =
