@@ -4,6 +4,9 @@ export interface Turn {
   status: string;
   reply: string;
   cards: string[];
+  receipts: { outcome: string; text: string }[];
+  /** What stands under the reply when the writes did not all take. */
+  notice?: string;
 }
 
 const POLL_MS = 50;
@@ -46,19 +49,29 @@ interface Shown {
   card?: string;
   problem?: string;
   reply: string;
+  receipts: Turn['receipts'];
+  notice?: string;
   sending: boolean;
 }
 
 function readPanel(): Shown {
   const { runId, runStatus } = document.querySelector('main')?.dataset ?? {};
-  const replies = [...document.querySelectorAll<HTMLElement>(`[data-run="${runId}"] [data-reply]`)];
+  const inRun = (selector: string) => [...document.querySelectorAll<HTMLElement>(`[data-run="${runId}"] ${selector}`)];
+  const receipts = inRun('[data-receipt]').map((receipt) => {
+    // Without the words on its buttons.
+    const parts = [...receipt.querySelectorAll<HTMLElement>('[data-receipt-text]')];
+    const text = (parts.length > 0 ? parts : [receipt]).map(({ innerText }) => innerText).join('\n');
+    return { outcome: receipt.dataset.receipt ?? '', text };
+  });
   return {
     runId,
     status: runStatus,
     card: document.querySelector<HTMLElement>('[data-card]')?.dataset.card,
     problem: document.querySelector<HTMLElement>('[data-problem]')?.innerText,
     sending: document.querySelector('footer textarea[readonly]') !== null,
-    reply: replies.at(-1)?.innerText ?? '',
+    reply: inRun('[data-reply]').at(-1)?.innerText ?? '',
+    receipts,
+    notice: inRun('[data-shortfall]').at(-1)?.innerText,
   };
 }
 
@@ -92,18 +105,18 @@ export async function followRun(page: Page, runBefore: string | null, decision?:
     if (!panel || !shown) continue;
     if (JSON.stringify(shown) !== last) [last, since] = [JSON.stringify(shown), Date.now()];
     const settled = Date.now() - since > SETTLE_MS;
-    const { runId, status = 'going', card, problem, reply, sending } = shown;
+    const { runId, status = 'going', card, problem, reply, receipts, notice, sending } = shown;
     if (sending) continue;
     if (!runId || runId === runBefore) {
-      if (problem && settled) return { status: 'failed', reply: problem, cards: [] };
+      if (problem && settled) return { status: 'failed', reply: problem, cards: [], receipts: [] };
     } else if (card && (!cards.has(card) || settled)) {
       const element = panel.locator(`[data-card="${card}"]`);
       if (!cards.has(card)) cards.set(card, await element.innerText());
-      if (!decision) return { status: 'waiting', reply, cards: [...cards.values()] };
+      if (!decision) return { status: 'waiting', reply, cards: [...cards.values()], receipts };
       await decide(element, decision);
       since = Date.now();
     } else if (status !== 'going' && (status !== 'waiting' || settled)) {
-      return { status, reply, cards: [...cards.values()] };
+      return { status, reply, cards: [...cards.values()], receipts, ...(notice && { notice }) };
     }
   }
 }

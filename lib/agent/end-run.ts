@@ -2,11 +2,16 @@ import { actOf } from '../domain/card.ts';
 import type { EventBody } from '../domain/events.ts';
 import type { Problem } from '../domain/failure.ts';
 import type { Journal, OpenCall, RunState } from '../domain/journal.ts';
+import { withReceipt } from '../domain/receipt.ts';
 import type { Ending } from '../domain/run.ts';
 import type { ToolResult } from '../domain/tool.ts';
 
 /** The result of a call that must not be tried: it has left already, or the person said no. */
-export function foregoneResult({ sent, asked }: OpenCall): ToolResult | undefined {
+export function foregoneResult({ sent, accepted, asked }: OpenCall): ToolResult | undefined {
+  if (accepted) {
+    const detail = 'It was accepted, but the run ended before it was read back.';
+    return withReceipt(accepted.result, { outcome: 'sent', sentence: accepted.sentence, detail });
+  }
   if (sent !== undefined) {
     const output = 'This was sent, but its outcome is unknown. Read the current state; do not send it again.';
     return { status: 'unknown', title: sent, output };

@@ -53,7 +53,12 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
     case 'notice':
       return { ...state, answered: false };
     case 'undo_requested':
-      return { ...state, openCalls: [{ call: event.call, basis: event.basis }], answered: true, isUndo: true };
+      return {
+        ...state,
+        openCalls: [...state.openCalls, { call: event.call, basis: event.basis }],
+        answered: true,
+        isUndo: true,
+      };
     case 'calls_requested':
       return { ...state, openCalls: event.calls.map((call) => ({ call })), answered: true };
     case 'model_step': {
@@ -91,6 +96,8 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
     }
     case 'write_sent':
       return withCall(state, event.callId, { sent: event.title });
+    case 'write_accepted':
+      return withCall(state, event.callId, { accepted: event.write });
     case 'wait_started':
       return withCall(state, event.callId, { wait: event.wait });
     case 'wait_ended': {

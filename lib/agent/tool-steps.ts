@@ -97,6 +97,7 @@ export async function takeToolSteps(options: ToolStepOptions): Promise<void> {
         },
         ...(result.status === 'done' ? events : []),
       );
+    if (open.accepted) return gate.readBack(open.accepted, settle, journal, signal);
     if ('result' in prepared) {
       await settle(prepared.result);
       continue;

@@ -1,6 +1,7 @@
 import type { ConversationEvent, EventOf } from '../domain/events.ts';
 import type { ModelMessage } from '../domain/model.ts';
 import type { Pointer } from '../domain/pointer.ts';
+import { OUTCOME_WORDS, outcomeOf } from '../domain/receipt.ts';
 import { describePointer } from './screen-context.ts';
 
 // Cautious, and only for what the provider has not counted yet.
@@ -78,7 +79,7 @@ export class Transcript {
     if (this.#pressed.has(call.id)) {
       return {
         role: 'user',
-        text: `<notice>\nThe person pressed ${this.#pressed.get(call.id)}, which called ${call.arguments}: ${result.status}.\n</notice>`,
+        text: `<notice>\nThe person pressed ${this.#pressed.get(call.id)}, which called ${call.arguments}: ${OUTCOME_WORDS[outcomeOf(result)].toLowerCase()}.\n</notice>`,
       };
     }
     // A goal's ledger cites steps by these numbers.

@@ -1,4 +1,4 @@
-import { effectSchema, inverseSchema, previewSchema } from './effect.ts';
+import { effectSchema, inverseSchema, previewSchema, receiptOutcomeSchema } from './effect.ts';
 import { z } from './zod.ts';
 
 export const cardItemSchema = z.object({
@@ -34,10 +34,12 @@ export type CardReply = z.infer<typeof cardReplySchema>;
 
 /** What a write that was sent leaves behind. */
 export const receiptSchema = z.object({
+  /** Absent from receipts that were stored before writes were read back. Use `outcomeOf`. */
+  outcome: receiptOutcomeSchema.optional(),
   sentence: z.string(),
-  /** The console's own words, when it refused. */
+  /** What did and did not take, or the console's own words when it refused. */
   detail: z.string().optional(),
-  inverse: inverseSchema.optional(),
+  inverse: z.union([inverseSchema, z.array(inverseSchema)]).optional(),
   /** The card that a proposal would have had, when Allow edits let it through. */
   automatic: cardItemSchema.pick({ effect: true, preview: true }).optional(),
   /** The screen was not refreshed, because a form on it has unsaved input. */

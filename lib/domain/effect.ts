@@ -1,3 +1,4 @@
+import type { Problem } from './failure.ts';
 import type { Identity, WriteMode } from './installation.ts';
 import { colourSchema } from './installation-schema.ts';
 import { z } from './zod.ts';
@@ -41,6 +42,8 @@ const matchesSchema = z.object({
   /** The count is that of one page. */
   atLeast: z.boolean().optional(),
   sample: z.array(z.string()),
+  /** The present state of each one in `sample`. */
+  states: z.array(z.string()).optional(),
   everything: z.boolean(),
 });
 export type Matches = z.infer<typeof matchesSchema>;
@@ -64,6 +67,8 @@ export const previewSchema = z.object({
   /** What the console will assume for the fields that the call leaves out. */
   defaults: z.array(changeSchema).optional(),
   matches: matchesSchema.optional(),
+  /** A profile's sentence and its list of what is touched say what the fields come to. */
+  isSummarised: z.boolean().optional(),
   secrets: z.array(secretSlotSchema).optional(),
   /** Why the preview is incomplete. */
   problem: z.string().optional(),
@@ -79,6 +84,39 @@ export type Preview = z.infer<typeof previewSchema>;
 /** The tool call that takes a write back, and the `basis` of its target as the write left it. */
 export const inverseSchema = z.object({ tool: z.string(), arguments: z.string(), basis: z.string().optional() });
 export type Inverse = z.infer<typeof inverseSchema>;
+
+export const receiptOutcomeSchema = z.enum([
+  'done',
+  'partly',
+  'unchanged',
+  'refused',
+  'failed',
+  'unknown',
+  'rejected',
+  'under_way',
+  'sent',
+]);
+export type ReceiptOutcome = z.infer<typeof receiptOutcomeSchema>;
+
+/** What a read-back starts from: the forecast's `baseline`, and the answer to the write. */
+export const evidenceSchema = z.object({
+  baseline: z.unknown().optional(),
+  httpStatus: z.number().optional(),
+  data: z.unknown().optional(),
+  location: z.string().optional(),
+});
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+/** What became of a write. */
+export interface Finding {
+  outcome: ReceiptOutcome;
+  /** What did and did not take, or the console's reason. */
+  detail?: string;
+  /** Only a true inverse. That of a bulk write may take several calls. */
+  inverse?: Inverse | Inverse[];
+  /** For the model: which things changed, and from what. */
+  earlier?: string;
+}
 
 export interface Outcome {
   status: 'done' | 'failed' | 'unknown';
@@ -102,7 +140,9 @@ export type GateRead = (effect: Effect) => Promise<Outcome>;
 export interface Forecast extends Preview {
   /** The access that holds now that the target's state is known. */
   ruling?: Ruling;
-  /** Asked once the write is done. Gives nothing unless the inverse is a true one. */
+  /** The state before the write, as JSON. Only its connection's `readBack` reads this. */
+  baseline?: unknown;
+  /** For a proposal, asked once it is applied. Gives nothing unless the inverse is a true one. */
   inverse?(outcome: Outcome): Promise<Inverse | undefined>;
 }
 
@@ -121,6 +161,10 @@ export interface Connection {
   preview(effect: Effect, read: GateRead): Promise<Forecast>;
   /** Throws a `Failure` only when the request surely had no effect. */
   send(effect: Effect, signal: AbortSignal, secrets?: TypedSecrets): Promise<Outcome>;
+  /** Reads what an accepted write should have changed. Without it, such a write is only `sent`. */
+  readBack?(effect: Effect, evidence: Evidence, read: GateRead): Promise<Finding>;
+  /** Asked after a read got no answer. Gives the problem if the connection as a whole is down. */
+  outage?(): Promise<Problem | undefined>;
   /** The person's own credentials, which are redacted from every connection's results. */
   credentialValues?(): Promise<string[]>;
   display?: Display;

@@ -4,7 +4,7 @@ import { modelReplySchema, toolCallSchema, usageSchema } from './model.ts';
 import { pointerSchema } from './pointer.ts';
 import { problemSchema } from './problem-schema.ts';
 import { endingSchema, runSchema } from './run.ts';
-import { toolResultSchema } from './tool.ts';
+import { acceptedWriteSchema, toolResultSchema } from './tool.ts';
 import { harnessEvents } from './work/events.ts';
 import { z } from './zod.ts';
 
@@ -21,7 +21,7 @@ export const eventBodySchema = z.discriminatedUnion('type', [
   event('model_step', { reply: modelReplySchema, durationMs: z.number() }),
   /** What model requests cost that gave no reply to keep: they were stopped, cut or tried again. */
   event('reply_lost', { usage: usageSchema, durationMs: z.number() }),
-  /** The person's Undo of the call `undoes`. Its run makes this one call and asks no model. */
+  /** The person's Undo of the call `undoes`. Its run makes only such calls, and asks no model. */
   event('undo_requested', { call: toolCallSchema, undoes: z.string(), basis: z.string().optional() }),
   /** Calls that the person asked for with a button. They pass the gate, and no model is asked. */
   event('calls_requested', { calls: z.array(toolCallSchema) }),
@@ -29,6 +29,8 @@ export const eventBodySchema = z.discriminatedUnion('type', [
   event('card_answered', { answer: cardAnswerSchema }),
   /** Stored before a write leaves. With no `tool_step` after it, the outcome is unknown. */
   event('write_sent', { callId: z.string(), title: z.string() }),
+  /** The write was answered with a success. With no `tool_step` after it, it has yet to be read back. */
+  event('write_accepted', { callId: z.string(), write: acceptedWriteSchema }),
   event('tool_step', { call: toolCallSchema, result: toolResultSchema, durationMs: z.number() }),
   event('run_paused', { problem: problemSchema }),
   event('run_resumed', { tabId: z.number().optional() }),

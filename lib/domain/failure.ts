@@ -29,3 +29,10 @@ export function needsSignIn({ cause }: Problem): boolean {
 export function isSwitchedOff({ cause }: Problem): boolean {
   return cause === 'turned_off' || cause === 'turned_off_by_policy' || cause === 'no_model';
 }
+
+/** What a proxy answers for a server that it cannot reach. */
+export const GATEWAY_FAULTS = [502, 503, 504];
+
+export function isOutage({ cause }: Problem): boolean {
+  return cause === 'unreachable' || cause === 'local_server_down';
+}

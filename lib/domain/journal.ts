@@ -3,6 +3,7 @@ import type { EventBody } from './events.ts';
 import type { ToolCall } from './model.ts';
 import type { AddedFiles } from './pointer.ts';
 import type { Run } from './run.ts';
+import type { AcceptedWrite } from './tool.ts';
 import type { Wait, WaitAnswer } from './work/wait.ts';
 
 /** A tool call that has no result yet. */
@@ -16,6 +17,8 @@ export interface OpenCall {
   basis?: string;
   /** The title of the write, once it has left. */
   sent?: string;
+  /** Present once the write has been answered with a success. */
+  accepted?: AcceptedWrite;
   wait?: Wait;
   answer?: WaitAnswer;
   /** The files that came with the answer. */

@@ -1,5 +1,5 @@
 import { receiptSchema } from './card.ts';
-import type { Effect, GateRead, Outcome } from './effect.ts';
+import { type Effect, effectSchema, evidenceSchema, type GateRead, type Outcome } from './effect.ts';
 import type { EventBody } from './events.ts';
 import { publicationSchema } from './files/publication.ts';
 import type { ToolDeclaration } from './model.ts';
@@ -20,6 +20,18 @@ export const toolResultSchema = z.object({
   links: z.record(z.string(), z.string()).optional(),
 });
 export type ToolResult = z.infer<typeof toolResultSchema>;
+
+/** A write that its connection accepted, with all that its read-back and its receipt need. */
+export const acceptedWriteSchema = z.object({
+  effect: effectSchema,
+  /** The connection's answer, as the model gets it. */
+  result: toolResultSchema,
+  sentence: z.string(),
+  consequences: z.array(z.string()),
+  /** Not stored when it is very large. */
+  evidence: evidenceSchema.optional(),
+});
+export type AcceptedWrite = z.infer<typeof acceptedWriteSchema>;
 
 export interface PreparedEffect {
   effect: Effect;

@@ -1,9 +1,10 @@
 import { actOf } from '../domain/card.ts';
 import { complaintOf } from '../domain/complaint.ts';
-import { type Forecast, type Outcome, previewSchema, type TypedSecrets } from '../domain/effect.ts';
+import { type Finding, type Forecast, type Outcome, previewSchema, type TypedSecrets } from '../domain/effect.ts';
 import { Failure, needsSignIn, toProblem } from '../domain/failure.ts';
 import type { Journal, OpenCall } from '../domain/journal.ts';
-import type { PreparedEffect, ToolResult } from '../domain/tool.ts';
+import { withReceipt } from '../domain/receipt.ts';
+import type { AcceptedWrite, PreparedEffect, ToolResult } from '../domain/tool.ts';
 import type { Channel } from './channel.ts';
 
 export interface Passage extends PreparedEffect {
@@ -18,16 +19,84 @@ export interface Clearance {
   secrets?: TypedSecrets;
 }
 
+interface Delivery {
+  channel: Channel;
+  journal: Journal;
+  signal: AbortSignal;
+}
+
+/** Every panel loads every event, so what is kept only for a restart stays small. */
+const MAX_STORED_EVIDENCE = 256 * 1024;
+
+/** A 4xx is the console's own no. Any other failure is a fault, there or on the way. */
+function findingOnFailure(outcome: Outcome): Finding {
+  const { status, httpStatus = 0 } = outcome;
+  if (status === 'unknown') return { outcome: 'unknown' };
+  const isRefusal = httpStatus >= 400 && httpStatus < 500 && httpStatus !== 408;
+  return { outcome: isRefusal ? 'refused' : 'failed', detail: complaintOf(outcome) };
+}
+
+async function settleWith(
+  { effect, result, sentence, consequences }: AcceptedWrite,
+  { outcome, detail, inverse, earlier }: Finding,
+  settle: Passage['settle'],
+  { channel, journal }: Delivery,
+  automatic?: NonNullable<ToolResult['receipt']>['automatic'],
+): Promise<boolean> {
+  const mayHaveChanged = !['refused', 'unchanged'].includes(outcome) && result.status !== 'failed';
+  const { display } = channel.connectionFor(effect);
+  const staleScreen = mayHaveChanged ? await display?.holdsUnsavedInput().catch(() => undefined) : undefined;
+  const undo = journal.state.isUndo ? undefined : inverse;
+  const receipt = { outcome, sentence, detail, inverse: undo, automatic, staleScreen };
+  if (effect.proposal) {
+    await settle({ ...result, receipt });
+  } else {
+    const [first, ...others] = [undo ?? []].flat();
+    const notes = [
+      mayHaveChanged && consequences.length > 0 && `Consequences: ${consequences.join(' ')}`,
+      earlier,
+      first && `To undo: ${first.arguments}`,
+      others.length > 0 && `That is the first of ${others.length + 1} such calls. The receipt's Undo makes them all.`,
+    ];
+    await settle(
+      withReceipt(
+        result,
+        receipt,
+        notes.filter((note) => typeof note === 'string'),
+      ),
+    );
+  }
+  return staleScreen === false;
+}
+
+/** Finds out what became of a write that its connection accepted. It only reads, so any worker can do it again. */
+export async function readBack(write: AcceptedWrite, settle: Passage['settle'], delivery: Delivery): Promise<boolean> {
+  const { channel, signal } = delivery;
+  const { effect, evidence } = write;
+  const find = async (): Promise<Finding> => {
+    if (!evidence) throw new Error('The browser restarted first.');
+    const connection = channel.connectionFor(effect);
+    return (await connection.readBack?.(effect, evidence, channel.read)) ?? { outcome: 'sent' };
+  };
+  const finding = await find().catch(async (error): Promise<Finding> => {
+    signal.throwIfAborted();
+    const why = await channel.redactText(toProblem(error).message);
+    return { outcome: 'sent', detail: `It was accepted, but could not be read back. ${why}` };
+  });
+  return settleWith(write, finding, settle, delivery);
+}
+
 /** Records a write, sends it once and settles it with a receipt. Says whether the screen is now due a refresh. */
 export async function deliver(
   { effect, open, present, settle }: Passage,
   { forecast, secrets }: Clearance,
-  { channel, journal, signal }: { channel: Channel; journal: Journal; signal: AbortSignal },
+  delivery: Delivery,
 ): Promise<boolean> {
+  const { channel, journal, signal } = delivery;
   signal.throwIfAborted();
   await journal.append({ type: 'write_sent', callId: open.call.id, title: effect.title });
   let signedOut: unknown;
-  const outcome = await channel.send(effect, secrets).catch(async (error): Promise<Outcome> => {
+  const answer = await channel.send(effect, secrets).catch(async (error): Promise<Outcome> => {
     signal.throwIfAborted();
     const problem = toProblem(error);
     if (needsSignIn(problem)) signedOut = error;
@@ -37,22 +106,32 @@ export async function deliver(
   });
 
   // Whatever goes wrong from here on, the write's own outcome is what has to be stored.
-  const { status } = outcome;
-  const { display } = channel.connectionFor(effect);
-  const [result, inverse, staleScreen] = await Promise.all([
-    (async () => present(outcome, channel.read))().catch(
-      (): ToolResult => ({ status, title: effect.title, output: status }),
-    ),
-    status === 'done' && !journal.state.isUndo ? forecast.inverse?.(outcome).catch(() => undefined) : undefined,
-    status === 'failed' ? undefined : display?.holdsUnsavedInput().catch(() => undefined),
-  ]);
-  const detail = status === 'failed' ? complaintOf(outcome) : undefined;
+  const { status, httpStatus, data, location } = answer;
+  const result = await (async () => present(answer, channel.read))().catch(
+    (): ToolResult => ({ status, title: effect.title, output: status }),
+  );
+  const write = {
+    effect,
+    result,
+    sentence: actOf({ effect, preview: forecast }),
+    consequences: forecast.consequences ?? [],
+  };
+  if (status === 'done' && !effect.proposal) {
+    const evidence = { baseline: forecast.baseline, httpStatus, data, location };
+    const isSmall = JSON.stringify(evidence).length <= MAX_STORED_EVIDENCE;
+    const stored = isSmall ? { ...write, evidence } : write;
+    await journal.append({ type: 'write_accepted', callId: open.call.id, write: stored });
+    return readBack({ ...write, evidence }, settle, delivery);
+  }
+
+  // An editor or a form is checked as the proposal is applied.
+  const finding: Finding =
+    status === 'done'
+      ? { outcome: 'done', inverse: await forecast.inverse?.(answer).catch(() => undefined) }
+      : findingOnFailure(answer);
   const isAutomatic = effect.proposal && !open.asked && !journal.state.isUndo;
   const automatic = isAutomatic ? { effect, preview: previewSchema.parse(forecast) } : undefined;
-  await settle({
-    ...result,
-    receipt: { sentence: actOf({ effect, preview: forecast }), detail, inverse, automatic, staleScreen },
-  });
+  const isDueRefresh = await settleWith(write, finding, settle, delivery, automatic);
   if (signedOut) throw signedOut;
-  return staleScreen === false;
+  return isDueRefresh;
 }

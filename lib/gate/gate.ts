@@ -1,13 +1,13 @@
 import type { CardItem } from '../domain/card.ts';
 import type { Connection, Forecast } from '../domain/effect.ts';
-import { Failure, needsSignIn, toProblem } from '../domain/failure.ts';
+import { Failure, GATEWAY_FAULTS, isOutage, needsSignIn, toProblem } from '../domain/failure.ts';
 import type { Owner } from '../domain/installation.ts';
 import type { Journal } from '../domain/journal.ts';
-import type { ToolResult } from '../domain/tool.ts';
+import type { AcceptedWrite, ToolResult } from '../domain/tool.ts';
 import type { Approvals } from './approvals.ts';
 import { type Channel, openChannel } from './channel.ts';
 import { consentTo, undoWarning } from './consent.ts';
-import { type Clearance, deliver, type Passage } from './deliver.ts';
+import { type Clearance, deliver, type Passage, readBack } from './deliver.ts';
 import { alwaysRuns, type Circumstances, judge, type Verdict } from './policy.ts';
 import { refuseStale } from './proposals.ts';
 
@@ -19,6 +19,8 @@ export interface Gate {
    * The passages are all reads, which run side by side, or all writes, which run in order.
    */
   pass(passages: readonly Passage[], journal: Journal, signal: AbortSignal): Promise<void>;
+  /** Settles a write that a worker sent and saw accepted before it died. */
+  readBack(write: AcceptedWrite, settle: Passage['settle'], journal: Journal, signal: AbortSignal): Promise<void>;
 }
 
 export interface GateOptions {
@@ -54,7 +56,7 @@ async function admit({ effect, open }: Passage, pass: Pass): Promise<Admission> 
   if (verdictOn({}).kind === 'run' && effect.access === 'read') return { cleared: { forecast: {} } };
 
   const forecast = await channel.forecast(effect);
-  const { ruling: _ruling, inverse: _inverse, ...preview } = forecast;
+  const { ruling: _ruling, inverse: _inverse, baseline: _baseline, ...preview } = forecast;
   const verdict = verdictOn(forecast);
   if (effect.access !== 'read' && pass.journal.state.inDoubt) {
     // Whatever allowed this write was decided before the doubt arose.
@@ -86,19 +88,31 @@ async function asResult(error: unknown, { effect }: Passage, { channel, signal }
 }
 
 async function passReads(passages: readonly Passage[], pass: Pass): Promise<CardItem[]> {
+  const unanswered = new Set<Connection>();
   const run = async (passage: Passage): Promise<Admission> => {
-    const admission = await admit(passage, pass);
-    return 'cleared' in admission
-      ? { result: await passage.present(await pass.channel.send(passage.effect), pass.channel.read) }
-      : admission;
+    try {
+      const admission = await admit(passage, pass);
+      if (!('cleared' in admission)) return admission;
+      const outcome = await pass.channel.send(passage.effect);
+      if (GATEWAY_FAULTS.includes(outcome.httpStatus ?? 0)) unanswered.add(pass.channel.connectionFor(passage.effect));
+      return { result: await passage.present(outcome, pass.channel.read) };
+    } catch (error) {
+      if (isOutage(toProblem(error))) unanswered.add(pass.channel.connectionFor(passage.effect));
+      return asResult(error, passage, pass);
+    }
   };
-  const running = passages.map((passage) => run(passage).catch((error) => asResult(error, passage, pass)));
+  const running = passages.map(run);
   for (const one of running) one.catch(() => undefined);
   const items: CardItem[] = [];
   for (const [index, passage] of passages.entries()) {
     const admission = await running[index];
     if (admission && 'item' in admission) items.push(admission.item);
     else if (admission && 'result' in admission) await passage.settle(admission.result);
+  }
+  // One slow or broken operation is the model's to work around. A console that is down ends the run.
+  for (const connection of unanswered) {
+    const problem = await connection.outage?.();
+    if (problem) throw new Failure(problem.cause, problem.message);
   }
   return items;
 }
@@ -140,6 +154,11 @@ async function passWrites(passages: readonly Passage[], pass: Pass): Promise<Car
 export function createGate(options: GateOptions): Gate {
   const { connections, owner, approvals } = options;
   return {
+    async readBack(write, settle, journal, signal) {
+      const channel = openChannel(connections, approvals, signal);
+      const isDueRefresh = await readBack(write, settle, { channel, journal, signal });
+      if (isDueRefresh) await Promise.allSettled([channel.connectionFor(write.effect).display?.refresh()]);
+    },
     async pass(passages, journal, signal) {
       const channel = openChannel(connections, approvals, signal);
       const pass = { ...options, channel, journal, signal, at: approvals.now() };

@@ -1,16 +1,16 @@
 import type { ConversationEvent, EventBody } from '../domain/events.ts';
 import { Failure } from '../domain/failure.ts';
+import { undoLeft } from '../domain/receipt.ts';
 
-/** The event that opens the Undo of a call. The call that it makes comes from the store, never from the panel. */
-export function undoRequest(events: readonly ConversationEvent[], callId: string): EventBody {
-  const resultOf = (id: string) =>
-    events.flatMap((event) => (event.type === 'tool_step' && event.call.id === id ? event.result : []))[0];
-  const inverse = resultOf(callId)?.receipt?.inverse;
-  if (!inverse) throw new Failure('refused', 'This change has no Undo.');
-  const mayHaveRun = (id: string): boolean => ['done', 'unknown', undefined].includes(resultOf(id)?.status);
-  if (events.some((event) => event.type === 'undo_requested' && event.undoes === callId && mayHaveRun(event.call.id))) {
-    throw new Failure('refused', 'Undo has already been asked for this change.');
-  }
-  const call = { id: `undo_${crypto.randomUUID()}`, name: inverse.tool, arguments: inverse.arguments };
-  return { type: 'undo_requested', call, undoes: callId, basis: inverse.basis };
+/** The events that open the Undo of a call. The calls that it makes come from the store, never from the panel. */
+export function undoRequests(events: readonly ConversationEvent[], callId: string): EventBody[] {
+  const left = undoLeft(events).get(callId);
+  if (!left) throw new Failure('refused', 'This change has no Undo.');
+  if (left.calls.length === 0) throw new Failure('refused', 'Undo has already been asked for this change.');
+  return left.calls.map(({ tool, arguments: written, basis }) => ({
+    type: 'undo_requested',
+    call: { id: `undo_${crypto.randomUUID()}`, name: tool, arguments: written },
+    undoes: callId,
+    basis,
+  }));
 }

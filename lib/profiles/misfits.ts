@@ -90,14 +90,23 @@ export function misfitsOf(
       if (holdsAt(one, version)) checkRoute(`screens[${index}].operations[${place}]`, one.route);
     }
   }
-  for (const [index, { match, versions, reads = {}, undo }] of rules.entries()) {
+  for (const [index, { match, versions, reads = {}, undo, readBack, items }] of rules.entries()) {
     if (!holdsAt({ versions }, version)) continue;
     for (const one of [match].flat()) {
       const pattern = routePattern(one);
       if (!operations.some(({ route }) => pattern.test(route))) noOperation(`operations[${index}].match`, one);
     }
     for (const [name, { route }] of Object.entries(reads)) checkRoute(`operations[${index}].reads.${name}`, route);
-    checkRoute(`operations[${index}].undo.call`, undo?.call.route);
+    const calls = {
+      'undo.call': undo?.call,
+      'readBack.read': readBack?.read,
+      'items.list': items?.list,
+      'items.reread': items?.reread,
+      'items.undo.call': items?.undo?.call,
+    };
+    for (const [field, call] of Object.entries(calls)) {
+      if (typeof call === 'object') checkRoute(`operations[${index}].${field}`, call.route);
+    }
   }
   return misfits;
 }

@@ -3,7 +3,7 @@ import type { CardReply } from '../domain/card.ts';
 import type { Choice } from '../domain/conversation.ts';
 import { Failure } from '../domain/failure.ts';
 import { takeAnswer } from '../gate/answer.ts';
-import { undoRequest } from '../gate/undo.ts';
+import { undoRequests } from '../gate/undo.ts';
 import type { Member } from '../harness/team.ts';
 import { readEvents } from '../store/reads.ts';
 import { saveChoice } from '../store/writes/conversations.ts';
@@ -47,7 +47,7 @@ export async function keepChoice({ conversationId, name, text, at }: Choice): Pr
 export function undoCall(binding: Binding, conversationId: string, callId: string): Promise<void> {
   // Under a lock, so that a second click sees the first one's request.
   return navigator.locks.request(`undo:${conversationId}`, async () => {
-    const request = undoRequest(await readEvents(conversationId), callId);
-    await startRun(binding, conversationId, () => [request]);
+    const requests = undoRequests(await readEvents(conversationId), callId);
+    await startRun(binding, conversationId, () => requests);
   });
 }

@@ -18,8 +18,13 @@ test('ask types each message into the real panel, rejects cards, and prints the 
   expect(JSON.parse(stdout)).toEqual({
     url: `${site.url}/jobs`,
     turns: [
-      { status: 'cancelled', reply: expect.any(String), cards: [expect.stringContaining('report')] },
-      { status: 'finished', reply: 'report is late', cards: [] },
+      {
+        status: 'cancelled',
+        reply: expect.any(String),
+        cards: [expect.stringContaining('report')],
+        receipts: [{ outcome: 'rejected', text: expect.stringMatching(/^Rejected: .*report/) }],
+      },
+      { status: 'finished', reply: 'report is late', cards: [], receipts: [] },
     ],
   });
 });

@@ -3,13 +3,14 @@ import 'fake-indexeddb/auto';
 import { memoryArea } from './memory-area.ts';
 
 /** The one tab, its console's cookie and what its page has been asked. */
-export const tab = { id: 1, url: '', cookie: '', unsaved: false, loadedAt: 0, links: [] };
+export const tab = { id: 1, url: '', cookie: '', unsaved: false, loadedAt: 0, links: [], element: null };
 export const sessionArea = memoryArea();
 
 function answerAsPage({ type, url }) {
   if (type === 'navigate') tab.url = url;
   if (type === 'refresh') tab.loadedAt++;
-  return { url: tab.url, unsaved: tab.unsaved, loadedAt: tab.loadedAt, value: null, urls: tab.links, entries: [] };
+  const value = type === 'read_element' ? tab.element : null;
+  return { url: tab.url, unsaved: tab.unsaved, loadedAt: tab.loadedAt, value, urls: tab.links, entries: [] };
 }
 
 const isConsole = (url) => URL.parse(url)?.origin === URL.parse(tab.url)?.origin;

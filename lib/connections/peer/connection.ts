@@ -1,4 +1,4 @@
-import type { Connection, Effect } from '../../domain/effect.ts';
+import type { Connection, Effect, Inverse } from '../../domain/effect.ts';
 import { Failure, needsSignIn, toProblem } from '../../domain/failure.ts';
 import type { Identity, Installation } from '../../domain/installation.ts';
 import type { ConsoleLink } from '../../domain/integration.ts';
@@ -89,7 +89,7 @@ export function peerConnection({ link, installation, handle, open, identify }: P
     credentialValues: async () => (await opening?.catch(() => undefined))?.place.session.credentialValues() ?? [],
     send: (effect, signal, secrets) => there((inner) => inner.send(effect, signal, secrets)),
     async preview(effect, read) {
-      const { inverse, ...forecast } = await there((inner) => inner.preview(effect, read));
+      const forecast = await there((inner) => inner.preview(effect, read));
       const { person } = effect.request as Identity;
       const where = [
         `On ${name} (${new URL(id).host})`,
@@ -101,11 +101,13 @@ export function peerConnection({ link, installation, handle, open, identify }: P
         elsewhere: { name, colour },
         consequences: [`${where.filter(Boolean).join(', ')}.`, ...(forecast.consequences ?? [])],
         arguments: forecast.arguments && addressedTo(handle, forecast.arguments),
-        async inverse(outcome) {
-          const found = await inverse?.(outcome);
-          return found && { ...found, arguments: addressedTo(handle, found.arguments) };
-        },
       };
+    },
+    async readBack(effect, evidence, read) {
+      const found = (await there(async (inner) => inner.readBack?.(effect, evidence, read))) ?? { outcome: 'sent' };
+      const readdress = (one: Inverse): Inverse => ({ ...one, arguments: addressedTo(handle, one.arguments) });
+      const { inverse } = found;
+      return { ...found, inverse: Array.isArray(inverse) ? inverse.map(readdress) : inverse && readdress(inverse) };
     },
   };
 }

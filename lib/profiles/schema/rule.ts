@@ -4,7 +4,7 @@ import { rangeSchema } from './attachment.ts';
 
 const expression = z
   .string()
-  .describe('JMESPath over path, query, body and each of the reads by its name; in "undo" also result.');
+  .describe('JMESPath over path, query, body and each of the reads by its name; after the write also result.');
 const template = z.string().describe('Text in which each {{expression}} is replaced by its value.');
 
 const callSchema = z
@@ -16,6 +16,53 @@ const callSchema = z
   })
   .describe('A call whose strings are templates. A string that is one {{expression}} keeps the type of its value.');
 export type CallTemplate = z.infer<typeof callSchema>;
+
+const refusalSchema = z.strictObject({ if: expression, reason: template });
+
+const expectation = {
+  done: expression.describe('Holds when the change is there. after is the thing as read back, or null if it is gone.'),
+  underWay: expression.optional().describe('Holds while the console is still at it. It is then followed briefly.'),
+  failed: expression.optional().describe('Holds when the console tried, and failed.'),
+};
+export type Expectation = z.infer<z.ZodObject<typeof expectation>>;
+
+const readBackSchema = z
+  .strictObject({
+    if: expression.optional().describe('Otherwise the general comparison applies.'),
+    read: callSchema.optional().describe('What to read. When absent, what the call created, or else the target.'),
+    ...expectation,
+    partly: expression.optional().describe('Holds when only some of the change is there.'),
+    state: template.optional().describe('What the receipt adds unless it is done: "It is {{after.state}}."'),
+  })
+  .describe("How to tell what became of the write. Without it, the body is compared with the thing's own GET.");
+
+const itemsSchema = z
+  .strictObject({
+    noun: z.string(),
+    list: z
+      .union([callSchema, expression])
+      .describe('The read that lists them, which is followed to its last page, or an expression that gives them.'),
+    total: expression.optional().describe('How many match, where the list does not say.'),
+    limit: expression.optional().describe('The most that one call takes.'),
+    filter: expression.optional().describe('What narrows the call. An empty filter means everything.'),
+    id: expression.describe('Over item, which is one of the list as it was before the write.'),
+    name: template.optional(),
+    state: template.optional().describe("An item's state in a word or two."),
+    participle: template.optional().describe('Ends the count on the receipt: "paused" gives "2 of 3 paused".'),
+    reread: callSchema.optional().describe('Lists them after the write, and sees their ids. "list", when absent.'),
+    idsPerRead: z.int().min(1).optional().describe('Makes "reread" one request for each so many ids, with no paging.'),
+    ...expectation,
+    answers: z
+      .strictObject({ list: expression, id: expression, refusal: refusalSchema.optional() })
+      .optional()
+      .describe('Where result answers for each item. "id" and "refusal" see one of them as answer.'),
+    undo: z
+      .strictObject({ if: expression.optional(), batch: z.int().min(1).optional(), call: callSchema })
+      .optional()
+      .describe('Puts item back. With "batch" it sees up to that many items, all of which had the same state.'),
+  })
+  .describe('For a bulk call: the things that it touches, for the card, the receipt and Undo. It replaces "matches".');
+export type ItemsRule = z.infer<typeof itemsSchema>;
 
 const verdict = {
   access: accessSchema.optional(),
@@ -56,6 +103,9 @@ export const ruleSchema = z
       .strictObject({ noun: z.string(), count: expression, sample: expression, filter: expression.optional() })
       .optional()
       .describe('For a bulk call or a dry run: how many things it touches. An empty filter means everything.'),
+    items: itemsSchema.optional(),
+    refusal: refusalSchema.optional().describe('Recognises a refusal in result, the body of a 2xx answer.'),
+    readBack: readBackSchema.optional(),
     undo: z.strictObject({ if: expression.optional(), call: callSchema }).optional().describe('A true inverse.'),
   })
   .describe('Every rule that matches an operation applies to it, and later ones win field by field.');

@@ -1,7 +1,7 @@
 import { ChevronRight, Pencil } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import type { CardItem } from '../../domain/card.ts';
-import { Forecast } from './forecast.tsx';
+import { affected, Forecast, Particulars } from './forecast.tsx';
 import { SecretFields } from './secret-fields.tsx';
 import { visible } from './value.tsx';
 
@@ -33,6 +33,8 @@ function Headline({ item: { effect, preview } }: { item: CardItem }): JSX.Elemen
 /** One write on a card. */
 export function CardEntry({ item, shared, tick, children, onEdit }: CardEntryProps): JSX.Element {
   const { callId, effect, preview } = item;
+  // Among several, a write that its sentence and count describe keeps the rest one click away.
+  const counted = tick && preview.isSummarised ? preview.matches : undefined;
   return (
     <li class="card-entry" data-unticked={tick?.checked === false || undefined}>
       <div class="card-top">
@@ -52,12 +54,14 @@ export function CardEntry({ item, shared, tick, children, onEdit }: CardEntryPro
       </div>
       {children || (
         <>
-          <Forecast preview={preview} shared={shared} />
+          <Forecast preview={preview} shared={shared} isBrief={counted !== undefined} />
           <SecretFields callId={callId} slots={preview.secrets ?? []} />
           <details class="card-request">
             <summary>
-              <ChevronRight /> Request <code title={effect.operation}>{routeEnd(effect.operation)}</code>
+              <ChevronRight /> {counted ? `${affected(counted)} · Request` : 'Request'}
+              {!counted && <code title={effect.operation}>{routeEnd(effect.operation)}</code>}
             </summary>
+            {counted && <Particulars preview={preview} />}
             <pre>{visible(preview.request ?? JSON.stringify(effect.request, null, 2) ?? '')}</pre>
           </details>
         </>

@@ -1,5 +1,6 @@
 import { TriangleAlert } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import type { Change, Matches, Preview } from '../../domain/effect.ts';
 import { Difference, Value, visible } from './value.tsx';
 
@@ -41,34 +42,41 @@ function Fields({ heading, changes = [] }: { heading: string; changes?: Change[]
   );
 }
 
-function Count({ noun, count, atLeast, sample, everything }: Matches): JSX.Element {
+const SHOWN_AT_ONCE = 10;
+
+export function affected({ noun, count, atLeast }: Matches): string {
+  if (count === undefined) return `The number of ${noun} that this affects is not known`;
   const things = count === 1 ? noun.replace(/ies$/, 'y').replace(/([^s])s$/, '$1') : noun;
-  const more = (count ?? 0) - sample.length;
+  return `Affects ${atLeast ? 'at least ' : ''}${count.toLocaleString('en')} ${things}`;
+}
+
+function Count({ matches }: { matches: Matches }): JSX.Element {
+  const { count = 0, sample, states } = matches;
+  const [isWhole, setWhole] = useState(false);
+  const shown = isWhole ? sample : sample.slice(0, SHOWN_AT_ONCE);
+  const more = `and ${(Math.max(count, isWhole ? 0 : sample.length) - shown.length).toLocaleString('en')} more`;
   return (
-    <>
-      {everything && (
-        <Warning>
-          No filter is set, so this applies to <strong>everything</strong>.
-        </Warning>
+    <div class="card-matches">
+      <strong>{affected(matches)}</strong>
+      {count < sample.length && ` of these ${sample.length}`}
+      {shown.length > 0 && (
+        <ul>
+          {shown.map((name, index) => (
+            <li key={index}>
+              <Value text={name} />
+              {states?.[index] && <span class="muted"> {visible(states[index])}</span>}
+            </li>
+          ))}
+        </ul>
       )}
-      <div class="card-matches">
-        <strong>
-          {count === undefined
-            ? `The number of ${noun} that this affects is not known`
-            : `Affects ${atLeast ? 'at least ' : ''}${count.toLocaleString('en')} ${things}`}
-        </strong>
-        {sample.length > 0 && (
-          <ul>
-            {sample.map((name, index) => (
-              <li key={index}>
-                <Value text={name} />
-              </li>
-            ))}
-            {more > 0 && <li class="muted">and {more.toLocaleString('en')} more</li>}
-          </ul>
-        )}
-      </div>
-    </>
+      {shown.length < sample.length ? (
+        <button type="button" class="card-link" onClick={() => setWhole(true)}>
+          {more}
+        </button>
+      ) : (
+        shown.length > 0 && count > shown.length && <p class="card-label">{more}</p>
+      )}
+    </div>
   );
 }
 
@@ -83,16 +91,40 @@ export function Consequences({ lines }: { lines: readonly string[] }): JSX.Eleme
   );
 }
 
-/** What the gate found out about one write. The card says the `shared` consequences once, for all of its writes. */
-export function Forecast({ preview, shared }: { preview: Preview; shared: readonly string[] }): JSX.Element {
-  const { problem, matches, consequences = [], changes, defaults } = preview;
+/** What a write touches and sets. `children` go between the two. */
+export function Particulars({ preview, children }: { preview: Preview; children?: ComponentChildren }): JSX.Element {
+  const { matches, changes, defaults } = preview;
+  return (
+    <>
+      {matches && <Count matches={matches} />}
+      {children}
+      <Fields heading={changes?.some(({ before }) => before !== undefined) ? 'Changes' : 'With'} changes={changes} />
+      <Fields heading="Defaults that will apply" changes={defaults} />
+    </>
+  );
+}
+
+interface ForecastProps {
+  preview: Preview;
+  /** Consequences that the card says once, for all of its writes. */
+  shared: readonly string[];
+  /** Leaves out the particulars, but no warning. */
+  isBrief: boolean;
+}
+
+/** What the gate found out about one write. */
+export function Forecast({ preview, shared, isBrief }: ForecastProps): JSX.Element {
+  const { problem, matches, consequences = [] } = preview;
+  const own = <Consequences lines={consequences.filter((line) => !shared.includes(line))} />;
   return (
     <>
       {problem && <Warning>The preview failed, so this card may not show all that will happen. {problem}</Warning>}
-      {matches && <Count {...matches} />}
-      <Consequences lines={consequences.filter((line) => !shared.includes(line))} />
-      <Fields heading={changes?.some(({ before }) => before !== undefined) ? 'Changes' : 'With'} changes={changes} />
-      <Fields heading="Defaults that will apply" changes={defaults} />
+      {matches?.everything && (
+        <Warning>
+          No filter is set, so this applies to <strong>everything</strong>.
+        </Warning>
+      )}
+      {isBrief ? own : <Particulars preview={preview}>{own}</Particulars>}
     </>
   );
 }

@@ -1,15 +1,32 @@
 import './receipt.css';
-import { Ban, Check, CircleAlert, CircleHelp, RefreshCw, Undo2 } from 'lucide-preact';
+import {
+  Ban,
+  Check,
+  CircleAlert,
+  CircleHelp,
+  CircleSlash,
+  Clock,
+  type LucideIcon,
+  RefreshCw,
+  Send,
+  TriangleAlert,
+  Undo2,
+} from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import type { ReceiptOutcome } from '../../domain/effect.ts';
 import type { EventOf } from '../../domain/events.ts';
 import { toProblem } from '../../domain/failure.ts';
+import { OUTCOME_WORDS, outcomeOf } from '../../domain/receipt.ts';
+import type { Shortfall } from '../panel/thread/entries.ts';
 import { forgetSecrets } from './typed-secrets.ts';
 import { visible } from './value.tsx';
 
 export interface ReceiptProps {
   /** The step of a call that was sent as a write, or that a card asked about. */
   step: EventOf<'tool_step'>;
+  /** The call is itself the Undo of another. */
+  isUndo: boolean;
   undone: boolean;
   /** Absent in an imported conversation and while a run is going. */
   onUndo?(): Promise<unknown>;
@@ -17,13 +34,18 @@ export interface ReceiptProps {
   onRefresh?(): Promise<unknown>;
 }
 
-export const ENDINGS = {
-  done: { Icon: Check, word: 'Done' },
-  failed: { Icon: CircleAlert, word: 'Failed' },
-  unknown: { Icon: CircleHelp, word: 'Outcome unknown' },
-  rejected: { Icon: Ban, word: 'Rejected' },
-  cancelled: { Icon: Ban, word: 'Not sent' },
+export const OUTCOME_ICONS: Record<ReceiptOutcome, LucideIcon> = {
+  done: Check,
+  partly: TriangleAlert,
+  unchanged: CircleSlash,
+  refused: CircleAlert,
+  failed: CircleAlert,
+  unknown: CircleHelp,
+  rejected: Ban,
+  under_way: Clock,
+  sent: Send,
 };
+const LISTED_WRITES = 5;
 const UNKNOWN = 'It was sent, but no answer came back. Check the console before you ask again.';
 
 export function Receipt({ step: { call, result, at }, undone, onUndo, onRefresh }: ReceiptProps): JSX.Element {
@@ -34,15 +56,17 @@ export function Receipt({ step: { call, result, at }, undone, onUndo, onRefresh 
     setError('');
     action().catch((failure) => setError(toProblem(failure).message));
   };
-  const { Icon, word } = undone ? { Icon: Undo2, word: 'Undone' } : ENDINGS[status];
-  const refusal = receipt ? receipt.detail : output.replace(/^The person edited.*\n/, '');
-  const detail = status === 'unknown' ? UNKNOWN : status === 'failed' && refusal;
+  const outcome = outcomeOf(result);
+  const Icon = undone ? Undo2 : OUTCOME_ICONS[outcome];
+  const word = undone ? 'Undone' : status === 'cancelled' ? 'Not sent' : OUTCOME_WORDS[outcome];
+  const refusal = status === 'failed' && !receipt && output.replace(/^The person edited.*\n/, '');
+  const detail = status === 'unknown' ? UNKNOWN : refusal || receipt?.detail;
   // The panel loads with the page, so a write from before that is on the screen already.
   const isStale = receipt?.staleScreen && at > performance.timeOrigin;
   return (
-    <div class="receipt" data-receipt={status}>
+    <div class="receipt" data-receipt={outcome}>
       <Icon />
-      <p>
+      <p data-receipt-text>
         <strong>{word}:</strong> {visible(receipt?.sentence ?? title)}
       </p>
       {receipt?.inverse && onUndo && !undone && (
@@ -51,8 +75,8 @@ export function Receipt({ step: { call, result, at }, undone, onUndo, onRefresh 
         </button>
       )}
       {(error || detail) && (
-        <p class="receipt-detail" role={error ? 'alert' : undefined}>
-          {error || detail}
+        <p class="receipt-detail" data-receipt-text role={error ? 'alert' : undefined}>
+          {visible(error || detail || '')}
         </p>
       )}
       {isStale && onRefresh && (
@@ -63,6 +87,25 @@ export function Receipt({ step: { call, result, at }, undone, onUndo, onRefresh 
           </button>
         </p>
       )}
+    </div>
+  );
+}
+
+export function ShortfallNotice({ heading, writes }: Pick<Shortfall, 'heading' | 'writes'>): JSX.Element {
+  const more = writes.length - LISTED_WRITES;
+  return (
+    <div class="run-notice" role="status" data-shortfall>
+      <strong>
+        <TriangleAlert /> {heading}
+      </strong>
+      <ul>
+        {writes.slice(0, LISTED_WRITES).map(({ outcome, sentence }, index) => (
+          <li key={index}>
+            {OUTCOME_WORDS[outcome]}: {visible(sentence)}
+          </li>
+        ))}
+        {more > 0 && <li>and {more} more, each with its receipt above</li>}
+      </ul>
     </div>
   );
 }

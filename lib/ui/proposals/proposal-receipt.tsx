@@ -4,7 +4,8 @@ import { useState } from 'preact/hooks';
 import { PROPOSAL_TOOLS } from '../../domain/editor.ts';
 import { toProblem } from '../../domain/failure.ts';
 import type { ToolCall } from '../../domain/model.ts';
-import { ENDINGS, type ReceiptProps } from '../cards/receipt.tsx';
+import { outcomeOf } from '../../domain/receipt.ts';
+import { OUTCOME_ICONS, type ReceiptProps } from '../cards/receipt.tsx';
 import { visible } from '../cards/value.tsx';
 import { Proposal } from './proposal.tsx';
 
@@ -15,17 +16,19 @@ const WORDS = {
   rejected: 'Dismissed',
   cancelled: 'Cancelled',
 };
+const UNDO_WORDS: Partial<typeof WORDS> = { done: 'Restored', failed: 'Not restored' };
 
 export function isProposal({ name }: ToolCall): boolean {
   return Object.values(PROPOSAL_TOOLS).includes(name);
 }
 
-export function ProposalReceipt({ step: { result }, undone, onUndo }: ReceiptProps): JSX.Element {
+export function ProposalReceipt({ step: { result }, isUndo, undone, onUndo }: ReceiptProps): JSX.Element {
   const { status, receipt, title, output } = result;
+  const outcome = outcomeOf(result);
   const [error, setError] = useState('');
   if (status === 'done' && receipt?.automatic) {
     return (
-      <section class="proposal" aria-label="Applied automatically" data-receipt={status}>
+      <section class="proposal" aria-label="Applied automatically" data-receipt={outcome}>
         <Proposal {...receipt.automatic} />
         <p class="proposal-receipt">
           <Check /> Applied automatically
@@ -33,13 +36,14 @@ export function ProposalReceipt({ step: { result }, undone, onUndo }: ReceiptPro
       </section>
     );
   }
-  const { Icon, word } = undone ? { Icon: Undo2, word: 'Undone' } : { ...ENDINGS[status], word: WORDS[status] };
+  const Icon = undone ? Undo2 : OUTCOME_ICONS[outcome];
+  const word = undone ? 'Undone' : (isUndo && UNDO_WORDS[status]) || WORDS[status];
   // Any further line of a refusal is advice to the model.
   const detail = error || (status === 'failed' && output.split('\n')[0]);
   return (
-    <div class="proposal-receipt" data-receipt={status}>
+    <div class="proposal-receipt" data-receipt={outcome}>
       <Icon />
-      <p>
+      <p data-receipt-text>
         {word} — {visible(receipt?.sentence ?? title)}
         {detail && <small role={error ? 'alert' : undefined}>{detail}</small>}
       </p>

@@ -80,6 +80,7 @@ export async function editingFor({ tabId, session, page }: Seat, conversationId:
     editables: () => editables,
     connections: [editor, formConnection(pageScript('copilot-forms', tabId, installation), person)],
     following: (gate) => ({
+      ...gate,
       async pass(passages, ...rest) {
         // Reading the console's API changes nothing on the screen, so the two need not take turns.
         if (passages.every(({ effect }) => effect.connectionId === installation.id && effect.access === 'read')) {

@@ -118,7 +118,7 @@ test.each(EVERYONE.split(' '))('the %s is shown what the role can use, and gets 
     const [listed, described, called] = ['list_operations', 'describe_operation', 'call_write_operation'].map(
       (tool) => steps.find(({ call }) => call.name === tool && call.arguments.includes(`${route(short)}"`)).result,
     );
-    const seen = [listed.output.includes(`${route(short)}:`), described.status, called.output.slice(0, 8)];
+    const seen = [listed.output.includes(`${route(short)}:`), described.status, /^HTTP \d+/m.exec(called.output)?.[0]];
     expect(seen, short).toEqual(roles.includes(role) ? [true, 'done', 'HTTP 200'] : [false, 'failed', 'HTTP 403']);
     if (!roles.includes(role))
       expect(listed.output).toMatch(new RegExp(`\\d+ match(es need| needs) the ${roles.replaceAll(' ', ' or ')} role`));

@@ -25,6 +25,7 @@ describe('the confirmation protocol', () => {
     later(80);
     await Promise.all([turn.reply(reply), turn.reply(reply), turn.reply(reply)]);
     expect((await turn.rest()).result.receipt).toEqual({
+      outcome: 'done',
       sentence: 'Delete a job: Nightly backup',
       staleScreen: false,
     });

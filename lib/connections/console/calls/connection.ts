@@ -1,13 +1,17 @@
 import { buildRequest } from '../../../catalog/request.ts';
 import type { Connection } from '../../../domain/effect.ts';
+import { isOutage, toProblem } from '../../../domain/failure.ts';
 import type { Page } from '../../../domain/page-messages.ts';
 import { ruleFor } from '../../../profiles/rules.ts';
 import { readInstallation } from '../../../settings/installations.ts';
+import { look, requireServed } from '../transport.ts';
 import { type Reach, withinProject } from './boundaries.ts';
 import type { ConsoleEffect } from './console-effect.ts';
 import { consoleDisplay } from './display.ts';
 import { requireOperation } from './prepare-call.ts';
 import { forecastCall } from './preview/forecast.ts';
+import { subjectOf } from './preview/subject.ts';
+import { readCallBack } from './read-back/read-back.ts';
 import { fillSecrets, secretNames } from './secret-fields.ts';
 
 export function consoleConnection(reach: Reach, page: Page): Connection {
@@ -23,7 +27,19 @@ export function consoleConnection(reach: Reach, page: Page): Connection {
     identify: () => session.identify(),
     credentialValues: () => session.credentialValues(),
     display: consoleDisplay(session, page),
-    preview: (effect, read) => forecastCall(reach, effect as ConsoleEffect, read),
+    preview: (effect, read) => forecastCall(subjectOf(reach, effect as ConsoleEffect, read), effect as ConsoleEffect),
+    readBack: (effect, evidence, read) => readCallBack(subjectOf(reach, effect as ConsoleEffect, read), evidence),
+    async outage() {
+      const site = { installation: session.installation, profile: session.profile, page };
+      const { name, apiBase = id } = session.installation;
+      try {
+        requireServed(site, await look(site, `${apiBase}/`, { method: 'HEAD' }));
+        return undefined;
+      } catch (error) {
+        const problem = toProblem(error);
+        return isOutage(problem) ? { ...problem, message: `${name} stopped answering. ${problem.message}` } : undefined;
+      }
+    },
     async send(effect, signal, secrets = {}) {
       const { call, slots } = (effect as ConsoleEffect).request;
       const operation = requireOperation(session, effect.operation);

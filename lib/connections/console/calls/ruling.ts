@@ -29,14 +29,15 @@ export function ruleForCall(
   const known = knownFields(catalog, operation, rule, profile);
   const fields = [call.body].flat().flatMap((item) => Object.keys(objectAt(item)));
   if (!known || fields.every((field) => known.has(field))) return rule;
-  const { secretFields, slashes, reads, matches } = rule;
+  const { secretFields, slashes, reads, matches, items, refusal } = rule;
   const when = guardsOf(rule);
   const general = classify(operation, catalog.document);
   return {
     secretFields,
     slashes,
+    refusal,
     // What was counted before it ran must not now run uncounted.
-    atLeast: matches || general === 'hidden' ? 'confirm' : general,
+    atLeast: matches || items || general === 'hidden' ? 'confirm' : general,
     ...(when.length > 0 && { when, reads }),
   };
 }

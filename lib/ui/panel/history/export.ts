@@ -1,6 +1,7 @@
 import type { Conversation } from '../../../domain/conversation.ts';
 import { type ConversationFile, FILE_FORMAT, FILE_FORMAT_VERSION } from '../../../domain/conversation-file.ts';
 import type { ConversationEvent, EventOf } from '../../../domain/events.ts';
+import { OUTCOME_WORDS, outcomeOf } from '../../../domain/receipt.ts';
 import type { Run } from '../../../domain/run.ts';
 import { readEvents } from '../../../store/reads.ts';
 import {
@@ -23,9 +24,10 @@ function withOriginOnly(run: Run): Run {
   return { ...run, settings: { ...settings, provider } };
 }
 
-/** What a provider wants back is of no use to a reader. */
+/** What a provider wants back, or a read-back starts from, is of no use to a reader. */
 function forExport(event: ConversationEvent): ConversationEvent {
   if (event.type === 'model_step') return { ...event, reply: { ...event.reply, carry: undefined } };
+  if (event.type === 'write_accepted') return { ...event, write: { ...event.write, evidence: undefined } };
   if (event.type === 'message_queued')
     return { ...event, message: { ...event.message, run: withOriginOnly(event.message.run) } };
   return event.type === 'run_started' ? { ...event, run: withOriginOnly(event.run) } : event;
@@ -46,6 +48,18 @@ function stepLine({ result, durationMs, seq }: EventOf<'tool_step'>, cited: Read
   return `- ${cited.has(seq) ? `Step ${seq}: ` : ''}${literal(result.title)} (${result.status}, ${duration(durationMs)})`;
 }
 
+function receiptLine({ step, isUndo }: Extract<Entry, { kind: 'receipt' }>, cited: ReadonlySet<number>): string {
+  const { result, seq } = step;
+  const { sentence = result.title, detail } = result.receipt ?? {};
+  const words = [
+    cited.has(seq) && `Step ${seq}`,
+    isUndo && 'Undo',
+    OUTCOME_WORDS[outcomeOf(result)],
+    literal(sentence),
+  ];
+  return `- ${words.filter(Boolean).join(': ')}${detail ? ` (${literal(detail.replace(/\s+/g, ' '))})` : ''}`;
+}
+
 function linesOf(item: WorkItem, cited: ReadonlySet<number>): string[] {
   if (item.kind === 'step') return [stepLine(item.step, cited)];
   if (item.kind === 'note') return [noteLine(item)];
@@ -60,7 +74,9 @@ function blockOf(entry: Entry, events: readonly ConversationEvent[], cited: Read
     case 'work':
       return entry.items.flatMap((item) => linesOf(item, cited)).join('\n');
     case 'receipt':
-      return stepLine(entry.step, cited);
+      return receiptLine(entry, cited);
+    case 'shortfall':
+      return `**${entry.heading}.**`;
     case 'wait':
       return waitToMarkdown(entry);
     case 'milestone':

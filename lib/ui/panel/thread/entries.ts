@@ -1,7 +1,9 @@
 import type { Card } from '../../../domain/card.ts';
+import type { ReceiptOutcome } from '../../../domain/effect.ts';
 import type { ConversationEvent, EventOf } from '../../../domain/events.ts';
 import type { Problem } from '../../../domain/failure.ts';
 import type { ToolCall } from '../../../domain/model.ts';
+import { fellShort, outcomeOf } from '../../../domain/receipt.ts';
 import type { Ending, RunStatus } from '../../../domain/run.ts';
 import { statusAfter } from '../../../domain/run-status.ts';
 import type { Wait } from '../../../domain/work/wait.ts';
@@ -24,13 +26,21 @@ export type WorkItem =
   | Extract<Wait, { kind: 'timer' }>
   | SubAgentItem;
 
+/** Stands under a reply when the writes before it did not all take, whatever the reply says. */
+export interface Shortfall {
+  kind: 'shortfall';
+  heading: string;
+  writes: { outcome: ReceiptOutcome; sentence: string }[];
+}
+
 /** What a run shows, from top to bottom. A new kind is a case in `entriesOf` and one in `RunView`. */
 export type Entry =
   | { kind: 'message'; message: EventOf<'message'> }
   | { kind: 'work'; items: WorkItem[] }
   | { kind: 'reply'; text: string; seq: number; isAnswer: boolean }
   | { kind: 'card'; card: Card; calls: ToolCall[] }
-  | { kind: 'receipt'; step: EventOf<'tool_step'> }
+  | { kind: 'receipt'; step: EventOf<'tool_step'>; isUndo: boolean }
+  | Shortfall
   | { kind: 'published'; step: EventOf<'tool_step'> }
   | { kind: 'milestone'; event: Milestone }
   | WaitEntry
@@ -41,6 +51,7 @@ interface OpenCall {
   call: ToolCall;
   /** Present once the call is known to be a write. */
   title?: string;
+  isUndo?: boolean;
   wait?: Wait;
   asked?: WaitEntry;
 }
@@ -82,7 +93,7 @@ function follow(agent: Agent, event: ConversationEvent): void {
   };
   if (agent.item) agent.item.status = statusAfter(event) ?? agent.item.status;
   if (event.type === 'model_step') open(event.reply.toolCalls);
-  if (event.type === 'undo_requested') open([event.call]);
+  if (event.type === 'undo_requested') agent.calls.set(event.call.id, { call: event.call, isUndo: true });
   if (event.type === 'calls_requested') open(event.calls);
   if (event.type === 'write_sent') note(agent, event.callId, { title: event.title });
   if (event.type === 'wait_started') note(agent, event.callId, { wait: event.wait });
@@ -104,13 +115,45 @@ function follow(agent: Agent, event: ConversationEvent): void {
 
 /** A call that has a card or a receipt is not repeated on the rail. A sub-agent's changes stand in the thread too. */
 function addStep(entries: Entry[], agent: Agent, step: EventOf<'tool_step'>): void {
-  const { title, wait, asked } = agent.calls.get(step.call.id) ?? {};
+  const { title, wait, asked, isUndo = false } = agent.calls.get(step.call.id) ?? {};
   agent.calls.delete(step.call.id);
   if (wait?.kind === 'timer' && step.result.status === 'cancelled') return;
   if (asked) asked.seq = step.seq;
-  else if (step.result.receipt || title !== undefined) entries.push({ kind: 'receipt', step });
+  else if (step.result.receipt || title !== undefined) entries.push({ kind: 'receipt', step, isUndo });
   else if (!isShownOtherwise(step)) addWork(entries, agent, { kind: 'step', step });
   if (step.result.publication) entries.push({ kind: 'published', step });
+}
+
+function stepsIn(items: readonly WorkItem[]): EventOf<'tool_step'>[] {
+  return items.flatMap((item) =>
+    item.kind === 'step' ? item.step : item.kind === 'sub_agent' ? stepsIn(item.items) : [],
+  );
+}
+
+/** The writes since the last answer. One that was stopped before any card counts unless the model went on to another. */
+function writesIn(entries: readonly Entry[]): EventOf<'tool_step'>[] {
+  const since = entries.slice(entries.findLastIndex((entry) => entry.kind === 'reply' && entry.isAnswer) + 1);
+  const receipts = since.flatMap((entry) => (entry.kind === 'receipt' ? entry.step : []));
+  const stopped = stepsIn(since.flatMap((entry) => (entry.kind === 'work' ? entry.items : []))).filter(
+    ({ call, result, seq }) =>
+      call.name === 'call_write_operation' && result.status === 'failed' && !receipts.some((later) => later.seq > seq),
+  );
+  // Of several tries at the very same call, the last one counts.
+  return [...new Map([...receipts, ...stopped].map((step) => [step.call.arguments, step])).values()];
+}
+
+function shortfallAfter(entries: readonly Entry[]): Shortfall[] {
+  const all = writesIn(entries).map(({ result }) => ({
+    outcome: outcomeOf(result),
+    sentence: result.receipt?.sentence ?? result.title,
+  }));
+  // The person knows what they turned down, so that alone needs no notice.
+  if (!all.some(({ outcome }) => fellShort(outcome) || outcome === 'under_way')) return [];
+  const writes = all.filter(({ outcome }) => outcome !== 'done' && outcome !== 'sent');
+  const has = (...outcomes: ReceiptOutcome[]) => writes.some(({ outcome }) => outcomes.includes(outcome));
+  const subject = all.length === 1 ? 'The change' : `${writes.length} of ${all.length} changes`;
+  const verb = has('unknown', 'under_way') ? 'may not have taken' : 'did not take';
+  return [{ kind: 'shortfall', heading: `${subject} ${verb}${has('partly') ? ' in full' : ''}`, writes }];
 }
 
 function add(entries: Entry[], agent: Agent, event: ConversationEvent): void {
@@ -123,7 +166,9 @@ function add(entries: Entry[], agent: Agent, event: ConversationEvent): void {
       const isAnswer = toolCalls.length === 0;
       if (reasoning.trim()) addWork(entries, agent, { kind: 'reasoning', text: reasoning });
       if (agent.item) agent.item.report = isAnswer ? text.trim() : undefined;
-      else if (text.trim()) entries.push({ kind: 'reply', text, seq: event.seq, isAnswer });
+      else if (text.trim()) {
+        entries.push({ kind: 'reply', text, seq: event.seq, isAnswer }, ...(isAnswer ? shortfallAfter(entries) : []));
+      }
       break;
     }
     case 'tool_step':

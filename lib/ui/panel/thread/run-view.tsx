@@ -5,7 +5,7 @@ import type { CardReply } from '../../../domain/card.ts';
 import { toProblem } from '../../../domain/failure.ts';
 import type { PanelRequest } from '../../../domain/panel-messages.ts';
 import { ApprovalCard } from '../../cards/approval-card.tsx';
-import { Receipt } from '../../cards/receipt.tsx';
+import { Receipt, ShortfallNotice } from '../../cards/receipt.tsx';
 import { PublishedStep } from '../../files/thread-parts.tsx';
 import { ProposalCard } from '../../proposals/proposal-card.tsx';
 import { isProposal, ProposalReceipt } from '../../proposals/proposal-receipt.tsx';
@@ -89,6 +89,7 @@ function EntryBody({ entry, active, ...props }: EntryProps): JSX.Element | null 
         <div>
           <Shown
             step={entry.step}
+            isUndo={entry.isUndo}
             undone={undone.has(callId)}
             onUndo={isIdle ? undo : undefined}
             onRefresh={() => request({ type: 'refresh_screen' })}
@@ -97,6 +98,8 @@ function EntryBody({ entry, active, ...props }: EntryProps): JSX.Element | null 
         </div>
       );
     }
+    case 'shortfall':
+      return <ShortfallNotice {...entry} />;
     case 'wait':
       return <WaitView entry={entry} isNewest={isNewest} />;
     case 'milestone':

@@ -2,7 +2,7 @@ import { ArrowDown } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { isUnderway } from '../../../domain/conversation.ts';
-import type { ConversationEvent } from '../../../domain/events.ts';
+import { undoLeft } from '../../../domain/receipt.ts';
 import { QueuedMessages } from '../../work/queued-messages.tsx';
 import { IconButton } from '../icon-button.tsx';
 import { Choices } from '../state/choices.tsx';
@@ -15,23 +15,19 @@ import { useFollowing } from './use-following.ts';
 import { Welcome } from './welcome.tsx';
 import './thread.css';
 
-function undoneCalls(events: readonly ConversationEvent[]): string[] {
-  const done = new Set(
-    events.flatMap((event) => (event.type === 'tool_step' && event.result.status === 'done' ? event.call.id : [])),
-  );
-  return events.flatMap((event) => (event.type === 'undo_requested' && done.has(event.call.id) ? event.undoes : []));
-}
-
 export function Thread({ shown: { id, conversation, events } }: { shown: Shown }): JSX.Element {
   const RunView = laterViews.value?.RunView;
   const scroller = useRef<HTMLDivElement>(null);
   const runs = useRef<RunEvents[]>([]);
   runs.current = groupRuns(events, runs.current);
-  const undoneIds = undoneCalls(events);
+  const undoneIds = [...undoLeft(events)].flatMap(([callId, { isUndone }]) => (isUndone ? callId : []));
   const undone = useMemo(() => new Set(undoneIds), [undoneIds.length]);
   const newest = runs.current.at(-1);
   const { isAway, follow } = useFollowing(scroller);
   useLayoutEffect(() => sending.subscribe((isSending) => isSending && follow()), []);
+  // Undo and Rerun may be pressed far up the thread, and their card is at its end.
+  const pressed = newest?.events.find(({ type }) => type === 'undo_requested' || type === 'calls_requested')?.seq;
+  useLayoutEffect(() => void (pressed !== undefined && follow()), [pressed]);
 
   const isIdle = conversation !== undefined && !conversation.imported && !isUnderway(conversation);
   return (

@@ -3,8 +3,9 @@ import { shapeOf } from '../../../../catalog/schema.ts';
 import { phraseOf } from '../../../../catalog/words.ts';
 import type { Matches } from '../../../../domain/effect.ts';
 import { isJsonObject, type JsonObject } from '../../../../domain/json.ts';
+import { actIn } from '../read-back/compare.ts';
 import type { Subject } from './subject.ts';
-import { readAt } from './target.ts';
+import { itemRoute, readAt } from './target.ts';
 
 const BULK = /\b(bulk|batch|purge|prune|all|many)\b/;
 const NOT_A_FILTER =
@@ -18,8 +19,15 @@ export function isBlank(filter: unknown): boolean {
   return Object.entries(filter).every(([name, value]) => NOT_A_FILTER.test(phraseOf(name)) || isBlank(value));
 }
 
-/** The collection that a bulk call works on, and what narrows it. Nothing for a call on one thing. */
-export function bulkOf(subject: Subject): { collection: string; filter: JsonObject; matches: Matches } | undefined {
+/** The collection that a bulk call works on, and what narrows it. */
+export interface Bulk {
+  collection: string;
+  filter: JsonObject;
+  matches: Matches;
+}
+
+/** Nothing for a call on one thing. */
+export function bulkOf(subject: Subject): Bulk | undefined {
   const { reach, operation, call } = subject;
   const path = operation.path.replace(/\/$/, '');
   const action = path.slice(path.lastIndexOf('/') + 1);
@@ -29,15 +37,20 @@ export function bulkOf(subject: Subject): { collection: string; filter: JsonObje
     operation.method === 'POST' &&
     !path.includes('{') &&
     shapeOf(reach.session.catalog.document, operation.body?.schema ?? {}).properties.has('ids');
+  const namesIds = operation.method === 'POST' && !path.includes('{') && !!actIn(path) && 'ids' in objectAt(call.body);
   const isNamedBulk =
-    (choosesInBody || BULK.test(phraseOf(action))) && !/\b(create|add|import|insert)\b/.test(phraseOf(action));
+    (choosesInBody || namesIds || BULK.test(phraseOf(action))) &&
+    !/\b(create|add|import|insert)\b/.test(phraseOf(action));
   const listing = shapeOf(reach.session.catalog.document, readAt(subject, path)?.operation.response?.schema ?? {});
   const isCollection =
     listing.types.includes('array') ||
     (/[^s]s$/.test(action) && !/(settings|preferences|options|status)$/i.test(action));
-  const sweeps =
-    isCollection &&
-    (operation.method === 'DELETE' || (operation.method === 'PATCH' && listing.types.includes('array')));
+  // A list in an envelope shows as one by the route to its members. A body that lists records chooses them itself.
+  const listsRecords = Object.values(objectAt(call.body)).some(
+    (value) => Array.isArray(value) && value.some(isJsonObject),
+  );
+  const isList = listing.types.includes('array') || (!listsRecords && itemRoute(subject, path, 'GET') !== undefined);
+  const sweeps = isCollection && (operation.method === 'DELETE' || (operation.method === 'PATCH' && isList));
   if (action.endsWith('}') || Array.isArray(call.body) || !(isNamedBulk || sweeps)) return undefined;
 
   const onlySelects =

@@ -1,27 +1,25 @@
 import { sentenceOf } from '../../../../catalog/description/sentence.ts';
 import { findList } from '../../../../catalog/results/find-list.ts';
-import type { Forecast, GateRead } from '../../../../domain/effect.ts';
+import type { Forecast } from '../../../../domain/effect.ts';
 import { needsSignIn, toProblem } from '../../../../domain/failure.ts';
 import { needsReads } from '../../../../profiles/rules.ts';
-import { OutsideProject, type Reach } from '../boundaries.ts';
+import { OutsideProject } from '../boundaries.ts';
 import type { ConsoleEffect } from '../console-effect.ts';
-import { requireOperation } from '../prepare-call.ts';
-import { ALWAYS_ASKS, ruleForCall, verdictOf } from '../ruling.ts';
+import type { Baseline } from '../read-back/read-back.ts';
+import { ALWAYS_ASKS, verdictOf } from '../ruling.ts';
 import { fillSentence, holds } from '../template.ts';
-import { bulkOf } from './bulk.ts';
 import { changesOf, defaultsOf } from './changes.ts';
-import { inverseOf } from './inverse.ts';
-import { matchesByRule, matchesInGeneral } from './matches.ts';
+import { idFieldsOf } from './items.ts';
+import { touchedBy } from './matches.ts';
 import { type Attempt, readFacts } from './read-facts.ts';
+import type { Subject } from './subject.ts';
 import { basisOf, nameOf, ownIds } from './target.ts';
 import { requestText, verbOf } from './wording.ts';
 
 /** What a write will do, from the profile, the document and reads of the console. */
-export async function forecastCall(reach: Reach, effect: ConsoleEffect, read: GateRead): Promise<Forecast> {
-  const operation = requireOperation(reach.session, effect.operation);
-  const { call, slots } = effect.request;
-  const rule = ruleForCall(reach.session, operation, call);
-  const subject = { reach, operation, call, rule, read };
+export async function forecastCall(subject: Subject, effect: ConsoleEffect): Promise<Forecast> {
+  const { reach, operation, call, rule } = subject;
+  const { slots } = effect.request;
   const problems: string[] = [];
   const attempt: Attempt = async (work) => {
     try {
@@ -37,10 +35,9 @@ export async function forecastCall(reach: Reach, effect: ConsoleEffect, read: Ga
   const { facts, isUpdated } = await readFacts(subject, attempt);
   const isRead = problems.length === 0;
   const verdict = await attempt(() => verdictOf(operation, rule, facts));
-  const { matches: counting, when = [], consequences = [] } = rule;
-  const matches = counting
-    ? await attempt(() => matchesByRule(counting, facts, isRead))
-    : ((await attempt(() => matchesInGeneral(subject))) ?? bulkOf(subject)?.matches);
+  const { when = [], consequences = [] } = rule;
+  const { matches, listed } = await touchedBy(subject, facts, isRead, attempt);
+  const namedAlready = listed ? idFieldsOf(subject, listed) : [];
   const knowable = consequences.filter(
     (one) => isRead || !needsReads(`${one.if} ${one.text.match(/\{\{.*\}\}/)}`, rule),
   );
@@ -63,15 +60,15 @@ export async function forecastCall(reach: Reach, effect: ConsoleEffect, read: Ga
     verb: verdict?.verb ?? verbOf(subject),
     target: nameOf(target) ?? (ownIds(subject).join(' / ') || undefined),
     consequences: lines.filter((line) => line !== undefined),
-    changes: changesOf(subject, isUpdated ? target : undefined),
+    changes: changesOf(subject, isUpdated ? target : undefined).filter(({ field }) => !namedAlready.includes(field)),
     defaults: defaultsOf(subject),
     matches,
+    isSummarised: (Boolean(sentence && (rule.items || rule.matches)) && matches?.count !== undefined) || undefined,
     secrets: slots,
     problem: problems[0],
     request: requestText(subject),
     arguments: JSON.stringify({ operationId: operation.route, ...call }, null, 2),
     basis: await basisOf(facts.target),
-    inverse: async (outcome) =>
-      isRead && slots.every(({ required }) => !required) ? inverseOf(subject, facts, outcome) : undefined,
+    baseline: { facts, listed, isUndoable: isRead && slots.every(({ required }) => !required) } satisfies Baseline,
   };
 }

@@ -6,9 +6,11 @@ import type { Matches } from '../../../../domain/effect.ts';
 import type { OperationRule } from '../../../../profiles/rules.ts';
 import { asDryRun } from '../ruling.ts';
 import { asText, evaluate, type Facts } from '../template.ts';
-import { bulkOf, isBlank } from './bulk.ts';
+import { type Bulk, bulkOf, isBlank } from './bulk.ts';
+import { type Listed, listByRule, listInGeneral, matchesOf } from './items.ts';
+import type { Attempt } from './read-facts.ts';
 import { type Call, lookUp, type Subject } from './subject.ts';
-import { nameOf, readAt } from './target.ts';
+import { nameOf } from './target.ts';
 
 const SAMPLE_SIZE = 10;
 
@@ -17,7 +19,7 @@ function sampleOf(things: unknown): string[] {
 }
 
 /** `isRead` is false when a read failed: a count made from what is missing would be a false one. */
-export function matchesByRule(rule: NonNullable<OperationRule['matches']>, facts: Facts, isRead: boolean): Matches {
+function matchesByRule(rule: NonNullable<OperationRule['matches']>, facts: Facts, isRead: boolean): Matches {
   const count = isRead ? evaluate(rule.count, facts) : undefined;
   return {
     noun: rule.noun,
@@ -39,28 +41,34 @@ async function countBy(subject: Subject, counting: Call): Promise<Partial<Matche
   return { count: total ?? list.items.length, atLeast, sample: sampleOf(list.items) };
 }
 
+export interface Touched {
+  matches?: Matches;
+  /** Each of the things, where they can be listed. */
+  listed?: Listed;
+}
+
+const asTouched = (listed: Listed | undefined): Touched | undefined => listed && { listed, matches: matchesOf(listed) };
+
 /** With no rule: from the console's own dry run, the ids in the call, or a listing that takes the same filter. */
-export async function matchesInGeneral(subject: Subject): Promise<Matches | undefined> {
+async function touchedInGeneral(subject: Subject, bulk: Bulk | undefined): Promise<Touched | undefined> {
   const { reach, operation, rule, call } = subject;
-  const bulk = bulkOf(subject);
   const dryRun = asDryRun(reach.session.catalog, operation, rule, call);
-  if (dryRun) {
-    const counted = await countBy(subject, { operation, call: dryRun });
-    if (counted.count !== undefined)
-      return { noun: 'items', sample: [], everything: false, ...bulk?.matches, ...counted };
+  const counted = dryRun && (await countBy(subject, { operation, call: dryRun }));
+  const touched = bulk && asTouched(await listInGeneral(subject, bulk));
+  // The dry run knows best. A listing that disagrees with it is not of the same things.
+  if (counted?.count === undefined || counted.count === touched?.matches?.count) return touched;
+  return { matches: { noun: 'items', sample: [], everything: false, ...bulk?.matches, ...counted } };
+}
+
+/** What a bulk call or a dry run touches. Nothing for a call on one thing. */
+export async function touchedBy(subject: Subject, facts: Facts, isRead: boolean, attempt: Attempt): Promise<Touched> {
+  const { items, matches } = subject.rule;
+  if (items) {
+    const listed = isRead ? await attempt(() => listByRule(subject, items, facts)) : undefined;
+    const uncounted = () => matchesByRule({ ...items, count: '', sample: '' }, facts, false);
+    return asTouched(listed) ?? { matches: await attempt(uncounted) };
   }
-  if (!bulk) return undefined;
-  const { collection, filter, matches } = bulk;
-  const [only, ...others] = Object.entries(filter);
-  if (only && others.length === 0 && /ids$/i.test(only[0]) && Array.isArray(only[1]) && !matches.everything) {
-    return { ...matches, count: only[1].length, sample: sampleOf(only[1]) };
-  }
-  const listing = readAt(subject, collection);
-  const query = matches.everything ? {} : filter;
-  const takes = (name: string) => listing?.operation.parameters.some((one) => one.in === 'query' && one.name === name);
-  if (!listing || !Object.keys(query).every(takes)) return matches;
-  return {
-    ...matches,
-    ...(await countBy(subject, { ...listing, call: { parameters: { ...listing.call.parameters, query } } })),
-  };
+  if (matches) return { matches: await attempt(() => matchesByRule(matches, facts, isRead)) };
+  const bulk = bulkOf(subject);
+  return (await attempt(() => touchedInGeneral(subject, bulk))) ?? { matches: bulk?.matches };
 }

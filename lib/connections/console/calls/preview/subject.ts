@@ -6,8 +6,9 @@ import { isJsonObject } from '../../../../domain/json.ts';
 import type { OperationRule } from '../../../../profiles/rules.ts';
 import type { CallTemplate } from '../../../../profiles/schema/rule.ts';
 import type { Reach } from '../boundaries.ts';
-import { consoleEffect } from '../console-effect.ts';
+import { type ConsoleEffect, consoleEffect } from '../console-effect.ts';
 import { requireOperation } from '../prepare-call.ts';
+import { ruleForCall } from '../ruling.ts';
 import { type Facts, fillValue } from '../template.ts';
 
 export interface Call {
@@ -15,11 +16,17 @@ export interface Call {
   call: CallArguments;
 }
 
-/** The write that is being previewed. */
+/** The write that is being previewed or read back. */
 export interface Subject extends Call {
   reach: Reach;
   rule: OperationRule;
   read: GateRead;
+}
+
+export function subjectOf(reach: Reach, effect: ConsoleEffect, read: GateRead): Subject {
+  const operation = requireOperation(reach.session, effect.operation);
+  const { call } = effect.request;
+  return { reach, operation, call, rule: ruleForCall(reach.session, operation, call), read };
 }
 
 export function withoutNulls<Value>(value: Value): Value {
@@ -38,7 +45,7 @@ export function callFrom({ reach }: Subject, { route, ...templates }: CallTempla
 /** Gives nothing for a thing that does not exist, and throws when the console would not say. */
 export async function lookUp({ reach, read }: Subject, { operation, call }: Call): Promise<Outcome | undefined> {
   const outcome = await read(consoleEffect(reach, operation, call));
-  if (outcome.httpStatus === 404) return undefined;
+  if (outcome.httpStatus === 404 || outcome.httpStatus === 410) return undefined;
   if (outcome.status !== 'done') throw new Failure('unexpected', `${operation.route} answered ${complaintOf(outcome)}`);
   return outcome;
 }

@@ -30,6 +30,28 @@ export function readAt({ reach, operation, call }: Subject, path: string, method
   return { operation: sibling, call: { parameters } };
 }
 
+/** The operation on one member of a collection: `/jobs/{id}` for `/jobs`. */
+export function itemRoute(
+  { reach, operation, call }: Subject,
+  collection: string,
+  method: 'GET' | 'PATCH',
+): { parameter: string; callFor(id: unknown): Call } | undefined {
+  const member = reach.session.catalog.operations.find(
+    (one) =>
+      one.method === method &&
+      (method === 'GET' ? one.access === 'read' : one.access !== 'hidden') &&
+      unnamed(one.path) === `${unnamed(collection)}/{}`,
+  );
+  if (!member) return undefined;
+  const names = placeholdersOf(member.path);
+  const above = placeholdersOf(operation.path).map((name) => call.parameters?.path?.[name]);
+  const pathFor = (id: unknown) => names.map((name, index) => [name, index < names.length - 1 ? above[index] : id]);
+  return {
+    parameter: names.at(-1) ?? '',
+    callFor: (id) => ({ operation: member, call: { parameters: { path: Object.fromEntries(pathFor(id)) } } }),
+  };
+}
+
 /** The ids in the path, but for the project's, which every call has. */
 export function ownIds({ reach, call }: Subject): string[] {
   const project = reach.session.profile?.project?.parameter;

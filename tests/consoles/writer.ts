@@ -1,0 +1,76 @@
+import { write } from '../support/scripted-model.ts';
+import { startWorkerRig, tab } from '../support/worker-rig.ts';
+
+const { changeConsole } = await import('../../lib/connections/console/change-console.ts');
+const { readInstallation } = await import('../../lib/settings/installations.ts');
+
+/**
+ * Runs writes through the real loop, gate and store against a console, with no browser. Import it before anything in
+ * lib/, and not beside `previewer.ts`, which fakes the browser in another way.
+ */
+export async function startWriter(url, { cookie = '', settings = {} } = {}) {
+  const rig = await startWorkerRig();
+  await rig.open(url, cookie, settings);
+  const { origin } = new URL(url);
+
+  const log = [];
+  const plainFetch = globalThis.fetch;
+  globalThis.fetch = (address, init) => {
+    const { origin: to, pathname, search } = new URL(String(address));
+    if (to === origin) log.push(`${init?.method ?? 'GET'} ${pathname}${search}`);
+    return plainFetch(address, init);
+  };
+
+  async function approveAll(turn, secrets) {
+    const items = [];
+    let now = turn;
+    for (let cards = 0; now.card; cards++) {
+      if (cards > 20) throw new Error(`The card keeps coming back: ${now.item.reason}`);
+      items.push(...now.card.items);
+      now = await now.approve(secrets);
+    }
+    return { ...now, items };
+  }
+
+  return {
+    rig,
+    /** `name` is who the page's user menu shows, which a profile may check the token against. */
+    async useToken(token, name) {
+      tab.element = name;
+      await changeConsole(await readInstallation(origin), { kind: 'token', token });
+    },
+    /** Asks for one write and approves it. `before` runs while its card is open. */
+    async write(operationId, { path, query, body, secrets, before } = {}) {
+      tab.url = url;
+      log.length = 0;
+      const asking = await rig.play(write(operationId, { parameters: { path, query }, body }));
+      await before?.();
+      const turn = await approveAll(asking, secrets);
+      const { result, call } = turn.steps.at(-1);
+      const [item] = turn.items;
+      // A dry run has the same route, so the write is the last such request.
+      const [method, route] = turn.events.find(({ write }) => write)?.write.effect.operation.split(' ') ?? [];
+      const pattern = route && new RegExp(`^${method} .*${route.replace(/\{[^}]*\}/g, '[^?]+')}(\\?|$)`);
+      const at = pattern ? log.findLastIndex((line) => pattern.test(line)) : log.length;
+      return {
+        /** Absent for a write that ran without asking. */
+        card: item && { access: item.effect.access, ...item.preview },
+        receipt: result.receipt,
+        /** What the model was told. */
+        output: result.output,
+        /** The requests that followed the write. */
+        readBacks: log.slice(at + 1),
+        /** Presses Undo and approves. Gives the items of its cards, and the receipt of each of its calls. */
+        async undo() {
+          const undone = await approveAll(await turn.undo(call.id));
+          const receipts = undone.steps.slice(turn.steps.length).map((step) => step.result.receipt);
+          return { items: undone.items, receipts };
+        },
+      };
+    },
+    async close() {
+      globalThis.fetch = plainFetch;
+      await rig.close();
+    },
+  };
+}
