@@ -1,5 +1,5 @@
 import { Failure } from '../../domain/failure.ts';
-import type { Catalog, Operation } from '../operation.ts';
+import type { Catalog, Operation, Parameter } from '../operation.ts';
 import { matchSegment, PLACEHOLDER, pathnameOf, placeholdersOf, segmentsOf, serverPath } from '../path-template.ts';
 
 const MAX_READINGS = 200;
@@ -76,6 +76,14 @@ function isMoreLiteral(other: string[], own: string[]): boolean {
   });
 }
 
+const slashesOf = ({ parameters }: Operation, name: string): Parameter['slashes'] =>
+  parameters.find((one) => one.in === 'path' && one.name === name)?.slashes;
+
+function firstWide(templates: string[], spans: (name: string) => boolean): number {
+  const index = templates.findIndex((template) => placeholdersOf(template).some(spans));
+  return index < 0 ? Number.POSITIVE_INFINITY : index;
+}
+
 const unnamed = (templates: string[]): string => templates.join('/').replace(PLACEHOLDER, '{}');
 
 /**
@@ -87,6 +95,7 @@ export function refuseOtherRoutes(catalog: Catalog, operation: Operation, path: 
   const baseOf = ({ servers }: Operation): string => serverPath(servers?.[0] ?? catalog.server);
   const templatesOf = (one: Operation): string[] => segmentsOf(`${baseOf(one)}/${pathnameOf(one.path)}`);
   const own = templatesOf(operation);
+  const ownSpans = (name: string): boolean => spanning.includes(name);
   const methods = operation.method === 'HEAD' ? ['HEAD', 'GET'] : [operation.method];
   const others = catalog.operations
     .filter(({ method }) => methods.includes(method))
@@ -96,11 +105,16 @@ export function refuseOtherRoutes(catalog: Catalog, operation: Operation, path: 
     if (segments.some((segment) => /^\.\.?$/.test(segment))) {
       throw new Failure('bad_input', 'A path value must not be or hold "." or "..".');
     }
-    const isStillOwn = fits(operation, own, segments, (name) => spanning.includes(name));
+    const isStillOwn = fits(operation, own, segments, ownSpans);
     const rival = others.find(({ other, templates }) => {
-      const spans = (name: string): boolean => other.parameters.some((one) => one.name === name && one.slashes);
-      const isExact = templates.length === segments.length && own.length !== segments.length;
-      return fits(other, templates, segments, spans) && (!isStillOwn || isExact || isMoreLiteral(templates, own));
+      const keeps = (name: string): boolean => slashesOf(other, name) === 'kept';
+      if (fits(other, templates, segments, keeps)) {
+        const isNarrower = segments.length > own.length && firstWide(templates, keeps) > firstWide(own, ownSpans);
+        return !isStillOwn || isNarrower || isMoreLiteral(templates, own);
+      }
+      // A server that decodes `%2F` before it routes may let such a value take several segments.
+      const holds = (name: string): boolean => slashesOf(other, name) !== undefined;
+      return !isStillOwn && isMoreLiteral(templates, own) && fits(other, templates, segments, holds);
     })?.other;
     if (!rival) continue;
     const other = rival.access === 'hidden' ? 'another operation' : rival.route;

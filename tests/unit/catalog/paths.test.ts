@@ -38,6 +38,21 @@ test("a value cannot spell the base of another operation's server", () => {
   expect(() => requestFor(catalog, 'POST /{area}/{id}', { area: 'admin', id: 'purge' })).toThrow('would reach');
 });
 
+test('an encoded slash passes beside shorter routes and catch-alls, unless decoding it would spell another', () => {
+  const item = { parameters: [inPath('id', ENCODED)], get: {} };
+  const catalog = catalogOf({
+    '/projects/{id}': item,
+    '/projects/{id}/issues': item,
+    '/projects/{id}/raw/{path}': item,
+  });
+  const send = (route, path) => requestFor(catalog, route, { parameters: { path } }).target;
+  expect(send('GET /projects/{id}/issues', { id: 'team/app' })).toBe('/projects/team%2Fapp/issues');
+  expect(send('GET /projects/{id}/raw/{path}', { id: 'team/app', path: 'a/b' })).toBe('/projects/team%2Fapp/raw/a/b');
+  for (const id of ['team/issues', 'team/app/issues', 'team/raw/a/b']) {
+    expect(() => send('GET /projects/{id}', { id })).toThrow('would reach');
+  }
+});
+
 const WORDS = ['runs', 'purge', 'files'];
 const PLACES = { '{id}': undefined, '{name}': ENCODED, '{image}': 'Encode it twice', '{path}': undefined };
 const template = fc
