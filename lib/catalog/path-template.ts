@@ -4,7 +4,7 @@ export const PLACEHOLDER = /\{([^{}]+)\}/g;
 
 /** Routers leave their own syntax in templates: `{+path}`, `{path*}`, `{id:\d+}`, `{name=**}`. */
 export function placeholderName(inner: string): string {
-  return inner.replace(/^[+*]+|[:=].*$|[+*?]+$/g, '');
+  return inner.replace(/^[+*]+|[:=].*|(?<![+*?])[+*?]+$/gs, '');
 }
 
 export function placeholdersOf(path: string): string[] {

@@ -5,7 +5,7 @@ export type { Colour, Installation, Owner, SignIn, StorageSignIn, WriteMode } fr
 /** An installation at an address, of which nothing else is known yet. */
 export function blankInstallation(url: string): Installation {
   const { origin, host, pathname } = new URL(url);
-  const basePath = pathname.replace(/\/+$/, '');
+  const basePath = pathname.replace(/(?<!\/)\/+$/, '');
   return { id: origin + basePath, origin, basePath, name: host, colour: 'grey', enabled: false, writeMode: 'ask' };
 }
 

@@ -69,6 +69,6 @@ export function searchServiceOf({ searchProvider: provider, searchUrl }: WebSett
   // People copy the address of a results page, or of the endpoint itself.
   const url = (searchUrl || OWN_ADDRESSES[provider])
     .replace(/[?#].*/, '')
-    .replace(/((\/res\/v1\/web)?\/search)?\/*$/, '');
+    .replace(/((\/res\/v1\/web)?\/search)?(?<!\/)\/*$/, '');
   return URL.canParse(url) ? { provider, url } : undefined;
 }

@@ -7,7 +7,7 @@ export const hostOf = ({ baseUrl }: Provider): string => new URL(baseUrl).hostna
 /** People often paste the address of a request rather than the base under it. */
 export function baseUrlOf({ baseUrl }: Provider): string {
   const url = new URL(baseUrl);
-  url.pathname = url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, '');
+  url.pathname = url.pathname.replace(/(\/chat\/completions|\/responses)?(?<!\/)\/*$/, '');
   return url.href;
 }
 

@@ -32,13 +32,13 @@ export interface Diagnosis {
 const SIGNS: [Trouble, RegExp][] = [
   [
     'no_credit',
-    /insufficient.(quota|credit|balance|funds)|credit balance|more credits|budget.*exceeded|exceeded.*budget/i,
+    /insufficient.(quota|credit|balance|funds)|credit balance|more credits|budget.{0,200}exceeded|exceeded.{0,200}budget/i,
   ],
   [
     'context_overflow',
-    /context.length.exceeded|exceed\w*.{0,40}context|context.(length|size|window|limit).{0,60}(exceed|only|is \d)|maximum (context|model) length|greater than the context|prompt is too long|input is too long|input token count.*exceeds/i,
+    /context.length.exceeded|exceed.{0,44}context|context.(length|size|window|limit).{0,60}(exceed|only|is \d)|maximum (context|model) length|greater than the context|prompt is too long|input is too long|input token count.{0,200}exceeds/i,
   ],
-  ['output_limit_too_high', /max_(\w+_)?tokens.{0,60}(too large|less than|at most|maximum allowed|valid range)/i],
+  ['output_limit_too_high', /max_(\w{1,30}_)?tokens.{0,60}(too large|less than|at most|maximum allowed|valid range)/i],
   [
     'no_tools',
     /not support (tool|function)|support tool use|enable-auto-tool-choice|requires --jinja|(tools?|tool (use|calling)|function calling)\W* (is|are) not (supported|enabled)|(parameter|argument supplied): \W?tools\b/i,

@@ -23,10 +23,11 @@ const LESSONS = {
   alternating_roles: { refusal: /must alternate|unexpected role|successive user|consecutive (user|messages)/i },
   signature_on_every_call: { refusal: /missing (an? )?`?thought_signature/i },
   reasoning_on_every_reply: {
-    refusal: /reasoning_content.*(missing|passed back|required)|missing.*reasoning_content/i,
+    refusal: /reasoning_content.{0,200}(missing|passed back|required)|missing.{0,200}reasoning_content/i,
   },
   no_reasoning_sent_back: {
-    refusal: /reasoning_(content|details)|thinking_blocks|extra_content|encrypted.content|messages\W.*\breasoning\b/i,
+    refusal:
+      /reasoning_(content|details)|thinking_blocks|extra_content|encrypted.content|messages\W.{0,200}\breasoning\b/i,
   },
   no_reasoning_summary: { refusal: /summar(y|ies)/i, applies: (body) => body.reasoning },
   tools_need_no_effort: { refusal: /reasoning_effort to 'none'/, applies: (body) => body.messages },

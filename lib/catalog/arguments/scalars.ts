@@ -2,6 +2,7 @@ import type { JsonObject } from '../../domain/json.ts';
 import { z } from '../../domain/zod.ts';
 import { isDigits, isRounded } from './exact-json.ts';
 
+const MAX_PATTERN_TRIES = 1e7;
 const MAX_CHOICES = 30;
 // Other formats are used too loosely in real documents to refuse a call by.
 const FORMATS = new Map<unknown, [z.ZodType, string]>([
@@ -40,7 +41,16 @@ export function listed(names: string[]): string {
   return names.slice(0, MAX_CHOICES).join(', ') + more;
 }
 
+/** A document's pattern could backtrack for ever and stall every conversation. Then it is left to the console. */
+function isQuickToTry(value: string, pattern: string): boolean {
+  const shape = pattern.replace(/\\./gs, 'a');
+  const repeats = shape.match(/[*+?|]|,\d*\}/g)?.length ?? 0;
+  const choices = (value.length + 1) ** (shape.match(/[*+]|,\d*\}/g)?.length ?? 0) * 2 ** repeats;
+  return (/\)(?:[*+]|\{\d)/.test(shape) && repeats > 0 ? (repeats + 1) ** value.length : choices) <= MAX_PATTERN_TRIES;
+}
+
 function breaksPattern(value: string, pattern: string): boolean {
+  if (!isQuickToTry(value, pattern)) return false;
   try {
     return !new RegExp(pattern, 'u').test(value);
   } catch {

@@ -24,7 +24,7 @@ const PREAMBLE = /^((this|the) (endpoint|method|api|operation|call) (will |is us
 
 export function wordingOf({ id, route, path, summary, description }: Unclassified): Wording {
   const parts = path.split(/[/:#]/).filter(Boolean);
-  const segments = parts.map((part) => phraseOf(part.replace(/\{[^}]*\}/g, ' '))).filter(Boolean);
+  const segments = parts.map((part) => phraseOf(part.replace(/\{[^{}]*\}/g, ' '))).filter(Boolean);
   const [sentence = ''] = (summary || description)
     .trim()
     .slice(0, SENTENCE_LENGTH)

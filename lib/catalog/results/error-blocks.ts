@@ -9,7 +9,7 @@ const EXCEPTION = /[a-z](Error|Exception)\b|\bCaused by\b|\bpanic(:|ked)|\bOOM|o
 const ERROR = /\b(error|fatal|critical|severe|traceback|exception)\b|\bERR!|^\S+ [45]0 /i;
 const ALL_CLEAR = /\b(0|no|without) errors?\b|\berror"?[=:] ?(0|null|nil|none|false|"")/i;
 const WARNING = /\b(warn(ing)?|fail(s|ed|ure)?|denied|refused|timed? ?out|killed|unable|cannot|could not|invalid)\b/i;
-const CONTINUATION = /^(\s|$|During handling|The above exception|goroutine \d|[\w./*()]+\(.*\)$)/;
+const CONTINUATION = /^(\s|$|During handling|The above exception|goroutine \d|[\w./*()][\w./*)]*\(.*\)$)/;
 const INSPECTED_LENGTH = 500;
 
 export type Severity = 'exception' | 'error' | 'warning';

@@ -7,7 +7,7 @@ import { look } from './transport.ts';
 
 const OWN_MACHINE = /^(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\])$/;
 
-const baseOf = ({ origin, pathname }: URL): string => (origin + pathname).replace(/\/+$/, '');
+const baseOf = ({ origin, pathname }: URL): string => (origin + pathname).replace(/(?<!\/)\/+$/, '');
 
 /** A server names itself as it sees itself: by its loopback address, or by http behind a proxy that adds TLS. */
 function asSeenFromPage(named: URL, page: URL): URL {
@@ -36,7 +36,7 @@ export async function findApiBase(site: Site, catalog: Catalog): Promise<string>
   if (site.profile?.apiBase !== undefined) return (await announcedApiBase(site)) ?? id + site.profile.apiBase;
   const server = webAddress(catalog.server ?? '/', documentUrl) ?? new URL(origin);
   const declared = baseOf(asSeenFromPage(server, new URL(id)));
-  const path = server.pathname.replace(/\/+$/, '');
+  const path = server.pathname.replace(/(?<!\/)\/+$/, '');
   const beside = catalog.server ? [] : [baseOf(new URL('.', documentUrl))];
   const candidates = [...new Set([id + path, origin + path, ...beside, declared])];
   const probe = catalog.operations.find(

@@ -54,7 +54,7 @@ async function changed(site: Site, change: ConsoleChange): Promise<Installation>
     case 'api_base': {
       if (change.url) {
         const { origin, pathname } = new URL(change.url);
-        return { ...installation, apiBase: (origin + pathname).replace(/\/+$/, ''), apiBaseChosen: true };
+        return { ...installation, apiBase: (origin + pathname).replace(/(?<!\/)\/+$/, ''), apiBaseChosen: true };
       }
       const unset = { ...installation, apiBase: undefined, apiBaseChosen: undefined };
       if (!unset.documentUrl && !unset.documentFile) return unset;

@@ -89,10 +89,10 @@ function basePaths(pageUrl: string, html: string): string[] {
     segments
       .slice(0, depth + 1)
       .join('/')
-      .replace(/\/+$/, ''),
+      .replace(/(?<!\/)\/+$/, ''),
   );
   const href = /<base\s[^>]{0,200}href=["']([^"']+)/i.exec(html)?.[1];
-  const declared = URL.parse(href ?? '/', pageUrl)?.pathname.replace(/\/+$/, '') ?? '';
+  const declared = URL.parse(href ?? '/', pageUrl)?.pathname.replace(/(?<!\/)\/+$/, '') ?? '';
   return [...new Set([`${pathname}/`.startsWith(`${declared}/`) ? declared : '', ...prefixes])];
 }
 

@@ -21,7 +21,7 @@ const resourceKey = (segment: string): string =>
 
 /** The resource before each of a path's parameters: `/runs/{id}` gives `run` and `id`. */
 function slotsOf(path: string): { resource: string; name: string }[] {
-  return [...path.matchAll(/([^/]*)\/\{([^}]+)\}/g)].map(([, segment = '', name = '']) => ({
+  return [...path.matchAll(/\/(?<=([^/]*)\/)\{([^{}]+)\}/g)].map(([, segment = '', name = '']) => ({
     resource: resourceKey(segment),
     name,
   }));

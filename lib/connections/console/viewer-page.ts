@@ -7,7 +7,7 @@ const DOCUMENT = new RegExp(
 const VIEWER = /swagger|redoc|rapi-?doc|scalar|elements-api/i;
 const INITIALIZER = /\bsrc\s*=\s*["']([^"']{0,300}swagger-initializer\.js)/gi;
 const LINK = new RegExp(String.raw`\bhref\s*=${QUOTED}`, 'gi');
-const ABOUT_THE_API = /(swagger|openapi|redoc|api-?docs?)(-?ui)?(\/|\/index\.html|\.html|[\w.]*\.(json|ya?ml))?$/i;
+const ABOUT_THE_API = /(swagger|openapi|redoc|api-?docs?)(-?ui)?(\/|\/index\.html|\.html|[\w.]{0,80}\.(json|ya?ml))?$/i;
 /** What Swagger UI shows until somebody configures it. */
 const PLACEHOLDER_HOST = /^petstore\d*\.swagger\.io$/;
 const MAX_LEADS = 6;

@@ -11,7 +11,7 @@ export interface AddressRules extends WebRules {
   installations: readonly Pick<Installation, 'id' | 'apiBase'>[];
 }
 
-const hostOf = ({ hostname }: URL): string => hostname.replace(/\.+$/, '');
+const hostOf = ({ hostname }: URL): string => hostname.replace(/(?<!\.)\.+$/, '');
 const refusal = (why: string): Failure => new Failure('refused', `${why} Nothing was sent.`);
 
 function isPrivate(host: string): boolean {

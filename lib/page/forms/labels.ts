@@ -28,7 +28,7 @@ function firstOf(...candidates: (() => string | null | undefined)[]): string {
     const words = candidate()
       ?.slice(0, 10 * MAX_LABEL_LENGTH)
       .replace(/\s+/g, ' ')
-      .replace(/[ *:]+$/, '')
+      .replace(/(?<![ *:])[ *:]+$/, '')
       .trim();
     if (words) return words.slice(0, MAX_LABEL_LENGTH);
   }

@@ -19,7 +19,7 @@ const VERSION = /\b(version|commit|sha|revision|image|digest)s?\b/;
 const DURATION = /\b(duration|elapsed|latency|run time)\b/;
 const ID = /(^| )(uu?id|ids?|pid|etag|idempotency key)$/;
 const DERIVED = /^estimated /;
-const ID_OR_TIME = /^([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\d{4}-\d\d-\d\d[T ][\d:.]+\S*)$/i;
+const ID_OR_TIME = /^([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\d{4}-\d\d-\d\d[T ][\d:.]\S*)$/i;
 const TIME = /(^| )(at|timestamp|created|updated)$/;
 /** What matches an item with its fellow in the other run. */
 const ITEM_NAME = /^(\w+ (key|id|name)|name|key|step)$/;

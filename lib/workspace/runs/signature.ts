@@ -12,7 +12,7 @@ const VARYING: [RegExp, string][] = [
   [/\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b|\b0x[\da-f]+\b|\b(?=[a-f]*\d)[\da-f]{8,}\b/gi, '<id>'],
   [/\d{4}-\d\d-\d\d([T ][\d:.,]+(Z|[+-]\d\d:?\d\d)?)?/g, '<time>'],
   [
-    /(?<!\b(?:http|status|code|errno|signal|error|returned)\W{1,3}\d*|\d|\b[a-z]{1,2})(?!\d{3} (?:client|server) error)\d+([.,]\d+)*/gi,
+    /(?<!\b(?:http|status|code|errno|signal|error|returned)\W{1,3}|\d|\b[a-z]{1,2})(?!\d{3} (?:client|server) error)\d+([.,]\d+)*/gi,
     '<n>',
   ],
 ];

@@ -6,7 +6,7 @@ import { isJsonObject, type JsonObject } from '../../../domain/json.ts';
 /** What a rule's expressions see: `path`, `query`, `body` and each read by its name. */
 export type Facts = JsonObject;
 
-const EXPRESSION = /\{\{(.+?)\}\}(?!\})/gs;
+const EXPRESSION = /\{\{((?:(?!\{\{).)+?)\}\}(?!\})/gs;
 const ONE_EXPRESSION = /^\{\{((?:(?!\{\{).)+)\}\}$/s;
 const VALUE_LENGTH = 160;
 

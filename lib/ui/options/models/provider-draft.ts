@@ -23,7 +23,7 @@ export function draftFromPreset(presetId: string): ProviderDraft {
 function parseHeaders(lines: string[]): Record<string, string> {
   const entries = lines.flatMap((line, index) => {
     if (line.trim() === '') return [];
-    const [, name, value] = /^([\w-]+)\s*:\s*([ -~]+)$/.exec(line.trim()) ?? [];
+    const [, name, value] = /^([\w-]+)\s*:\s*([!-~][ -~]*)$/.exec(line.trim()) ?? [];
     if (!name || !value) throw new Failure('bad_input', `Custom headers: write line ${index + 1} as "Name: value".`);
     return [[name, value]];
   });
@@ -32,7 +32,7 @@ function parseHeaders(lines: string[]): Record<string, string> {
 
 export function endpointOf(draft: ProviderDraft): { provider: Provider; secrets: ProviderSecrets } {
   // People paste the whole address from a provider's curl example.
-  const baseUrl = draft.baseUrl.trim().replace(/(\/chat\/completions|\/responses|\/models)?\/*$/, '');
+  const baseUrl = draft.baseUrl.trim().replace(/(\/chat\/completions|\/responses|\/models)?(?<!\/)\/*$/, '');
   const host = /^https?:\/\//i.test(baseUrl) && URL.parse(baseUrl)?.host;
   if (!host) throw new Failure('bad_input', 'Base URL: give an address that starts with http:// or https://.');
   if (baseUrl.includes('YOUR-RESOURCE')) throw new Failure('bad_input', 'Base URL: replace YOUR-RESOURCE with yours.');

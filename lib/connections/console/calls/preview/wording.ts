@@ -11,7 +11,7 @@ const METHOD_VERBS: Record<string, string> = { DELETE: 'delete', PATCH: 'update'
 
 /** The route speaks before the summary, which anyone who writes the document can make say anything. */
 export function verbOf({ operation: { method, path, summary } }: Subject): string | undefined {
-  const words = [...wordsOf(path.replace(/.*\/(?=.)|\{.*\}/g, '')), ...wordsOf(summary).slice(0, 1)];
+  const words = [...wordsOf(path.replace(/^.*\/(?=.)|\{[^{}]*\}/g, '')), ...wordsOf(summary).slice(0, 1)];
   return (method === 'DELETE' ? undefined : words.find((word) => VERBS.has(word))) ?? METHOD_VERBS[method];
 }
 
