@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defineConfig } from 'wxt';
 
@@ -41,6 +42,12 @@ export default defineConfig({
   // Mozilla reviews the sources, which must hold no built code.
   zip: { excludeSources: ['dist/**', '*.tgz', 'tests/**'] },
   hooks: {
+    // The character maps that Chinese, Japanese and Korean PDFs name but do not hold.
+    'build:publicAssets'(_wxt, assets) {
+      const maps = resolve('node_modules/pdfjs-dist/cmaps');
+      for (const name of readdirSync(maps))
+        assets.push({ absoluteSrc: resolve(maps, name), relativeDest: `cmaps/${name}` });
+    },
     // Each file delays the panel's opening, so it is built alone and shares none with the other pages.
     'entrypoints:grouped'(_wxt, groups) {
       for (const pages of groups.filter((group) => Array.isArray(group))) {

@@ -1,12 +1,22 @@
-import { Document, Packer, Paragraph } from 'docx';
-import { PDFDocument, PDFHexString } from 'pdf-lib';
+import { Document, Packer, Paragraph, Table, TableCell, TableRow } from 'docx';
+import { strToU8, unzipSync, zipSync } from 'fflate';
+import { PDFDocument, PDFHexString, PDFName, PDFString } from 'pdf-lib';
 import writeWorkbook from 'write-excel-file/node';
 
-/** A page with no text holds only a drawing, as a scan does. */
+function drawRows(page, rows) {
+  for (const [row, cells] of rows.entries()) {
+    for (const [column, text] of cells.entries()) {
+      page.drawText(text, { x: 40 + column * 150, y: 700 - row * 20, size: 12 });
+    }
+  }
+}
+
+/** A page is a text, or rows of cells. One with no text holds only a drawing, as a scan does. */
 export async function pdfOf(pages, { encrypted = false } = {}) {
   const pdf = await PDFDocument.create();
   for (const text of pages) {
-    if (text) pdf.addPage().drawText(text, { x: 40, y: 700, size: 12 });
+    if (Array.isArray(text)) drawRows(pdf.addPage(), text);
+    else if (text) pdf.addPage().drawText(text, { x: 40, y: 700, size: 12 });
     else pdf.addPage().drawRectangle({ x: 40, y: 40, width: 400, height: 600 });
   }
   if (encrypted) {
@@ -17,8 +27,34 @@ export async function pdfOf(pages, { encrypted = false } = {}) {
   return Buffer.from(await pdf.save({ useObjectStreams: false }));
 }
 
-export function docxOf(paragraphs) {
-  return Packer.toBuffer(new Document({ sections: [{ children: paragraphs.map((text) => new Paragraph(text)) }] }));
+/** Its font is not embedded, and only the name of a character map says what its codes mean. */
+export async function chinesePdf(text) {
+  const pdf = await PDFDocument.create();
+  const [page, { context }] = [pdf.addPage(), pdf];
+  const font = { Type: 'Font', BaseFont: 'STSong-Light' };
+  const CIDSystemInfo = { Registry: PDFString.of('Adobe'), Ordering: PDFString.of('GB1'), Supplement: 4 };
+  const FontDescriptor = { Type: 'FontDescriptor', FontName: font.BaseFont, Flags: 6 };
+  const DescendantFonts = [{ ...font, Subtype: 'CIDFontType0', CIDSystemInfo, FontDescriptor }];
+  const whole = context.obj({ ...font, Subtype: 'Type0', Encoding: 'UniGB-UCS2-H', DescendantFonts });
+  page.node.setFontDictionary(PDFName.of('F1'), context.register(whole));
+  const codes = Buffer.from(text, 'utf16le').swap16().toString('hex');
+  page.node.addContentStream(context.register(context.stream(`BT /F1 12 Tf 40 700 Td <${codes}> Tj ET`)));
+  return Buffer.from(await pdf.save());
+}
+
+/** A block is a paragraph's text, or rows of cells. */
+export function docxOf(blocks) {
+  const rowOf = (cells) =>
+    new TableRow({ children: cells.map((text) => new TableCell({ children: [new Paragraph(text)] })) });
+  const children = blocks.map((one) => (Array.isArray(one) ? new Table({ rows: one.map(rowOf) }) : new Paragraph(one)));
+  return Packer.toBuffer(new Document({ sections: [{ children }] }));
+}
+
+/** For what the writer cannot make, such as errors and hidden rows. */
+export async function sheetOfXml(rows) {
+  const parts = unzipSync(await workbookOf({ One: [['a']] }));
+  const sheet = `<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>${rows.join('')}</sheetData></worksheet>`;
+  return zipSync({ ...parts, 'xl/worksheets/sheet1.xml': strToU8(sheet) });
 }
 
 export function workbookOf(sheets) {

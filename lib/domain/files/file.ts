@@ -1,4 +1,5 @@
 import { Failure } from '../failure.ts';
+import type { TablePreview } from './table.ts';
 
 export const MEGABYTE = 2 ** 20;
 export const MAX_ADDED_BYTES = 25 * MEGABYTE;
@@ -17,6 +18,10 @@ export interface NewFile {
   content: Blob;
   /** Only a document has pages. */
   pageCount?: number;
+  /** Only a table that the person added has these. */
+  preview?: TablePreview;
+  /** What the person can have read again. It is not redacted, so it is kept only until its message is sent. */
+  original?: { name: string; content: Blob; sheet?: string };
 }
 
 /** `conversationId` is empty for the conversation that has no message yet. */

@@ -1,4 +1,5 @@
 import { z } from '../zod.ts';
+import { tableChoiceSchema } from './table.ts';
 
 /** With no conversation, the files of the empty one. */
 const conversationId = z.string().min(1).optional();
@@ -14,6 +15,7 @@ export const workspaceRequests = [
     dataUrl: z.string().startsWith('data:'),
   }),
   z.object({ type: z.literal('remove_file'), conversationId, name: z.string() }),
+  z.object({ type: z.literal('reread_table'), conversationId, name: z.string(), choice: tableChoiceSchema }),
   z.object({ type: z.literal('rerun_cause'), conversationId: z.string().min(1), seq: z.int(), cause: z.int() }),
 ] as const;
 export type WorkspaceRequest = z.infer<(typeof workspaceRequests)[number]>;

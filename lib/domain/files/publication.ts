@@ -20,6 +20,8 @@ const copySchema = z.object({
   name: z.string(),
   copy: z.string(),
   detail: z.string(),
+  /** The order of a table's columns, where its file gave one. */
+  columns: z.array(z.string()).optional(),
 });
 export type PublishedCopy = z.infer<typeof copySchema>;
 

@@ -79,7 +79,9 @@ export async function moveFiles(
     }
     const state = event.type === 'message_queued' ? 'queued' : 'kept';
     await files.bulkDelete(keys);
-    await files.bulkPut(found.map((file) => ({ ...file, conversationId: id, state, usedAt: Date.now() })));
+    await files.bulkPut(
+      found.map(({ original: _, ...file }) => ({ ...file, conversationId: id, state, usedAt: Date.now() })),
+    );
   }
 }
 

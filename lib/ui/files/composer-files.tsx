@@ -1,19 +1,23 @@
 import { signal } from '@preact/signals';
-import { FileText, LoaderCircle, Paperclip, X } from 'lucide-preact';
+import { FileText, LoaderCircle, Paperclip, Table2, TriangleAlert, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { toProblem } from '../../domain/failure.ts';
-import { MAX_ADDED_BYTES, refuseOversize } from '../../domain/files/file.ts';
+import { counted, MAX_ADDED_BYTES, type NewFile, refuseOversize } from '../../domain/files/file.ts';
+import type { TableChoice } from '../../domain/files/table.ts';
 import { readFiles } from '../../store/files.ts';
 import { useLiveQuery } from '../kit/use-live-query.ts';
 import { IconButton } from '../panel/icon-button.tsx';
 import { sending } from '../panel/state/draft.ts';
+import { shownId } from '../panel/state/shown.ts';
 import { owner, status } from '../panel/state/status.ts';
 import { attempt, view } from '../panel/state/view.ts';
 import { request } from '../panel/state/worker-port.ts';
 import { filesBeingRead } from './being-read.ts';
+import { lazily } from './lazily.tsx';
 import './files.css';
 
+const TablePreviewDialog = lazily(async () => (await import('./table-preview.tsx')).TablePreviewDialog);
 const refusals = signal<string[]>([]);
 
 function dataUrlOf(file: File): Promise<string> {
@@ -27,12 +31,13 @@ function dataUrlOf(file: File): Promise<string> {
 
 async function addFiles(files: File[]): Promise<void> {
   const { conversationId } = view.peek();
+  const becomes = shownId.peek();
   refusals.value = [];
   filesBeingRead.value = [...filesBeingRead.peek(), ...files];
   for (const file of files) {
     try {
       refuseOversize(file.name, file.size, MAX_ADDED_BYTES);
-      await request({ type: 'add_file', conversationId, name: file.name, dataUrl: await dataUrlOf(file) });
+      await request({ type: 'add_file', conversationId, becomes, name: file.name, dataUrl: await dataUrlOf(file) });
     } catch (error) {
       refusals.value = [...refusals.peek(), toProblem(error).message];
     }
@@ -85,6 +90,41 @@ export function AddFileButton(): JSX.Element | null {
   );
 }
 
+function FileChip({ file, conversationId }: { file: NewFile; conversationId?: string }): JSX.Element {
+  const { name, summary, preview, original } = file;
+  const [isOpen, setOpen] = useState(false);
+  const isInDoubt = Boolean(preview?.doubts.length);
+  const choose = (choice: TableChoice) => request({ type: 'reread_table', conversationId, name, choice });
+  return (
+    <div class="file-chip" data-file={name} data-in-doubt={isInDoubt}>
+      {isInDoubt ? <TriangleAlert aria-label="In doubt" /> : preview ? <Table2 /> : <FileText />}
+      {preview ? (
+        <button type="button" class="file-about" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+          <strong>{name}</strong> {[counted(preview.rowCount, 'row'), ...preview.doubts, ...preview.notes].join('. ')}.{' '}
+          <u>Preview</u>
+        </button>
+      ) : (
+        <span>
+          <strong>{name}</strong> {summary}
+        </span>
+      )}
+      <IconButton
+        icon={X}
+        label={`Remove ${name}`}
+        onClick={() => attempt({ type: 'remove_file', conversationId, name })}
+      />
+      {isOpen && preview && (
+        <TablePreviewDialog
+          name={name}
+          preview={preview}
+          onChoose={original && choose}
+          onClose={() => setOpen(false)}
+        />
+      )}
+    </div>
+  );
+}
+
 /** The files that will go with the next message. */
 export function ComposerFiles(): JSX.Element {
   const ownerKey = owner.value ?? '';
@@ -103,18 +143,8 @@ export function ComposerFiles(): JSX.Element {
   return (
     <div class="file-chips">
       {isOver && <p class="file-drop">Drop to add to this conversation</p>}
-      {unsent.map(({ name, summary }) => (
-        <div key={name} class="file-chip" title={summary} data-file={name}>
-          <FileText />
-          <span>
-            <strong>{name}</strong> {summary}
-          </span>
-          <IconButton
-            icon={X}
-            label={`Remove ${name}`}
-            onClick={() => attempt({ type: 'remove_file', conversationId, name })}
-          />
-        </div>
+      {unsent.map((file) => (
+        <FileChip key={file.name} file={file} conversationId={conversationId} />
       ))}
       {filesBeingRead.value.map(({ name }) => (
         <div key={name} class="file-chip" role="status">

@@ -1,9 +1,10 @@
 import { ArrowDown, ArrowUp } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import type { Cell } from '../../domain/files/table.ts';
 import { Pager } from './file-dialog.tsx';
 import { DownloadButton } from './frame.tsx';
-import { type Cell, csvOf, type Grid, xlsxOf } from './spreadsheet.ts';
+import { csvOf, type Grid, xlsxOf } from './spreadsheet.ts';
 
 const PAGE_ROWS = 10;
 const CELL_LENGTH = 300;
@@ -34,6 +35,7 @@ export function Table({ grid, stem }: { grid: Grid; stem: string }): JSX.Element
   const { columns } = grid;
   const [order, setOrder] = useState<Order>();
   const [page, setPage] = useState(1);
+  const [note, setNote] = useState<string>();
   const rows = useMemo(() => (order ? sorted(grid.rows, order) : grid.rows), [grid, order]);
   const numeric = useMemo(
     () => columns.map((_, at) => grid.rows.every((row) => typeof (row[at] ?? 0) === 'number')),
@@ -43,6 +45,11 @@ export function Table({ grid, stem }: { grid: Grid; stem: string }): JSX.Element
   const sortBy = (column: number): void => {
     setOrder({ column, sign: order?.column === column && order.sign === 1 ? -1 : 1 });
     setPage(1);
+  };
+  const makeWorkbook = async (): Promise<Blob> => {
+    const workbook = await xlsxOf({ columns, rows });
+    setNote(workbook.note);
+    return workbook.content;
   };
   return (
     <>
@@ -83,11 +90,16 @@ export function Table({ grid, stem }: { grid: Grid; stem: string }): JSX.Element
       </div>
       <div class="published-bar">
         <DownloadButton label="CSV" name={`${stem}.csv`} make={() => csvOf({ columns, rows })} />
-        <DownloadButton label="XLSX" name={`${stem}.xlsx`} make={() => xlsxOf({ columns, rows })} />
+        <DownloadButton label="XLSX" name={`${stem}.xlsx`} make={makeWorkbook} />
         {rows.length > PAGE_ROWS && (
           <Pager label={`${from + 1}–${to}`} page={page} last={Math.ceil(rows.length / PAGE_ROWS)} onPage={setPage} />
         )}
       </div>
+      {note && (
+        <p class="published-bar muted" role="status">
+          {note}
+        </p>
+      )}
     </>
   );
 }

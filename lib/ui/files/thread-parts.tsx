@@ -9,9 +9,16 @@ import './files.css';
 
 export const PublishedStep = lazily(async () => (await import('./published.tsx')).Published);
 const FileDialog = lazily(async () => (await import('./file-dialog.tsx')).FileDialog);
+const SentFileDialog = lazily(async () => (await import('./table-preview.tsx')).SentFileDialog);
+
+interface CitationProps {
+  href: string;
+  opens?: typeof FileDialog;
+  children: ComponentChildren;
+}
 
 /** `file:report.pdf#3` opens that page's text. It names a file of this conversation, never one on the disk. */
-export function Citation({ href, children }: { href: string; children: ComponentChildren }): JSX.Element {
+export function Citation({ href, opens: Opened = FileDialog, children }: CitationProps): JSX.Element {
   const [isOpen, setOpen] = useState(false);
   const [, name = '', page = '1'] = /^file:\/*([^#]*)(?:#\D*(\d+))?/.exec(href) ?? [];
   return (
@@ -20,7 +27,7 @@ export function Citation({ href, children }: { href: string; children: Component
         <FileText />
         {children}
       </button>
-      {isOpen && <FileDialog name={name} page={Number(page)} onClose={() => setOpen(false)} />}
+      {isOpen && <Opened name={name} page={Number(page)} onClose={() => setOpen(false)} />}
     </>
   );
 }
@@ -30,7 +37,7 @@ export function MessageFiles({ pointer }: { pointer: Pointer }): JSX.Element | n
   return (
     <div class="message-files">
       {pointer.addedFiles.map(({ name }) => (
-        <Citation key={name} href={`file:${name}`}>
+        <Citation key={name} href={`file:${name}`} opens={SentFileDialog}>
           {name}
         </Citation>
       ))}

@@ -1,11 +1,20 @@
 import { Failure } from '../../domain/failure.ts';
-import { extensionOf, MAX_ADDED_BYTES, refuseOversize, stemOf, type WorkspaceKey } from '../../domain/files/file.ts';
+import {
+  extensionOf,
+  MAX_ADDED_BYTES,
+  type NewFile,
+  refuseOversize,
+  stemOf,
+  type WorkspaceKey,
+} from '../../domain/files/file.ts';
+import type { TableChoice } from '../../domain/files/table.ts';
 import { type Owner, ownerKey } from '../../domain/installation.ts';
 import type { Pointer } from '../../domain/pointer.ts';
 import { readSettings } from '../../settings/settings.ts';
-import { readFiles } from '../../store/files.ts';
+import { readFile, readFiles } from '../../store/files.ts';
 import { readConversation } from '../../store/reads.ts';
 import { pseudonymSecret, putFiles } from '../../store/writes/files.ts';
+import type { ParseJob } from '../../workspace/jobs/job.ts';
 import { noteFilesIn } from '../../workspace/workspace.ts';
 import { type Binding, takeSeat } from '../seat.ts';
 import { runJob } from './offscreen.ts';
@@ -17,6 +26,11 @@ function freeName(name: string, taken: Set<string>): string {
   for (let count = 2; taken.has(free); count++) free = `${stemOf(name)}-${count}.${extensionOf(name) || 'txt'}`;
   taken.add(free);
   return free;
+}
+
+async function parse(file: Pick<ParseJob, 'name' | 'content' | 'again'>): Promise<NewFile[]> {
+  const secret = (await readSettings()).maskPeople ? await pseudonymSecret() : undefined;
+  return runJob({ ...file, kind: 'parse', secret });
 }
 
 export async function addFile(
@@ -31,8 +45,7 @@ export async function addFile(
   }
   const content = await (await fetch(dataUrl)).blob();
   refuseOversize(name, content.size, MAX_ADDED_BYTES);
-  const secret = (await readSettings()).maskPeople ? await pseudonymSecret() : undefined;
-  const files = await runJob({ kind: 'parse', name, content, secret });
+  const files = await parse({ name, content });
   await navigator.locks.request(`added-files:${composer.ownerKey}`, async () => {
     // The first message may have left while the file was read.
     const begun = becomes && !composer.conversationId ? await readConversation(becomes) : undefined;
@@ -40,6 +53,18 @@ export async function addFile(
     const taken = new Set((await readFiles(key)).map((file) => file.name));
     const named = files.map((file) => ({ ...file, name: freeName(file.name, taken) }));
     await putFiles(key, named, 'unsent');
+  });
+}
+
+/** Reads a table in the composer again, as the person chose. A message that is sent meanwhile waits for it. */
+export function rereadTable(key: WorkspaceKey, name: string, choice: TableChoice): Promise<void> {
+  return navigator.locks.request(`added-files:${key.ownerKey}`, async () => {
+    const { original, state } = (await readFile(key, name)) ?? {};
+    if (!original || state !== 'unsent')
+      throw new Failure('refused', `${name} has been sent. Add it again to change it.`);
+    const [file] = await parse({ ...original, again: { sheet: original.sheet, choice } });
+    // It may have been removed while it was read.
+    if (file && (await readFile(key, name))) await putFiles(key, [{ ...file, name }], 'unsent');
   });
 }
 

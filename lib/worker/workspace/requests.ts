@@ -5,7 +5,7 @@ import { readEvents } from '../../store/reads.ts';
 import { removeUnsentFile } from '../../store/writes/files.ts';
 import { startRun } from '../runs/start-run.ts';
 import type { Binding } from '../seat.ts';
-import { addFile } from './added-files.ts';
+import { addFile, rereadTable } from './added-files.ts';
 
 /** The calls come from the stored step, and pass the gate like the model's own. */
 async function rerunCause(binding: Binding, conversationId: string, seq: number, index: number): Promise<void> {
@@ -21,5 +21,6 @@ export async function answerWorkspace(binding: Binding, owner: Owner, request: W
   if (request.type === 'rerun_cause') return rerunCause(binding, request.conversationId, request.seq, request.cause);
   const key = { ownerKey: ownerKey(owner), conversationId: request.conversationId ?? '' };
   if (request.type === 'add_file') return addFile(binding, key, request.name, request.dataUrl, request.becomes);
+  if (request.type === 'reread_table') return rereadTable(key, request.name, request.choice);
   await removeUnsentFile(key, request.name);
 }

@@ -1,11 +1,17 @@
 import { phraseOf } from '../../catalog/words.ts';
-import { NO_VALUE } from './type-column.ts';
+import type { Cell } from '../../domain/files/table.ts';
+import { isoDate } from './dates.ts';
+import type { Line } from './sheet.ts';
+import { isValueless, NO_VALUE, numberIn } from './type-column.ts';
 
-/** A row of a sheet that is not blank. */
-export interface Line {
-  number: number;
-  cells: unknown[];
-  filled: number;
+export interface Header {
+  /** One line, two where the upper names groups of columns, or none. */
+  lines: Line[];
+  names: Cell[];
+  /** The line below the names, if it gives their units. */
+  units?: Line;
+  doubt?: string;
+  looksLikeData?: boolean;
 }
 
 const SAMPLED_ROWS = 50;
@@ -13,20 +19,29 @@ const MAX_TITLE_LINES = 8;
 /** One sign of a title is a doubt, which is reported. This many settle it. */
 const ENOUGH_SIGNS = 2;
 const COLUMN_WORD =
-  /(^|(?<!\bby) )(id|name|e ?mail|date|day|time|status|state|type|count|amount|cost|price|value|duration|code|owner|user|assignee|author|customer|team|flow|job|host|region|city|country|description|key|setting|parameter|metric|service)$/;
+  /(^|(?<!\bby) )(id|name|e ?mail|date|day|time|status|state|type|count|amount|cost|price|value|duration|code|owner|user|assignee|author|customer|team|flow|job|host|region|city|country|description|key|setting|parameter|metric|service|pipeline|step|action)$/;
 const TITLE_WORDING = /^(?=.* ).*\b(report|export(ed)?|generated|summary|overview|list|as of|(19|20)\d\d)\b|:( |$)/i;
 const COMMENT = /^# (?!of )/;
 const PLACEHOLDER = /^(tb[acd]|unknown|pending|missing|error)$/i;
+const UNIT =
+  /^([[(].{1,14}[\])]|(in )?(\p{Sc}|%|°[CF]|[mµn]?s|sec|min|h|(second|minute|hour|day|unit)s|[kmgt]i?b|[km]?g|[kcm]?m|kwh?|pcs|usd|eur|gbp|chf|jpy))$/iu;
 const YEAR = /^(19|20)\d\d$/;
-const KINDS = [/^\d{1,4}[/.-]\d\d?[/.-]\d{1,4}\b[^.]*(\.\d+Z)?$/, /^\P{L}+$/u, /^(true|false)$/i, /^[^\s@]+@\S+$/];
+const KINDS = [/^\d{1,4}[/.-]\d\d?[/.-]\d{1,4}([ ,T]|$)/, /^\P{L}+$/u, /^(true|false)$/i, /^[^\s@]+@\S+$/];
 
 const textsOf = ({ cells }: Line): string[] => cells.filter((cell) => cell !== null).map(String);
 /** Tells dates, numbers, flags and addresses apart. Words are -1. */
-const kindOf = (cell: unknown): number => KINDS.findIndex((kind) => cell !== '#' && kind.test(String(cell)));
+function kindOf(cell: unknown): number {
+  const text = String(cell);
+  const plain = isoDate(text, 'day') ?? String(numberIn(text, '.') ?? numberIn(text, ',') ?? text);
+  return KINDS.findIndex((kind) => /[^#%\p{Sc}]/u.test(text) && kind.test(plain));
+}
 const isValue = (text: string): boolean => kindOf(text) >= 0 && !YEAR.test(text);
 const isColumnName = (text: string): boolean => COLUMN_WORD.test(phraseOf(text)) && text.split(' ').length < 4;
 const namesColumns = (line: Line): boolean => textsOf(line).some(isColumnName);
 const isWorded = (line: Line): boolean => textsOf(line).some((text) => TITLE_WORDING.test(text) || COMMENT.test(text));
+
+const recurs = (line: Line, below: readonly Line[]): boolean =>
+  below.some(({ cells }) => cells.some((cell, column) => cell !== null && cell === line.cells[column]));
 
 /** The first line that is about as full as the table's. */
 function firstFull(lines: readonly Line[]): number {
@@ -48,7 +63,7 @@ function firstFull(lines: readonly Line[]): number {
 /** The line's cells that stand above nothing but values, each with the first of those values. */
 function aboveValues({ cells }: Line, below: readonly Line[]): [cell: unknown, value: unknown][] {
   return cells.flatMap((cell, column) => {
-    const values = below.map((line) => String(line.cells[column] ?? '-')).filter((text) => !NO_VALUE.test(text));
+    const values = below.map((line) => String(line.cells[column] ?? '-')).filter((text) => !isValueless(text));
     return cell !== null && values.length > 0 && values.every((text) => kindOf(text) >= 0) ? [[cell, values[0]]] : [];
   });
 }
@@ -64,9 +79,8 @@ function signsOfHeader(lines: readonly Line[], index: number): number {
   const [line, ...below] = lines.slice(index);
   if (!first || !line || !below[0] || firstFull([line, ...below]) > 0) return 0;
   const names = textsOf(line);
-  const recurs = below.some(({ cells }) => cells.some((cell, column) => cell !== null && cell === line.cells[column]));
   const isNoName = (name: string) => isValue(name) || [NO_VALUE, PLACEHOLDER, COMMENT].some((one) => one.test(name));
-  if (recurs || new Set(names).size < names.length || names.some(isNoName)) return 0;
+  if (recurs(line, below) || new Set(names).size < names.length || names.some(isNoName)) return 0;
   const holdsValue = textsOf(first).some(isValue) && !looksLikeData(lines);
   const isComment = COMMENT.test(String(first.cells[0]));
   const firstNamesColumns = namesColumns(first) && !holdsValue && !isComment;
@@ -87,25 +101,84 @@ function signsOfHeader(lines: readonly Line[], index: number): number {
   return signs.filter(Boolean).length - against.filter(Boolean).length;
 }
 
+/** Whether `upper` names groups of the columns that `lower` names, as Q1 does above cost and runs. */
+function isGrouping(upper: Line, lower: Line, below: readonly Line[]): boolean {
+  const names = textsOf(lower);
+  if (lower.number !== upper.number + 1 || names.some(isValue) || aboveValues(lower, below).length === 0) return false;
+  const at = ({ cells }: Line, column: number) => cells[column] ?? null;
+  const first = below[0]?.cells.findIndex((cell) => cell !== null) ?? 0;
+  // What starts in the first column and stands alone is a title.
+  if (upper.filled === 1 && upper.cells.findIndex((cell) => cell !== null) <= first) return false;
+  if (upper.spans) return true;
+  const spreads = lower.cells.some(
+    (cell, column) =>
+      column > first + 1 &&
+      cell !== null &&
+      at(upper, column - 1) !== null &&
+      (at(upper, column) ?? at(upper, column - 1)) === at(upper, column - 1),
+  );
+  return spreads && (new Set(names).size < names.length || (at(lower, first) === null && at(upper, first) !== null));
+}
+
+function joinedNames(upper: Line, lower: Line): Cell[] {
+  let group: Cell = null;
+  return Array.from({ length: Math.max(upper.cells.length, lower.cells.length) }, (_, column) => {
+    const [above = null, own = null] = [upper.cells[column], lower.cells[column]];
+    const isCovered = upper.spans?.some(([left, right]) => column > left && column <= right) ?? own !== null;
+    group = above ?? (isCovered ? group : null);
+    const name = [...new Set([group, own])].filter((part) => part !== null).join(' ') || null;
+    if (own === null) group = null;
+    return name;
+  });
+}
+
+/** The header that the line at `index` is, or is one half of. */
+function headerOf(all: readonly Line[], index: number): Header {
+  for (const top of [index - 1, index]) {
+    const [upper, lower] = [all[top], all[top + 1]];
+    if (upper && lower && isGrouping(upper, lower, all.slice(top + 2, top + SAMPLED_ROWS))) {
+      return { lines: [upper, lower], names: joinedNames(upper, lower) };
+    }
+  }
+  const next = all[index + 1];
+  const aboveNumbers = next ? aboveValues(next, all.slice(index + 2, index + SAMPLED_ROWS)) : [];
+  const isUnits = next && aboveNumbers.length * 2 >= next.filled && textsOf(next).every((text) => UNIT.test(text));
+  return { lines: all.slice(index, index + 1), names: all[index]?.cells ?? [], units: isUnits ? next : undefined };
+}
+
+/** The header that the person picked. Row 0 stands for none. */
+export function headerAt(all: readonly Line[], number: number): Header {
+  if (number === 0) return { lines: [], names: [] };
+  const index = all.findIndex((line) => line.number === number);
+  if (index < 0) throw new Error(`row ${number} is blank`);
+  return headerOf(all, index);
+}
+
+/** Among nothing but words, a line that names no known column is a header only if the next one is plainly data. */
+function isUnproven([first, second, ...below]: readonly Line[]): boolean {
+  if (!first || !second || !below[0] || first.filled < 2 || second.filled < first.filled) return false;
+  if (namesColumns(first) || aboveValues(first, [second, ...below]).length > 0) return false;
+  return !recurs(second, below) && textsOf(second).every((text) => !isValue(text) && text.split(' ').length < 4);
+}
+
 /** Which line names the columns, and what is in doubt about that. What stands above it is a title or notes. */
-export function findHeader(all: readonly Line[]): { index: number; doubt?: string } {
-  const start = firstFull(all.slice(0, SAMPLED_ROWS));
+export function findHeader(all: readonly Line[]): Header {
+  const start = Math.max(0, firstFull(all.slice(0, SAMPLED_ROWS)));
   const lines = all.slice(start, start + SAMPLED_ROWS);
   const signs = lines.slice(0, MAX_TITLE_LINES + 1).map((_, index) => signsOfHeader(lines, index));
   const most = Math.max(0, ...signs);
   const best = signs.indexOf(most);
-  if (most >= ENOUGH_SIGNS) return { index: start + best };
+  if (most >= ENOUGH_SIGNS) return headerOf(all, start + best);
+  const header = headerOf(all, start);
   const [above, first] = [all[start - 1], lines[0]];
-  const taken = `Row ${first?.number} was taken as the header`;
-  if (most > 0) {
-    const rival = lines[best]?.number;
-    return {
-      index: start,
-      doubt: `${taken}, but may be a title. If row ${rival} is the header, delete what is above it`,
-    };
+  if (!first || header.lines.length > 1) return header;
+  const taken = `Row ${first.number} was taken as the header`;
+  if (most > 0 || isUnproven(lines)) {
+    const rival = lines[Math.max(1, best)]?.number;
+    return { ...header, doubt: `${taken}, but may be a title above a header in row ${rival}` };
   }
-  if (!first || !looksLikeData(lines)) return { index: start };
+  if (!looksLikeData(lines)) return header;
   // A header with blank names is less full than its rows.
-  if (above?.number === first.number - 1 && !isWorded(above)) return { index: start - 1 };
-  return { index: start, doubt: `${taken}, but looks like data. If it is, add a row of column names` };
+  if (above?.number === first.number - 1 && !isWorded(above)) return headerOf(all, start - 1);
+  return { ...header, doubt: `${taken}, but looks like data`, looksLikeData: true };
 }

@@ -1,12 +1,16 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
+import { chardet } from 'jschardet';
 import { parseBody } from '../../catalog/results/parse-body.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import { extensionOf, type NewFile, stemOf } from '../../domain/files/file.ts';
+import type { Cell, PreviewRow, TableChoice } from '../../domain/files/table.ts';
 import { redact } from '../../gate/redact.ts';
 import type { ParseJob } from '../jobs/job.ts';
 import { createMask } from '../masking.ts';
 import { dataFile } from '../new-file.ts';
 import { readDocx, readPdf } from './documents.ts';
-import { readCsv } from './read-csv.ts';
+import { findHeader } from './find-header.ts';
+import { isTabDelimited, sheetOfCsv } from './read-csv.ts';
 import { type Table, tableOf } from './table.ts';
 
 /** What one added file holds. A workbook holds one of these for each sheet. */
@@ -14,32 +18,47 @@ interface Content {
   name: string;
   data: unknown;
   notes?: string[];
+  table?: Table;
+  /** Which of a workbook's sheets it is. */
+  sheet?: string;
 }
 
+const CODE_PAGE_NOTE = 'Read as Windows-1252: if letters look wrong, save the file as UTF-8';
+const SHOWN_LENGTH = 200;
 const KINDS = 'PDF, DOCX, XLSX, CSV, JSON, or text such as a log';
 /** Office keeps a file that has a password, and its formats from before 2007, in this container. */
 const COMPOUND_FILE = 0xd0cf11e0;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes start with one.
 const COLOUR_CODE = /\x1b\[[\d;]*m/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what tells a program or picture from text.
+const NOT_TEXT = /[\0-\x06\x0e-\x1a]/g;
 const FENCED = /^\s*```\w*(\n.*\n)```\s*$/s;
 
-function textOf(bytes: ArrayBuffer): string {
-  const text = new TextDecoder().decode(bytes);
+/** What spreadsheets, editors and shells write. Among more of the older code pages, a short file is often misjudged. */
+const ENCODINGS = ['utf-8', 'utf-16-le', 'utf-16-be', 'windows-1252'];
+
+function textOf(bytes: Uint8Array): { text: string; notes: string[] } {
+  const { encoding } = chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: bytes.length || 1 });
+  const text = legacyHookDecode(bytes, encoding?.replace('16-', '16'));
   const start = text.slice(0, 1000);
-  const isBinary = (start.match(/[\0\ufffd]/g)?.length ?? 0) > start.length / 10;
-  if (isBinary) throw new Error(`it is not UTF-8 text. Add a ${KINDS}, and save text as UTF-8`);
+  const isBinary = (start.match(NOT_TEXT)?.length ?? 0) > start.length / 20;
+  if (isBinary) throw new Error(`it is not text. Add a ${KINDS}`);
   if (!text.trim()) throw new Error('it is empty');
-  return text.replace(/\r\n?/g, '\n').replaceAll('\0', '').replace(COLOUR_CODE, '').normalize();
+  return {
+    text: text.replace(/\r\n?/g, '\n').replaceAll('\0', '').replace(COLOUR_CODE, '').normalize(),
+    notes: encoding === 'Windows-1252' && /\P{ASCII}/u.test(text) ? [CODE_PAGE_NOTE] : [],
+  };
 }
 
-function strictText(bytes: ArrayBuffer): string {
-  const text = textOf(bytes);
-  if (text.includes('\ufffd')) throw new Error('it is not UTF-8 text. Save it as UTF-8 ("CSV UTF-8" in a spreadsheet)');
-  return FENCED.exec(text)?.[1] ?? text;
+/** In data, a character that was lost may have been part of a value. */
+function dataIn(text: string): string {
+  const lost = text.indexOf('\ufffd');
+  if (lost < 0) return FENCED.exec(text)?.[1] ?? text;
+  const line = text.slice(0, lost).split('\n').length;
+  throw new Error(`line ${line} has a damaged character. Save it again as UTF-8 ("CSV UTF-8" in a spreadsheet)`);
 }
 
-function readJson(bytes: ArrayBuffer, isLines: boolean): unknown {
-  const text = strictText(bytes);
+function readJson(text: string, isLines: boolean): unknown {
   const parse = (part: string) => parseBody(new TextEncoder().encode(part), 'application/json');
   const data = parse(text);
   if (data !== text) return isLines && !Array.isArray(data) ? [data] : data;
@@ -49,30 +68,62 @@ function readJson(bytes: ArrayBuffer, isLines: boolean): unknown {
   throw new Error(`line ${broken + 1} is not valid JSON. Mend or delete it`);
 }
 
-const asContent = (stem: string, { rows, notes }: Table): Content => ({ name: `${stem}.json`, data: rows, notes });
+const asContent = (stem: string, table: Table): Content => ({ name: `${stem}.json`, data: table.rows, table });
 
-async function readSheets(stem: string, bytes: ArrayBuffer): Promise<Content[]> {
-  const { default: readWorkbook } = await import('read-excel-file/universal');
-  // A 16th digit marks an id, which a number would round.
-  const parseNumber = (text: string) => (/^\d{16,}$/.test(text) ? text : Number(text));
-  const all = await readWorkbook(bytes, { parseNumber }).catch(() => {
-    throw new Error('it is damaged, or not an XLSX');
-  });
-  const sheets = all.filter(({ data }) => data.flat().some((cell) => cell !== null));
+async function readSheets({ name, again }: ParseJob, bytes: ArrayBuffer): Promise<Content[]> {
+  const sheets = await (await import('./read-workbook.ts')).readWorkbook(bytes);
   if (sheets.length === 0) throw new Error('it is empty');
-  return sheets.map(({ sheet, data }) => asContent(sheets.length > 1 ? `${stem}.${sheet}` : stem, tableOf(data)));
+  return sheets
+    .filter((sheet) => !again || sheet.name === again.sheet)
+    .map((sheet) => {
+      const stem = sheets.length > 1 ? `${stemOf(name)}.${sheet.name}` : stemOf(name);
+      return { ...asContent(stem, tableOf(sheet, again?.choice)), sheet: sheet.name };
+    });
 }
 
-async function readData(name: string, bytes: ArrayBuffer): Promise<Content[]> {
-  const extension = extensionOf(name);
-  if (extension === 'xlsx' || extension === 'xlsm') return readSheets(stemOf(name), bytes);
-  if (extension === 'csv' || extension === 'tsv') return [asContent(stemOf(name), tableOf(readCsv(strictText(bytes))))];
-  if (/^(json|jsonl|ndjson)$/.test(extension))
-    return [{ name: `${stemOf(name)}.json`, data: readJson(bytes, extension !== 'json') }];
-  return [{ name, data: textOf(bytes) }];
+/** A log may have tabs too, but it has no header. */
+function tableInText(text: string, choice?: TableChoice): Table | undefined {
+  if (!isTabDelimited(text)) return undefined;
+  try {
+    const sheet = sheetOfCsv(dataIn(text), '\t');
+    return findHeader(sheet.lines).looksLikeData ? undefined : tableOf(sheet, choice);
+  } catch {
+    // What is no table further down is kept whole, as the text that it claims to be.
+    return undefined;
+  }
 }
 
-async function read({ name, content, secret }: ParseJob): Promise<NewFile[]> {
+function contentOf(text: string, { name, again }: ParseJob): Content {
+  const [stem, extension] = [stemOf(name), extensionOf(name)];
+  if (/^(csv|tsv|tab)$/.test(extension)) return asContent(stem, tableOf(sheetOfCsv(dataIn(text)), again?.choice));
+  if (/^(json|jsonl|ndjson)$/.test(extension)) {
+    return { name: `${stem}.json`, data: readJson(dataIn(text), extension !== 'json') };
+  }
+  const table = extension === 'txt' ? tableInText(text, again?.choice) : undefined;
+  return table ? asContent(stem, table) : { name, data: text };
+}
+
+async function readData(job: ParseJob, bytes: ArrayBuffer): Promise<Content[]> {
+  if (/^xls[xm]$/.test(extensionOf(job.name))) return readSheets(job, bytes);
+  const { text, notes } = textOf(new Uint8Array(bytes));
+  return [{ ...contentOf(text, job), notes }];
+}
+
+/** The preview is for the person, so it keeps people's names. It holds no more secrets than the rows do. */
+function previewRows({ columns, shown }: Table): PreviewRow[] {
+  return shown.map((row) => {
+    const keys = row.role === 'header' ? columns.map((_, index) => `column ${index}`) : columns;
+    const safe = redact(Object.fromEntries(keys.map((key, index) => [key, row.cells[index]])));
+    const cellAt = (key: string) => (safe as Record<string, Cell>)[key] ?? null;
+    return {
+      ...row,
+      cells: keys.map(cellAt).map((cell) => (typeof cell === 'string' ? cell.slice(0, SHOWN_LENGTH) : cell)),
+    };
+  });
+}
+
+async function read(job: ParseJob): Promise<NewFile[]> {
+  const { name, content, secret } = job;
   const bytes = await content.arrayBuffer();
   if (bytes.byteLength >= 4 && new DataView(bytes).getUint32(0) === COMPOUND_FILE) {
     throw new Error('it is encrypted, or in an old Office format. Save it as DOCX or XLSX, with no password');
@@ -81,9 +132,21 @@ async function read({ name, content, secret }: ParseJob): Promise<NewFile[]> {
   if (extensionOf(name) === 'docx') return [await readDocx(name, bytes)];
   const mask = createMask(secret);
   const files: NewFile[] = [];
-  for (const { name: kept, data, notes = [] } of await readData(name, bytes)) {
+  for (const { name: kept, data, notes: given = [], table, sheet } of await readData(job, bytes)) {
     const file = dataFile(kept, await mask(redact(data)));
-    files.push({ ...file, summary: [file.summary, ...(await mask(notes))].join('. ') });
+    const notes = [...given, ...(table?.notes ?? [])];
+    const summary = [file.summary, ...(await mask([...notes, ...(table?.doubts ?? [])]))].join('. ');
+    if (!table) {
+      files.push({ ...file, summary });
+      continue;
+    }
+    const { choice, columns, doubts } = table;
+    files.push({
+      ...file,
+      summary,
+      preview: { choice, columns, notes, doubts, rows: previewRows(table), rowCount: table.rows.length },
+      original: { name, content, sheet },
+    });
   }
   return files;
 }

@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { lineOf, type Sheet } from './sheet.ts';
 
 const SEPARATORS = [',', ';', '\t', '|'];
 const SAMPLED_ROWS = 200;
@@ -33,10 +34,31 @@ function separatorOf(text: string): string {
   return isOneColumn(text, best) ? NO_SEPARATOR : best;
 }
 
-export function readCsv(text: string): string[][] {
+/** Whether a text file is a spreadsheet's "Text (tab delimited)", and not a log or prose that has tabs in it. */
+export function isTabDelimited(text: string): boolean {
+  const { data, errors } = Papa.parse<string[]>(text, {
+    delimiter: '\t',
+    preview: SAMPLED_ROWS,
+    skipEmptyLines: 'greedy',
+  });
+  const [rows, width] = agreement(text, '\t');
+  const isFull = (row: string[]) => row.filter(Boolean).length > 1;
+  const fits = errors.length === 0 && data.every((row) => row.length <= width);
+  return fits && rows > 1 && rows * 2 > data.length && data.filter(isFull).length * 2 > rows;
+}
+
+/** Exporters write `="00123"` so that a spreadsheet keeps the zeros. */
+const unwrapped = (cell: string): string => (cell.startsWith('="') ? cell.replace(/^="([^"]*)"$/, '$1') : cell);
+
+export function sheetOfCsv(text: string, separator?: string): Sheet {
+  const lines = readCsv(text, separator).map((cells, index) => lineOf(index + 1, cells.map(unwrapped)));
+  return { lines: lines.filter(({ filled }) => filled > 0), doubts: [] };
+}
+
+export function readCsv(text: string, separator?: string): string[][] {
   const [line = '', declared] = /^"?sep=(.)"?[,;\t]*\n/i.exec(text) ?? [];
   const body = `${line && '\n'}${text.slice(line.length)}`;
-  const delimiter = declared ?? separatorOf(body);
+  const delimiter = declared ?? separator ?? separatorOf(body);
   // People type a space after the separator, which would make the quotes that follow part of the cell.
   const header = body.trimStart().split('\n', 1)[0] ?? '';
   const isSpaced = header.includes(delimiter) && !header.replaceAll(`${delimiter} `, '').includes(delimiter);

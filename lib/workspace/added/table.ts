@@ -1,83 +1,192 @@
-import type { JsonObject } from '../../domain/json.ts';
-import { findHeader, type Line } from './find-header.ts';
+import {
+  type Cell,
+  isInData,
+  NO_CHOICE,
+  type Omission,
+  type PreviewRow,
+  type RowRole,
+  type TableChoice,
+  type TablePreview,
+} from '../../domain/files/table.ts';
+import { findHeader, type Header, headerAt } from './find-header.ts';
+import { type Line, listed, type Sheet } from './sheet.ts';
+import { findTotals, isLeftOut, type Verdict } from './totals.ts';
 import { typeColumns } from './type-column.ts';
 
-export interface Table {
-  rows: JsonObject[];
-  /** What was left out or left as text, for the person and the model. */
-  notes: string[];
+export interface Table extends Omit<TablePreview, 'rows' | 'rowCount'> {
+  rows: Record<string, Cell>[];
+  shown: PreviewRow[];
 }
 
-const TOTAL = /^((grand |sub-?)?totals?|summe|gesamt)( ?\(.*\))?:?$/i;
+const [FIRST_ROWS, LAST_ROWS] = [10, 3];
+const SHOWN_OF_EACH_ROLE = 100;
+const MAX_FOOTNOTES = 5;
+/** What exporters write below a table. */
+const FOOTER = /^(#|\*|\(?\d+ (rows?|records?)\b|(source|notes?|generated|exported|printed|end of|page \d)\b)/i;
 
-function cellOf(cell: unknown): unknown {
-  if (cell instanceof Date) return cell.toISOString().replace('T00:00:00.000Z', '');
-  return typeof cell === 'string' ? cell.trim().normalize() || null : (cell ?? null);
-}
+const OMISSIONS: Record<Exclude<Omission, 'title'>, string> = {
+  units: 'Left out as units',
+  total: 'Left out as totals',
+  repeated_header: 'Left out as repeats of the header',
+  footnote: 'Left out as notes below the table',
+  chosen: 'Left out by choice',
+};
+const TOTAL_DOUBTS: Record<Exclude<Verdict, 'total'>, string> = {
+  likely: 'Taken as totals, but they may be data that adds up by chance',
+  sum_only: 'Kept, but equal to the sum of the rows next to them, so they may be totals',
+  label_only: 'Kept, as the other rows do not add up to them, but labelled like totals',
+};
 
-const isTotal = ({ cells, filled }: Line): boolean =>
-  filled > 1 && TOTAL.test(String(cells.find((cell) => cell !== null)));
-
-/** Takes a closing total out of the body, and says what else in it may not be data. */
-function dropTotal(body: Line[], header: Line): string[] {
-  const notes: string[] = [];
-  const end = body.findLastIndex(({ filled }) => filled > 1);
-  const total = body[end];
-  if (total && end > 0 && isTotal(total)) {
-    const below = body.splice(end).length > 1 ? ', with the notes below it' : '';
-    notes.push(`Row ${total.number} is a total and was left out${below}`);
-  }
-  const [subtotal, last] = [body.find(isTotal), body.at(-1)];
-  if (subtotal) notes.push(`Row ${subtotal.number} may be a subtotal. It and any like it were kept`);
-  if (last?.filled === 1 && header.filled > 2) notes.push(`Row ${last.number} has one cell, and may be a footnote`);
-  return notes;
-}
-
-function columnNames(header: Line, columns: readonly number[]): string[] {
+/** Blank names become `column 3`, and a second `cost` becomes `cost 2`. */
+export function columnNames(given: readonly Cell[]): string[] {
   const taken = new Set<string>();
-  return columns.map((column) => {
-    const given = String(header.cells[column] ?? `column ${column + 1}`).replace(/\s+/g, ' ');
-    let name = given;
-    for (let count = 2; taken.has(name); count++) name = `${given} ${count}`;
+  return given.map((cell, column) => {
+    const plain = String(cell ?? `column ${column + 1}`).replace(/\s+/g, ' ');
+    let name = plain;
+    for (let count = 2; taken.has(name); count++) name = `${plain} ${count}`;
     taken.add(name);
     return name;
   });
 }
 
-/** A sheet's cells as rows of named values, whatever title, blank lines and margins stand around them. */
-export function tableOf(grid: readonly (readonly unknown[])[]): Table {
-  const lines = grid
-    .map((row, index): Line => {
-      const cells = row.map(cellOf);
-      return { number: index + 1, cells, filled: cells.filter((cell) => cell !== null).length };
-    })
-    .filter(({ filled }) => filled > 0);
-  const { index: start, doubt } = findHeader(lines);
-  const header = lines[start];
-  if (!header) throw new Error('it is empty');
-  const repeatsHeader = ({ cells }: Line) => header.cells.every((cell, column) => cell === (cells[column] ?? null));
-  const body = lines.slice(start + 1).filter((line) => !repeatsHeader(line));
-  const overlong = body.find(({ cells }) => cells.slice(header.cells.length).some((cell) => cell !== null));
-  if (overlong) {
+/** The lines of one cell that end a wider table, if something sets them apart from it. */
+function footnotesOf(body: readonly Line[], isTotal: (line: Line) => boolean): Line[] {
+  const end = body.findLastIndex((line) => line.filled > 1 || isTotal(line));
+  const [last, tail] = [body[end], body.slice(end + 1)];
+  const [first] = tail;
+  if (!last || !first || tail.length > MAX_FOOTNOTES) return [];
+  const textOf = ({ cells }: Line) => String(cells.find((cell) => cell !== null));
+  const isAlone = body.slice(0, end).every(({ filled }) => filled > 1);
+  const isApart = isTotal(last) || FOOTER.test(textOf(first)) || (isAlone && first.number > last.number + 1);
+  return isApart && tail.every((line) => /\p{L}|^[-=*_]+$/u.test(textOf(line))) ? tail : [];
+}
+
+function widthOf(header: Header, body: readonly Line[], choice: TableChoice): number {
+  const used = ({ cells }: Line) => cells.findLastIndex((cell) => cell !== null) + 1;
+  const overlong = body.find((line) => used(line) > header.names.length);
+  if (overlong && choice.header === undefined) {
     throw new Error(
-      `row ${overlong.number} has more cells than the header in row ${header.number}. Quote any cell that holds the separator`,
+      `row ${overlong.number} has more cells than the header in row ${header.lines[0]?.number}. Quote any cell that holds the separator`,
     );
   }
+  return body.reduce((width, line) => Math.max(width, used(line)), header.names.length);
+}
 
-  const notes = start > 0 ? [`The header is row ${header.number}; what stands above it was left out`] : [];
-  notes.push(...(doubt ? [doubt] : []), ...dropTotal(body, header));
+/** What each line is, and the doubts about that. Lines that have no role here are data. */
+function rolesOf(lines: readonly Line[], header: Header, names: string[], choice: TableChoice) {
+  const [kept, leftOut] = [new Set(choice.kept), new Set(choice.leftOut)];
+  const roles = new Map<Line, RowRole>(header.lines.map((line) => [line, 'header']));
+  const top = header.lines[0]?.number ?? 0;
+  const repeatsHeader = (line: Line) =>
+    header.lines.some(({ cells }) => cells.every((cell, column) => cell === (line.cells[column] ?? null)));
+  for (const line of lines) {
+    if (roles.has(line) || kept.has(line.number)) continue;
+    if (line.number < top) roles.set(line, 'title');
+    else if (leftOut.has(line.number)) roles.set(line, 'chosen');
+    else if (line === header.units) roles.set(line, 'units');
+    else if (repeatsHeader(line)) roles.set(line, 'repeated_header');
+  }
+  // Rows that the person moved stay in the arithmetic as they were found, or the totals around them would stop adding up.
+  const body = lines.filter((line) => (roles.get(line) ?? 'chosen') === 'chosen');
+  const found = findTotals(body, names);
+  const verdicts = [...found].filter(([line]) => !roles.has(line) && !kept.has(line.number));
+  for (const [line, verdict] of verdicts) {
+    roles.set(line, isLeftOut(verdict) ? 'total' : 'maybe_total');
+  }
+  for (const line of footnotesOf(body, (one) => roles.get(one) === 'total')) {
+    if (!kept.has(line.number)) roles.set(line, 'footnote');
+  }
+  for (const line of body) if (line.isHidden && !roles.has(line)) roles.set(line, 'hidden');
 
-  const isUsed = (column: number) => [header, ...body].some(({ cells }) => (cells[column] ?? null) !== null);
-  const columns = [...header.cells.keys()].filter(isUsed);
-  const names = columnNames(header, columns);
+  const doubts = Object.entries(TOTAL_DOUBTS).flatMap(([kind, doubt]) =>
+    sentence(
+      doubt,
+      verdicts.flatMap(([line, verdict]) => (verdict === kind ? line : [])),
+    ),
+  );
+  const last = body.at(-1);
+  if (last?.filled === 1 && names.length > 2 && !roles.has(last) && !kept.has(last.number)) {
+    doubts.push(`Row ${last.number} has one cell, and may be a footnote`);
+  }
+  return { roles, doubts };
+}
+
+function sentence(start: string, lines: readonly Line[]): string[] {
+  const numbers = lines.map(({ number }) => number).sort((one, other) => one - other);
+  return numbers.length > 0 ? [`${start}: ${listed('row', numbers)}`] : [];
+}
+
+function headerNotes({ lines: [first, second] }: Header, hasTitle: boolean, choice: TableChoice): string[] {
+  if (!first) return ['No row names the columns'];
+  const where = second ? `rows ${first.number} and ${second.number}` : `row ${first.number}`;
+  if (hasTitle) return [`The header is ${where}; what stands above it was left out`];
+  return second || choice.header ? [`The header is ${where}`] : [];
+}
+
+/** A sheet's cells as rows of named values, whatever title, totals, blank lines and margins stand around them. */
+export function tableOf({ lines, doubts: given }: Sheet, choice: TableChoice = NO_CHOICE): Table {
+  if (lines.length === 0) throw new Error('it is empty');
+  const header = choice.header === undefined ? findHeader(lines) : headerAt(lines, choice.header);
+  const below = lines.filter(
+    ({ number }) => number > (header.lines.at(-1)?.number ?? 0) || choice.kept.includes(number),
+  );
+  const width = widthOf(header, below, choice);
+  const names = columnNames(Array.from({ length: width }, (_, column) => header.names[column] ?? null));
+  const { roles, doubts } = rolesOf(lines, header, names, choice);
+  const roleOf = (line: Line): RowRole => roles.get(line) ?? 'data';
+  const byRole = Map.groupBy(lines, roleOf);
+
+  const body = lines.filter((line) => isInData(roleOf(line)));
+  const isUsed = (column: number) =>
+    (header.names[column] ?? null) !== null || body.some(({ cells }) => (cells[column] ?? null) !== null);
+  const used = [...names.keys()].filter(isUsed);
+  const columns = used.map((column) => names[column] ?? '');
   const typed = typeColumns(
-    columns.map((column, index) => ({
-      name: names[index] ?? '',
-      cells: body.map(({ cells }) => cells[column] ?? null),
-    })),
+    used.map((column) => ({ name: names[column] ?? '', cells: body.map(({ cells }) => cells[column] ?? null) })),
     body.map(({ number }) => number),
   );
-  notes.push(...typed.flatMap(({ doubt }, index) => (doubt ? `"${names[index]}" stays text: ${doubt}` : [])));
-  const rows = body.map((_, row) => Object.fromEntries(names.map((name, index) => [name, typed[index]?.values[row]])));
-  return { rows, notes };
+  const cellsAt = (row: number): Cell[] => typed.values.map((values) => values[row] ?? null);
+
+  const isChosen = ({ number }: Line) => choice.kept.includes(number);
+  const wanted = new Set([
+    ...body.slice(0, FIRST_ROWS),
+    ...body.slice(-LAST_ROWS),
+    ...body.filter(isChosen),
+    ...[...byRole].flatMap(([role, some]) =>
+      role === 'data' ? [] : [...some.slice(0, SHOWN_OF_EACH_ROLE), ...some.slice(-1)],
+    ),
+  ]);
+  let [row, lastShown] = [0, -1];
+  const shown = lines.flatMap((line, index): PreviewRow[] => {
+    const role = roleOf(line);
+    const at = isInData(role) ? row++ : undefined;
+    if (!wanted.has(line)) return [];
+    const skipped = index - lastShown - 1;
+    lastShown = index;
+    const cells = at === undefined ? used.map((column) => line.cells[column] ?? null) : cellsAt(at);
+    // A title may stand in the margin, outside the table's columns.
+    const text = cells.every((cell) => cell === null) && line.cells.filter((cell) => cell !== null).join(' ');
+    return [{ number: line.number, role, skipped, cells: text ? [text, ...cells.slice(1)] : cells }];
+  });
+
+  return {
+    choice,
+    columns,
+    shown,
+    rows: body.map((_, at) => Object.fromEntries(cellsAt(at).map((cell, index) => [columns[index], cell]))),
+    notes: [
+      ...headerNotes(header, byRole.has('title'), choice),
+      ...Object.entries(OMISSIONS).flatMap(([role, note]) => sentence(note, byRole.get(role as Omission) ?? [])),
+      ...sentence('Kept as data by choice', body.filter(isChosen)),
+      ...(byRole.get('units')?.[0]?.cells.flatMap((unit, at) => (unit ? `"${names[at]}" is in ${unit}` : [])) ?? []),
+      ...typed.notes,
+    ],
+    doubts: [
+      ...(header.doubt ? [header.doubt] : []),
+      ...doubts,
+      ...sentence('Hidden in the sheet, and included', byRole.get('hidden') ?? []),
+      ...given,
+      ...typed.doubts,
+    ],
+  };
 }

@@ -1,100 +1,176 @@
 import { phraseOf } from '../../catalog/words.ts';
+import type { Cell } from '../../domain/files/table.ts';
+import { hasShortYear, isoDate } from './dates.ts';
+import { listed } from './sheet.ts';
 
-interface GivenColumn {
+export interface GivenColumn {
   name: string;
-  cells: unknown[];
+  cells: Cell[];
 }
 
-interface Column {
-  values: unknown[];
+/** How a file writes what has two readings. */
+interface Habits {
+  point?: Point;
+  order?: 'day' | 'month';
+}
+
+interface Column extends Habits {
+  values: Cell[];
+  /** What became of it, to follow its name. */
+  note?: string;
   /** Why what looks like numbers or dates was left as text. */
   doubt?: string;
-  /** The decimal mark, where the column's own numbers prove it. */
-  point?: string;
 }
 
+export const POINTS = ['.', ','] as const;
+type Point = (typeof POINTS)[number];
+
 // A leading zero or a 16th digit marks an id, which a number would spoil.
-const STYLES = [
-  {
-    pattern: /^[+-]?(0|[1-9]\d{0,14}|[1-9]\d{0,2}([, '\u00a0\u202f]\d{3}){1,4}|(?=\.))(\.\d+)?(e[+-]?\d{1,2})?$/i,
-    point: '.',
-  },
-  { pattern: /^[+-]?(0|[1-9]\d{0,14}|[1-9]\d{0,2}([. '\u00a0\u202f]\d{3}){1,4})(,\d+)?(e[+-]?\d{1,2})?$/i, point: ',' },
-];
-export const NO_VALUE = /^(n\/?a|null|none|nan|-|#n\/a)$/i;
-const WITH_UNIT = /^-?(\p{Sc} ?-?[\d.,]+|[\d.,]+\s?[%\p{Sc}])$/u;
-const UNCLEAR_DATE = /^(0?[1-9]|1[0-2])[/.-](0?[1-9]|1[0-2])[/.-](\d\d){1,2}\b/;
-const DATE = /^(\d\d?)[/.-](\d\d?)[/.-](\d{4})(?=$|[ ,T])/;
+const DIGITS: Record<Point, RegExp> = {
+  '.': /^[+-]?(0|[1-9]\d{0,14}|[1-9]\d{0,2}([, '’]\d{3}){1,4}|[1-9]\d?(,\d\d){1,5},\d{3}|(?=\.\d))(\.\d+)?(e[+-]?\d{1,3})?$/i,
+  ',': /^[+-]?(0|[1-9]\d{0,14}|[1-9]\d{0,2}([. '’]\d{3}){1,4})(,\d+)?(e[+-]?\d{1,3})?$/i,
+};
+const PLAIN_INTEGER = /^-?(0|[1-9]\d{0,14})$/;
+const CURRENCY = `[A-Z]{0,2}\\p{Sc}|${Intl.supportedValuesOf('currency').join('|')}|kr\\.?|zł|Kč|Fr\\.`;
+/** A code such as EUR needs its space, or TOP10 would be money. */
+const UNIT = new RegExp(
+  `(?<=^[(+-]?)(?:${CURRENCY})(?:(?<=\\p{Sc}) ?| )|(?<=[\\d)-]) ?(?:%|${CURRENCY})(?=\\)?$)`,
+  'u',
+);
+export const NO_VALUE = /^(n\/?a|n\.a\.|null|none|nan|\\N|#n\/a|(\p{Sc} *)?[-–—]+( *\p{Sc})?)$/iu;
+const ERROR = /^(#(DIV\/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|WERT!|BEZUG!|##+)|Err:5\d\d)$/;
 /** Version 1.10 is not 1.1, and a phone number needs its plus. */
 const LABEL = /(^| )(id|version|release|phone( number)?|mobile|code|sku|zip)$/;
 
-/** As ISO dates, when a day past the 12th shows which part is the month. */
-function dateReader(texts: string[]): ((text: string) => string) | undefined {
-  const parts = texts.map((text) => DATE.exec(text));
-  const months = [1, 2].filter((month) =>
-    parts.every((one) => one && Number(one[month]) <= 12 && Number(one[3 - month]) <= 31),
-  );
-  const [month] = months;
-  if (!month || months.length > 1) return undefined;
-  return (text) =>
-    text.replace(DATE, (...one) => `${one[3]}-${one[month].padStart(2, '0')}-${one[3 - month].padStart(2, '0')}`);
+export const namesLabels = (name: string): boolean => LABEL.test(phraseOf(name));
+export const isValueless = (text: string): boolean => NO_VALUE.test(text) || ERROR.test(text);
+
+/** Accountants write a negative amount as (5) or 5-. */
+function amountOf(text: string): { digits: string; unit: string } {
+  if (PLAIN_INTEGER.test(text)) return { digits: text, unit: '' };
+  const even = text.normalize('NFKC').replace(/[\u2212\u2013]/, '-');
+  const digits = even
+    .replace(UNIT, '')
+    .trim()
+    .replace(/^\(([^()]+)\)$|^([\d., ]+)-$/, '-$1$2');
+  // NFKC would turn a footnote's mark, as in 12², into a digit.
+  return { digits: /\p{No}/u.test(text) ? text : digits, unit: UNIT.exec(even)?.[0].trim() ?? '' };
 }
 
-function numberOf(text: string, point: string): number {
-  return Number(text.replace(point === '.' ? /[^\d.e+-]/gi : /[^\d,e+-]/gi, '').replace(',', '.'));
+/** The number that a cell holds if `point` is its decimal mark. A percentage is a fraction, as in a workbook. */
+export function numberIn(text: string, point: Point): number | undefined {
+  if (PLAIN_INTEGER.test(text)) return Number(text);
+  const { digits, unit } = amountOf(text);
+  if (!DIGITS[point].test(digits)) return undefined;
+  const plain = digits.replace(point === '.' ? /[^\d.e+-]/gi : /[^\d,e+-]/gi, '').replace(',', '.');
+  const number = Number(unit === '%' ? `${plain}e-2` : plain);
+  return Number.isFinite(number) ? number : undefined;
 }
 
-/** Text becomes numbers or booleans only when the whole column agrees, and only one reading fits. */
-function typeColumn({ name, cells: given }: GivenColumn, rowNumbers: number[], point?: string): Column {
-  const texts = given.filter((cell) => typeof cell === 'string').filter((text) => !NO_VALUE.test(text));
-  const convert = (read: (text: string) => unknown): Column => ({
-    values: given.map((cell) => (typeof cell !== 'string' ? cell : NO_VALUE.test(cell) ? null : read(cell))),
+/** The readings under which every text has a value. Several remain only if they differ on some text. */
+function readings<Way, Value>(
+  texts: readonly string[],
+  ways: readonly Way[],
+  read: (text: string, way: Way) => Value | undefined,
+): { fitting: Way[]; telling?: string } {
+  const fitting = ways.filter((way) => texts.every((text) => read(text, way) !== undefined));
+  const [one, other] = ways as [Way, Way];
+  return { fitting, telling: fitting[0] && texts.find((text) => read(text, one) !== read(text, other)) };
+}
+
+/** Text becomes numbers, dates or booleans only when the whole column agrees, and only one reading fits. */
+function typeColumn({ name, cells: given }: GivenColumn, rowNumbers: number[], habits: Habits): Column {
+  const texts = [...new Set(given)].filter((cell) => typeof cell === 'string').filter((text) => !isValueless(text));
+  const convert = (read: (text: string) => Cell | undefined): Column => ({
+    values: given.map((cell) => (typeof cell !== 'string' ? cell : isValueless(cell) ? null : (read(cell) ?? null))),
   });
   const asText = (doubt?: string): Column => ({
-    values: given.map((cell) => (typeof cell === 'number' ? String(cell) : cell)),
+    values: given.map((cell) => (typeof cell === 'number' ? String(cell) : ERROR.test(String(cell)) ? null : cell)),
     doubt,
   });
-  if (texts.length === 0) return given.some((cell) => typeof cell === 'number') ? convert(String) : asText();
+  const numbers = given.filter((cell) => typeof cell === 'number').length;
+  if (texts.length === 0) return numbers > 0 ? convert(String) : asText();
   if (texts.every((text) => /^(true|false)$/i.test(text))) return convert((text) => /^t/i.test(text));
-  if (LABEL.test(phraseOf(name)) && texts.some((text) => String(Number(text)) !== text)) {
-    const rounded = texts.find((text) => /^\d[.,]\d+E\+\d\d$/.test(text));
+  const rounded = texts.find((text) => /^\d[.,]\d+E\+\d\d$/.test(text));
+  if (namesLabels(name) && texts.some((text) => String(Number(text)) !== text)) {
     return asText(rounded && `a spreadsheet has rounded ${rounded}, so its last digits are lost`);
   }
-  const readDate = dateReader(texts);
-  if (readDate) return convert(readDate);
-  if (texts.every((text) => UNCLEAR_DATE.test(text))) return asText(`in ${texts[0]}, day or month may come first`);
 
-  if (texts.every((text) => WITH_UNIT.test(text))) return asText(`${texts[0]} has a unit`);
-
-  // Accountants write a negative amount as (5) or 5-.
-  const signed = (text: string): string =>
-    text
-      .normalize('NFKC')
-      .replace('\u2212', '-')
-      .replace(/^\(([\d.,]+)\)$|^([\d.,]+)-$/, '-$1$2');
-  const fitting = STYLES.filter(({ pattern }) => texts.every((text) => pattern.test(signed(text))));
-  const marked = texts.find((text) => /[.,]/.test(text));
-  const style = fitting.length > 1 && marked ? fitting.find((one) => one.point === point) : fitting[0];
-  if (style) {
-    const proves = marked && !LABEL.test(phraseOf(name));
-    return { ...convert((text) => numberOf(signed(text), style.point)), point: proves ? style.point : undefined };
+  const dates = readings(texts, ['day', 'month'] as const, isoDate);
+  const order = dates.fitting.length > 1 && dates.telling ? habits.order : dates.fitting[0];
+  if (order && numbers > 0) return asText('it mixes dates and numbers');
+  if (order) {
+    const note = texts.some(hasShortYear) ? 'has years of two digits, read as 1930 to 2029' : undefined;
+    return { ...convert((text) => isoDate(text, order)), order: dates.telling ? order : undefined, note };
   }
-  if (fitting.length > 1) return asText(`${marked} may have decimals or thousands`);
-  const odd = texts.filter((text) => !STYLES.some(({ pattern }) => pattern.test(signed(text))));
-  const filled = texts.length + given.filter((cell) => typeof cell === 'number').length;
-  if (odd.length * 2 >= filled || /^\d+$/.test(odd[0] ?? '')) return asText();
-  // The cell is not quoted, since it has not been masked yet.
-  return asText(
-    odd[0] ? `row ${rowNumbers[given.indexOf(odd[0])]} is not a number like the rest` : 'it mixes decimal marks',
-  );
+  if (dates.telling) return asText(`in ${dates.telling}, day or month may come first`);
+  if (texts.every((text) => isoDate(text, 'day') ?? isoDate(text, 'month'))) {
+    return asText('some dates start with the day, and some with the month');
+  }
+
+  const { fitting, telling } = readings(texts, POINTS, numberIn);
+  if (fitting.length === 0) return asText(whyNoNumbers(given, rowNumbers));
+  const units = new Set(texts.map((text) => amountOf(text).unit));
+  const [unit, other] = [...units].filter(Boolean);
+  if (other) return asText(`it mixes ${unit} and ${other}`);
+  if (unit === '%' && texts.some((text) => !text.includes('%') && numberIn(text, '.') !== 0)) {
+    return asText('it mixes percentages and plain numbers');
+  }
+  // Nobody prices in dollars or pounds to three places after a comma.
+  const usual = /^[(-]?[$£¥₹].*,/.test(telling ?? '') ? '.' : habits.point;
+  const point = fitting.length > 1 && telling ? usual : fitting[0];
+  if (!point) return asText(`${telling} may have decimals or thousands`);
+  return {
+    ...convert((text) => numberIn(text, point)),
+    point: telling && fitting.length === 1 && !namesLabels(name) ? point : undefined,
+    note: unit && (unit === '%' ? 'holds percentages as fractions: 0.5 is 50%' : `is in ${unit}`),
+  };
 }
 
-/** A column such as 1,500 alone has two readings. It follows the others, when they agree on a decimal mark. */
-export function typeColumns(given: GivenColumn[], rowNumbers: number[]): Column[] {
-  const columns = given.map((column) => typeColumn(column, rowNumbers));
-  const [point, ...others] = new Set(columns.flatMap((column) => column.point ?? []));
-  if (!point || others.length > 0) return columns;
-  return given.map(
-    (column, index) => (columns[index]?.doubt ? undefined : columns[index]) ?? typeColumn(column, rowNumbers, point),
-  );
+/** Says nothing of a column that is mostly words. No cell is quoted, since none has been masked yet. */
+function whyNoNumbers(cells: readonly Cell[], rowNumbers: number[]): string | undefined {
+  const isFilled = (cell: Cell) => cell !== null && !isValueless(String(cell));
+  const isOdd = (cell: Cell) =>
+    typeof cell === 'string' && isFilled(cell) && POINTS.every((point) => numberIn(cell, point) === undefined);
+  const odd = rowNumbers.filter((_, index) => isOdd(cells[index] ?? null));
+  if (odd.length === 0) return 'it mixes decimal marks';
+  if (odd.length * 2 >= cells.filter(isFilled).length || /^\d+$/.test(String(cells.find(isOdd)))) return undefined;
+  return `${listed('row', odd)} ${odd.length > 1 ? 'are not numbers' : 'is not a number'} like the rest`;
+}
+
+/** What a date becomes when its cell loses its format. */
+function holdsDayNumbers(name: string, values: readonly Cell[]): boolean {
+  const isDay = (value: Cell) => typeof value === 'number' && value > 30_000 && value < 60_000;
+  const isDated = /(^| )(date|datum|created|updated|due|\w+ed (at|on))($| )|^day$/.test(phraseOf(name));
+  return isDated && values.some(isDay) && values.every((value) => value === null || isDay(value));
+}
+
+/** A column with two readings, such as 1,500 or 01/02/2025 alone, follows the other columns when they agree. */
+export function typeColumns(
+  given: GivenColumn[],
+  rowNumbers: number[],
+): { values: Cell[][]; notes: string[]; doubts: string[] } {
+  const alone = given.map((column) => typeColumn(column, rowNumbers, {}));
+  const agreed = <Key extends keyof Habits>(key: Key): Habits[Key] => {
+    const proven = new Set(alone.map((column) => column[key]).filter(Boolean));
+    return proven.size === 1 ? [...proven][0] : undefined;
+  };
+  const habits = { point: agreed('point'), order: agreed('order') };
+  const typed = { values: [] as Cell[][], notes: [] as string[], doubts: [] as string[] };
+  for (const [index, column] of given.entries()) {
+    const first = alone[index];
+    const { values, note, doubt } = first && !first.doubt ? first : typeColumn(column, rowNumbers, habits);
+    const errors = rowNumbers.filter(
+      (_, row) => typeof column.cells[row] === 'string' && ERROR.test(column.cells[row]),
+    );
+    const error = errors[0] && column.cells[rowNumbers.indexOf(errors[0])];
+    typed.values.push(values);
+    if (note) typed.notes.push(`"${column.name}" ${note}`);
+    if (doubt) typed.doubts.push(`"${column.name}" stays text: ${doubt}`);
+    if (holdsDayNumbers(column.name, values)) {
+      typed.doubts.push(`"${column.name}" may hold a spreadsheet's day numbers, in which 46023 is 2026-01-01`);
+    }
+    if (error) typed.doubts.push(`"${column.name}" is empty for an error such as ${error}: ${listed('row', errors)}`);
+  }
+  return typed;
 }

@@ -1,5 +1,6 @@
 import type { Problem } from '../../domain/failure.ts';
 import type { NewFile } from '../../domain/files/file.ts';
+import type { TableChoice } from '../../domain/files/table.ts';
 
 export const SCRIPT_SECONDS = 10;
 export const SCRIPT_MEGABYTES = 256;
@@ -25,6 +26,8 @@ export interface ParseJob {
   content: Blob;
   /** Absent when masking is off. */
   secret?: string;
+  /** Reads one table of the file again, as the person has chosen. */
+  again?: { sheet?: string; choice: TableChoice };
 }
 
 /** Work that could hang or swell, and so runs in a Worker that can be ended. */

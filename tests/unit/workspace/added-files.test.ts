@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { readAdded } from '../../../lib/workspace/added/read-added.ts';
 import { readPart, search } from '../../../lib/workspace/look-up.ts';
 import { createMask } from '../../../lib/workspace/masking.ts';
-import { docxOf, pdfOf, workbookOf } from '../../support/office-files.ts';
+import { chinesePdf, docxOf, pdfOf, sheetOfXml, workbookOf } from '../../support/office-files.ts';
 
 const add = (name, content, secret) => readAdded({ kind: 'parse', name, content: new Blob([content]), secret });
 const dataOf = async (adding) => JSON.parse(await (await adding)[0].content.text());
@@ -30,6 +30,119 @@ test.each(
   }),
 )('a CSV with %s gives the same rows', async (_, text) => {
   expect(await dataOf(add('Costs.CSV', text))).toEqual(ROWS);
+});
+
+const ENCODERS = {
+  'Windows-1252': (text) => Buffer.from(text.replace('€', '\x80').replace('’', '\x92'), 'latin1'),
+  'UTF-8': (text) => Buffer.from(text),
+  'UTF-8 with a BOM': (text) => Buffer.from(`\ufeff${text}`),
+  'UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+  'big-endian UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
+  'UTF-16 with no BOM': (text) => Buffer.from(text, 'utf16le'),
+};
+
+test.each(Object.keys(ENCODERS))('%s is read as a CSV, as tab-delimited text and as a log', async (encoding) => {
+  const encode = ENCODERS[encoding];
+  const [{ summary }] = await add('a.csv', encode('city,runs\nKöln,1'));
+  expect(summary.includes('Read as Windows-1252')).toBe(encoding === 'Windows-1252');
+  for (const city of ['Köln', 'é', 'José', 'São Paulo', 'it’s €', 'Tromsø', 'Größe']) {
+    expect(await dataOf(add('a.csv', encode(`runs,city\r\n1,${city}`)))).toEqual([{ runs: 1, city }]);
+    expect(await dataOf(add('a.txt', encode(`city\truns\r\n${city}\t1\r\n`)))).toEqual([{ runs: 1, city }]);
+    const log = `${'started\n'.repeat(city === 'Köln' ? 100_000 : 1)}reached ${city}\n`;
+    expect((await (await add('a.log', encode(log)))[0].content.text()) === log).toBe(true);
+  }
+});
+
+test.each([
+  '2026-03-02T10:00:00Z\tINFO\tstarted\n2026-03-02T10:00:01Z\tERROR\tfailed\n2026-03-02T10:00:02Z\tINFO\tended',
+  'Steps:\n\tOpen it, and wait.\n\tClose it.\n\tLeave.',
+])('the text %j has tabs, and stays text', async (text) => {
+  expect(await (await add('a.txt', text))[0].content.text()).toBe(text);
+});
+
+test.each([
+  ['yyyy-mm-dd hh:mm', 46_083.604_166_666_6, '2026-03-02T14:30:00'],
+  ['d mmm yy', 46_083, '2026-03-02'],
+  ['[h]:mm:ss', 26 / 24 + 5 / 1440, '26:05:00'],
+  ['h:mm AM/PM', 0.375, '09:00:00'],
+  ['mm:ss.0', 90.5 / 86_400, '00:01:30.500'],
+  ['00000', 2134, '02134'],
+  ['000\\-0000', 12_345, '001-2345'],
+  ['0.00', 2.345, 2.345],
+  ['#,##0 "days"', 1200, 1200],
+  ['0%', 0.25, 0.25],
+])('a cell formatted %s holding %d is %j', async (format, value, read) => {
+  const book = await workbookOf({
+    One: [
+      ['name', 'value'],
+      ['a', { value, type: Number, format }],
+    ],
+  });
+  expect(await dataOf(add('a.xlsx', book))).toEqual([{ name: 'a', value: read }]);
+});
+
+test('merged cells name each row and column that they cover, and a merged amount counts once', async () => {
+  const [down, across] = [(value) => ({ value, rowSpan: 2 }), (value) => ({ value, columnSpan: 2 })];
+  const rows = [
+    [down('region'), across('Q1'), null, down('fee')],
+    [null, 'cost', 'runs', null],
+    [down('north'), 1, 2, down(50)],
+    [null, 3, 4, null],
+  ];
+  const adding = add('a.xlsx', await workbookOf({ One: rows }));
+  expect(await dataOf(adding)).toEqual([
+    { region: 'north', 'Q1 cost': 1, 'Q1 runs': 2, fee: 50 },
+    { region: 'north', 'Q1 cost': 3, 'Q1 runs': 4, fee: null },
+  ]);
+  expect((await adding)[0].summary).toMatch(/The header is rows 1 and 2.*on the first only: range D3:D4/);
+});
+
+test('errors, hidden rows and formulas with no saved value are named, and a sum is a total even without one', async () => {
+  const row = (number, name, cell, hidden = 0) =>
+    `<row r="${number}" hidden="${hidden}"><c r="A${number}" t="inlineStr"><is><t>${name}</t></is></c><c r="B${number}" ${cell}</c></row>`;
+  const book = await sheetOfXml([
+    row(1, 'flow', 't="inlineStr"><is><t>cost</t></is>'),
+    row(2, 'a', '><v>5</v>', 1),
+    row(3, 'b', 't="e"><f>1/0</f><v>#DIV/0!</v>'),
+    row(4, 'c', '><f>2*3</f>'),
+    row(5, 'd', '><f>2*4</f><v>8</v>'),
+    row(6, 'Everything', '><f>SUM(B2:B5)</f>'),
+  ]);
+  const adding = add('a.xlsx', book);
+  expect((await dataOf(adding)).map(({ cost }) => cost)).toEqual([5, null, null, 8]);
+  expect((await adding)[0].summary).toMatch(
+    /totals: row 6\. Hidden in the sheet, and included: row 2\..*no saved value: cell B4\..*#DIV\/0!: row 3/,
+  );
+});
+
+test('the preview has the rows as they were understood, the people in them, and no secret', async () => {
+  const text = 'Logins\nowner,password,cost\nAnn,hunter-two,$1\nBob,hunter-six,$5\nTotal,,$6';
+  const [{ preview, summary }] = await add('a.csv', text, 'key');
+  expect(preview.rows.map(({ role, cells }) => [role, ...cells])).toEqual([
+    ['title', 'Logins', null, null],
+    ['header', 'owner', 'password', 'cost'],
+    ['data', 'Ann', '[redacted]', 1],
+    ['data', 'Bob', '[redacted]', 5],
+    ['total', 'Total', null, '$6'],
+  ]);
+  expect(summary.endsWith(preview.notes.join('. '))).toBe(true);
+});
+
+test('a blank cell keeps its place in the table of a PDF or a DOCX', async () => {
+  const rows = [
+    ['Entry', 'Debit', 'Credit'],
+    ['Office rent', '900.00', ''],
+    ['Refund', '', '45.10'],
+  ];
+  const table = '| Entry | Debit | Credit |\n| Office rent | 900.00 |  |\n| Refund |  | 45.10 |';
+  const [pdf] = await add('a.pdf', await pdfOf([[['Ledger'], ...rows, ['End']]]));
+  expect(await pdf.content.text()).toBe(`Ledger\n${table}\nEnd`);
+  const [docx] = await add('a.docx', await docxOf(['Ledger', rows]));
+  expect(await docx.content.text()).toBe(`Ledger\n\n${table}`);
+});
+
+test('a PDF that names a predefined character map is read', async () => {
+  expect(await (await add('a.pdf', await chinesePdf('重启调度器')))[0].content.text()).toBe('重启调度器');
 });
 
 test('numbers and dates that have two readings stay text, and the summary says why', async () => {
@@ -69,9 +182,8 @@ test.each([
   ['locked.xlsx', () => Buffer.from('d0cf11e0a1b11ae1', 'hex'), /encrypted/],
   ['text.pdf', () => 'Hello', /not a PDF/],
   ['text.xlsx', () => 'Hello', /not an XLSX/],
-  ['photo.png', () => Buffer.from([137, 80, 78, 71, 0]), /not UTF-8 text/],
-  ['latin.csv', () => Buffer.from('name\nZürich', 'latin1'), /Save it as UTF-8/],
-  ['unicode.tsv', () => Buffer.from('\ufeffa\tb\n1\t2', 'utf16le'), /save text as UTF-8/],
+  ['photo.png', () => Buffer.from([137, 80, 78, 71, 0]), /not text/],
+  ['mangled.csv', () => 'name\nZ\ufffdrich', /line 2 has a damaged character/],
   ['cut.jsonl', () => '{"a":1}\n\n{"a":2}\n{"a":', /line 4 is not valid JSON/],
   ['empty.csv', () => '\n', /empty/],
   ['quote.csv', () => 'a,b\n1,2\n"3,4\n', /row 3 has a quote/],
