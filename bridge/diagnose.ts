@@ -1,3 +1,4 @@
+import { Cron } from 'croner';
 import type { AgentDraft, Entry, Inventory, Mutation, Step, Trigger, WorkflowDraft } from './drafts.ts';
 import { configOf, listsIn } from './steps.ts';
 
@@ -38,24 +39,20 @@ export function diagnoseAgent({ name, model, skills, connections }: AgentDraft, 
   ];
 }
 
-const CRON_LIMITS = [59, 23, 31, 12, 7];
-const CRON_NAME = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|sun|mon|tue|wed|thu|fri|sat)';
-const CRON_TERM = new RegExp(`^(\\*|\\d+(-\\d+)?|${CRON_NAME}(-${CRON_NAME})?)(/[1-9]\\d*)?$`, 'i');
-
-function isCron(cron: string): boolean {
-  const fields = cron.trim().split(/\s+/);
-  const fits = (term: string, limit: number): boolean =>
-    CRON_TERM.test(term) && (term.match(/\d+/g) ?? []).every((number) => Number(number) <= limit);
-  return (
-    fields.length === 5 &&
-    !/(^|,)0+\b/.test(fields.slice(2, 4).join()) &&
-    CRON_LIMITS.every((limit, at) => fields[at]?.split(',').every((one) => fits(one, limit)))
-  );
+function cronProblems(cron: string): string[] {
+  const malformed = ['A schedule is five cron fields, such as 0 8 * * *.'];
+  // Croner would also take a date, or a nickname such as @daily.
+  if (cron.trim().split(/\s+/).length !== 5 || cron.includes(':')) return malformed;
+  try {
+    const next = new Cron(cron.trim(), { mode: '5-part', sloppyRanges: true, timezone: 'UTC' }).nextRun();
+    return next ? [] : ['This schedule names a date that never comes.'];
+  } catch {
+    return malformed;
+  }
 }
 
 export function triggerProblems(trigger: Trigger): string[] {
-  if (trigger.type === 'schedule' && !isCron(trigger.cron))
-    return ['A schedule is five cron fields, such as 0 8 * * *.'];
+  if (trigger.type === 'schedule') return cronProblems(trigger.cron);
   return trigger.type === 'webhook' && !/^\/\S*$/.test(trigger.path) ? ['A path starts with / and has no spaces.'] : [];
 }
 

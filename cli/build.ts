@@ -34,5 +34,6 @@ if (process.argv.includes('--package')) {
     ssr: { noExternal: true, external: ['playwright-core'] },
     build: { ssr: 'cli/main.ts', outDir: 'dist', rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } } },
   });
+  await (await import('./build-bridge.ts')).bundleBridge(join(ROOT, 'dist/bridge'));
   await runProgram(process.execPath, [join(ROOT, 'node_modules/typescript/bin/tsc'), '-p', join(ROOT, 'bridge')]);
 }

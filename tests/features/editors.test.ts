@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { stripTypeScriptTypes } from 'node:module';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { typeMessage, waitForPanel } from '../../cli/browser/panel.ts';
+import { bundleBridge } from '../../cli/build-bridge.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { askStep, toolStep } from '../support/drafts.ts';
 import { panelIn } from '../support/panel.ts';
@@ -43,7 +43,7 @@ async function show(html) {
   studio.intercept(({ url }) => {
     if (url === '/own') return new Response(`<!doctype html>${html}`, { headers: { 'content-type': 'text/html' } });
     if (!url.startsWith('/bridge/')) return undefined;
-    const script = stripTypeScriptTypes(readFileSync(`.${url}`, 'utf8'));
+    const script = readFileSync(`.output${url}`, 'utf8');
     return new Response(script, { headers: { 'content-type': 'text/javascript' } });
   });
   await page.goto(`${studio.url}/own`);
@@ -218,7 +218,8 @@ test('a proposed step shows as a ghost where it would land, also after a reload,
 
 test("the manual's example is a working editor", async () => {
   const [, example] = /```html\n(.*?)```/s.exec(readFileSync('docs/editors.md', 'utf8'));
-  await show(`<script type="importmap">{"imports": {"studio-copilot/bridge": "/bridge/index.ts"}}</script>${example}`);
+  await bundleBridge('.output/bridge');
+  await show(`<script type="importmap">{"imports": {"studio-copilot/bridge": "/bridge/index.js"}}</script>${example}`);
   copilot.model.play(READ, call('set_persona', { persona: 'You help briefly.' }), 'Done.');
   await copilot.ask('Make it brief', 'approve');
   expect(await page.evaluate('JSON.parse(localStorage.draft).persona')).toBe('You help briefly.');
