@@ -8,7 +8,7 @@ import type { ConversationEvent } from '../lib/domain/events.ts';
 import { connectModel, enableConsole } from './browser/extension.ts';
 import { type ExtensionBrowser, launchBrowser } from './browser/launch.ts';
 import { askInPanel, openPanel } from './browser/panel.ts';
-import { readTable } from './browser/stored.ts';
+import { readTable, storeSettings } from './browser/stored.ts';
 import { consoleAddress, isOnConsole, visit } from './browser/visit.ts';
 import { chooseModel, modelFromEnvironment } from './model/choose.ts';
 import { HOME } from './paths.ts';
@@ -18,7 +18,9 @@ const STUDIO_PORT = 4517;
 const SAMPLE = { screen: '/projects/production/runs/run-1042', question: 'Why did this fail?' };
 const OWN_CONSOLE_QUESTION = 'What can you tell me about this console?';
 const PROFILE_PATH = join(HOME, 'browser');
+/** The default model as this command last set it, and as the person last did. */
 const LAST_MODEL_PATH = join(HOME, 'last-model');
+const OWN_MODEL_PATH = join(HOME, 'own-model');
 
 function hasDisplay(): boolean {
   return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
@@ -29,14 +31,16 @@ async function defaultModel(browser: ExtensionBrowser): Promise<string> {
   return JSON.stringify(settings.find(({ name }) => name === 'defaultModel')?.value) ?? '';
 }
 
-/** A model that the person chose in the options stays, unless the environment names one. */
+/** A model that the person chose in the options stays. One that the environment names stands in for it meanwhile. */
 async function setUpModel(browser: ExtensionBrowser): Promise<void> {
   const chosen = await defaultModel(browser);
-  const isTheirs = chosen !== '' && chosen !== (await readFile(LAST_MODEL_PATH, 'utf8').catch(() => ''));
-  const endpoint = await (isTheirs ? modelFromEnvironment() : chooseModel());
-  if (!endpoint) return;
-  await connectModel(browser, endpoint);
-  await writeFile(LAST_MODEL_PATH, await defaultModel(browser));
+  const recall = (path: string): Promise<string> => readFile(path, 'utf8').catch(() => '');
+  const theirs = chosen && chosen === (await recall(LAST_MODEL_PATH)) ? await recall(OWN_MODEL_PATH) : chosen;
+  await writeFile(OWN_MODEL_PATH, theirs);
+  const endpoint = await (theirs ? modelFromEnvironment() : chooseModel());
+  if (endpoint) await connectModel(browser, endpoint);
+  else if (theirs && theirs !== chosen) await storeSettings(browser, { defaultModel: JSON.parse(theirs) });
+  await writeFile(LAST_MODEL_PATH, endpoint ? await defaultModel(browser) : theirs ? '' : chosen);
 }
 
 async function askOnce(browser: ExtensionBrowser, page: Page, question: string): Promise<void> {
