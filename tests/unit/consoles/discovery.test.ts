@@ -182,7 +182,7 @@ test('a change of document undoes neither the choice of no profile nor what was 
     '/openapi.json': jobsDocument({ info: { title: 'Gitea API', version: '1.25.5' } }),
   });
   const { installation, current } = await attachAt(site);
-  expect(installation.profileId).toBe('gitea');
+  expect(installation.profileId).toBe('gitea-1');
   const before = await changeConsole(installation, { kind: 'profile' });
   await changeInstallation(installation.id, { writeMode: 'read_only' });
   await changeConsole(before, { kind: 'find_document' });
