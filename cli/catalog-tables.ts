@@ -1,6 +1,7 @@
 import type { Operation } from '../lib/catalog/operation.ts';
 import type { IdSource } from '../lib/catalog/search/id-sources.ts';
 import { accessSchema } from '../lib/domain/effect.ts';
+import { counted } from '../lib/domain/files/file.ts';
 import type { Uncovered } from '../lib/profiles/misfits.ts';
 
 export interface CatalogReport {
@@ -41,7 +42,7 @@ export function reportTables(report: CatalogReport): string {
   const found = (routes: string[]) => routes.flatMap((route) => operations.filter((one) => one.route === route));
   const more = warnings.length > MAX_WARNINGS ? [`…and ${warnings.length - MAX_WARNINGS} more: see --json.`] : [];
   return [
-    `${`${title || 'Untitled'} ${version}`.trim()}: ${operations.length} operations (${counts.join(', ')})`,
+    `${`${title || 'Untitled'} ${version}`.trim()}: ${counted(operations.length, 'operation')} (${counts.join(', ')})`,
     ...(isWhole ? [table(operations)] : []),
     ...(isWhole && gaps.length > 0
       ? [`Writes that no rule covers\n${table(gaps, 'FIELDS THAT ITS RULE DOES NOT KNOW')}`]

@@ -2,6 +2,7 @@ import { closeOpenCalls } from '../agent/end-run.ts';
 import { endWith, type NextStep } from '../agent/next-step.ts';
 import type { EventBody } from '../domain/events.ts';
 import { Failure } from '../domain/failure.ts';
+import { counted } from '../domain/files/file.ts';
 import type { HarnessSettings } from '../domain/work/settings.ts';
 import { type Goal, isPursued } from '../domain/work/work.ts';
 import { judgeGoal } from './judge.ts';
@@ -26,7 +27,10 @@ export function resumeGoal({ work, settings }: Team): EventBody[] {
 
 function nextRound(goal: Goal, { team, journal }: Member): NextStep {
   if (goal.round >= goal.roundLimit) {
-    return endWith('round_limit', `The goal reached its limit of ${goal.roundLimit} rounds. Resume it to go on.`);
+    return endWith(
+      'round_limit',
+      `The goal reached its limit of ${counted(goal.roundLimit, 'round')}. Resume it to go on.`,
+    );
   }
   const text = `Round ${goal.round + 1} of ${goal.roundLimit}. ${goalNotice(goal.objective, team.settings)}`;
   return record(...closeOpenCalls(journal.state), { type: 'goal_round_started' }, notice(text));

@@ -1,9 +1,8 @@
 import { findPanel } from '../../cli/browser/panel.ts';
-import { readTable } from '../../cli/browser/stored.ts';
+import { readTable, storeSettings } from '../../cli/browser/stored.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { startPlainConsole } from '../support/plain-console.ts';
 import { call, read } from '../support/scripted-model.ts';
-import { storeSettings } from '../support/stored-settings.ts';
 import { median } from './median.ts';
 
 const STEPS = 1000;

@@ -4,11 +4,10 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findPanel, typeMessage } from '../../cli/browser/panel.ts';
-import { readTable } from '../../cli/browser/stored.ts';
+import { readTable, storeSettings } from '../../cli/browser/stored.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { LONG_GOAL_STEPS, longGoalScript, progressIn } from '../support/long-goal.ts';
 import { call, read, write } from '../support/scripted-model.ts';
-import { storeSettings } from '../support/stored-settings.ts';
 import { startTestStudio } from '../support/studio.ts';
 import { checkWellFormed } from '../support/well-formed.ts';
 

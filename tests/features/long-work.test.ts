@@ -2,13 +2,13 @@ import { readFile } from 'node:fs/promises';
 import { afterAll, beforeEach, expect, test } from 'vitest';
 import { allowSite } from '../../cli/browser/extension.ts';
 import { typeMessage } from '../../cli/browser/panel.ts';
+import { storeSettings } from '../../cli/browser/stored.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { held, panelIn } from '../support/panel.ts';
 import { startPlainConsole } from '../support/plain-console.ts';
 import { call, read, together, write } from '../support/scripted-model.ts';
 import { sendJson, serve } from '../support/serve.ts';
 import { expectAccessible, openExtensionPage, sees } from '../support/settings-pages.ts';
-import { storeSettings } from '../support/stored-settings.ts';
 
 const jobs = await startPlainConsole();
 const copilot = await startCopilot(jobs.url);

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import Papa from 'papaparse';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { allowSite } from '../../cli/browser/extension.ts';
 import { launchBrowser } from '../../cli/browser/launch.ts';
 import { askInPanel, findPanel, openPanel, waitForPanel } from '../../cli/browser/panel.ts';
@@ -64,12 +64,13 @@ test('installing opens the first steps, where a model is listed, tested and save
   model.play({ status: 401, error: 'Wrong key' });
   await press(options, 'Test connection');
   await sees(options.getByRole('alert'), /key/);
+  await press(options, 'Save provider');
+  await sees(options.locator('.step[data-done=false] > div > [role=alert]'), 'did not accept the API key');
+  await expectAccessible(options, 'start-refused');
   model.play(call('get_status', { job: 'backup' }));
   await press(options, 'Test connection');
-  await sees(options, 'The model called a tool');
+  await sees(options.locator('.step[data-done=true]'), 'The copilot answers on scripted');
   await expectAccessible(options, 'start');
-  await press(options, 'Save provider');
-  await sees(options, 'The copilot answers on scripted');
 });
 
 test('a saved key and headers are sent to the provider and never shown again', async () => {
@@ -78,6 +79,12 @@ test('a saved key and headers are sent to the provider and never shown again', a
   await options.getByPlaceholder('Saved. Type to replace it.').waitFor();
   const shown = await options.locator('input, textarea').evaluateAll((all) => all.map(({ value }) => value).join());
   expect(shown + (await options.content())).not.toContain('for-the-test');
+  await options.getByText('Advanced').click();
+  for (const label of ['API key', 'Custom headers']) {
+    for (const key of ['x', 'Backspace']) await options.getByLabel(label).press(key);
+  }
+  await options.getByLabel('Context size').fill('50000');
+  await expectAccessible(options, 'provider');
   await press(options, 'Save provider');
   await press(options, 'Test connection');
   await sees(options, 'The model called a tool');
@@ -86,6 +93,41 @@ test('a saved key and headers are sent to the provider and never shown again', a
     'x-team': 'header-for-the-test',
   });
   await expectAccessible(options, 'models');
+});
+
+test('any provider can be tested, and an address that nothing uses any more loses its permission', async () => {
+  const other = await startScriptedModel();
+  onTestFinished(() => other.close());
+  const isGranted = () => options.evaluate((url) => chrome.permissions.contains({ origins: [`${url}/*`] }), other.url);
+  await allowSite(browser, other.url);
+  await visit('Models');
+  await press(options, 'Add provider');
+  await options.getByLabel('Provider', { exact: true }).selectOption('Other');
+  await options.getByLabel('Base URL').fill(other.endpoint.baseUrl);
+  await press(options, 'Save provider');
+  const item = options.locator('.box', { has: options.getByText(other.endpoint.baseUrl) });
+  other.play(call('get_status', { job: 'backup' }));
+  await press(item, 'Test connection');
+  await sees(item, 'The model called a tool');
+
+  await visit('Integrations', 'MCP servers');
+  await press(options, 'Add server');
+  await options.getByLabel('Name').fill('Tracker');
+  await options.getByLabel('Address').fill(`${other.url}/mcp`);
+  await press(options, 'Save server');
+  await sees(options, `${other.url}/mcp`);
+  await visit('Models');
+  await press(item, 'Remove');
+  await press(options.getByRole('dialog'), 'Remove');
+  await item.waitFor({ state: 'detached' });
+  await visit('Integrations', 'MCP servers');
+  await press(options, 'Edit');
+  expect(await isGranted()).toBe(true);
+  await options.getByLabel('Address').fill(`${model.url}/mcp`);
+  await press(options, 'Save server');
+  await expect.poll(isGranted).toBe(false);
+  await confirm(options, 'Remove');
+  await sees(options, 'No server has been added.');
 });
 
 test("one click enables a site even when the browser's prompt closes the popup", async () => {
@@ -153,8 +195,12 @@ test('a replacement agent answers with its own tools on the picked model, and ke
   await visitInstallation(/^Agent$/);
   await upload({ ...agent, tools: [{ ...agent.tools[0], name: 'navigate' }] });
   await sees(options.getByRole('alert'), 'tools[0].name: "navigate" is one of');
+  await upload({ ...agent, tools: [{ ...agent.tools[0], operationId: 'listRnus' }] });
+  await sees(options, 'failed_runs will not be offered: "listRnus" is not an operation');
+  await expectAccessible(options, 'agent-warning');
   await upload(agent);
   await sees(options, 'retire_agent');
+  await options.getByLabel('Warnings').waitFor({ state: 'detached' });
   await options.getByLabel('Model provider').selectOption({ index: 1 });
   await options.getByRole('combobox', { name: 'Model', exact: true }).fill('=picked');
   await press(options, 'Save changes');
@@ -215,6 +261,16 @@ test('a profile with a wrong field is refused by that field, and a bad document 
   await document.fill('ftp://127.0.0.1/api');
   await document.press('Enter');
   await sees(options.getByRole('alert'), 'http://');
+  await document.fill('');
+  await options.getByLabel('API address').fill('api.example.test');
+  await options.getByLabel('API address').press('Enter');
+  await sees(options, /^Give an address that starts with http:\/\/ or https:\/\/\.$/);
+  await upload({ openapi: '3.1.0', paths: { '/picked': { get: {} } } });
+  await sees(options, 'Read from the file');
+  const popup = await openPopup(browser, studio.url);
+  await sees(popup, 'Enabled on');
+  expect(await popup.locator('.notice').count()).toBe(0);
+  await popup.close();
   await options.getByLabel('Pasted token').fill('token-for-the-test');
   await options.getByLabel('Pasted token').press('Enter');
   await sees(options, 'Remove token');

@@ -33,7 +33,7 @@ function objectionTo(control: HTMLInputElement, value: string): string | undefin
   }
   // The browser checks lengths only on what a person has typed.
   if (maxLength >= 0 && value.length > maxLength)
-    return `Its longest is ${maxLength}, and this has ${value.length} characters.`;
+    return `It has ${value.length} characters, and the longest is ${maxLength}.`;
   if (value.length < minLength) return `Its shortest is ${minLength} characters.`;
   const { rangeOverflow, rangeUnderflow, stepMismatch, patternMismatch, typeMismatch } = trial.validity;
   // Many pages take decimals in a number field that names no step.

@@ -9,9 +9,7 @@ export const GOAL_LABELS: Record<Goal['status'], string> = {
   paused: 'Goal paused',
 };
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
+export { counted } from '../../domain/files/file.ts';
 
 export function briefly(count: number): string {
   return count.toLocaleString('en', { notation: 'compact' });

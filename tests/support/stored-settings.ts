@@ -1,1 +1,0 @@
-export { storeSettings } from '../../cli/browser/stored.ts';
