@@ -55,6 +55,13 @@ async function prepare(open: OpenCall, options: ToolStepOptions): Promise<Prepar
   try {
     const tool = tools.find(({ name }) => name === call.name);
     const names = tools.map(({ name }) => name).join(', ');
+    // Only the person reads why an Undo failed.
+    if (!tool && options.journal.state.isUndo) {
+      throw new Failure(
+        'refused',
+        'This cannot be undone now, since the copilot may no longer make such a change here.',
+      );
+    }
     if (!tool) throw new Failure('bad_input', `There is no tool "${call.name}". The tools are ${names}.`);
     return await tool.prepare(parseArguments(call), signal, {
       callId: call.id,

@@ -1,5 +1,5 @@
 // The panel loads this before its first paint, so it takes only zod's errors.
-import { $ZodError, prettifyError } from 'zod/v4/core';
+import { $ZodError, toDotPath } from 'zod/v4/core';
 import type { Cause, Problem } from './problem-schema.ts';
 
 export type { Cause, Problem };
@@ -16,7 +16,12 @@ export class Failure extends Error {
 
 export function toProblem(error: unknown): Problem {
   if (error instanceof Failure) return { cause: error.cause, message: error.message };
-  if (error instanceof $ZodError) return { cause: 'bad_input', message: prettifyError(error) };
+  if (error instanceof $ZodError) {
+    const lines = error.issues.map(({ path, message }) =>
+      path.length > 0 ? `${toDotPath(path)}: ${message}` : message,
+    );
+    return { cause: 'bad_input', message: lines.join('\n') };
+  }
   return { cause: 'unexpected', message: error instanceof Error ? error.message : String(error) };
 }
 
