@@ -5,6 +5,7 @@ import type { Problem } from './failure.ts';
 import { workspaceRequests } from './files/messages.ts';
 import type { Installation, Owner } from './installation.ts';
 import type { LiveReply } from './model.ts';
+import { causeSchema } from './problem-schema.ts';
 import { type View, viewActionSchema } from './view.ts';
 import { workActionSchema } from './work/actions.ts';
 import type { Command } from './work/commands.ts';
@@ -32,7 +33,9 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('open_card_window'), conversationId, cardId: z.string() }),
   z.object({ type: z.literal('work'), conversationId, action: workActionSchema }),
   z.object({ type: z.literal('undo'), conversationId, callId: z.string() }),
-  z.object({ type: z.literal('open_options'), page: z.enum(['start', 'models', 'installation']) }),
+  z.object({ type: z.literal('open_options'), page: z.enum(['models', 'installation']) }),
+  /** Opens the settings where a problem with this cause is cured. */
+  z.object({ type: z.literal('open_fix'), cause: causeSchema }),
   z.object({ type: z.literal('refresh_screen') }),
   z.object({ type: z.literal('editor'), action: editorActionSchema }),
   z.object({ type: z.literal('change_view'), action: viewActionSchema }),

@@ -1,6 +1,6 @@
 import { z } from './zod.ts';
 
-const causeSchema = z.enum([
+export const causeSchema = z.enum([
   'unreachable',
   'local_server_down',
   'signed_out',

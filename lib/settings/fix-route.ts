@@ -17,8 +17,6 @@ export async function settingsAddress(installationId: string, cause?: Cause): Pr
       if ((await listProviders()).length === 0) return '/options.html#/start';
       // A pick outranks the default, so no other page can help.
       return (await readCustomization(installationId)).model ? `${installation}/agent` : '/options.html#/models';
-    case 'model':
-      return '/options.html#/models';
     default:
       return installation;
   }

@@ -10,9 +10,9 @@ import { attempt, refusal } from './state/view.ts';
 const SWITCHED_OFF: Partial<Record<Cause, { heading: string; settings?: string }>> = {
   unreachable: { heading: 'The console cannot be reached' },
   local_server_down: { heading: 'The local server is not running' },
-  signed_out: { heading: 'You are signed out' },
+  signed_out: { heading: 'You are signed out', settings: 'Sign-in settings' },
   person_changed: { heading: 'Someone else is signed in' },
-  no_document: { heading: 'No API document', settings: 'Open settings' },
+  no_document: { heading: 'No usable API document', settings: 'Open settings' },
   no_model: { heading: 'The copilot needs a model', settings: 'Set up a model' },
   turned_off: { heading: 'Turned off', settings: 'Open settings' },
   turned_off_by_policy: { heading: 'Turned off by your organization' },
@@ -50,7 +50,6 @@ export function ProblemNotice(): JSX.Element | null {
   const problem = storageProblem.value ?? refusal.value ?? status.value?.problem;
   if (!problem || sending.value) return null;
   const off = SWITCHED_OFF[problem.cause];
-  const page = problem.cause === 'no_model' ? 'start' : 'installation';
   return (
     <div class="panel-problem" data-off={off !== undefined}>
       <CircleAlert />
@@ -60,7 +59,11 @@ export function ProblemNotice(): JSX.Element | null {
       </div>
       <div class="panel-actions">
         {off?.settings && (
-          <button type="button" class="button primary" onClick={() => attempt({ type: 'open_options', page })}>
+          <button
+            type="button"
+            class={problem.cause === 'signed_out' ? 'button' : 'button primary'}
+            onClick={() => attempt({ type: 'open_fix', cause: problem.cause })}
+          >
             {off.settings}
           </button>
         )}

@@ -3,6 +3,7 @@ import { Failure } from '../../domain/failure.ts';
 import { containsUrl, type Owner, ownerKey } from '../../domain/installation.ts';
 import type { PanelRequest } from '../../domain/panel-messages.ts';
 import { inOpenUi } from '../../profiles/versions.ts';
+import { settingsAddress } from '../../settings/fix-route.ts';
 import { readConversation, readDraft } from '../../store/reads.ts';
 import { deleteConversation, saveDraft, updateConversation } from '../../store/writes/conversations.ts';
 import { answerCard, keepChoice, undoCall } from '../cards.ts';
@@ -65,9 +66,8 @@ async function followLink(binding: Binding, url: string): Promise<void> {
   await page.ask('navigate', { url: target, by: session.profile?.navigation ?? 'load' });
 }
 
-async function openOptions({ installationId }: Binding, page: string): Promise<void> {
-  const route = page === 'installation' ? `installations/${encodeURIComponent(installationId)}` : page;
-  await browser.tabs.create({ url: browser.runtime.getURL(`/options.html#/${route}`) });
+async function openOptions(address: `/options.html#/${string}`): Promise<void> {
+  await browser.tabs.create({ url: browser.runtime.getURL(address) });
 }
 
 export async function answerPanel(
@@ -99,7 +99,11 @@ export async function answerPanel(
     case 'undo':
       return undoCall(binding, request.conversationId, request.callId);
     case 'open_options':
-      return openOptions(binding, request.page);
+      return openOptions(
+        request.page === 'models' ? '/options.html#/models' : await settingsAddress(binding.installationId),
+      );
+    case 'open_fix':
+      return openOptions(await settingsAddress(binding.installationId, request.cause));
     case 'refresh_screen':
       return tabPage(binding.tabId, tab.installation).ask('refresh', {});
     case 'editor':
