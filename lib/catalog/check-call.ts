@@ -8,8 +8,10 @@ import { acceptedBody, type CallArguments, type Catalog, type Operation, type Pa
 import { presetOf, whyWithheld } from './request/headers.ts';
 import { decodedOnce } from './request/rivals.ts';
 import { fieldsOf, isFile, shapeOf } from './schema.ts';
+import { phraseOf } from './words.ts';
 
 const MAX_PROBLEMS = 6;
+const CHOOSES_ROWS = /\b(filter|search|count|list|paginate|history|delete|purge|prune|cancel)\b/;
 
 /** A model's arguments as it wrote them. */
 export type LooseCall = { parameters?: unknown; body?: unknown } | JsonObject;
@@ -51,7 +53,11 @@ function checkBody(document: JsonObject, operation: Operation, given: unknown): 
     const [file] = [...fields].find(([name, field]) => isFile(document, field) && Object.hasOwn(value, name)) ?? [];
     if (file) return refused(`body.${file} is a file, and files cannot be uploaded.`);
   }
-  return new ValueChecker(document).check(value, body.schema, 'body', isMergePatch(body.mediaType));
+  const filters = operation.method === 'DELETE' || CHOOSES_ROWS.test(phraseOf(operation.path.replace(/.*\/(?=.)/, '')));
+  return new ValueChecker(document).check(value, body.schema, 'body', {
+    merges: isMergePatch(body.mediaType),
+    filters,
+  });
 }
 
 function refuse({ route, unresolved }: Operation, problems: string[]): never {

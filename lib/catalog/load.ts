@@ -54,8 +54,11 @@ function withUniqueIds(all: Unclassified[]): Unclassified[] {
   );
 }
 
-function readServer(root: JsonObject): string | undefined {
-  const [url] = readServers(root);
+/** A document may list production first, even where it is served by staging. */
+function readServer(root: JsonObject, address?: string): string | undefined {
+  const servers = readServers(root);
+  const home = address && URL.parse(address)?.host;
+  const url = servers.find((server) => home && URL.parse(server, address)?.host === home) ?? servers[0];
   if (url !== undefined) return url;
   const host = textAt(root.host);
   const [scheme] = textsAt(root.schemes);
@@ -66,7 +69,14 @@ function readServer(root: JsonObject): string | undefined {
 export function loadCatalog(text: string, source: DocumentSource = {}): Catalog {
   const root = requireOpenApi(parseDocument(text));
   const references = new References(root, source);
-  const reader: Reader = { root, references, schemas: new SchemaTable(root, references), sharedValues: new Map() };
+  const server = readServer(root, source.url);
+  const reader: Reader = {
+    root,
+    server,
+    references,
+    schemas: new SchemaTable(root, references),
+    sharedValues: new Map(),
+  };
   const operations = Object.entries(references.follow(root.paths))
     .filter(([path]) => !path.startsWith('x-') && path !== '$ref')
     .flatMap(([path, item]) => readPath(reader, path, item));
@@ -75,7 +85,7 @@ export function loadCatalog(text: string, source: DocumentSource = {}): Catalog 
   return {
     title: textAt(objectAt(root.info).title),
     version: textAt(objectAt(root.info).version),
-    server: readServer(root),
+    server,
     operations: withUniqueIds(operations).map((one) => ({ ...one, access: classify(one, document) })),
     document,
     warnings: [...references.warnings],

@@ -62,6 +62,8 @@ export const installationSchema = z.object({
   profileChosen: z.boolean().optional(),
   /** Other origins that the person has allowed to serve this console's document or API. */
   allowedOrigins: z.array(z.string()).optional(),
+  /** Servers of single operations that a call has needed. The settings offer to allow each. */
+  wantedOrigins: z.array(z.string()).optional(),
   /** The person's choice. The profile's, or else the cookie, when absent. */
   signIn: signInSchema.optional(),
   /** Whether the document's `x-copilot` hints may loosen access as well as tighten it. */

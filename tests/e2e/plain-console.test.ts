@@ -21,6 +21,11 @@ test('a console with no profile is read as the signed-in person', async () => {
   expect(await copilot.ask('Which job is late?')).toEqual({ status: 'finished', reply: 'backup is late', cards: [] });
 });
 
+test('a read that redirects to its own path with a slash is answered', async () => {
+  copilot.model.play(read('GET /api/queues'), ({ result }) => result);
+  expect((await copilot.ask('Which queues are there?')).reply).toContain('overnight');
+});
+
 test('a rejected write is not sent and ends the run', async () => {
   copilot.model.play(deleteBackup, 'Deleted.');
   expect((await copilot.ask('Delete backup', 'reject')).status).toBe('cancelled');

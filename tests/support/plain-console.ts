@@ -7,6 +7,7 @@ const document = {
   info: { title: 'Jobs', version: '1' },
   paths: {
     '/api/jobs': { get: { operationId: 'listJobs', summary: 'List jobs', responses } },
+    '/api/queues': { get: { operationId: 'listQueues', summary: 'List queues', responses } },
     '/api/jobs/{id}': {
       get: { operationId: 'getJob', summary: 'Get a job', parameters: [id], responses },
       delete: { operationId: 'deleteJob', summary: 'Delete a job', parameters: [id], responses },
@@ -29,6 +30,8 @@ export async function startPlainConsole({ html = '<h1>Jobs</h1>', headers = {} }
       return response.end(`<!doctype html><html lang="en"><title>Jobs</title>${html}`);
     }
     if (!request.headers.cookie?.includes('session=open')) return sendJson(response, { error: 'Sign in' }, 401);
+    if (request.url === '/api/queues') return response.writeHead(307, { location: '/api/queues/' }).end();
+    if (request.url === '/api/queues/') return sendJson(response, [{ name: 'overnight' }]);
     if (!jobId) return sendJson(response, [...jobs.values()]);
     if (!jobs.has(jobId)) return sendJson(response, { error: 'No such job' }, 404);
     sendJson(response, request.method === 'DELETE' ? { deleted: jobs.delete(jobId) } : jobs.get(jobId));

@@ -17,13 +17,19 @@ export interface Checked {
   cost: number;
 }
 
-interface Place {
+/** How a body's objects are read, at any depth but within a list. */
+export interface Reading {
+  /** A merge patch, where any field may be left out, or be null in order to remove it. */
+  merges?: boolean;
+  /** A filter, which would match too much if the console ignored a key that it does not know. */
+  filters?: boolean;
+}
+
+interface Place extends Reading {
   at: string;
   depth: number;
   /** Undeclared keys are refused here even if the schema allows them, unless it declares none. */
   closed?: boolean;
-  /** Part of a merge patch, where any field may be left out, or be null in order to remove it. */
-  merges?: boolean;
 }
 
 const passed = (value: unknown, cost = 0): Checked => ({ value, problems: [], cost });
@@ -50,8 +56,8 @@ export class ValueChecker {
     this.#largeInteger = largeInteger;
   }
 
-  check(value: unknown, schema: JsonObject, at: string, merges = false): Checked {
-    return this.#value(value, this.#shape(schema), { at, depth: 0, closed: true, merges });
+  check(value: unknown, schema: JsonObject, at: string, reading: Reading = {}): Checked {
+    return this.#value(value, this.#shape(schema), { at, depth: 0, closed: true, ...reading });
   }
 
   #shape(schema: unknown): Shape {
@@ -122,16 +128,20 @@ export class ValueChecker {
 
   #object(value: JsonObject, shape: Shape, place: Place): Checked {
     const { properties, required, keywords } = shape;
-    const { merges } = place;
+    const { merges, filters } = place;
     const rest = keywords.additionalProperties;
-    const isClosed = rest === false || (place.closed && properties.size > 0);
+    const isClosed = rest === false || ((place.closed || (filters && rest === undefined)) && properties.size > 0);
     const fields = Object.entries(value)
       .filter(([, field]) => field !== undefined)
       .map(([name, field]): [string, Checked] => {
         const schema = properties.get(name);
         if (!schema && isClosed) return [name, failed(unknownKey(place.at, name, [...properties.keys()]))];
         if (field === null && merges) return [name, passed(null)];
-        const checked = this.#value(field, this.#shape(schema ?? rest), { ...inside(place, `.${name}`), merges });
+        const checked = this.#value(field, this.#shape(schema ?? rest), {
+          ...inside(place, `.${name}`),
+          merges,
+          filters,
+        });
         return [name, schema ? checked : { ...checked, cost: checked.cost + COST.repair }];
       });
     const missing = [...(merges ? [] : required)]

@@ -42,6 +42,9 @@ export function notesOn(document: JsonObject, operation: Operation): string[] {
       withheld.map((one) => `${one.in} ${one.name}`),
     ),
     ...(operation.body && !body ? [`Its body cannot be sent: a browser sends none with ${method}.`] : []),
-    ...note('Not supported: ', [...unsupported, ...new Set(otherTypes.filter((type) => !NOTATION.test(type)))]),
+    ...note('Not supported: ', [
+      ...unsupported,
+      ...new Set(otherTypes.filter((type) => !NOTATION.test(type)).map((type) => `the format ${type}`)),
+    ]),
   ];
 }

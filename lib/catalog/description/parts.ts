@@ -2,17 +2,23 @@ import { Failure } from '../../domain/failure.ts';
 import type { JsonObject } from '../../domain/json.ts';
 import { unknownKey } from '../arguments/unknown-key.ts';
 import { objectAt } from '../document/fields.ts';
-import { acceptedBody, type Operation } from '../operation.ts';
+import { acceptedBody, type Operation, type Parameter } from '../operation.ts';
 import { presetOf, whyWithheld } from '../request/headers.ts';
 import { fieldsOf, type Shape, shapeOf, variantsOf } from '../schema.ts';
 
 const MAX_WRAPPERS = 8;
 
+/** It changes no answer, and some documents repeat it on every operation. */
+const isTracing = ({ name, in: place, required }: Parameter): boolean =>
+  place === 'header' && !required && /(request|trace|correlation)-?id$|^traceparent$/i.test(name);
+
 /** The operation's arguments and result as schemas, under the names that the call tools and `part` use. */
 export function sectionsOf(document: JsonObject, operation: Operation): Map<string, JsonObject> {
   const sections = new Map<string, JsonObject>();
   for (const place of ['path', 'query', 'header']) {
-    const parameters = operation.parameters.filter((one) => one.in === place && !whyWithheld(document, one));
+    const parameters = operation.parameters.filter(
+      (one) => one.in === place && !whyWithheld(document, one) && !isTracing(one),
+    );
     const fields = parameters.map((one) => {
       const { name, schema, description } = one;
       const preset = presetOf(document, one);

@@ -12,6 +12,8 @@ import type { SchemaTable } from './schema-table.ts';
 /** What reading one document shares among its operations. */
 export interface Reader {
   root: JsonObject;
+  /** The document's own server. */
+  server?: string;
   references: References;
   schemas: SchemaTable;
   sharedValues: Map<string, unknown>;
@@ -54,9 +56,9 @@ export function readServers({ servers }: JsonObject): string[] {
     });
 }
 
-function ownServers({ root }: Reader, source: JsonObject, item: JsonObject): Pick<Operation, 'servers'> {
+function ownServers({ server = '/' }: Reader, source: JsonObject, item: JsonObject): Pick<Operation, 'servers'> {
   const servers = [source, item].map(readServers).find((some) => some.length > 0);
-  return servers && !servers.includes(readServers(root)[0] ?? '/') ? { servers } : {};
+  return servers && !servers.includes(server) ? { servers } : {};
 }
 
 function unsupportedIn(

@@ -27,9 +27,21 @@ function parseJsonLines(text: string): unknown[] | undefined {
   return values;
 }
 
+const NUMBER = /^-?(0|[1-9]\d{0,14})(\.\d{1,15})?$/;
+
+/** As text, "9" sorts after "10" and nothing can be summed. A code such as 007, or a version, stays text. */
+function withNumbers(rows: Record<string, unknown>[]): unknown[] {
+  const numeric = Object.keys(rows[0] ?? {}).filter((name) => {
+    const cells = rows.map((row) => String(row[name])).filter((cell) => cell !== '');
+    return !/version|release|tag/i.test(name) && cells.length > 0 && cells.every((cell) => NUMBER.test(cell));
+  });
+  for (const row of rows) for (const name of numeric) row[name] = row[name] === '' ? null : Number(row[name]);
+  return rows;
+}
+
 function parseTable(text: string): unknown[] | undefined {
-  const { data, errors } = Papa.parse(text, { header: true, skipEmptyLines: 'greedy' });
-  return data.length > 0 && errors.every(({ type }) => type === 'Delimiter') ? data : undefined;
+  const { data, errors } = Papa.parse<Record<string, unknown>>(text, { header: true, skipEmptyLines: 'greedy' });
+  return data.length > 0 && errors.every(({ type }) => type === 'Delimiter') ? withNumbers(data) : undefined;
 }
 
 const MARKS: [string, string][] = [

@@ -2,6 +2,7 @@ import type { HttpRequest } from '../../catalog/request.ts';
 import { parseBody } from '../../catalog/results/parse-body.ts';
 import type { Access, Outcome } from '../../domain/effect.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
+import { changeInstallation } from '../../settings/installations.ts';
 import { readToken, requireToken, tokenHeaders } from './credentials.ts';
 import { csrfHeaders, forgetCsrfToken } from './csrf.ts';
 import { type Answer, type ExchangeOptions, exchange, exchangePatiently, isHtml } from './exchange.ts';
@@ -91,6 +92,8 @@ async function reachableBase({ installation }: Site, request: HttpRequest): Prom
   if (!first) throw new Failure('refused', "This operation's server is not a web address.");
   if (request.servers) {
     const { origin } = new URL(first);
+    const { id, wantedOrigins = [] } = installation;
+    await changeInstallation(id, { wantedOrigins: [...new Set([...wantedOrigins, origin])] });
     throw new Failure(
       'refused',
       `This operation is served by ${origin}. The person can allow that address in this console's settings.`,

@@ -319,5 +319,29 @@ test('a description names what the document offers and a call cannot use', () =>
   });
   expect(described).toContain('Response headers: x-job.');
   expect(described).toContain('cookie theme');
-  expect(described).toContain('Not supported: the missing parameter #/gone, receiving its callbacks, text/csv.');
+  expect(described).toContain(
+    'Not supported: the missing parameter #/gone, receiving its callbacks, the format text/csv.',
+  );
+});
+
+test('a mistyped key deep in a filter is refused, since the console would match everything', () => {
+  const post = {
+    requestBody: content(
+      object({ runs: object({ state: text }), labels: object({ a: text }, { additionalProperties: true }) }),
+    ),
+  };
+  const own = catalogOf({ '/runs/count': { post }, '/runs/bulk_delete': { post }, '/runs': { post } });
+  const send = (route, body) => requestFor(own, route, { body }).body;
+  for (const route of ['POST /runs/count', 'POST /runs/bulk_delete']) {
+    expect(() => send(route, { runs: { stat: 'x' } })).toThrow('Did you mean "state"');
+    expect(send(route, { labels: { b: 'x' } })).toBe('{"labels":{"b":"x"}}');
+  }
+  expect(send('POST /runs', { runs: { extra: 'x' } })).toBe('{"runs":{"extra":"x"}}');
+});
+
+test('of several servers, the one that served the document is used', () => {
+  const servers = [{ url: 'https://production.test/v1' }, { url: 'https://staging.test/beta' }];
+  const serverAt = (url) => loadCatalog(JSON.stringify({ openapi: '3.0.3', servers, paths: {} }), { url }).server;
+  expect(serverAt('https://staging.test/openapi.json')).toBe('https://staging.test/beta');
+  expect(serverAt('https://docs.test/openapi.json')).toBe('https://production.test/v1');
 });

@@ -192,7 +192,15 @@ describe('a body', () => {
     ['Bad gateway', 'application/json', 'Bad gateway'],
     ['[INFO] started', 'text/plain', '[INFO] started'],
     ['{"a":1}\n{"a":2}\n', 'application/json', [{ a: 1 }, { a: 2 }]],
-    ['\ufeffa;b\r\n1;"x\ny"\r\n\r\n', 'text/csv', [{ a: '1', b: 'x\ny' }]],
+    ['\ufeffa;b\r\n1;"x\ny"\r\n\r\n', 'text/csv', [{ a: 1, b: 'x\ny' }]],
+    [
+      'n,zip,version\n9.50,007,1.10\n,12,2',
+      'text/csv',
+      [
+        { n: 9.5, zip: '007', version: '1.10' },
+        { n: null, zip: '12', version: '2' },
+      ],
+    ],
     ['null', 'application/json', null],
     [' \n', 'application/json', undefined],
   ])('%j labelled %s is %j', (text, type, data) => {

@@ -4,6 +4,7 @@ import { content, inQuery, integer, object, text } from '../../support/documents
 import { sendJson } from '../../support/serve.ts';
 
 const { consoleConnection } = await import('../../../lib/connections/console/calls/connection.ts');
+const { prepareCall } = await import('../../../lib/connections/console/calls/prepare-call.ts');
 const { openChannel } = await import('../../../lib/gate/channel.ts');
 const { changeInstallation } = await import('../../../lib/settings/installations.ts');
 const { callReadOperation } = await import('../../../lib/tools/call-read-operation.ts');
@@ -28,7 +29,7 @@ async function start(paths, routes, more = {}) {
       const { effect, present } = await tool.prepare({ operationId, ...input }, signal, {});
       return present(await channel.send(effect), channel.read);
     };
-  return { site, installation, current, read: use(callReadOperation), write: use(callWriteOperation) };
+  return { site, page, open, installation, current, read: use(callReadOperation), write: use(callWriteOperation) };
 }
 
 test('the model learns a new id from Location, and never a credential', async () => {
@@ -50,6 +51,30 @@ test('an ETag reaches the model and goes back in If-Match', async () => {
   expect((await read('GET /config')).output).toContain('etag: "v1"');
   await write('PUT /config', { parameters: { header: { 'if-match': '"v1"' } } });
   expect(site.requestsTo('/config').at(-1).headers['if-match']).toBe('"v1"');
+});
+
+test("a card shows a write's headers, and reads its target with them", async () => {
+  const parameters = [{ name: 'X-Tenant', in: 'header', required: true, schema: text }];
+  const { site, page, open } = await start(
+    { '/notes/{id}': { parameters, get: {}, delete: {} } },
+    { '/notes/1': { name: 'Plan' } },
+  );
+  const reach = { session: await open(), project: '' };
+  const { effect } = prepareCall(reach, 'write', { operationId: 'DELETE /notes/1', 'X-Tenant': 'acme' });
+  const connection = consoleConnection(reach, page);
+  const card = await connection.preview(effect, (read) => connection.send(read, new AbortController().signal));
+  expect(card).toMatchObject({ target: 'Plan', changes: [{ field: 'X-Tenant', after: 'acme' }] });
+  expect(site.requestsTo('/notes/1')[0].headers['x-tenant']).toBe('acme');
+});
+
+test('a header cannot name another project, and is given the open one', async () => {
+  const get = { parameters: [{ name: 'X-Project-Id', in: 'header', schema: text }] };
+  const { open } = await start({ '/notes': { get } }, {});
+  const profile = { project: { parameter: 'projectId' }, forbiddenParameters: [], operations: [] };
+  const reach = { session: { ...(await open()), profile }, project: 'ours' };
+  const prepare = (input) => prepareCall(reach, 'read', { operationId: 'GET /notes', ...input });
+  expect(prepare({}).effect.request.call.parameters).toEqual({ header: { 'X-Project-Id': 'ours' } });
+  expect(() => prepare({ 'X-Project-Id': 'theirs' })).toThrow('cannot reach another');
 });
 
 test('a write says which of its fields the document calls read-only', async () => {
@@ -129,10 +154,14 @@ describe("an operation's own server", () => {
 
   test('on another origin gets nothing until it is allowed, and no CSRF token then', async () => {
     const elsewhere = await serveRoutes({ '/notes': ['there'] });
-    const { write, installation } = await start({ '/notes': { servers: [{ url: elsewhere.url }], post: {} } }, {});
+    const { write, installation, current } = await start(
+      { '/notes': { servers: [{ url: elsewhere.url }], post: {} } },
+      {},
+    );
     setCookie('csrftoken', 'django');
     await expect(write('POST /notes')).rejects.toThrow(`served by ${elsewhere.url}`);
     expect(elsewhere.received).toEqual([]);
+    expect((await current()).wantedOrigins).toEqual([elsewhere.url]);
     await changeInstallation(installation.id, { allowedOrigins: [elsewhere.url] });
     expect((await write('POST /notes')).output).toContain('there');
     expect(elsewhere.received[0].headers['x-csrftoken']).toBeUndefined();

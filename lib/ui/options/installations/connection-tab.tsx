@@ -36,10 +36,11 @@ export function ConnectionTab({ installation, locked }: InstallationProps): JSX.
   };
   const allow = (origin: string): Promise<string> =>
     requestAccess(origin).then(() => change({ kind: 'consent', origin, allowed: true }));
+  const wanted = (installation.wantedOrigins ?? []).filter((origin) => !allowedOrigins.includes(origin));
   const choices = [{ value: '', label: 'None' }, ...profiles.map(({ id, name }) => ({ value: id, label: name }))];
   return (
     <>
-      {originsAwaitingConsent(installation).map((origin) => (
+      {[...new Set([...originsAwaitingConsent(installation), ...wanted])].map((origin) => (
         <p key={origin} class="notice">
           <span class="grow">
             This console's API or document is at <strong>{origin}</strong>. Allow it only if you trust that address with

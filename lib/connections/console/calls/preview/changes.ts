@@ -34,7 +34,9 @@ export function changesOf(subject: Subject, before: unknown): Change[] {
       ([field, value]) => replaced.includes(field.split('.')[0] ?? '') && !sentFields.has(field) && !isEmpty(value),
     )
     .map(([field, value]) => ({ field, before: asText(value) }));
-  const query = leavesOf(call.parameters?.query).map(([field, value]) => ({ field, after: asText(value) }));
+  const query = [call.parameters?.query, call.parameters?.header]
+    .flatMap((values) => leavesOf(values))
+    .map(([field, value]) => ({ field, after: asText(value) }));
   return [...changes, ...leftOut, ...query];
 }
 
