@@ -1,4 +1,5 @@
 import { parseExactJson } from '../catalog/arguments/exact-json.ts';
+import { actOf } from '../domain/card.ts';
 import { Failure, needsSignIn, toProblem } from '../domain/failure.ts';
 import type { Journal, OpenCall, RunState } from '../domain/journal.ts';
 import type { ToolCall } from '../domain/model.ts';
@@ -46,6 +47,13 @@ function parseArguments(call: ToolCall): unknown {
   }
 }
 
+/** A name that the model made up is not shown as if it were ours. */
+function attemptOf({ call, asked }: OpenCall, tools: readonly Tool[]): string {
+  if (asked) return actOf(asked.item);
+  const isKnown = tools.some(({ name }) => name === call.name);
+  return `Tried ${ATTEMPTS.get(call.name) ?? (isKnown ? call.name.replaceAll('_', ' ') : 'something that is not available')}`;
+}
+
 async function prepare(open: OpenCall, options: ToolStepOptions): Promise<Prepared> {
   const { signal } = options;
   const tools = offered(options.tools);
@@ -55,11 +63,12 @@ async function prepare(open: OpenCall, options: ToolStepOptions): Promise<Prepar
   try {
     const tool = tools.find(({ name }) => name === call.name);
     const names = tools.map(({ name }) => name).join(', ');
-    // Only the person reads why an Undo failed.
-    if (!tool && options.journal.state.isUndo) {
+    // The person reads why a call that they approved or asked for has failed.
+    if (!tool && (open.asked || options.journal.state.answered)) {
+      const what = options.journal.state.isUndo ? 'This cannot be undone now' : 'Nothing was changed';
       throw new Failure(
         'refused',
-        'This cannot be undone now, since the copilot may no longer make such a change here.',
+        `${what}, since its screen has closed or the copilot may no longer make such a change here.`,
       );
     }
     if (!tool) throw new Failure('bad_input', `There is no tool "${call.name}". The tools are ${names}.`);
@@ -74,7 +83,7 @@ async function prepare(open: OpenCall, options: ToolStepOptions): Promise<Prepar
     return {
       result: {
         status: 'failed',
-        title: `Tried ${ATTEMPTS.get(call.name) ?? call.name.replaceAll('_', ' ')}`,
+        title: attemptOf(open, options.tools),
         output: problem.message,
       },
     };

@@ -1,3 +1,4 @@
+import { PROPOSAL_TOOLS } from './editor.ts';
 import { z } from './zod.ts';
 
 export const BUILT_IN_AGENT = 'studio-copilot';
@@ -10,7 +11,11 @@ export const RESERVED_TOOL_NAMES: readonly string[] = [
   'call_write_operation',
   'confirm_operation',
   'navigate',
-  'set_field',
+  'read_form',
+  'read_draft',
+  'search_step_tools',
+  'describe_step_tool',
+  ...Object.values(PROPOSAL_TOOLS),
   'search_web',
   'open_page',
   'run_script',

@@ -5,6 +5,7 @@ import { database } from '../store/database.ts';
 import { deleteKey, readKey, saveKey } from './keys.ts';
 import { oauthKeyId } from './oauth-grants.ts';
 import { readPolicy, setByOrganization } from './policy.ts';
+import { readSettings, saveSettings } from './settings.ts';
 
 const ROW = 'mcpServers';
 
@@ -63,7 +64,14 @@ export async function saveMcpServer(draft: z.input<typeof mcpServerSchema>, was?
   });
 }
 
-export function removeMcpServer(url: string): Promise<void> {
+/** Whether reads may carry a console's text to this MCP server or search service without asking. */
+export async function allowDataTo(address: string, isAllowed: boolean): Promise<void> {
+  const others = (await readSettings()).serversAllowedData.filter((one) => one !== address);
+  await saveSettings({ serversAllowedData: isAllowed ? [...others, address] : others });
+}
+
+export async function removeMcpServer(url: string): Promise<void> {
+  if (!('serversAllowedData' in (await readPolicy()).settings)) await allowDataTo(url, false);
   return database.transaction('rw', database.settings, database.keys, async () => {
     await database.settings.put({ name: ROW, value: (await ownServers()).filter((server) => server.url !== url) });
     await Promise.all([deleteKey(tokenKeyId(url)), deleteKey(oauthKeyId(url))]);

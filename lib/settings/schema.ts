@@ -24,6 +24,10 @@ export const settingsSchema = z.object({
   ...harnessSettingsSchema.shape,
   ...workspaceSettings,
   ...webSettings,
+  serversAllowedData: z
+    .array(z.string())
+    .default([])
+    .describe("Search services and MCP servers whose reads may carry a console's text without asking, by address."),
   connectedConsoles: connectedConsolesSchema,
 });
 export type Settings = z.infer<typeof settingsSchema>;

@@ -24,7 +24,7 @@ export async function startWorkerRig() {
       while ((await readConversation(id)).status === 'going') await new Promise((resolve) => setTimeout(resolve, 2));
       const [{ status }, events] = [await readConversation(id), await readEvents(id)];
       const steps = events.filter(({ type }) => type === 'tool_step');
-      const card = status === 'waiting' ? events.findLast(({ type }) => type === 'card_raised').card : undefined;
+      const card = status === 'waiting' ? events.findLast(({ type }) => type === 'card_raised')?.card : undefined;
       return { ...chat, status, events, steps, result: steps.at(-1)?.result, card, item: card?.items[0] };
     }
     const chat = {

@@ -16,6 +16,7 @@ export interface McpConnection extends Connection {
   /** What stands before a tool's name in an operation id. */
   handle: string;
   name: string;
+  url: string;
   catalog(signal?: AbortSignal): Promise<Catalog>;
   effectOf(operation: Operation, body: JsonObject): Effect;
 }
@@ -68,6 +69,7 @@ export function mcpConnection(
     id,
     handle,
     name,
+    url,
     identify,
     catalog: (signal) => readToolCatalog(url, errand, signal),
     effectOf: ({ route, access }, body) => ({

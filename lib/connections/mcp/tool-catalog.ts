@@ -19,7 +19,8 @@ export function accessOf({ name, annotations }: McpTool, trustReadOnly: boolean)
   const onlyLooks = LOOKS.test(words) && !/\b(and|or|then)\b/.test(words);
   if (DESTROYS.test(words) && !onlyLooks) return 'confirm';
   if (annotations?.readOnlyHint) return trustReadOnly && !CHANGES.test(words) ? 'read' : 'write';
-  return annotations?.destructiveHint ? 'confirm' : 'write';
+  // By the protocol, a tool may destroy unless it says that it does not.
+  return annotations?.destructiveHint === false ? 'write' : 'confirm';
 }
 
 /** Each schema's own references have to lead to where the schema now stands. */

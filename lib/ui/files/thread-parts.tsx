@@ -32,7 +32,7 @@ export function Citation({ href, opens: Opened = FileDialog, children }: Citatio
   );
 }
 
-export function MessageFiles({ pointer }: { pointer: Pointer }): JSX.Element | null {
+export function MessageFiles({ pointer }: { pointer: Pick<Pointer, 'addedFiles'> }): JSX.Element | null {
   if (!pointer.addedFiles) return null;
   return (
     <div class="message-files">

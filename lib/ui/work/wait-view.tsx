@@ -1,6 +1,7 @@
 import { ChevronRight } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { WaitAnswer } from '../../domain/work/wait.ts';
+import { MessageFiles } from '../files/thread-parts.tsx';
 import { focusComposer } from '../panel/composer/composer.tsx';
 import { Markdown } from '../panel/markdown/markdown.tsx';
 import { shownId } from '../panel/state/shown.ts';
@@ -45,6 +46,11 @@ export function WaitView({ entry, isNewest }: { entry: WaitEntry; isNewest: bool
           <p class="message-bubble" dir="auto" data-answer>
             {answer.text}
           </p>
+        </div>
+      )}
+      {entry.addedFiles && (
+        <div class="message">
+          <MessageFiles pointer={entry} />
         </div>
       )}
     </div>

@@ -1,4 +1,5 @@
 import type { ConversationEvent, EventOf } from '../../domain/events.ts';
+import type { AddedFiles } from '../../domain/pointer.ts';
 import type { Wait, WaitAnswer } from '../../domain/work/wait.ts';
 
 export interface WaitEntry {
@@ -6,6 +7,7 @@ export interface WaitEntry {
   callId: string;
   wait: Extract<Wait, { kind: 'question' | 'plan' }>;
   answer?: WaitAnswer;
+  addedFiles?: AddedFiles;
   isOpen: boolean;
   /** Of the step that took the answer, which evidence may cite. */
   seq?: number;

@@ -198,3 +198,20 @@ test.each([
     ),
   ).toBe(refused);
 });
+
+test.each([
+  ['PATCH /pools/{name}', { parameters: { path: { name: 'etl' } }, body: { slots: 5 } }, false],
+  ['PATCH /pools/{id}', { parameters: { path: { id: 5 } } }, false],
+  ['PATCH /agents/{id}', { parameters: { path: { id: 6 } }, body: { replicas: 5, model: { id: 5 } } }, false],
+  ['DELETE /agents/{id}/runs/{run}', { parameters: { path: { id: 6, run: 5 } } }, false],
+  ['POST /limits', { body: { agent_count: 5, ids: [5] } }, false],
+  ['PATCH /agents/{id}', { parameters: { path: { id: 5 } } }, true],
+  ['PUT /projects/{project}/agents/{id}/skills', { parameters: { path: { project: 1, id: '5' } } }, true],
+  ['POST /agents/bulk', { body: { ids: [4, 5] } }, true],
+  ['POST /releases', { body: { agentId: 5 } }, true],
+])('beside an open draft with the id 5, %s with %j is refused: %s', async (operation, call, refused) => {
+  const editor = { ...agentEditor(), id: '5', draftRoutes: undefined };
+  const api = guardDrafts({ preview: async () => ({}) }, async () => [editor]);
+  const refusal = await api.preview({ access: 'write', operation, request: { call } }).catch(({ message }) => message);
+  expect(/open in its editor/.test(refusal)).toBe(refused);
+});

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { Page, Tabs } from '../page.tsx';
 import { route } from '../route.ts';
+import { AllowedServers } from './allowed-servers.tsx';
 import { ConsolesTab } from './consoles-tab.tsx';
 import { ServersTab } from './servers-tab.tsx';
 import { WebTab } from './web-tab.tsx';
@@ -14,6 +15,7 @@ export function IntegrationsPage(): JSX.Element {
   return (
     <Page title="Integrations" help="What a conversation may reach beyond its own console.">
       <Tabs base={['integrations']} current={route.value[1]} tabs={tabs} />
+      <AllowedServers />
     </Page>
   );
 }

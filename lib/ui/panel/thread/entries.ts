@@ -187,7 +187,7 @@ function add(entries: Entry[], agent: Agent, event: ConversationEvent): void {
     }
     case 'wait_ended': {
       const asked = agent.calls.get(event.callId)?.asked;
-      if (asked) asked.answer = event.answer;
+      if (asked) Object.assign(asked, { answer: event.answer, addedFiles: event.addedFiles });
       break;
     }
     default:
