@@ -1,9 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import { pagingOf } from '../../lib/catalog/pages/next-page.ts';
 import { redact } from '../../lib/gate/redact.ts';
 import { createMask } from '../../lib/workspace/masking.ts';
 import { savePages } from '../../lib/workspace/pages/save-pages.ts';
 import { runJob } from '../support/jobs-in-node.ts';
+import { costOf, printCostOf } from './cost.ts';
 
 const [FEW, MANY] = [5000, 50_000];
 const PAGE_SIZE = 200;
@@ -46,17 +46,8 @@ async function countFailures(rows) {
   if (text !== String(rows / 10)) throw new Error(`The script gave ${text}.`);
 }
 
-/** Each in a process of its own, so that its peak memory is its own. The best of three. */
-function measure(rows) {
-  const tries = [1, 2, 3].map(() => JSON.parse(execFileSync(process.execPath, [import.meta.filename, String(rows)])));
-  return {
-    ms: Math.min(...tries.map(({ ms }) => ms)),
-    megabytes: Math.min(...tries.map(({ megabytes }) => megabytes)),
-  };
-}
-
 export function run() {
-  const [few, many] = [measure(FEW), measure(MANY)];
+  const [few, many] = [costOf(import.meta.filename, FEW), costOf(import.meta.filename, MANY)];
   return [
     { measure: 'ms of processor time to save and count 50,000 rows', value: many.ms },
     { measure: 'MB of peak memory that this adds', value: many.megabytes },
@@ -68,13 +59,5 @@ export function run() {
 if (import.meta.main) {
   // Compiling QuickJS is a fixed cost, which would flatter the ratio.
   await countFailures(PAGE_SIZE);
-  const [memory, time] = [process.memoryUsage.rss(), process.cpuUsage()];
-  await countFailures(Number(process.argv[2]));
-  const { user, system } = process.cpuUsage(time);
-  console.log(
-    JSON.stringify({
-      ms: (user + system) / 1000,
-      megabytes: (process.resourceUsage().maxRSS * 1024 - memory) / 2 ** 20,
-    }),
-  );
+  await printCostOf(() => countFailures(Number(process.argv[2])));
 }

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { readSheet } from 'read-excel-file/universal';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { findPanel, followRun, typeMessage } from '../../cli/browser/panel.ts';
+import { findPanel, followRun, typeMessage, waitForPanel } from '../../cli/browser/panel.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { pageThatCallsOut, RUNAWAY_SCRIPTS } from '../support/hostile/workspace-cases.ts';
-import { docxOf, pdfOf, workbookOf } from '../support/office-files.ts';
+import { chinesePdf, docxOf, pdfOf, workbookOf } from '../support/office-files.ts';
 import { call, together } from '../support/scripted-model.ts';
 import { sendJson, serve } from '../support/serve.ts';
 import { FAILED_RUN, startTestStudio } from '../support/studio.ts';
@@ -104,6 +104,45 @@ test('picked, dropped and pasted files reach the model, and a citation opens its
   await expect.poll(() => panel.locator('dialog').innerText()).toMatch(/Page 2 of 2\s+Restart the scheduler first/);
   await page.keyboard.press('Escape');
   await panel.locator('dialog').waitFor({ state: 'detached' });
+});
+
+test('in the preview the person picks the header and puts a row back, which lasts and reaches the model', async () => {
+  const rota = 'Rota,Draft\nearly,late\nAnn,Bob\nCy,Di';
+  const oil = 'Fuel report\nfirm,cost\nShell,$10\nBP,$20\nTotal Energies,$30';
+  await panel
+    .locator('[data-add-files]')
+    .setInputFiles(
+      Object.entries({ 'rota.csv': rota, 'oil.csv': oil, 'steps.pdf': await chinesePdf('重启调度器') }).map(
+        ([name, content]) => ({ name, buffer: Buffer.from(content), mimeType: 'application/octet-stream' }),
+      ),
+    );
+  await panel.locator('[data-file="steps.pdf"]').waitFor();
+  const dialog = () => panel.locator('dialog');
+  await panel.getByRole('button', { name: /^rota.json.*may be a title/ }).click();
+  await dialog().getByLabel('Header').selectOption('2');
+  await dialog().getByRole('columnheader', { name: 'early' }).waitFor();
+  await dialog().getByRole('button', { name: 'Close' }).click();
+  await panel.getByRole('button', { name: /^oil.json.*Left out as totals: row 5/ }).click();
+  await dialog().getByLabel('Row 5 is data').click();
+  await dialog().getByText('Kept as data by choice: row 5').waitFor();
+  expect(await dialog().getByLabel('Row 5 is data').isChecked()).toBe(true);
+
+  await page.reload();
+  panel = await waitForPanel(page);
+  await panel.getByRole('button', { name: /^oil.json 3 rows/ }).waitFor();
+  const code = '[JSON.parse(readFile("rota.json"))[0], JSON.parse(readFile("oil.json")).at(-1), readFile("steps.pdf")]';
+  copilot.model.play(script(code), 'Read.');
+  await copilot.ask('Read these');
+  expect(JSON.parse(lastResults().at(-1))).toEqual([
+    { early: 'Ann', late: 'Bob' },
+    { firm: 'Total Energies', cost: 30 },
+    '重启调度器',
+  ]);
+  const told = copilot.model.requests.at(-1).messages.findLast(({ role }) => role === 'user').content;
+  expect(told).toMatch(/Kept as data by choice: row 5.*The header is row 2/);
+  await panel.locator('.message-files').getByRole('button', { name: 'oil.json' }).click();
+  expect(await dialog().getByLabel('Row 5 is data').isDisabled()).toBe(true);
+  await dialog().getByRole('button', { name: 'Close' }).click();
 });
 
 test('a table sorts and downloads as text, and a chart is drawn', async () => {

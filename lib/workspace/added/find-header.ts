@@ -156,7 +156,7 @@ export function headerAt(all: readonly Line[], number: number): Header {
 
 /** Among nothing but words, a line that names no known column is a header only if the next one is plainly data. */
 function isUnproven([first, second, ...below]: readonly Line[]): boolean {
-  if (!first || !second || !below[0] || first.filled < 2 || second.filled < first.filled) return false;
+  if (!first || !second || !below[0] || second.filled < first.filled) return false;
   if (namesColumns(first) || aboveValues(first, [second, ...below]).length > 0) return false;
   return !recurs(second, below) && textsOf(second).every((text) => !isValue(text) && text.split(' ').length < 4);
 }

@@ -4,6 +4,7 @@ import { parseBody } from '../../catalog/results/parse-body.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import { extensionOf, type NewFile, stemOf } from '../../domain/files/file.ts';
 import type { Cell, PreviewRow, TableChoice } from '../../domain/files/table.ts';
+import { isJsonObject } from '../../domain/json.ts';
 import { redact } from '../../gate/redact.ts';
 import type { ParseJob } from '../jobs/job.ts';
 import { createMask } from '../masking.ts';
@@ -11,7 +12,9 @@ import { dataFile } from '../new-file.ts';
 import { readDocx, readPdf } from './documents.ts';
 import { findHeader } from './find-header.ts';
 import { isTabDelimited, sheetOfCsv } from './read-csv.ts';
+import { listed } from './sheet.ts';
 import { type Table, tableOf } from './table.ts';
+import { namesLabels } from './type-column.ts';
 
 /** What one added file holds. A workbook holds one of these for each sheet. */
 interface Content {
@@ -24,6 +27,7 @@ interface Content {
 }
 
 const CODE_PAGE_NOTE = 'Read as Windows-1252: if letters look wrong, save the file as UTF-8';
+const SAMPLED_ROWS = 200;
 const SHOWN_LENGTH = 200;
 const KINDS = 'PDF, DOCX, XLSX, CSV, JSON, or text such as a log';
 /** Office keeps a file that has a password, and its formats from before 2007, in this container. */
@@ -50,10 +54,12 @@ function textOf(bytes: Uint8Array): { text: string; notes: string[] } {
   };
 }
 
+const unfenced = (text: string): string => FENCED.exec(text)?.[1] ?? text;
+
 /** In data, a character that was lost may have been part of a value. */
 function dataIn(text: string): string {
   const lost = text.indexOf('\ufffd');
-  if (lost < 0) return FENCED.exec(text)?.[1] ?? text;
+  if (lost < 0) return unfenced(text);
   const line = text.slice(0, lost).split('\n').length;
   throw new Error(`line ${line} has a damaged character. Save it again as UTF-8 ("CSV UTF-8" in a spreadsheet)`);
 }
@@ -83,7 +89,7 @@ async function readSheets({ name, again }: ParseJob, bytes: ArrayBuffer): Promis
 
 /** A log may have tabs too, but it has no header. */
 function tableInText(text: string, choice?: TableChoice): Table | undefined {
-  if (!isTabDelimited(text)) return undefined;
+  if (!isTabDelimited(unfenced(text))) return undefined;
   try {
     const sheet = sheetOfCsv(dataIn(text), '\t');
     return findHeader(sheet.lines).looksLikeData ? undefined : tableOf(sheet, choice);
@@ -93,11 +99,24 @@ function tableInText(text: string, choice?: TableChoice): Table | undefined {
   }
 }
 
+/** JSON keeps its own types, and a script that adds "1" to "2" gets "12". */
+function quotedNumbers(data: unknown): string[] {
+  const fields = new Set<string>();
+  for (const row of Array.isArray(data) ? data.slice(0, SAMPLED_ROWS).filter(isJsonObject) : []) {
+    for (const [field, value] of Object.entries(row)) {
+      if (typeof value === 'string' && /^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(value)) fields.add(field);
+    }
+  }
+  const named = [...fields].filter((field) => !namesLabels(field)).map((field) => `"${field}"`);
+  return named.length > 0 ? [`Numbers are written as text in the ${listed('field', named)}`] : [];
+}
+
 function contentOf(text: string, { name, again }: ParseJob): Content {
   const [stem, extension] = [stemOf(name), extensionOf(name)];
   if (/^(csv|tsv|tab)$/.test(extension)) return asContent(stem, tableOf(sheetOfCsv(dataIn(text)), again?.choice));
   if (/^(json|jsonl|ndjson)$/.test(extension)) {
-    return { name: `${stem}.json`, data: readJson(dataIn(text), extension !== 'json') };
+    const data = readJson(dataIn(text), extension !== 'json');
+    return { name: `${stem}.json`, data, notes: quotedNumbers(data) };
   }
   const table = extension === 'txt' ? tableInText(text, again?.choice) : undefined;
   return table ? asContent(stem, table) : { name, data: text };
@@ -106,7 +125,8 @@ function contentOf(text: string, { name, again }: ParseJob): Content {
 async function readData(job: ParseJob, bytes: ArrayBuffer): Promise<Content[]> {
   if (/^xls[xm]$/.test(extensionOf(job.name))) return readSheets(job, bytes);
   const { text, notes } = textOf(new Uint8Array(bytes));
-  return [{ ...contentOf(text, job), notes }];
+  const content = contentOf(text, job);
+  return [{ ...content, notes: [...notes, ...(content.notes ?? [])] }];
 }
 
 /** The preview is for the person, so it keeps people's names. It holds no more secrets than the rows do. */
@@ -125,6 +145,7 @@ function previewRows({ columns, shown }: Table): PreviewRow[] {
 async function read(job: ParseJob): Promise<NewFile[]> {
   const { name, content, secret } = job;
   const bytes = await content.arrayBuffer();
+  if (bytes.byteLength === 0) throw new Error('it is empty');
   if (bytes.byteLength >= 4 && new DataView(bytes).getUint32(0) === COMPOUND_FILE) {
     throw new Error('it is encrypted, or in an old Office format. Save it as DOCX or XLSX, with no password');
   }

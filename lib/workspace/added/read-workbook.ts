@@ -86,6 +86,7 @@ function sheetOf(book: Workbook, sheet: Worksheet): Sheet {
   const grid = new Map<number, Cell[]>();
   const formulas = new Map<number, Line['formula']>();
   const unsaved: string[] = [];
+  const rounded: string[] = [];
   let width = 0;
   for (const address in sheet.cells) {
     const { v = null, f, s = 0 } = sheet.cells[address] ?? {};
@@ -95,6 +96,8 @@ function sheetOf(book: Workbook, sheet: Worksheet): Sheet {
     grid.set(row, cells);
     readers[s] ??= readerOf(book.styles?.[s]?.numberFormat ?? 'General', epoch);
     cells[column] = typeof v === 'number' ? readers[s](v) : typeof v === 'string' ? v.normalize() : v;
+    if (typeof v === 'number' && typeof cells[column] === 'string' && v > Number.MAX_SAFE_INTEGER)
+      rounded.push(address);
     width = Math.max(width, column + 1);
     const kind = typeof f === 'number' ? kinds[f] : undefined;
     if (kind && formulas.get(row) !== 'sum') formulas.set(row, kind);
@@ -115,6 +118,7 @@ function sheetOf(book: Workbook, sheet: Worksheet): Sheet {
     unsaved.length > 0 &&
       `Empty, as a formula has no saved value: ${listed('cell', unsaved)}. Open the file in a spreadsheet and save it`,
     amounts.length > 0 && `A number that is merged over several rows is on the first only: ${listed('range', amounts)}`,
+    rounded.length > 0 && `A spreadsheet keeps only the first 15 digits of a number: ${listed('cell', rounded)}`,
     sheet.hidden && 'This sheet is hidden in the workbook',
     hasHiddenColumns && 'Columns that are hidden in the sheet are included',
   ];

@@ -22,7 +22,8 @@ const [FIRST_ROWS, LAST_ROWS] = [10, 3];
 const SHOWN_OF_EACH_ROLE = 100;
 const MAX_FOOTNOTES = 5;
 /** What exporters write below a table. */
-const FOOTER = /^(#|\*|\(?\d+ (rows?|records?)\b|(source|notes?|generated|exported|printed|end of|page \d)\b)/i;
+const FOOTER =
+  /^(#|\*|\(?\d+ (rows?|records?)\b|total( rows| records)?:|(source|notes?|generated|exported|printed|end of|page \d)\b)/i;
 
 const OMISSIONS: Record<Exclude<Omission, 'title'>, string> = {
   units: 'Left out as units',

@@ -31,12 +31,17 @@ const MAX_GROUPS = 2000;
 const NEAR_GROUPS = 4;
 const MAX_FOOTER_ROWS = 6;
 
+function secondsIn(duration: string): number {
+  const [, hours, minutes, seconds = 0] = /^(\d+):(\d\d)(?::(\d\d))?$/.exec(duration) ?? [];
+  return Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);
+}
+
 function measuresOf(lines: readonly Line[], names: readonly string[]): Measure[] {
   return names.flatMap((name, column) => {
     const cells = lines.map((line) => line.cells[column] ?? null);
     const read = (point: '.' | ',') =>
       Float64Array.from(cells, (cell) =>
-        typeof cell === 'number' ? cell : typeof cell === 'string' ? (numberIn(cell, point) ?? NaN) : NaN,
+        typeof cell === 'number' ? cell : typeof cell === 'string' ? (numberIn(cell, point) ?? secondsIn(cell)) : NaN,
       );
     const hasMarks = cells.some((cell) => typeof cell === 'string' && /^\P{L}*\d[.,]\d|\d[.,]\d\P{L}*$/u.test(cell));
     const readings = (hasMarks ? POINTS : (['.'] as const)).map(read).map((values) => {
@@ -280,6 +285,17 @@ export function findTotals(lines: readonly Line[], names: readonly string[]): Ma
   for (const [row, verdict] of top ? upwards : []) {
     if (verdict === 'total' && top === 'total') verdicts.set(row, verdict);
     else if (verdict !== 'label_only' && !verdicts.has(row)) verdicts.set(row, 'sum_only');
+  }
+
+  // Below a list with nothing to add up, a total counts the rows.
+  for (let row = Math.max(1, lines.length - MAX_FOOTER_ROWS); row < lines.length; row++) {
+    const { cells, filled } = lines[row] as Line;
+    if (filled < 2 || isLeftOut(verdicts.get(row)) || !cells.some((cell) => isText(cell) && PLAIN.test(cell))) continue;
+    const figures = cells.filter((cell) => cell !== null && !PLAIN.test(String(cell))).map(String);
+    const count = rest.filter((other) => other < row).length;
+    const isCount = figures.every((text) => text.replace(/ (rows|records|items)$/, '') === String(count));
+    if (isCount) verdicts.set(row, 'total');
+    else if (figures.some((text) => /\d/.test(text)) && !verdicts.has(row)) verdicts.set(row, 'label_only');
   }
   return new Map([...verdicts].map(([row, verdict]) => [lines[row] as Line, verdict]));
 }

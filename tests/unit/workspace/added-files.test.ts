@@ -197,6 +197,13 @@ test('JSON Lines give an array, even of one line, and a large integer keeps its 
   expect(await dataOf(add('one.jsonl', '{"id": 12345678901234567891}\n'))).toEqual([{ id: '12345678901234567891' }]);
   const book = await workbookOf({ Ids: [['id'], [2 ** 60], [7]] });
   expect(await dataOf(add('ids.xlsx', book))).toEqual([{ id: String(2 ** 60) }, { id: '7' }]);
+  expect((await add('ids.xlsx', book))[0].summary).toMatch(/only the first 15 digits of a number: cell A2$/);
+});
+
+test('JSON keeps its types, and the summary names numbers that are text', async () => {
+  const adding = add('a.json', '[{"id": "7", "cost": "1.5", "runs": 2}]');
+  expect(await dataOf(adding)).toEqual([{ id: '7', cost: '1.5', runs: 2 }]);
+  expect((await adding)[0].summary).toMatch(/written as text in the field "cost"$/);
 });
 
 test('a summary gives away no person or secret', async () => {

@@ -50,6 +50,7 @@ test.each([
   ['Squads\n\nsquad\norders\nbilling', /^Row 1 .* may be a title above a header in row 3/],
   ['Umsatz,Juni\nprodukt,preis\norders,1\nbilling,2', /^Row 1 .* may be a title above a header in row 2/],
   ['orders,1\nbilling,2\nsync,3', /^Row 1 .* looks like data/],
+  ['Groceries\nfruit\napple\npear', /^Row 1 .* may be a title above a header in row 2/],
   ['Rota,Draft\nearly,late\nAnn,Bob\nCy,Di', /^Row 1 .* may be a title above a header in row 2/],
   ['flow,cost\norders,1\nSubtotal,2\nsync,7', /labelled like totals: row 3$/],
   ['flow,cost\norders,$1\nbilling,€2', /^"cost" stays text: it mixes \$ and €/],

@@ -61,6 +61,16 @@ test.each([
   expect([costOf(table), table.notes, table.doubts]).toEqual([cost, [], []]);
 });
 
+test.each([
+  'flow,team / a,data / b,finance / Total,2',
+  'flow,team / a,data / b,finance / Total: 2 flows',
+  'flow,time / a,20:05:00 / b,6:00:30 / Total,26:05:30',
+  'flow,start / a,09:00 / b,10:30',
+])('%s has two rows', (text) => {
+  const { rows, doubts } = read(text);
+  expect([rows.map(({ flow }) => flow), doubts]).toEqual([['a', 'b'], []]);
+});
+
 const SUBTOTALS = [
   undefined,
   (region) => [`${region} Total`, ''],
