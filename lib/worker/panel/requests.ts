@@ -129,6 +129,7 @@ export async function answerPanel(
       return showConversation(binding, await importConversation(await shownOwner(binding), request.text));
     case 'add_file':
     case 'remove_file':
+    case 'reread_table':
     case 'rerun_cause':
       return answerWorkspace(binding, await shownOwner(binding), request);
     case 'follow_link':

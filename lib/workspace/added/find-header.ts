@@ -19,7 +19,7 @@ const MAX_TITLE_LINES = 8;
 /** One sign of a title is a doubt, which is reported. This many settle it. */
 const ENOUGH_SIGNS = 2;
 const COLUMN_WORD =
-  /(^|(?<!\bby) )(id|name|e ?mail|date|day|time|status|state|type|count|amount|cost|price|value|duration|code|owner|user|assignee|author|customer|team|flow|job|host|region|city|country|description|key|setting|parameter|metric|service|pipeline|step|action)$/;
+  /(^|(?<!\bby) )(id|name|e ?mail|date|day|time|status|state|type|count|amount|cost|price|value|duration|code|owner|user|assignee|author|customer|team|flow|job|host|region|city|country|description|key|setting|parameter|metric|service|pipeline|step|action|field|product|category)$/;
 const TITLE_WORDING = /^(?=.* ).*\b(report|export(ed)?|generated|summary|overview|list|as of|(19|20)\d\d)\b|:( |$)/i;
 const COMMENT = /^# (?!of )/;
 const PLACEHOLDER = /^(tb[acd]|unknown|pending|missing|error)$/i;

@@ -81,7 +81,7 @@ test.each([
   ['start,end\n01/02/2026,13/02/2026\n03/02/2026,14/02/2026', { start: '2026-02-01', end: '2026-02-13' }],
   ['day\n31 Feb 2026\n1 Mar 2026', { day: '31 Feb 2026' }],
   ['cost\n"1,20,000.5"\n7', { cost: 120_000.5 }],
-  ['plan\nTOP10\nTOP20', { plan: 'TOP10' }],
+  ['type\nTOP10\nTOP20', { type: 'TOP10' }],
   ['cost,cost,\n1,2,3\n4,5,6', { cost: 1, 'cost 2': 2, 'column 3': 3 }],
   ['flow,\norders,1\nbilling,2', { flow: 'orders', 'column 2': 1 }],
 ])('%j starts with %j', (text, row) => {
