@@ -7,12 +7,13 @@ import { holdsAt, isEmptyRange } from './versions.ts';
 
 const MAX_PROFILE_LENGTH = 1_000_000;
 const MAX_FAULTS_SHOWN = 8;
-const EXPRESSION_FIELD = /(^|\.)(if|log|count|sample|filter|person|role|grants|value|field)$/;
+const EXPRESSION_FIELD =
+  /(^|\.)(if|log|count|sample|filter|person|role|grants|value|field|named|done|underWay|failed|partly|list|total|limit)$/;
 const TEMPLATE = /\{\{((?:(?!\{\{).)+?)\}\}(?!\})/g;
 /** JMESPath reads `!a.b` as `(!a).b`. */
 const NEGATED_PATH = /!\s*(\w+(\.\w+)+)/;
 /** Below these, the names of fields are the console's and not the profile's. */
-const CALL_ARGUMENTS = /\.(body|query|path|links)[.[]/;
+const CALL_ARGUMENTS = /\.(body|query|path|links|fill|ids)[.[]/;
 
 function* expressionFaults(value: unknown, path: PropertyKey[]): Generator<string> {
   if (typeof value === 'object' && value !== null) {

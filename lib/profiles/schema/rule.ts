@@ -42,6 +42,11 @@ const itemsSchema = z
     list: z
       .union([callSchema, expression])
       .describe('The read that lists them, which is followed to its last page, or an expression that gives them.'),
+    named: expression
+      .optional()
+      .describe(
+        'Where the call names its things: gives one object for each, with the fields that "id" needs. They are looked for in "list", and "done" sees each as asked.',
+      ),
     total: expression.optional().describe('How many match, where the list does not say.'),
     limit: expression.optional().describe('The most that one call takes.'),
     filter: expression.optional().describe('What narrows the call. An empty filter means everything.'),
@@ -88,6 +93,14 @@ export const ruleSchema = z
       .record(z.string(), z.string())
       .optional()
       .describe('Fields of the result that hold ids, each with the id name that screens use for it.'),
+    fill: z
+      .record(z.string(), template)
+      .optional()
+      .describe('Query parameters that are added where the call leaves them out. A null adds nothing.'),
+    advice: z
+      .array(z.strictObject({ if: expression, text: z.string() }))
+      .optional()
+      .describe('What the model is told when the call fails: the first that holds. They also see status.'),
     slashes: z.array(z.string()).optional().describe('Path parameters whose values may hold "/".'),
     secretFields: z.array(z.string()).optional().describe('Body fields that the person types on the card.'),
     reads: z

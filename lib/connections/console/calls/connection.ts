@@ -8,6 +8,7 @@ import { look, requireServed } from '../transport.ts';
 import { type Reach, withinProject } from './boundaries.ts';
 import type { ConsoleEffect } from './console-effect.ts';
 import { consoleDisplay } from './display.ts';
+import { holdValues, restoreValues } from './held-values.ts';
 import { requireOperation } from './prepare-call.ts';
 import { forecastCall } from './preview/forecast.ts';
 import { subjectOf } from './preview/subject.ts';
@@ -41,7 +42,8 @@ export function consoleConnection(reach: Reach, page: Page): Connection {
       }
     },
     async send(effect, signal, secrets = {}) {
-      const { call, slots } = (effect as ConsoleEffect).request;
+      const { call: given, slots } = (effect as ConsoleEffect).request;
+      const { call, conceal } = await restoreValues(session, given);
       const operation = requireOperation(session, effect.operation);
       const rule = ruleFor(session.profile, operation);
       const body = slots.length > 0 ? fillSecrets(call.body, slots, secrets) : call.body;
@@ -51,7 +53,9 @@ export function consoleConnection(reach: Reach, page: Page): Connection {
         effect.access,
         signal,
       );
-      return { ...(effect.access === 'read' ? withinProject(reach, outcome) : outcome), secretFields };
+      // Nothing may fail between a write and its result. A value that is not held is redacted like any other.
+      await holdValues(session, outcome.data).catch(() => undefined);
+      return { ...conceal(effect.access === 'read' ? withinProject(reach, outcome) : outcome), secretFields };
     },
   };
 }

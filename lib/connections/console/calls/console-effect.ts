@@ -5,15 +5,26 @@ import { buildRequest } from '../../../catalog/request.ts';
 import type { Effect, SecretSlot } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
 import { slotsIn } from '../../../domain/secret-slots.ts';
-import { ruleFor } from '../../../profiles/rules.ts';
+import { type OperationRule, ruleFor } from '../../../profiles/rules.ts';
 import { type Reach, refuseForbidden, refuseOtherProjects, withProject } from './boundaries.ts';
 import { refuseStrayMarks } from './held-values.ts';
 import { ALWAYS_ASKS, ruleForCall, rulingOn } from './ruling.ts';
 import { declaredSlots, leniently, maskSecrets, secretNames } from './secret-fields.ts';
+import { factsOf, fillValue } from './template.ts';
 
 export interface ConsoleEffect extends Effect {
   /** The call in its normal form, with no secret's value in it. */
   request: { call: CallArguments; slots: SecretSlot[] };
+}
+
+/** With the query parameters that the console needs and a caller would not think of. The card shows the result. */
+function filled(call: CallArguments, { fill = {} }: OperationRule): CallArguments {
+  const added = Object.entries(fillValue(fill, factsOf(call)) as object).filter(([, value]) => value !== null);
+  if (added.length === 0) return call;
+  return {
+    ...call,
+    parameters: { ...call.parameters, query: { ...Object.fromEntries(added), ...call.parameters?.query } },
+  };
 }
 
 /** Every request to a console starts here, the gate's own reads too. Throws what is wrong with the call. */
@@ -30,7 +41,7 @@ export function consoleEffect(
   const declared = access === 'read' ? [] : declaredSlots(catalog, operation, rule, [given, inRoute]);
   const lenient = leniently(catalog, operation, declared);
   refuseOtherProjects(reach, [given, inRoute]);
-  const checked = checkCall(catalog, lenient, given, withProject(reach, operation, inRoute));
+  const checked = filled(checkCall(catalog, lenient, given, withProject(reach, operation, inRoute)), rule);
   // The check repairs near misses, such as a body sent as text, which may bring more names to light.
   refuseForbidden(reach.session, operation, checked, checked.body);
   refuseOtherProjects(reach, checked);

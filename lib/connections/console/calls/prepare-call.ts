@@ -15,6 +15,7 @@ import type { ConsoleSession } from '../session.ts';
 import type { Reach } from './boundaries.ts';
 import { consoleEffect } from './console-effect.ts';
 import { linksIn } from './links.ts';
+import { factsOf, holds } from './template.ts';
 
 export type OperationCall = { operationId: string; select?: string } & JsonObject;
 
@@ -79,12 +80,14 @@ export function prepareCall(reach: Reach, kind: 'read' | 'write', input: Operati
       const { status, httpStatus, data, total, next } = outcome;
       const inHeaders = headerLines(reach.session, outcome);
       const shaping = status === 'done' ? { select, fields: rule.fields, log: rule.log, total, next } : {};
+      const facts = { ...factsOf(call), status: httpStatus ?? null };
+      const advice = status === 'failed' ? rule.advice?.find((one) => holds(one.if, facts)) : undefined;
       const output = [
         httpStatus && `HTTP ${httpStatus}`,
         ...inHeaders,
         (data !== undefined || inHeaders.length === 0) && shapeResult(data, { operation, call, ...shaping }),
         status === 'done' && readOnlyNote(reach.session, operation, call.body),
-        httpStatus && STATUS_NOTES[httpStatus],
+        httpStatus && (advice?.text ?? STATUS_NOTES[httpStatus]),
         isDryRun && 'This was a dry run. Nothing has changed.',
       ]
         .filter(Boolean)

@@ -1,5 +1,6 @@
 from datetime import datetime, timedelta
 
+from airflow import sdk
 from airflow.providers.standard.operators.empty import EmptyOperator
 from airflow.providers.standard.operators.hitl import ApprovalOperator
 from airflow.sdk import DAG, Asset, TaskGroup, task
@@ -40,4 +41,12 @@ for name in ["invoices", "payroll", "taxes"]:
 # More than the largest page.
 for number in range(110):
     with DAG(f"store_{number:03}", schedule=None, tags=["stores"]):
+        EmptyOperator(task_id="run")
+
+with DAG("scrap", schedule=None):
+    EmptyOperator(task_id="run")
+
+# Older releases have no partitions.
+if hasattr(sdk, "PartitionedAtRuntime"):
+    with DAG("regions", schedule=sdk.PartitionedAtRuntime()):
         EmptyOperator(task_id="run")

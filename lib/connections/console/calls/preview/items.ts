@@ -19,6 +19,8 @@ export interface Item {
   name: string;
   state?: string;
   row: unknown;
+  /** The part of the call that is about this thing, where each has its own. */
+  asked?: unknown;
 }
 
 export interface Listed {
@@ -73,7 +75,26 @@ export function itemByRule({ id, name, state }: ItemsRule, facts: Facts, row: un
   };
 }
 
+/** The things that the call names, each as the listing has it. */
+async function listNamed(subject: Subject, rule: ItemsRule, facts: Facts, named: string): Promise<Listed> {
+  const asked = [evaluate(named, facts) ?? []].flat().map((entry) => itemByRule(rule, facts, entry));
+  // Where a thing is named twice, the last word on it counts.
+  const wanted = new Map(asked.map((item) => [item.id, item]));
+  const idOf = (row: unknown): unknown => evaluate(rule.id, { ...facts, item: row });
+  const rows =
+    typeof rule.list === 'string'
+      ? [evaluate(rule.list, facts) ?? []].flat()
+      : (await readRows(subject, callFrom(subject, rule.list, facts), showsAll([...wanted.keys()], idOf))).rows;
+  const byId = new Map(rows.map((row) => [idOf(row), row]));
+  const items = [...wanted.values()].map(({ id, name, row: entry }): Item => {
+    const row = byId.get(id);
+    return { ...(row ? itemByRule(rule, facts, row) : { id, name, row: null }), asked: entry };
+  });
+  return { noun: rule.noun, items, count: items.length, atLeast: false, everything: false };
+}
+
 export async function listByRule(subject: Subject, rule: ItemsRule, facts: Facts): Promise<Listed> {
+  if (rule.named) return listNamed(subject, rule, facts, rule.named);
   const numberFrom = (expression?: string): number | undefined => {
     const value = expression && evaluate(expression, facts);
     return typeof value === 'number' ? value : undefined;

@@ -76,15 +76,16 @@ async function surveyByRule(subject: Subject, rule: ItemsRule, facts: Facts, lis
   // Where a call takes only some of those that match, its answer says which.
   const isSubset = answered.size > 0 && (listed.count !== listed.items.length || listed.atLeast);
   const before = new Map(listed.items.map((item) => [item.id, item]));
-  const items = isSubset
+  const items: Item[] = isSubset
     ? [...answered.keys()].map((id) => before.get(id) ?? { id, name: String(id), row: null })
     : listed.items;
   const ids = items.map(({ id }) => id);
   const { now, isWhole } = await rereadByRule(subject, rule, facts, ids);
   const checked = items.map((item): Checked => {
     const after = now.get(String(item.id)) ?? null;
-    const known = { ...facts, item: item.row, after };
-    const wasSo = typeof rule.list !== 'string' && !!item.row && holds(rule.done, { ...known, after: item.row });
+    const known = { ...facts, item: item.row, asked: item.asked ?? null, after };
+    const wasSo =
+      typeof rule.list !== 'string' && !!item.row && holds(rule.done, { ...known, result: null, after: item.row });
     const answer = answered.get(item.id);
     if (answers?.refusal && answer && holds(answers.refusal.if, answer)) {
       return { ...item, after, wasSo: false, outcome: 'refused', detail: fillSentence(answers.refusal.reason, answer) };

@@ -1,0 +1,164 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import shipped from '../../lib/profiles/consoles/airflow.json' with { type: 'json' };
+import { call, read, write } from '../support/scripted-model.ts';
+import { airflowCases, DAG, RUN } from './airflow-cases.ts';
+import { apiClient } from './servers/sandbox.ts';
+import { seededConsole } from './servers/start.ts';
+import { startWriter } from './writer.ts';
+
+const { unknownToConsole } = await import('./checks.ts');
+const { routePattern } = await import('../../lib/profiles/rules.ts');
+const { holdsAt } = await import('../../lib/profiles/versions.ts');
+
+function lineOf({ card, receipt }) {
+  const { access, sentence = receipt.sentence, matches, consequences = [], problem } = card ?? {};
+  const count = matches && `${matches.everything ? 'all ' : ''}${matches.count} ${matches.noun}`;
+  return [access, sentence, count, ...consequences, problem, receipt.outcome, receipt.detail]
+    .filter(Boolean)
+    .join(' | ');
+}
+
+describe.each([
+  ['newest', 'airflow_estate'],
+  ['oldest', 'oldest_airflow'],
+])('on the %s Airflow', (release, server) => {
+  const airflow = {};
+  const tokens = {};
+  let writer;
+  const api = (...request) =>
+    apiClient(`${airflow.url}/api/v2`, { authorization: `Bearer ${airflow.token}` })(...request);
+  const get = (path) =>
+    api('GET', path).catch((error) => (/ 404: /.test(error.message) ? null : Promise.reject(error)));
+  const signIn = (name, path = '/') => writer.rig.open(airflow.url + path, `_token=${tokens[name]}`);
+  async function resultOn(path, ...replies) {
+    await signIn('admin', path);
+    return (await writer.rig.play(...replies)).result;
+  }
+
+  beforeAll(async () => {
+    Object.assign(airflow, await seededConsole(server));
+    for (const [username, password] of Object.entries(airflow.passwords)) {
+      tokens[username] = (await apiClient(airflow.url)('POST', '/auth/token', { username, password })).access_token;
+    }
+    writer = await startWriter(`${airflow.url}/`, { cookie: `_token=${tokens.admin}` });
+  });
+  afterAll(async () => {
+    await writer?.close();
+    await airflow.stop?.();
+  });
+
+  test('the profile names only what this release has', async () => {
+    expect(await unknownToConsole('airflow', airflow.url, airflow.version)).toEqual([]);
+  });
+
+  test('triage counts all 230 failed runs, and gives the one that timed out its cause', async () => {
+    expect((await get('/dags/~/dagRuns?state=failed')).total_entries).toBe(230);
+    const { output, publication } = await resultOn('/', call('triage_failures', {}));
+    expect(output).toMatch(/^230 failures, 3 causes\./);
+    expect(output).not.toContain('INCOMPLETE');
+    const run = `${airflow.url}/dags/orders_etl/runs/${encodeURIComponent(airflow.runId)}`;
+    expect(publication.causes).toMatchObject([
+      { error: expect.stringContaining('SFTP server refused'), runs: { length: 228 } },
+      {
+        error: expect.stringContaining('discount_code'),
+        runs: [{ name: 'orders_etl.load[1]', url: `${run}/tasks/load/mapped/1` }],
+        rerun: [expect.stringContaining('"task_ids":[["load",1]]')],
+      },
+      {
+        error: 'No task failed: the run reached its dagrun_timeout of 2 s',
+        runs: [{ url: `${airflow.url}/dags/slow_export/runs/too_slow` }],
+        rerun: [expect.stringContaining('/clear"')],
+      },
+    ]);
+    expect(publication.causes[0].runs[0].url).toMatch(/\/tasks\/pull$/);
+  });
+
+  test.each(['/dags/slow_export/runs/too_slow', '/dags/slow_export'])(
+    'a comparison on %s finds the timeout',
+    async (path) => {
+      const { output } = await resultOn(path, call('compare_runs', {}));
+      expect(output).toMatch(
+        /^Failed: slow_export too_slow.*\nLast good: slow_export in_time.*\nThe cause: .*dagrun_timeout of 2 s/,
+      );
+    },
+  );
+
+  test('a run that has not failed has nothing to compare', async () => {
+    expect((await resultOn('/dags/slow_export/runs/in_time', call('compare_runs', {}))).output).toContain(
+      'no failed run',
+    );
+  });
+
+  test('a list says that more pages follow', async () => {
+    const { output } = await resultOn('/', read(`GET ${DAG}/dagRuns`, { dag_id: '~', state: ['failed'] }));
+    expect(output).toContain('The total is 230; this page has 50. Next page: offset=50.');
+  });
+
+  test("a mapped task's log without its index names that argument", async () => {
+    const path = { dag_id: 'orders_etl', dag_run_id: airflow.runId, task_id: 'load', try_number: 2 };
+    const { output } = await resultOn(
+      '/',
+      read(`GET ${RUN}/taskInstances/{task_id}/logs/{try_number}`, { parameters: { path } }),
+    );
+    expect(output).toMatch(/^HTTP 404.*the query needs map_index/s);
+    expect(output).not.toContain('guess');
+  });
+
+  test('health shows the state of a triggerer that never ran', async () => {
+    const { triggerer } = await get('/monitor/health');
+    const { output } = await resultOn('/', read('GET /api/v2/monitor/health'));
+    expect(output).toContain(`"triggerer":{"status":${JSON.stringify(triggerer.status)}`);
+  });
+
+  test("a viewer's search says which roles a match needs", async () => {
+    await signIn('viewer');
+    const { result } = await writer.rig.play(call('list_operations', { query: 'delete variable' }));
+    expect(result.output).toMatch(/\d+ match(es need| needs) the op or admin role/);
+  });
+
+  test('a Dag file is reparsed by its token, which the model never sees', async () => {
+    const { file_token: token } = await get('/dags/orders_etl');
+    await signIn('admin');
+    const asking = await writer.rig.play(read(`GET ${DAG}`, { dag_id: 'orders_etl' }), ({ result }) =>
+      write('PUT /api/v2/parseDagFile/{file_token}', { file_token: /"file_token":"(.+?)"/.exec(result)[1] }),
+    );
+    expect(asking.item.preview.sentence).toBe('Ask Airflow to parse orders.py again.');
+    const { result, events } = await asking.approve();
+    // Airflow answers 404 to a token that is not a file's, and shows nowhere what waits to be parsed.
+    expect(result).toMatchObject({ output: expect.stringContaining('HTTP 201'), receipt: { outcome: 'sent' } });
+    expect(JSON.stringify([events, writer.rig.model.requests])).not.toContain(token);
+  });
+
+  const all = airflowCases({ api, get, airflow });
+  const cases = all.filter(({ oldest }) => (release === 'oldest' ? oldest : oldest !== 'only'));
+
+  test.each(cases.map((one) => [one.name, one]))('%s', async (_, { route, scene, isOpenToViewers }) => {
+    const { call, says, state, from, to, undoes, pages = 1 } = await scene();
+    if (!isOpenToViewers && cases.find((one) => one.route === route).scene === scene) {
+      await signIn('viewer');
+      const { receipt } = await writer.write(route, call);
+      expect(receipt).toMatchObject({ outcome: 'refused', detail: expect.stringMatching(/^HTTP 403/) });
+    }
+    expect(await state()).toEqual(from);
+
+    await signIn('admin');
+    const written = await writer.write(route, call);
+    expect(lineOf(written)).toEqual(says instanceof RegExp ? expect.stringMatching(says) : says);
+    expect(await state()).toEqual(to);
+    expect(written.readBacks.length).toBeLessThanOrEqual(pages);
+    for (const consequence of written.card?.consequences ?? []) expect(written.output).toContain(consequence);
+    if (!undoes) return;
+    const { receipts } = await written.undo();
+    expect(new Set(receipts.map(({ outcome }) => outcome))).toEqual(new Set(['done']));
+    expect(await state()).toEqual(from);
+  });
+
+  if (release === 'newest') {
+    test('every write that the profile describes has a case', () => {
+      const tried = [...cases.map(({ route }) => route), 'PUT /api/v2/parseDagFile/{file_token}'];
+      const described = shipped.operations.filter((rule) => rule.sentence && holdsAt(rule, airflow.version));
+      const isTried = (match) => tried.some((route) => routePattern(match).test(route));
+      expect(described.flatMap(({ match }) => match).filter((match) => !isTried(match))).toEqual([]);
+    });
+  }
+});
