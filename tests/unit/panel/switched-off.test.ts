@@ -35,6 +35,13 @@ test('with no API document the panel says how to give it one', async () => {
   expect(await noticeOn()).toEqual(['No API document', remedy, 'Open settings', 'Check again']);
 });
 
+test('a document that cannot be read is not called missing', async () => {
+  const [heading, cause] = await noticeOn({ ...document, openapi: '4.0.0' }, (url) => ({
+    documentUrl: `${url}/own.json`,
+  }));
+  expect([heading, cause]).toEqual(['The API cannot be used yet', expect.stringContaining('version 4.0.0')]);
+});
+
 test('on a version that the profile is not for, the panel stays on and says so until that is dismissed', async () => {
   const profile = { id: 'queue', name: 'Queue', document: { path: '/own.json', title: 'Queue' } };
   await importProfile(JSON.stringify({ formatVersion: 1, ...profile, versions: { below: '2' } }));
