@@ -1,6 +1,7 @@
 import type { Problem } from './failure.ts';
 import type { Identity, WriteMode } from './installation.ts';
 import { colourSchema } from './installation-schema.ts';
+import { isTooDeep, MAX_DEPTH } from './json.ts';
 import { z } from './zod.ts';
 
 export const accessSchema = z.enum(['read', 'write', 'confirm', 'hidden']);
@@ -134,6 +135,13 @@ export interface Outcome {
   secretFields?: readonly string[];
 }
 
+/** A write keeps its status, since it has been made whatever its answer looks like. */
+export function withinDepth(outcome: Outcome, access: Access): Outcome {
+  if (!isTooDeep(outcome.data)) return outcome;
+  const data = `The response is nested more than ${MAX_DEPTH} levels deep, which is the most that can be read.`;
+  return { ...outcome, data, status: access === 'read' ? 'failed' : outcome.status };
+}
+
 /** Runs a read through the gate, which refuses anything else and redacts what comes back. */
 export type GateRead = (effect: Effect) => Promise<Outcome>;
 
@@ -154,6 +162,11 @@ export interface Display {
 
 export interface Connection {
   id: string;
+  /**
+   * `own` is the conversation's console and its page, and `peer` a connected console. What goes to any other is sealed,
+   * and holds a real person only once that has been approved.
+   */
+  side?: 'own' | 'peer';
   writeMode(): Promise<WriteMode>;
   identify(): Promise<Identity>;
   /** A browser asks for a site only during a click, so such an effect needs a card whatever its access. */

@@ -15,6 +15,7 @@ export interface PeopleRow {
 export const MASKED_DOMAIN = 'masked.invalid';
 const STAND_IN = /(person-[\da-f]{12})(?:(@|%40)masked\.invalid)?/g;
 const WORD = /[^\s"]+/g;
+const HOST = /\/\/|%2F%2F|\bwww\.|&#|\\/i;
 const ADDRESS = /\/\/|%2F%2F|\bwww\.|\]\(|\bmailto:/i;
 
 export function holdsStandIn(text: string): boolean {
@@ -42,10 +43,12 @@ export function revealText(text: string, { people, home, quote = (value) => valu
     if (!word.includes('person-')) return word;
     const isHome = home !== undefined && word.startsWith(`${home}/`);
     const addressAt = word.slice(isHome ? home.length : 0).search(ADDRESS);
+    const hasHost = HOST.test(word);
     if (isHome && addressAt >= 0) return word;
     return word.replace(STAND_IN, (found, standIn: string, at: string | undefined, index: number) => {
       const value = people[standIn];
-      if (value === undefined || (addressAt >= 0 && addressAt < index)) return found;
+      const isRecipient = at === '@' && word.endsWith('mailto:', index) && !hasHost;
+      if (value === undefined || (addressAt >= 0 && addressAt < index && !isRecipient)) return found;
       return quote(isHome || at === '%40' ? encodeURIComponent(whole(value).toWellFormed()) : whole(value));
     });
   });

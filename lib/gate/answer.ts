@@ -4,6 +4,7 @@ import type { Journal } from '../domain/journal.ts';
 import { isJsonObject } from '../domain/json.ts';
 import { type KnownSecrets, REDACTED, TYPED_ON_CARD } from '../domain/secrets.ts';
 import type { Approvals } from './approvals.ts';
+import type { Outlet } from './outlet.ts';
 import { redact } from './redact.ts';
 
 function parseArguments(text: string): unknown {
@@ -48,20 +49,26 @@ export function editWithoutSecrets(edited: string, { preview }: CardItem, known:
   return JSON.stringify(withSlots(given, redact(given, { ...known, fields }), original));
 }
 
-function decisionsOn(card: Card, reply: CardReply): Record<string, Decision> {
-  const entries = card.items.map((item): [string, Decision] => {
+async function decisionsOn(card: Card, reply: CardReply, outlet: Outlet): Promise<Record<string, Decision>> {
+  const entries = card.items.map(async (item): Promise<[string, Decision]> => {
     const decision = reply.decisions[item.callId] ?? { kind: 'reject' };
-    const isEdit = decision.kind === 'edit';
-    return [item.callId, isEdit ? { kind: 'edit', arguments: editWithoutSecrets(decision.arguments, item) } : decision];
+    if (decision.kind !== 'edit') return [item.callId, decision];
+    const edited = editWithoutSecrets(decision.arguments, item, await outlet.known());
+    return [item.callId, { kind: 'edit', arguments: await outlet.mask(edited) }];
   });
-  return Object.fromEntries(entries);
+  return Object.fromEntries(await Promise.all(entries));
 }
 
 /** Stores the person's answer to the open card. An answer to any other card, such as a second click, does nothing. */
-export async function takeAnswer(journal: Journal, approvals: Approvals, reply: CardReply): Promise<void> {
+export async function takeAnswer(
+  journal: Journal,
+  approvals: Approvals,
+  reply: CardReply,
+  outlet: Outlet,
+): Promise<void> {
   const card = journal.state.openCard;
   if (card?.id !== reply.cardId) return;
-  const decisions = decisionsOn(card, reply);
+  const decisions = await decisionsOn(card, reply, outlet);
   for (const { callId } of card.items) {
     const ticket = { cardId: card.id, callId };
     if (decisions[callId]?.kind === 'approve') await approvals.grant(ticket, reply.secrets?.[callId]);

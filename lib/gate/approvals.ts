@@ -3,8 +3,6 @@ import type { Effect, TypedSecrets } from '../domain/effect.ts';
 import type { Owner } from '../domain/installation.ts';
 
 export const APPROVAL_MS = 90_000;
-const REMEMBERED_SECRETS = 100;
-const SECRETS_KEY = 'typed-secrets';
 
 /** `storage.session`: it outlives the worker but not the browser, and content scripts cannot reach it. */
 export interface SessionArea {
@@ -49,11 +47,7 @@ export class Approvals {
   async grant(ticket: Ticket, secrets: TypedSecrets = {}): Promise<void> {
     const state = await this.#read<State>(keyOf(ticket));
     if (!state || state.expiresAt < this.now()) return;
-    const typed = new Set([...(await this.typedSecrets()), ...Object.values(secrets)]);
-    await this.#area.set({
-      [keyOf(ticket)]: { ...state, secrets, expiresAt: this.now() + APPROVAL_MS },
-      [SECRETS_KEY]: [...typed].slice(-REMEMBERED_SECRETS),
-    });
+    await this.#area.set({ [keyOf(ticket)]: { ...state, secrets, expiresAt: this.now() + APPROVAL_MS } });
   }
 
   /** Uses the state up, whatever the answer. */
@@ -67,11 +61,6 @@ export class Approvals {
 
   discard(ticket: Ticket): Promise<void> {
     return this.#area.remove(keyOf(ticket));
-  }
-
-  /** What was typed on cards since the browser started. A console may repeat it in any later result. */
-  async typedSecrets(): Promise<string[]> {
-    return (await this.#read<string[]>(SECRETS_KEY)) ?? [];
   }
 
   async #read<Value>(key: string): Promise<Value | undefined> {

@@ -1,40 +1,90 @@
-import type { Connection, Effect, Forecast, GateRead, Outcome, TypedSecrets } from '../domain/effect.ts';
+import {
+  type Connection,
+  type Effect,
+  type Forecast,
+  type GateRead,
+  type Outcome,
+  type TypedSecrets,
+  withinDepth,
+} from '../domain/effect.ts';
 import { Failure } from '../domain/failure.ts';
-import type { Approvals } from './approvals.ts';
+import { slotsIn } from '../domain/secret-slots.ts';
+import { standInsIn } from '../domain/stand-ins.ts';
+import type { Outlet } from './outlet.ts';
 import { withoutSecrets } from './proposals.ts';
 import { redact } from './redact.ts';
 import { textRedactor } from './redact-text.ts';
 
-/** The way to a run's connections. Whatever comes back through it has been redacted. */
+/** The way to a run's connections. Whatever goes through it, in either direction, passes the outlet. */
 export interface Channel {
   connectionFor(effect: Effect): Connection;
+  /** `secrets` comes with every call that the person approved, and with no other. */
   send(effect: Effect, secrets?: TypedSecrets): Promise<Outcome>;
   read: GateRead;
   forecast(effect: Effect): Promise<Forecast>;
   redactText(text: string): Promise<string>;
 }
 
-export function openChannel(connections: readonly Connection[], approvals: Approvals, signal: AbortSignal): Channel {
+interface Ends {
+  connections: readonly Connection[];
+  outlet: Outlet;
+  owner: { installationId: string };
+}
+
+export function openChannel({ connections, outlet, owner }: Ends, signal: AbortSignal): Channel {
+  const home = URL.parse(owner.installationId)?.origin;
+
   function connectionFor({ connectionId }: Effect): Connection {
     const connection = connections.find(({ id }) => id === connectionId);
     if (!connection) throw new Failure('refused', 'This conversation cannot reach that connection.');
     return connection;
   }
 
-  async function knownValues(): Promise<string[]> {
-    const credentials = connections.map((connection) => connection.credentialValues?.() ?? []);
-    return (await Promise.all([approvals.typedSecrets(), ...credentials])).flat();
+  /** The request as its connection may have it. */
+  async function outgoing(effect: Effect, isApproved: boolean): Promise<Effect> {
+    const { id, side } = connectionFor(effect);
+    const request = side ? effect.request : await outlet.seal(effect.request);
+    if (side === 'own' || isApproved) return { ...effect, request: await outlet.reveal(request, { home }) };
+    return { ...effect, request: side === 'peer' ? await outlet.reveal(request, { source: id }) : request };
   }
 
   async function send(effect: Effect, secrets?: TypedSecrets): Promise<Outcome> {
     const connection = connectionFor(effect);
-    const known = knownValues();
+    const typed = Object.values(secrets ?? {}).filter(Boolean);
+    if (typed.length === 0 && slotsIn(effect.request).length > 0) {
+      throw new Failure('refused', 'This call has no place for a secret.');
+    }
+    await outlet.remember(typed);
+    const sent = await outgoing(effect, secrets !== undefined);
+    const knowing = outlet.known();
     // Nothing may fail between a write and its result.
-    if (effect.access !== 'read') await known;
-    const [values, outcome] = await Promise.all([known, connection.send(effect, signal, secrets)]);
-    const { location, headers } = outcome;
-    const inHeaders = redact({ ...(location && { location }), ...(headers && { headers }) }, { values }) as object;
-    return { ...outcome, ...inHeaders, data: redact(outcome.data, { fields: outcome.secretFields, values }) };
+    if (effect.access !== 'read') await knowing;
+    const [known, answer] = await Promise.all([knowing, connection.send(sent, signal, secrets)]);
+    const outcome = withinDepth(answer, effect.access);
+    const values = [...(known.values ?? []), ...typed];
+    const admit = <Data>(data: Data, fields?: readonly string[]): Promise<Data> =>
+      outlet.admit(data, { ...known, values, fields }, connection.id);
+    const { location, headers, data, secretFields } = outcome;
+    const inHeaders = await admit({ ...(location && { location }), ...(headers && { headers }) });
+    return { ...outcome, ...inHeaders, data: await admit(data, secretFields) };
+  }
+
+  async function forecast(effect: Effect): Promise<Forecast> {
+    const connection = connectionFor(effect);
+    const isWrite = effect.access !== 'read';
+    if (isWrite && (await outlet.cannotReveal(effect.request, home))) {
+      const rule = 'A stand-in cannot go into an address, and has to be one that this conversation has shown';
+      throw new Failure('refused', `${rule}. Nothing was sent.`);
+    }
+    // A proposal is compared with the page itself, and a write with results, which hold stand-ins as it does.
+    if (effect.proposal) {
+      const [real, known] = await Promise.all([outgoing(effect, false), outlet.known()]);
+      return withoutSecrets(await connection.preview(real, read), textRedactor(known));
+    }
+    const found = await connection.preview(effect, read);
+    const hasPeople = isWrite && connection.side !== 'own' && standInsIn(await outlet.seal(effect.request)).length > 0;
+    const mustAsk = hasPeople && found.ruling?.access !== 'hidden';
+    return mustAsk ? { ...found, ruling: { access: 'confirm', routine: false } } : found;
   }
 
   async function read(effect: Effect): Promise<Outcome> {
@@ -47,10 +97,7 @@ export function openChannel(connections: readonly Connection[], approvals: Appro
     connectionFor,
     send,
     read,
-    async forecast(effect) {
-      const forecast = await connectionFor(effect).preview(effect, read);
-      return effect.proposal ? withoutSecrets(forecast, textRedactor({ values: await knownValues() })) : forecast;
-    },
-    redactText: async (text) => String(redact(text, { values: await knownValues().catch(() => []) })),
+    forecast,
+    redactText: (text) => outlet.admit(text).catch(() => String(redact(text))),
   };
 }

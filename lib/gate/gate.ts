@@ -8,6 +8,7 @@ import type { Approvals } from './approvals.ts';
 import { type Channel, openChannel } from './channel.ts';
 import { consentTo, undoWarning } from './consent.ts';
 import { type Clearance, deliver, type Passage, readBack } from './deliver.ts';
+import type { Outlet } from './outlet.ts';
 import { alwaysRuns, type Circumstances, judge, type Verdict } from './policy.ts';
 import { refuseStale } from './proposals.ts';
 
@@ -27,6 +28,7 @@ export interface GateOptions {
   connections: readonly Connection[];
   owner: Owner;
   approvals: Approvals;
+  outlet: Outlet;
   circumstances(): Promise<Circumstances>;
 }
 
@@ -93,7 +95,7 @@ async function passReads(passages: readonly Passage[], pass: Pass): Promise<Card
     try {
       const admission = await admit(passage, pass);
       if (!('cleared' in admission)) return admission;
-      const outcome = await pass.channel.send(passage.effect);
+      const outcome = await pass.channel.send(passage.effect, admission.cleared.secrets);
       if (GATEWAY_FAULTS.includes(outcome.httpStatus ?? 0)) unanswered.add(pass.channel.connectionFor(passage.effect));
       return { result: await passage.present(outcome, pass.channel.read) };
     } catch (error) {
@@ -152,15 +154,15 @@ async function passWrites(passages: readonly Passage[], pass: Pass): Promise<Car
 }
 
 export function createGate(options: GateOptions): Gate {
-  const { connections, owner, approvals } = options;
+  const { owner, approvals } = options;
   return {
     async readBack(write, settle, journal, signal) {
-      const channel = openChannel(connections, approvals, signal);
+      const channel = openChannel(options, signal);
       const isDueRefresh = await readBack(write, settle, { channel, journal, signal });
       if (isDueRefresh) await Promise.allSettled([channel.connectionFor(write.effect).display?.refresh()]);
     },
     async pass(passages, journal, signal) {
-      const channel = openChannel(connections, approvals, signal);
+      const channel = openChannel(options, signal);
       const pass = { ...options, channel, journal, signal, at: approvals.now() };
       const onlyReads = passages.every(({ effect }) => effect.access === 'read');
       const items = await (onlyReads ? passReads : passWrites)(passages, pass);

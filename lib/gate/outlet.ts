@@ -14,6 +14,8 @@ const AT_DOMAIN = /(@|%40)([\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8}\.\p
 const LOCAL_PART = /(?<=((?:[\p{L}\p{N}._+-]|%2B|(?<=\p{L})'(?=\p{L})){1,64}))/uy;
 /** The rest of an escape, such as the `n` of `\n` in a log that is quoted as JSON. */
 const ESCAPE = /^(?:\\(?:u[\da-f]{4}|[nrt])|%[\da-f]{2})/i;
+/** As in `logo@2x.png` or `getty@tty1.service`. */
+const FILE_NAME = /\.(?:png|jpe?g|gif|svg|webp|js|css|json|tgz|service)$/;
 /** The user of a database's address, or of a Git remote. */
 const NO_MAILBOX = /:\/\/[^\s/]*$|(?<![\w.+-])git$/;
 
@@ -42,10 +44,10 @@ export class StandIns {
     if (!text.includes('@') && !text.includes('%40')) return text;
     let masked = '';
     let copied = 0;
-    for (const { 0: found, 1: at, 2: domain, index } of text.matchAll(AT_DOMAIN)) {
+    for (const { 0: found, 1: at, 2: domain = '', index } of text.matchAll(AT_DOMAIN)) {
       LOCAL_PART.lastIndex = index;
       const before = LOCAL_PART.exec(text)?.[1];
-      if (!before || domain === MASKED_DOMAIN) continue;
+      if (!before || domain === MASKED_DOMAIN || FILE_NAME.test(domain)) continue;
       const start = Math.max(copied, index - before.length);
       const local = text.slice(
         start + (ESCAPE.exec(text.slice(Math.max(0, start - 1), index))?.[0].length ?? 1) - 1,
@@ -69,7 +71,7 @@ export class StandIns {
 
 export interface OutletOptions {
   vault: Vault;
-  masksPeople: boolean;
+  masksPeople(): Promise<boolean>;
   /** The person's own tokens and cookies, as they are now. */
   credentials(): Promise<string[]>;
 }
@@ -83,21 +85,24 @@ export class Outlet {
   /** By source, since a connected console gets back only the people whom it named itself. */
   readonly #standIns = new Map<string | undefined, StandIns>();
   #key?: string;
+  #masks?: boolean;
   #known?: KnownSecrets;
 
   constructor(options: OutletOptions) {
     this.#options = options;
   }
 
+  /** Nothing while masking is off. */
+  async #maskingKey(): Promise<string | undefined> {
+    this.#masks ??= await this.#options.masksPeople();
+    if (this.#masks) this.#key ??= await this.#options.vault.readKey();
+    return this.#key;
+  }
+
   /** Asks afresh, since a cookie may have been renewed. */
   async known(): Promise<KnownSecrets> {
     const { vault, credentials } = this.#options;
-    const [values, fingerprints, key] = await Promise.all([
-      credentials(),
-      vault.readFingerprints(),
-      this.#key ?? vault.readKey(),
-    ]);
-    this.#key = key;
+    const [values, fingerprints] = await Promise.all([credentials(), vault.readFingerprints(), this.#maskingKey()]);
     this.#known = { values, fingerprints };
     return this.#known;
   }
@@ -111,16 +116,20 @@ export class Outlet {
   }
 
   async mask<Data>(data: Data, source?: string): Promise<Data> {
-    const { vault, masksPeople } = this.#options;
-    if (!masksPeople) return data;
-    this.#key ??= await vault.readKey();
-    const standIns = this.#standIns.get(source) ?? new StandIns(this.#key);
+    const key = await this.#maskingKey();
+    if (key === undefined) return data;
+    const standIns = this.#standIns.get(source) ?? new StandIns(key);
     this.#standIns.set(source, standIns);
     const masked = mapStrings(data, (text) => standIns.maskEmails(text));
     const people = standIns.takeMet();
     // Nothing may fail between a write and its result. A stand-in that was not stored stays one, and is never written.
-    if (people) await vault.addPeople(people, source).catch(() => this.#standIns.delete(source));
+    if (people) await this.#options.vault.addPeople(people, source).catch(() => this.#standIns.delete(source));
     return masked;
+  }
+
+  /** For what the person typed, before it is stored. Its people are masked only as it leaves. */
+  async redact<Data>(typed: Data): Promise<Data> {
+    return redact(typed, await this.known()) as Data;
   }
 
   /** Data as it comes in, whole, while the names of its fields still tell what is secret. */
@@ -142,6 +151,16 @@ export class Outlet {
   async reveal<Data>(data: Data, { home, source }: { home?: string; source?: string }): Promise<Data> {
     if (standInsIn(data).length === 0) return data;
     return reveal(data, { people: await this.#options.vault.readPeople(source), home });
+  }
+
+  /** Whether a stand-in would be left in `data`, in an address or because nobody knows whom it stands for. */
+  async cannotReveal(data: unknown, home: string | undefined): Promise<boolean> {
+    if (standInsIn(data).length === 0) return false;
+    const people = await this.#options.vault.readPeople();
+    const revealed = JSON.stringify(reveal(data, { people, home }));
+    return standInsIn(revealed).some(
+      (standIn) => standIn in people || revealed.includes(`${standIn}@${MASKED_DOMAIN}`),
+    );
   }
 
   /** Each part of a request is sealed once, so a late step costs what an early one does. */

@@ -2,13 +2,17 @@ import { endRun } from '../agent/end-run.ts';
 import { haltRun, type LoopOptions, runLoop, takeRecordStep } from '../agent/loop.ts';
 import { isWaiting } from '../agent/next-step.ts';
 import { Failure, type Problem } from '../domain/failure.ts';
+import type { Model } from '../domain/model.ts';
 import type { Ending } from '../domain/run.ts';
 import { waitsForPerson } from '../domain/run-status.ts';
+import type { Sealed } from '../domain/secrets.ts';
 import { chooseStep } from './choose-step.ts';
 import { isOrphan } from './sub-agents.ts';
 import type { Member, Team } from './team.ts';
 
-export type Equipment = Pick<LoopOptions, 'model' | 'instructions' | 'tools' | 'gate' | 'onLiveReply' | 'requireLeave'>;
+export type Equipment = Pick<LoopOptions, 'instructions' | 'tools' | 'gate' | 'onLiveReply' | 'requireLeave'> & {
+  model: Sealed<Model>;
+};
 
 export interface RunnerOptions {
   team: Team;

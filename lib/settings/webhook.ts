@@ -1,5 +1,6 @@
 import { Failure, toProblem } from '../domain/failure.ts';
 import type { JsonObject } from '../domain/json.ts';
+import type { Sealed } from '../domain/secrets.ts';
 import { webhookUrlSchema } from '../domain/work/notification.ts';
 import { database } from '../store/database.ts';
 import { deleteKey, saveKey } from './keys.ts';
@@ -46,7 +47,7 @@ async function post(address: string, body: JsonObject): Promise<string | undefin
 }
 
 /** Tries once. A failure is thrown, and kept for the settings page until a post succeeds. */
-export async function postToWebhook(body: JsonObject): Promise<void> {
+async function deliver(body: JsonObject): Promise<void> {
   const address = await readAddress();
   if (!address) return;
   const problem = await post(address, body);
@@ -54,3 +55,6 @@ export async function postToWebhook(body: JsonObject): Promise<void> {
   await database.settings.put({ name: LAST_PROBLEM, value: problem });
   throw new Failure('unreachable', problem);
 }
+
+export const postToWebhook = (body: Sealed<JsonObject>): Promise<void> => deliver(body);
+export const testWebhook = (): Promise<void> => deliver({ event: 'test', text: 'Studio Copilot can post here.' });

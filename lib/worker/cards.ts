@@ -7,6 +7,7 @@ import { undoRequests } from '../gate/undo.ts';
 import type { Member } from '../harness/team.ts';
 import { readEvents } from '../store/reads.ts';
 import { saveChoice } from '../store/writes/conversations.ts';
+import { outletFor } from './outlet.ts';
 import { equip } from './runs/equip.ts';
 import { sessionApprovals } from './runs/run-gate.ts';
 import { changeAsOwner, startRun } from './runs/start-run.ts';
@@ -34,7 +35,7 @@ export function answerCard(binding: Binding, conversationId: string, reply: Card
   return changeAsOwner(binding, conversationId, async ({ members }, _place, seat) => {
     for (const member of members) {
       await checkEdits(conversationId, member, reply, seat);
-      await takeAnswer(member.journal, sessionApprovals(), reply);
+      await takeAnswer(member.journal, sessionApprovals(), reply, outletFor(conversationId, seat.session));
     }
   });
 }

@@ -8,6 +8,7 @@ import { answerWait, changeQueued } from '../harness/send.ts';
 import type { Team } from '../harness/team.ts';
 import { readSettings } from '../settings/settings.ts';
 import { readConversation } from '../store/reads.ts';
+import { outletFor } from './outlet.ts';
 import { stopRun } from './runs/scheduler.ts';
 import { changeAsOwner, startRun } from './runs/start-run.ts';
 import type { Binding } from './seat.ts';
@@ -34,13 +35,16 @@ export async function actOnWork(binding: Binding, conversationId: string, action
   const change = (make: (team: Team) => Promise<void>) => changeAsOwner(binding, conversationId, make);
   switch (action.kind) {
     case 'answer':
-      return changeAsOwner(binding, conversationId, (team, { owner }) =>
-        withAddedFiles(owner, conversationId, ({ addedFiles }) =>
-          answerWait(team, action.callId, action.answer, addedFiles),
-        ),
-      );
+      return changeAsOwner(binding, conversationId, async (team, { owner }, { session }) => {
+        const answer = await outletFor(conversationId, session).redact(action.answer);
+        await withAddedFiles(owner, conversationId, ({ addedFiles }) =>
+          answerWait(team, action.callId, answer, addedFiles),
+        );
+      });
     case 'change_queued':
-      return change((team) => changeQueued(team, action.id, action.change));
+      return changeAsOwner(binding, conversationId, async (team, _place, { session }) =>
+        changeQueued(team, action.id, await outletFor(conversationId, session).redact(action.change)),
+      );
     case 'drop_plan':
       return dropPlan(binding, conversationId, work?.planning);
     case 'pause_goal':

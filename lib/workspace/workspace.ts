@@ -1,6 +1,7 @@
 import { fileName, type NewFile, type WorkspaceFile, type WorkspaceKey } from '../domain/files/file.ts';
 import { readFiles } from '../store/files.ts';
-import { addScriptTime, markUsed, pseudonymSecret, putFiles } from '../store/writes/files.ts';
+import { addScriptTime, markUsed, putFiles } from '../store/writes/files.ts';
+import { vaultOf } from '../store/writes/vault.ts';
 import type { RunJob, ScriptOutcome } from './jobs/job.ts';
 import { createMask, type Mask } from './masking.ts';
 import { missingFile } from './missing-file.ts';
@@ -65,7 +66,8 @@ export class Workspace {
   }
 
   async mask(): Promise<Mask> {
-    return createMask(this.#options.masksPeople ? await pseudonymSecret() : undefined);
+    const { readKey, addPeople } = vaultOf(this.#key.conversationId);
+    return createMask(this.#options.masksPeople ? await readKey() : undefined, addPeople);
   }
 
   async runScript(code: string, signal: AbortSignal): Promise<ScriptOutcome> {

@@ -11,6 +11,7 @@ import { Team } from '../../lib/harness/team.ts';
 import { defineTool } from '../../lib/tools/define-tool.ts';
 import { HARNESS_TOOLS } from '../../lib/tools/harness-tools.ts';
 import { memoryArea } from './memory-area.ts';
+import { testOutlet } from './test-gate.ts';
 import { checkWellFormed } from './well-formed.ts';
 
 const POINTER = { screen: 'jobs', open: { jobId: 'job-77ab1' }, screens: ['jobs'], operations: [] };
@@ -110,6 +111,7 @@ export function createWorkbench({ script, settings = {}, injectionGuard = true, 
       gate: createGate({
         connections: [jobs, goalConnection],
         owner: OWNER,
+        outlet: testOutlet(),
         approvals: new Approvals({ ...session, set: mortal(session.set), remove: mortal(session.remove) }, now),
         circumstances: async () => ({ injectionGuard, ...circumstancesOf(member) }),
       }),

@@ -73,6 +73,7 @@ export function peerConnection({ link, installation, handle, open, identify }: P
 
   return {
     kind: 'console',
+    side: 'peer',
     id,
     handle,
     name,

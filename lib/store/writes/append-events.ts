@@ -9,7 +9,7 @@ import { logOf } from './run-log.ts';
 
 const TITLE_LENGTH = 60;
 
-function titleOf(message: string): string {
+export function titleOf(message: string): string {
   const characters = [
     ...message
       .trim()

@@ -55,7 +55,7 @@ export function CardEntry({ item, shared, tick, children, onEdit }: CardEntryPro
       {children || (
         <>
           <Forecast preview={preview} shared={shared} isBrief={counted !== undefined} />
-          <SecretFields callId={callId} slots={preview.secrets ?? []} />
+          <SecretFields item={item} />
           <details class="card-request">
             <summary>
               <ChevronRight /> {counted ? `${affected(counted)} · Request` : 'Request'}

@@ -1,9 +1,12 @@
 import { Lock } from 'lucide-preact';
 import type { JSX } from 'preact';
-import type { SecretSlot } from '../../domain/effect.ts';
-import { typedSecrets, typeSecret } from './typed-secrets.ts';
+import { useEffect } from 'preact/hooks';
+import type { CardItem } from '../../domain/card.ts';
+import { carryOverEdit, typedSecrets, typeSecret } from './typed-secrets.ts';
 
-export function SecretFields({ callId, slots }: { callId: string; slots: SecretSlot[] }): JSX.Element | null {
+export function SecretFields({ item: { callId, preview } }: { item: CardItem }): JSX.Element | null {
+  const slots = preview.secrets ?? [];
+  useEffect(() => carryOverEdit(callId, preview.arguments ?? '{}'), [preview]);
   if (slots.length === 0) return null;
   return (
     <div class="card-secrets">
@@ -31,7 +34,7 @@ export function SecretFields({ callId, slots }: { callId: string; slots: SecretS
         </label>
       ))}
       <p class="card-note">
-        <Lock /> Goes only to the console. The model and the history never get it.
+        <Lock /> Goes only to {preview.elsewhere?.name ?? 'the console'}. The model and the history never get it.
       </p>
     </div>
   );

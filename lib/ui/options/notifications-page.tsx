@@ -3,7 +3,7 @@ import { webhookUrlSchema } from '../../domain/work/notification.ts';
 import { releasingAccess } from '../../settings/access-in-use.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { requestAccess } from '../../settings/site-access.ts';
-import { describeWebhook, postToWebhook, saveWebhook } from '../../settings/webhook.ts';
+import { describeWebhook, saveWebhook, testWebhook } from '../../settings/webhook.ts';
 import type { Action } from '../kit/use-action.ts';
 import { usePolicy, useSettings } from '../kit/use-settings.ts';
 import { AccessNotice } from './access-notice.tsx';
@@ -32,7 +32,7 @@ async function save(typed: string): Promise<string> {
 }
 
 async function sendTest(): Promise<string> {
-  await postToWebhook({ event: 'test', text: 'Studio Copilot can post here.' });
+  await testWebhook();
   return 'The test was delivered.';
 }
 

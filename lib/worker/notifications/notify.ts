@@ -3,16 +3,21 @@ import type { Conversation } from '../../domain/conversation.ts';
 import type { ConversationEvent } from '../../domain/events.ts';
 import type { Installation } from '../../domain/installation.ts';
 import type { RunRecord } from '../../domain/run.ts';
+import type { Sealed } from '../../domain/secrets.ts';
 import { type News, newsOf } from '../../domain/work/notification.ts';
-import { textRedactor } from '../../gate/redact-text.ts';
+import type { Outlet } from '../../gate/outlet.ts';
 import { peopleLastSeen } from '../../settings/last-seen.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { postToWebhook } from '../../settings/webhook.ts';
 import { database } from '../../store/database.ts';
-import { readConversation } from '../../store/reads.ts';
+import { readConversation, readEvents } from '../../store/reads.ts';
+import { titleOf } from '../../store/writes/append-events.ts';
+import { outletFor } from '../outlet.ts';
 import { requireInstallation } from '../seat.ts';
 import { countOnBadge } from './badge.ts';
 
+/** A conversation opens with a run and then its message. */
+const OPENING_EVENTS = 2;
 const LONG_MS = 60_000;
 /** Time for a panel that shows the conversation to mark it as read. */
 const GLANCE_MS = 1000;
@@ -22,34 +27,55 @@ interface Occasion {
   run: RunRecord;
   conversation: Conversation;
   installation: Installation;
+  outlet: Outlet;
+}
+
+/** A title that was cut may end in half an address or secret, so it is made again from the whole message. */
+async function titleFor({ conversation: { id, title }, outlet }: Occasion): Promise<string> {
+  const first = (await readEvents(id, 0, OPENING_EVENTS)).find((event) => event.type === 'message');
+  return first && titleOf(first.text) === title ? titleOf(await outlet.admit(first.text)) : outlet.admit(title);
+}
+
+/** A notification's id is its conversation's. */
+export function showNotification(
+  id: string,
+  { title, message }: Sealed<{ title: string; message: string }>,
+): Promise<string> {
+  const iconUrl = browser.runtime.getURL('/icon/128.png');
+  return browser.notifications.create(id, { type: 'basic', iconUrl, title, message });
 }
 
 function isLongWork({ at }: ConversationEvent, run: RunRecord, { work }: Conversation): boolean {
   return at - run.startedAt >= LONG_MS || run.parentRunId !== undefined || work?.goal?.runId === run.id;
 }
 
-async function showInBrowser({ news, run, conversation: { id, title }, installation }: Occasion): Promise<void> {
+async function showInBrowser(occasion: Occasion): Promise<void> {
+  const {
+    news,
+    run,
+    conversation: { id },
+    installation,
+    outlet,
+  } = occasion;
   await new Promise((resolve) => setTimeout(resolve, GLANCE_MS));
   const [now, people] = await Promise.all([readConversation(id), peopleLastSeen()]);
   const isInFront = (await browser.windows.getAll()).some(({ focused }) => focused);
   const isAnotherPerson = (people.get(installation.id) ?? run.owner.person) !== run.owner.person;
   if (!now || (!now.unread && isInFront) || isAnotherPerson) return;
-  await browser.notifications.create(id, {
-    type: 'basic',
-    iconUrl: browser.runtime.getURL('/icon/128.png'),
-    title: `${news.headline} · ${installation.name}`,
-    message: title,
-  });
+  const title = `${news.headline} · ${installation.name}`;
+  await showNotification(id, await outlet.seal({ title, message: await titleFor(occasion) }));
 }
 
-/** Chat services read `text`, in which angle brackets and @ could mention people or forge a link. */
+/** Chat services read `text`, in which markup could mention people or make a link. No escape suits them all. */
 function inert(text: string): string {
-  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('@', '@\u200B');
+  const escaped = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  return escaped.replace(/@|\](?=[([:])|:(?=\/\/)|\bwww(?=\.)/gi, '$&\u200B');
 }
 
-function sendToWebhook({ news, run, conversation, installation }: Occasion): Promise<void> {
-  const title = textRedactor()(conversation.title);
-  return postToWebhook({
+async function sendToWebhook(occasion: Occasion): Promise<void> {
+  const { news, run, conversation, installation, outlet } = occasion;
+  const title = await titleFor(occasion);
+  const body = await outlet.seal({
     event: news.event,
     status: news.status,
     title,
@@ -60,6 +86,7 @@ function sendToWebhook({ news, run, conversation, installation }: Occasion): Pro
     at: new Date(run.updatedAt).toISOString(),
     text: inert(`${news.headline} on ${installation.name}: ${title}`),
   });
+  await postToWebhook(body);
 }
 
 /** Tells the person, in the ways that they chose, when long work finishes, waits or stops. */
@@ -72,7 +99,7 @@ export async function notify(event: ConversationEvent): Promise<void> {
   ]);
   if (!run || !conversation || !isLongWork(event, run, conversation)) return;
   const [settings, installation] = await Promise.all([readSettings(), requireInstallation(run.owner.installationId)]);
-  const occasion = { news, run, conversation, installation };
+  const occasion = { news, run, conversation, installation, outlet: outletFor(conversation.id) };
   await Promise.all([
     countOnBadge(conversation.id),
     settings.notifyInBrowser && showInBrowser(occasion),

@@ -9,6 +9,7 @@ import { readProviderSecrets } from '../../settings/providers.ts';
 import { editingFor } from '../editors/editing.ts';
 import { openIntegrations } from '../integrations/open.ts';
 import { allowOrigin } from '../origin-rules.ts';
+import { outletFor } from '../outlet.ts';
 import { type Seat, takeSeat } from '../seat.ts';
 import { toolsFor } from '../tool-registry.ts';
 import { workspaceFor } from '../workspace/open.ts';
@@ -44,8 +45,9 @@ export async function equip(conversationId: string, member: Member, freshSeat?: 
   ]);
   // Only the agent that the person talks to streams into the thread.
   const publish = member.assignment ? () => {} : liveReplyPublisher(ownerKey(run.owner), conversationId);
+  const outlet = outletFor(conversationId, seat.session, ...integrations.connections);
   return {
-    model,
+    model: outlet.guard(model),
     instructions: run.settings.instructions,
     tools: toolsFor({
       run,
@@ -57,7 +59,10 @@ export async function equip(conversationId: string, member: Member, freshSeat?: 
       editables: editing.editables,
     }),
     gate: editing.following(
-      gateFor(run, seat, () => circumstancesOf(member), [...editing.connections, ...integrations.connections]),
+      gateFor(run, seat, outlet, () => circumstancesOf(member), {
+        inPage: editing.connections,
+        elsewhere: integrations.connections,
+      }),
     ),
     onLiveReply: publish,
     requireLeave,

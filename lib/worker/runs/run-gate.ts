@@ -6,6 +6,7 @@ import type { Connection } from '../../domain/effect.ts';
 import type { Run } from '../../domain/run.ts';
 import { Approvals } from '../../gate/approvals.ts';
 import { createGate, type Gate } from '../../gate/gate.ts';
+import type { Outlet } from '../../gate/outlet.ts';
 import type { Circumstances } from '../../gate/policy.ts';
 import { goalConnection } from '../../harness/goal-connection.ts';
 import { readSettings } from '../../settings/settings.ts';
@@ -14,7 +15,6 @@ import type { Seat } from '../seat.ts';
 import { requireSwitchedOn, whileAllowed } from './leave.ts';
 
 type Situation = Omit<Circumstances, 'injectionGuard'>;
-const WATCHED: Situation = { planning: false, unattended: false };
 
 export function sessionApprovals(): Approvals {
   return new Approvals(browser.storage.session, Date.now);
@@ -24,19 +24,20 @@ export function sessionApprovals(): Approvals {
 export function gateFor(
   run: Run,
   { session, page }: Seat,
-  situation: () => Situation | Promise<Situation> = () => WATCHED,
-  others: readonly Connection[] = [],
+  outlet: Outlet,
+  situation: () => Situation | Promise<Situation>,
+  { inPage, elsewhere }: Record<'inPage' | 'elsewhere', readonly Connection[]>,
 ): Gate {
   const { owner } = run;
+  const own = [
+    guardDrafts(consoleConnection({ session, project: owner.project }, page), () => openEditors(session.installation)),
+    ...inPage,
+    screenConnection(page),
+    goalConnection,
+  ].map((connection): Connection => ({ ...connection, side: 'own' }));
   return createGate({
-    connections: [
-      guardDrafts(consoleConnection({ session, project: owner.project }, page), () =>
-        openEditors(session.installation),
-      ),
-      ...others,
-      screenConnection(page),
-      goalConnection,
-    ].map((connection) => whileAllowed(connection, () => requireSwitchedOn(run))),
+    connections: [...own, ...elsewhere].map((connection) => whileAllowed(connection, () => requireSwitchedOn(run))),
+    outlet,
     owner,
     approvals: sessionApprovals(),
     circumstances: async () => ({ injectionGuard: (await readSettings()).injectionGuard, ...(await situation()) }),

@@ -10,6 +10,7 @@ import { openQuestion, send } from '../../harness/send.ts';
 import type { Team } from '../../harness/team.ts';
 import { runSettingsFor } from '../../settings/run-settings.ts';
 import { readChoice, readConversation } from '../../store/reads.ts';
+import { outletFor } from '../outlet.ts';
 import { type Binding, placeOf, requireInstallation, type Seat, takeSeat } from '../seat.ts';
 import { withAddedFiles } from '../workspace/added-files.ts';
 import { changeConversation } from './scheduler.ts';
@@ -42,14 +43,14 @@ export async function changeAsOwner(
 async function withNewRun(
   binding: Binding,
   conversationId: string,
-  start: (team: Team, run: Run, pointer: Pointer) => Promise<void>,
+  start: (team: Team, run: Run, pointer: Pointer, seat: Seat) => Promise<void>,
 ): Promise<void> {
   // Read while the console is asked who is here. A problem with the console is the one to report, so it comes first.
   const reading = requireInstallation(binding.installationId).then(runSettingsFor);
   reading.catch(() => undefined);
-  await changeAsOwner(binding, conversationId, async (team, { owner, pointer }) => {
+  await changeAsOwner(binding, conversationId, async (team, { owner, pointer }, seat) => {
     const settings = await reading;
-    await start(team, { id: crypto.randomUUID(), tabId: binding.tabId, owner, settings }, pointer);
+    await start(team, { id: crypto.randomUUID(), tabId: binding.tabId, owner, settings }, pointer, seat);
   });
 }
 
@@ -69,13 +70,14 @@ export function startRun(
 export function sendMessage(
   binding: Binding,
   conversationId: string,
-  text: string,
+  typed: string,
   replaces?: number,
   isAside?: boolean,
 ): Promise<void> {
-  return withNewRun(binding, conversationId, async (team, run, pointer) => {
+  return withNewRun(binding, conversationId, async (team, run, pointer, { session }) => {
     const open = openQuestion(team);
-    const edited = open && (await readChoice(conversationId, `plan:${open.call.id}`));
+    const plan = open && (await readChoice(conversationId, `plan:${open.call.id}`));
+    const { text, edited } = await outletFor(conversationId, session).redact({ text: typed, edited: plan });
     await withAddedFiles(run.owner, conversationId, (added) =>
       send(
         team,
