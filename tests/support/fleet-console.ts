@@ -62,6 +62,7 @@ export async function startFleet() {
   }
 
   const server = await serve(({ method, url: address }, body, response) => {
+    if (fleet.intercept?.({ method, url: address }, response)) return;
     const url = new URL(address, 'http://127.0.0.1');
     const [, area, id, action] = url.pathname.split('/');
     if (area !== 'jobs') return sendJson(response, DOCUMENT, area === 'openapi.json' ? 200 : 404);
@@ -86,6 +87,7 @@ export async function startFleet() {
       ignores: () => false,
       stores: (change) => change,
       answer: undefined,
+      intercept: undefined,
       failsReads: false,
       afterRead: undefined,
       afterWrite: undefined,

@@ -17,7 +17,7 @@ function createWorld() {
     { type: 'run_started', run: { id: 'run' } },
     { type: 'model_step', reply: { text: '', toolCalls } },
   ];
-  const world = { events, sent: [], approved: [], now: 0, area: memoryArea(), deaths: 0 };
+  const world = { events, sent: [], approved: [], now: 0, area: memoryArea(), deaths: 0, resumed: 0 };
 
   world.work = (job, lifespan = Number.POSITIVE_INFINITY) => {
     const death = Promise.withResolvers();
@@ -38,11 +38,13 @@ function createWorld() {
       events,
       mortal((_runId, bodies) => events.push(...bodies) && bodies),
     );
+    if (journal.state.openCalls.some(({ accepted }) => accepted)) world.resumed++;
     const connection = {
       id: 'console',
       writeMode: async () => 'ask',
       identify: async () => ({ person: 'owner' }),
-      preview: async () => ({}),
+      preview: async () => ({ baseline: 'before' }),
+      readBack: mortal((_effect, { baseline }) => ({ outcome: 'unchanged', detail: baseline })),
       send: mortal(({ request }) => world.sent.push(request) && { status: 'done' }),
     };
     const prepare = async (request) => ({
@@ -93,7 +95,7 @@ const action = fc.record({
 });
 
 test('whatever the order of answers, expiries and deaths, a write leaves at most once and only as approved', async () => {
-  const seen = { sends: 0, deaths: 0, unknown: 0 };
+  const seen = { sends: 0, deaths: 0, unknown: 0, resumed: 0 };
   await fc.assert(
     fc.asyncProperty(fc.array(action, { minLength: 2, maxLength: 10 }), async (actions) => {
       const world = createWorld();
@@ -104,6 +106,12 @@ test('whatever the order of answers, expiries and deaths, a write leaves at most
       await world.work();
       for (const id of CALLS) expect(world.sent.filter((request) => request.id === id).length).toBeLessThanOrEqual(1);
       for (const request of world.sent) expect(world.approved).toContainEqual(request);
+      // Whichever worker reads an accepted write back, it has the state from before the write.
+      for (const { callId } of world.events.filter(({ type }) => type === 'write_accepted')) {
+        const results = world.events.filter(({ type, call }) => type === 'tool_step' && call.id === callId);
+        expect(results).toMatchObject([{ result: { receipt: { outcome: 'unchanged', detail: 'before' } } }]);
+      }
+      seen.resumed += world.resumed;
       seen.sends += world.sent.length;
       seen.deaths += world.deaths;
       seen.unknown += world.events.filter(({ result }) => result?.status === 'unknown').length;

@@ -1,7 +1,7 @@
 import { afterAll, beforeEach, describe, expect, test } from 'vitest';
 import { startWriter } from '../../consoles/writer.ts';
 import { startFleet } from '../../support/fleet-console.ts';
-import { write } from '../../support/scripted-model.ts';
+import { read, write } from '../../support/scripted-model.ts';
 
 const { importProfile } = await import('../../../lib/settings/profiles.ts');
 
@@ -240,5 +240,28 @@ describe("a profile's rules", async () => {
     fleet.jobs.get('j2').state = 'failed';
     expect((await (await mark()).undo()).items).toHaveLength(2);
     expect([...fleet.jobs.values()].map(({ state }) => state)).toEqual(['running', 'failed', 'running']);
+  });
+});
+
+describe('a console that goes down during a read', () => {
+  const readJob = () => writer.rig.play(read('GET /jobs/j1'), 'All is well.');
+
+  test.each([
+    ['drops the connection', (response) => response.destroy()],
+    ['is only a gateway', (response) => response.writeHead(502).end()],
+  ])('ends the run with its name when it %s', async (_, breakDown) => {
+    fleet.intercept = ({ url }, response) => {
+      if (url !== '/jobs/j1') return false;
+      fleet.intercept = (_request, next) => breakDown(next);
+      return breakDown(response);
+    };
+    const { status, events, result } = await readJob();
+    expect([status, result.status]).toEqual(['failed', 'failed']);
+    expect(events.at(-1).problem.message).toMatch(/^Fleet stopped answering\./);
+  });
+
+  test('is told from one operation that is broken', async () => {
+    fleet.intercept = ({ url }, response) => url === '/jobs/j1' && response.writeHead(502).end();
+    expect((await readJob()).status).toBe('finished');
   });
 });
