@@ -25,7 +25,7 @@ const ASSISTANT = '<|im_start|>assistant\n<think>\n\n</think>\n';
 const [CALL, ANSWER] = ['Call: ', 'Answer: '];
 /** Results that only lead to the next call. */
 const UNFINISHED =
-  /^(There is no operation|\d+ match|HTTP (400|404|422))|^.*( was not called\. Fix| Nothing was changed\.)/;
+  /^(Receipt: .*\n)?(There is no operation|\d+ match|HTTP (400|404|422)|.*( was not called\. Fix| Nothing was changed\.))/;
 
 const turn = (role: string, text: string): string => `<|im_start|>${role}\n${text}<|im_end|>\n`;
 

@@ -313,6 +313,7 @@ test('a form is found behind a cookie banner whatever its inputs are named, and 
   expect(await level.inputValue()).toBe('1');
   await panel.button('Undo').last().click();
   await expect.poll(() => level.inputValue()).toBe('3');
+  await panel.frame().getByText('Restored — Set “Level”').waitFor();
 });
 
 test("a field of the Studio's own dialog is set from the panel, and saved by the dialog's button", async () => {

@@ -65,6 +65,8 @@ export async function startFleet() {
     if (fleet.intercept?.({ method, url: address }, response)) return;
     const url = new URL(address, 'http://127.0.0.1');
     const [, area, id, action] = url.pathname.split('/');
+    if (area === '')
+      return response.writeHead(200, { 'content-type': 'text/html' }).end('<title>Fleet</title><h1>Jobs</h1>');
     if (area !== 'jobs') return sendJson(response, DOCUMENT, area === 'openapi.json' ? 200 : 404);
     const isRead = method === 'GET';
     const own = isRead ? read(url, id) : write(method, id, action, JSON.parse(body || '{}'));

@@ -24,6 +24,7 @@ test('it must go on after a mistake or a search, and must answer after six calls
   const mistake = round('There is no operation');
   expect(choices(...round('HTTP 200\n[]'))).toBe('call | answer');
   expect(choices(...mistake)).toBe('call');
+  expect(choices(...round('Receipt: Refused: Pause it\nHTTP 422: No such field'))).toBe('call');
   expect(choices(...round('3 matches.', 'list_operations'))).toBe('call');
   expect(turn(...round('3 matches.', 'list_operations')).grammar).not.toContain('list_operations');
   expect(choices(...Array(6).fill(mistake).flat())).toBe('answer');

@@ -71,6 +71,12 @@ describe('one write with no profile', () => {
     expect(said(await patch(body))).toBe(expected);
   });
 
+  test('a new order that the console does not keep is not called done', async () => {
+    Object.assign(fleet.jobs.get('j1'), { tags: ['a', 'b'] });
+    fleet.ignores = () => true;
+    expect(said(await patch({ tags: ['b', 'a'] }))).toBe('sent: The console kept its own order: tags.');
+  });
+
   test('a secret is not claimed to be there, and is not stored on the way', async () => {
     const secrets = { password: 'typed-on-the-card-1' };
     const unseen = 'Not compared, since it cannot be read: password.';

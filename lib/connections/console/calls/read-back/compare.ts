@@ -128,7 +128,8 @@ function amountsTo(asked: unknown, stored: unknown): boolean {
     );
   }
   if (isJsonObject(asked)) {
-    return Object.entries(asked).every(([name, value]) => amountsTo(value, objectAt(stored)[name]));
+    const shown = Object.entries(asked).filter(([name]) => Object.hasOwn(objectAt(stored), name));
+    return shown.length > 0 && shown.every(([name, value]) => amountsTo(value, objectAt(stored)[name]));
   }
   if (isJsonObject(stored)) {
     return Object.entries(stored).some(([name, value]) => NAMING_FIELD.test(name) && amountsTo(asked, value));
@@ -136,22 +137,22 @@ function amountsTo(asked: unknown, stored: unknown): boolean {
   return tidied(asked) === tidied(stored);
 }
 
-type FieldResult = 'took' | 'was_so' | 'ignored' | 'altered' | 'hidden' | 'absent';
+type FieldResult = 'took' | 'was_so' | 'ignored' | 'altered' | 'hidden' | 'absent' | 'unordered';
 
 function compareField(field: string, asked: unknown, before: unknown, after: unknown): FieldResult {
   const [was, is] = [valueAt(before, field), valueAt(after, field)];
-  if (asked === TYPED_ON_CARD || holdsPlaceholder(is)) return 'hidden';
+  if (asText(asked).includes(TYPED_ON_CARD) || holdsPlaceholder(is)) return 'hidden';
   const hasMoved = JSON.stringify(was) !== JSON.stringify(is);
   if (is === undefined) return hasMoved && isEmpty(asked) ? 'took' : 'absent';
   if (JSON.stringify(asked) === JSON.stringify(is)) return hasMoved ? 'took' : 'was_so';
-  // A change of case or of order alone looks like a console's tidying, so there the value has to have moved.
-  if (!hasMoved) return amountsTo(asked, is) && typeof asked !== typeof is ? 'was_so' : tidyOrIgnored(asked, is);
-  return amountsTo(asked, is) || (!asked && isEmpty(is)) ? 'took' : 'altered';
-}
-
-function tidyOrIgnored(asked: unknown, is: unknown): FieldResult {
-  const isSpelling = typeof asked === 'string' && !INSTANT.test(asked) && !isEmpty(asked);
-  return amountsTo(asked, is) && !isSpelling ? 'was_so' : 'ignored';
+  if (hasMoved) return amountsTo(asked, is) || (!asked && isEmpty(is)) ? 'took' : 'altered';
+  if (!amountsTo(asked, is)) return 'ignored';
+  // Nothing moved, and only case or order differs. That may be tidying, or just what the write was for.
+  if (Array.isArray(asked) && Array.isArray(is)) {
+    return asked.every((one, index) => amountsTo(one, is[index])) ? 'was_so' : 'unordered';
+  }
+  const isSpelling = typeof asked === 'string' && typeof is === 'string' && !INSTANT.test(asked);
+  return isSpelling ? 'ignored' : 'was_so';
 }
 
 /** Compares the fields that a write set with the thing as it is now. `before` is null for a thing that it created. */
@@ -165,13 +166,19 @@ export function compareFields(body: unknown, before: unknown, after: unknown): R
     const tense = result === 'ignored' ? 'is still' : 'is now';
     return `${field} ${tense} ${shown(valueAt(after, field))}, not ${shown(asked)}.`;
   });
-  const unseen = having('hidden', 'absent').map(({ field }) => field);
-  const caveat = unseen.length > 0 ? [`Not compared, since it cannot be read: ${listNames(unseen)}.`] : [];
-  const detail = [...wrong, ...caveat].join('\n') || undefined;
+  const caveat = (words: string, ...kinds: FieldResult[]): string[] => {
+    const fields = having(...kinds).map(({ field }) => field);
+    return fields.length > 0 ? [`${words}: ${listNames(fields)}.`] : [];
+  };
+  const doubts = [
+    ...caveat('Not compared, since it cannot be read', 'hidden', 'absent'),
+    ...caveat('The console kept its own order', 'unordered'),
+  ];
+  const detail = [...wrong, ...doubts].join('\n') || undefined;
   const hasMoved = having('took', 'altered').length > 0;
   if (wrong.length > 0) return { outcome: hasMoved || having('hidden').length > 0 ? 'partly' : 'unchanged', detail };
   if (hasMoved) return { outcome: 'done', detail };
-  return unseen.length > 0 || results.length === 0 ? { outcome: 'sent', detail } : ALREADY_SO;
+  return doubts.length > 0 || results.length === 0 ? { outcome: 'sent', detail } : ALREADY_SO;
 }
 
 export const ALREADY_SO: Reading = { outcome: 'done', detail: 'It was already so.' };

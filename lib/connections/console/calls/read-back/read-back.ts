@@ -1,10 +1,13 @@
 import { objectAt } from '../../../../catalog/document/fields.ts';
 import { pause } from '../../../../catalog/pages/console-read.ts';
 import { placeholdersOf } from '../../../../catalog/path-template.ts';
+import { resolveLocation } from '../../../../catalog/resolve-route.ts';
+import { isEmpty } from '../../../../catalog/results/fields.ts';
 import { wordsOf } from '../../../../catalog/words.ts';
 import { complaintOf } from '../../../../domain/complaint.ts';
 import type { Evidence, Finding, Inverse } from '../../../../domain/effect.ts';
 import { ruleFor } from '../../../../profiles/rules.ts';
+import { leavesOf } from '../leaves.ts';
 import { bulkOf } from '../preview/bulk.ts';
 import type { Listed } from '../preview/items.ts';
 import { type Call, callFrom, lookUp, type Subject } from '../preview/subject.ts';
@@ -80,9 +83,11 @@ function createdRead(subject: Subject, facts: Facts): Call | undefined {
     .flatMap((source) => names.map((name) => objectAt(source)[name]))
     .find((value) => typeof value === 'string' || typeof value === 'number');
   if (id !== undefined) return item.callFor(id);
-  const [given = '', kind] = (URL.parse(String(facts.location))?.pathname ?? '').split('/').filter(Boolean).reverse();
-  const isMember = kind !== undefined && subject.operation.path.replace(/\/$/, '').endsWith(`/${kind}`);
-  return isMember ? item.callFor(decodeURIComponent(given)) : undefined;
+  const { catalog, installation } = subject.reach.session;
+  const located = resolveLocation(catalog, installation.apiBase ?? installation.id, String(facts.location));
+  // A Location that is not of a member, such as a task's to follow, does not show what was made.
+  const isMember = located?.operation === item.callFor('').operation;
+  return located && isMember ? { operation: located.operation, call: located.inRoute } : undefined;
 }
 
 /** An update that sets the field by which a thing is addressed moves it. */
@@ -108,7 +113,9 @@ function generalCheck(subject: Subject, facts: Facts): Check | undefined {
       read: created,
       judge(after) {
         if (after === null) return { outcome: 'unchanged', detail: 'The console does not have it.' };
-        const reading = compareFields(facts.body, null, unwrapped(after));
+        // In a new thing, an empty field asks for the default.
+        const set = leavesOf(facts.body).filter(([, value]) => !isEmpty(value));
+        const reading = compareFields(Object.fromEntries(set), null, unwrapped(after));
         return reading.outcome === 'partly' ? reading : { outcome: 'done' };
       },
     };
