@@ -33,6 +33,8 @@ interface Ends {
 
 export function openChannel({ connections, outlet, owner }: Ends, signal: AbortSignal): Channel {
   const home = URL.parse(owner.installationId)?.origin;
+  /** An editor or a form applies only the very effect that it previewed. */
+  const previewed = new WeakMap<Effect, Effect>();
 
   function connectionFor({ connectionId }: Effect): Connection {
     const connection = connections.find(({ id }) => id === connectionId);
@@ -55,7 +57,7 @@ export function openChannel({ connections, outlet, owner }: Ends, signal: AbortS
       throw new Failure('refused', 'This call has no place for a secret.');
     }
     await outlet.remember(typed);
-    const sent = await outgoing(effect, secrets !== undefined);
+    const sent = previewed.get(effect) ?? (await outgoing(effect, secrets !== undefined));
     const knowing = outlet.known();
     // Nothing may fail between a write and its result.
     if (effect.access !== 'read') await knowing;
@@ -79,6 +81,7 @@ export function openChannel({ connections, outlet, owner }: Ends, signal: AbortS
     // A proposal is compared with the page itself, and a write with results, which hold stand-ins as it does.
     if (effect.proposal) {
       const [real, known] = await Promise.all([outgoing(effect, false), outlet.known()]);
+      previewed.set(effect, real);
       return withoutSecrets(await connection.preview(real, read), textRedactor(known));
     }
     const found = await connection.preview(effect, read);
