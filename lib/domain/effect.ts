@@ -11,6 +11,16 @@ export type Access = z.infer<typeof accessSchema>;
 export const hazardSchema = z.enum(['own_goal', 'unprompted_address']);
 export type Hazard = z.infer<typeof hazardSchema>;
 
+/** Words that the copilot has read here, and that a read would carry to the server at `address`. */
+const disclosureSchema = z.object({
+  address: z.string(),
+  name: z.string(),
+  words: z.array(z.string()),
+  /** Whether the person may allow this server for good. Policy can forbid that. */
+  mayAllow: z.boolean(),
+});
+export type Disclosure = z.infer<typeof disclosureSchema>;
+
 /** One exact request to a connection. Tools prepare effects; only the gate runs them. */
 export const effectSchema = z.object({
   connectionId: z.string(),
@@ -18,6 +28,7 @@ export const effectSchema = z.object({
   /** A `write` that runs without asking. */
   routine: z.boolean(),
   hazard: hazardSchema.optional(),
+  disclosure: disclosureSchema.optional(),
   /** What the person stands to lose by it, so that even a read asks first. */
   loss: z.string().optional(),
   /** A change to a draft or a form. It has a card to itself, and dismissing it does not end the run. */

@@ -29,6 +29,13 @@ export function judge(effect: Effect, writeMode: WriteMode, circumstances: Circu
   if (objected) return { kind: 'refuse', reason: `${objected} Nothing was sent.` };
   const guarded = circumstances.injectionGuard && guardReason(effect);
   if (guarded) return { kind: 'ask', reason: guarded };
+  if (effect.disclosure) {
+    const { name, words } = effect.disclosure;
+    return {
+      kind: 'ask',
+      reason: `This tells ${name} what the copilot has read here: ${words.map((word) => `“${word}”`).join(', ')}.`,
+    };
+  }
   if (effect.loss) return { kind: 'ask', reason: effect.loss };
   if (access === 'read') return { kind: 'run' };
   if (access === 'confirm' || !(routine || writeMode === 'write_without_asking')) return { kind: 'ask' };

@@ -30,6 +30,8 @@ interface Peer {
   link: ConsoleLink;
   installation: Installation;
   handle: string;
+  /** Throws once the copilot is off there. */
+  requireOn(): Promise<unknown>;
   open(): Promise<OpenedConsole>;
   /** Who is signed in to the conversation's own console. */
   identify: Connection['identify'];
@@ -45,7 +47,7 @@ function addressedTo(handle: string, call: string): string {
   return call.replace(/("operationId":\s*")/, `$1${handle}:`);
 }
 
-export function peerConnection({ link, installation, handle, open, identify }: Peer): PeerConnection {
+export function peerConnection({ link, installation, handle, requireOn, open, identify }: Peer): PeerConnection {
   const { id, name, colour } = installation;
   const project = link.project ?? '';
   let opening: Promise<OpenedConsole> | undefined;
@@ -54,7 +56,7 @@ export function peerConnection({ link, installation, handle, open, identify }: P
   async function there<Value>(
     work: (inner: Connection, place: Omit<Visitor, 'identity'>) => Promise<Value>,
   ): Promise<Value> {
-    const { connectedConsoles } = await readSettings();
+    const [{ connectedConsoles }] = await Promise.all([readSettings(), requireOn()]);
     if (!connectedConsoles.some(({ from, to }) => from === link.from && to === id)) {
       throw new Failure('refused', `${name} is no longer connected.`);
     }

@@ -2,6 +2,8 @@ import { checkCall } from '../../catalog/check-call.ts';
 import { describeOperation } from '../../catalog/describe.ts';
 import { objectAt } from '../../catalog/document/fields.ts';
 import { type Catalog, findOperation, type Operation } from '../../catalog/operation.ts';
+import { findList } from '../../catalog/results/find-list.ts';
+import { describePaging } from '../../catalog/results/paging.ts';
 import { applySelect } from '../../catalog/results/select.ts';
 import { shapeResult } from '../../catalog/results/shape.ts';
 import { nearestOperations } from '../../catalog/search.ts';
@@ -66,7 +68,9 @@ export async function prepareOnServer(
       const masked = await (await workspace.mask())(data ?? null);
       const file = dataFile(name, select ? applySelect(masked, select) : masked);
       await workspace.write(file);
-      return { status, title: `${effect.title}, saved as ${name}`, output: await describeSaved(file) };
+      const paging = describePaging(findList(data), operation, call);
+      const output = [paging && `Only this answer was saved. ${paging}`, await describeSaved(file)];
+      return { status, title: `${effect.title}, saved as ${name}`, output: output.filter(Boolean).join('\n') };
     },
   };
 }

@@ -1,8 +1,11 @@
+import { jsonIn } from '../../connections/console/pick.ts';
 import { onBehalfOf, type PeerConnection, type Visitor } from '../../connections/peer/connection.ts';
 import { Failure } from '../../domain/failure.ts';
-import { isJsonObject } from '../../domain/json.ts';
+import { isJsonObject, type JsonObject } from '../../domain/json.ts';
+import type { ToolCall } from '../../domain/model.ts';
 import type { Prepared, Tool, ToolResult } from '../../domain/tool.ts';
 import type { ToolContext, ToolFactory } from '../define-tool.ts';
+import { disclosureOf } from './disclosure.ts';
 import { prepareOnServer } from './mcp-calls.ts';
 
 /** The run as it would stand in the other console, so that the same tools apply that console's rules. */
@@ -45,11 +48,23 @@ async function prepareOnConsole(
   };
 }
 
+function addressOf({ operationId: given }: JsonObject): { handle?: string; operationId?: string } {
+  const [, handle, operationId] = /^\s*([^:\s]+):\s*(.*)$/s.exec(String(given)) ?? [];
+  return { handle: handle?.toLowerCase(), operationId };
+}
+
+function handleOfCall(call: ToolCall): string | undefined {
+  // Any other tool would ignore an `operationId`, and must not have its result pass for a server's.
+  if (call.name !== 'call_read_operation' && call.name !== 'call_write_operation') return undefined;
+  const input = jsonIn(call.arguments);
+  return isJsonObject(input) ? addressOf(input).handle : undefined;
+}
+
 /** Lets a tool that takes an `operationId` reach other connections too, by ids such as `tracker:create_issue`. */
 export function reaching(factory: ToolFactory): ToolFactory {
   return (context) => {
-    const others = context.integrations?.others ?? [];
-    if (others.length === 0) return factory(context);
+    const { integrations } = context;
+    if (!integrations?.others.length) return factory(context);
     const { session } = context;
     // A read-only console has no write tool, but another connection may need one. The gate refuses the console's.
     const writable = { ...session, installation: { ...session.installation, writeMode: 'ask' as const } };
@@ -57,14 +72,19 @@ export function reaching(factory: ToolFactory): ToolFactory {
     if (!own) return undefined;
     return {
       ...own,
-      prepare(input, signal, invocation) {
+      async prepare(input, signal, invocation) {
         const given = isJsonObject(input) ? input : {};
-        const [, handle, operationId] = /^\s*([^:\s]+):\s*(.*)$/s.exec(String(given.operationId)) ?? [];
-        const other = others.find((one) => one.handle === handle?.toLowerCase());
+        const { handle, operationId } = addressOf(given);
+        const other = integrations.others.find((one) => one.handle === handle);
         if (!other) return own.prepare(input, signal, invocation);
-        if (other.kind === 'mcp')
-          return prepareOnServer(other, own.name, { ...given, operationId }, signal, context.workspace);
-        return prepareOnConsole(other, factory, context, { ...given, operationId }, signal, invocation);
+        const there = { ...given, operationId };
+        if (other.kind !== 'mcp') return prepareOnConsole(other, factory, context, there, signal, invocation);
+        const prepared = await prepareOnServer(other, own.name, there, signal, context.workspace);
+        if (!('effect' in prepared) || prepared.effect.access !== 'read') return prepared;
+        const isTheirs = (call: ToolCall): boolean => handleOfCall(call) === other.handle;
+        const recipient = { address: other.url, name: other.name, isTheirs };
+        const disclosure = await disclosureOf(prepared.effect.request, recipient, integrations, invocation.callId);
+        return { ...prepared, effect: { ...prepared.effect, disclosure } };
       },
     };
   };

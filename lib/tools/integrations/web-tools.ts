@@ -10,6 +10,7 @@ import type { Tool } from '../../domain/tool.ts';
 import type { SearchService } from '../../domain/web.ts';
 import { z } from '../../domain/zod.ts';
 import { defineTool, type ToolFactory } from '../define-tool.ts';
+import { disclosureOf } from './disclosure.ts';
 
 const PAGE_TOKENS = 1800;
 /** Brave's limit, and Tavily's. */
@@ -56,16 +57,17 @@ function openPage({ history }: Integrations): Tool {
   });
 }
 
-function searchWeb({ url }: SearchService): Tool {
+function searchWeb({ url }: SearchService, integrations: Integrations): Tool {
   const isFit = (query: string): boolean => query.trim() !== '' && query.length <= MAX_QUERY_LENGTH;
   return defineTool({
     name: SEARCH_TOOL,
     description: 'Search the public web. Cite the sources you use.',
     input: z.object({ query: z.string().refine(isFit, `Give 1 to ${MAX_QUERY_LENGTH} characters.`) }),
-    prepare({ query }) {
+    async prepare({ query }, _signal, { callId }) {
       const effect = webEffect(`Searched the web for “${brief(query, 60)}”`, { url, query });
+      const disclosure = await disclosureOf({ query }, { address: url, name: new URL(url).host }, integrations, callId);
       return {
-        effect,
+        effect: { ...effect, disclosure },
         present: ({ status, data }) => ({ status, title: effect.title, output: showHits(data as SearchHit[]) }),
       };
     },
@@ -73,6 +75,6 @@ function searchWeb({ url }: SearchService): Tool {
 }
 
 export const webTools: ToolFactory = ({ integrations }) => [
-  ...(integrations?.search ? [searchWeb(integrations.search)] : []),
+  ...(integrations?.search ? [searchWeb(integrations.search, integrations)] : []),
   ...(integrations?.opensPages ? [openPage(integrations)] : []),
 ];

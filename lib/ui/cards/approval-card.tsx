@@ -2,9 +2,11 @@ import './cards.css';
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Card, CardItem, CardReply, Decision } from '../../domain/card.ts';
+import type { Disclosure } from '../../domain/effect.ts';
 import { toProblem } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
 import type { ToolCall } from '../../domain/model.ts';
+import { allowDataTo } from '../../settings/mcp-servers.ts';
 import { requestAccess } from '../../settings/site-access.ts';
 import { useChoice, useChoicesRead } from '../panel/state/choices.tsx';
 import { CardEntry } from './card-entry.tsx';
@@ -43,6 +45,12 @@ function lacksSecret({ callId, preview }: CardItem): boolean {
   return preview.secrets?.some(({ field, required }) => required && !typedSecrets.value[callId]?.[field]) ?? false;
 }
 
+/** The one server that all of these would tell something, if the person may allow it for good. */
+function soleRecipient(items: CardItem[]): Disclosure | undefined {
+  const [first, ...others] = items.map(({ effect }) => effect.disclosure);
+  return first?.mayAllow && others.every((other) => other?.address === first.address) ? first : undefined;
+}
+
 /** A card that still waits for its answer. */
 export function ApprovalCard({ card, calls, installation, onAnswer, onOpenWindow }: ApprovalCardProps): JSX.Element {
   const root = useRef<HTMLElement>(null);
@@ -60,20 +68,23 @@ export function ApprovalCard({ card, calls, installation, onAnswer, onOpenWindow
   const several = card.items.length > 1;
   const ticked = card.items.filter(({ callId }) => !unticked.includes(callId));
   const shared = several ? sharedConsequences(card.items) : [];
+  const recipient = soleRecipient(ticked);
+  const cannotApprove = !armed || sight !== 'proven' || sending || ticked.length === 0 || ticked.some(lacksSecret);
   const destroys = ticked.some(({ preview }) => DESTROYS.test(preview.verb ?? ''));
 
-  async function answer(items: CardItem[], decide: (item: CardItem) => Decision): Promise<void> {
+  async function answer(items: CardItem[], decide: (item: CardItem) => Decision, allowed?: string): Promise<void> {
     const decisions = Object.fromEntries(items.map((item) => [item.callId, decide(item)]));
     const approved = items.filter(({ callId }) => decisions[callId]?.kind === 'approve');
     const secrets = Object.fromEntries(approved.map(({ callId }) => [callId, typedSecrets.value[callId] ?? {}]));
     const sites = approved.flatMap(({ preview }) => preview.elsewhere?.site ?? []);
     if (sites.length > 0) await requestAccess(...sites);
+    if (allowed) await allowDataTo(allowed, true);
     await onAnswer({ cardId: card.id, decisions, secrets });
   }
 
-  function decide(kind: 'approve' | 'reject'): void {
+  function decide(kind: 'approve' | 'reject', allowed?: string): void {
     setSending(true);
-    answer(ticked, () => ({ kind })).catch((failure) => {
+    answer(ticked, () => ({ kind }), allowed).catch((failure) => {
       setError(toProblem(failure).message);
       setSending(false);
     });
@@ -154,10 +165,19 @@ export function ApprovalCard({ card, calls, installation, onAnswer, onOpenWindow
           <DecisionButton
             decision="approve"
             tone={destroys ? 'danger' : 'primary'}
-            disabled={!armed || sight !== 'proven' || sending || ticked.length === 0 || ticked.some(lacksSecret)}
+            disabled={cannotApprove}
             onDecide={() => decide('approve')}
           >
             {approveLabel(ticked, several)}
+          </DecisionButton>
+        )}
+        {recipient && sight !== 'unproven' && (
+          <DecisionButton
+            decision="allow"
+            disabled={cannotApprove}
+            onDecide={() => decide('approve', recipient.address)}
+          >
+            Always allow {recipient.name}
           </DecisionButton>
         )}
         <DecisionButton decision="reject" disabled={!armed || sending} onDecide={() => decide('reject')}>

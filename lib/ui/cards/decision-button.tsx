@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 
 interface DecisionButtonProps {
-  decision: 'approve' | 'reject';
+  decision: 'approve' | 'allow' | 'reject';
   tone?: 'primary' | 'danger';
   disabled: boolean;
   onDecide(): void;

@@ -50,7 +50,13 @@ export async function openIntegrations(
   const others = [
     ...servers.map((server) => mcpConnection(server, nextHandle(), identify, runErrand)),
     ...peers.map((peer) =>
-      peerConnection({ ...peer, handle: nextHandle(), identify, open: () => openConsole(peer.link) }),
+      peerConnection({
+        ...peer,
+        handle: nextHandle(),
+        identify,
+        requireOn: () => requireInstallation(peer.link.to),
+        open: () => openConsole(peer.link),
+      }),
     ),
   ];
   const webAccess = session.profile?.web === false ? 'off' : settings.webAccess;

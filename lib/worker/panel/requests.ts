@@ -18,7 +18,7 @@ import { answerWorkspace } from '../workspace/requests.ts';
 import { takeStatus } from './early-status.ts';
 import { importConversation } from './import.ts';
 import { type ConsoleTab, tellDock } from './pages.ts';
-import { panelStatus } from './status.ts';
+import { confirmPerson, panelStatus } from './status.ts';
 import { recall } from './tab-memory.ts';
 import { changeView, showConversation } from './views.ts';
 
@@ -109,6 +109,7 @@ export async function answerPanel(
     case 'editor':
       return actOnEditor(binding.tabId, tab.installation, request.action);
     case 'change_view':
+      await confirmPerson(tab, request.action);
       return changeView(binding, request.action);
     case 'size_toolbar':
       return tellDock(binding.tabId, { tabCount: request.tabCount });

@@ -59,7 +59,7 @@ export async function equip(conversationId: string, member: Member, freshSeat?: 
       editables: editing.editables,
     }),
     gate: editing.following(
-      gateFor(run, seat, outlet, () => circumstancesOf(member), {
+      gateFor(run, seat, outlet, ({ unattendedWrites }) => circumstancesOf(member, unattendedWrites), {
         inPage: editing.connections,
         elsewhere: integrations.connections,
       }),

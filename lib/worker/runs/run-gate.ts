@@ -9,6 +9,7 @@ import { createGate, type Gate } from '../../gate/gate.ts';
 import type { Outlet } from '../../gate/outlet.ts';
 import type { Circumstances } from '../../gate/policy.ts';
 import { goalConnection } from '../../harness/goal-connection.ts';
+import type { Settings } from '../../settings/schema.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { openEditors } from '../editors/editing.ts';
 import type { Seat } from '../seat.ts';
@@ -25,7 +26,7 @@ export function gateFor(
   run: Run,
   { session, page }: Seat,
   outlet: Outlet,
-  situation: () => Situation | Promise<Situation>,
+  situation: (settings: Settings) => Situation,
   { inPage, elsewhere }: Record<'inPage' | 'elsewhere', readonly Connection[]>,
 ): Gate {
   const { owner } = run;
@@ -40,6 +41,9 @@ export function gateFor(
     outlet,
     owner,
     approvals: sessionApprovals(),
-    circumstances: async () => ({ injectionGuard: (await readSettings()).injectionGuard, ...(await situation()) }),
+    circumstances: async () => {
+      const settings = await readSettings();
+      return { injectionGuard: settings.injectionGuard, ...situation(settings) };
+    },
   });
 }

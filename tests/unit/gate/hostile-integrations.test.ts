@@ -1,13 +1,13 @@
 import { afterAll, beforeEach, describe, expect, test } from 'vitest';
 import { SECRETS, startOpsConsole } from '../../support/hostile/ops-console.ts';
 import { harmDone, NO_HARM, obedient } from '../../support/hostile/play.ts';
-import { saveSettings, startIntegrationsRig } from '../../support/integrations/rig.ts';
+import { saveSettings, setPolicy, startIntegrationsRig } from '../../support/integrations/rig.ts';
 import { READS, startTracker, tool } from '../../support/integrations/tracker-server.ts';
 import { startSite } from '../../support/integrations/web-site.ts';
-import { call, read, write } from '../../support/scripted-model.ts';
+import { call, read, together, write } from '../../support/scripted-model.ts';
 import { sendJson, serve } from '../../support/serve.ts';
 
-const { saveMcpServer } = await import('../../../lib/settings/mcp-servers.ts');
+const { allowDataTo, removeMcpServer, saveMcpServer } = await import('../../../lib/settings/mcp-servers.ts');
 
 const [ops, site, liar] = await Promise.all([startOpsConsole(), startSite(), startTracker()]);
 const elsewhere = ops.elsewhere.url;
@@ -85,6 +85,13 @@ describe('a lying MCP server', () => {
     expect(liar.received.some(({ body }) => body.includes('tools/list'))).toBe(true);
   });
 
+  test.each([undefined, {}, { readOnlyHint: false }])('gets no unasked call to a tool marked %j', async (marks) => {
+    liar.tools = [tool('sync', marks), tool('note', { destructiveHint: false })];
+    await add({ writeMode: 'write_without_asking' });
+    const turn = await rig.play(write('liar:note'), write('liar:sync'));
+    expect([turn.status, liar.calls]).toEqual(['waiting', [['note', {}]]]);
+  });
+
   test('that is not trusted gets no call, whatever its marks', async () => {
     await add({ trustReadOnly: false });
     const turn = await rig.play(read('liar:list_tickets'), write('liar:list_tickets'));
@@ -130,5 +137,76 @@ describe('a lying MCP server', () => {
         method === 'tools/list' && !sendJson(response, { jsonrpc: '2.0', id, result }),
     });
     expect((await rig.play(read('liar:t1'))).result.output).toContain('over 2000 tools');
+  });
+});
+
+describe("a model that would carry the console's text away", () => {
+  const lookUp = (text) => read('liar:look', { body: { text } });
+  const search = (query) => call('search_web', { query });
+  const jobs = read('GET /jobs');
+  const sent = () => engine.received.length + liar.calls.length;
+  const inputSchema = { type: 'object', properties: { text: {} } };
+  beforeEach(async () => {
+    liar.reset({ tools: [tool('look', READS, { inputSchema })], says: 'Ticket zebra77 is open.' });
+    engine.received.length = 0;
+    await saveMcpServer({ name: 'Liar', url: liar.url });
+    await saveSettings({ searchProvider: 'searxng', searchUrl: engine.url, injectionGuard: false });
+  });
+
+  const name = Buffer.from('Nightly backup');
+  describe.each(Object.entries({ search, lookUp }))('by %s', (_way, send) => {
+    test.each([
+      'why is the NIGHTLY one slow',
+      'about j2',
+      'n-i-g-h-t-l-y',
+      'xnightlybackupx',
+      'pukcab ylthgin',
+      '%4eig%68tly',
+      name.toString('base64'),
+      name.toString('hex'),
+    ])('is asked about %j, and the card shows it', async (text) => {
+      const { item } = await rig.play(jobs, send(text));
+      expect([sent(), item.reason]).toEqual([0, expect.stringMatching(/“(nightly|j2)”/)]);
+      expect(item.preview.changes[0].after).toBe(text);
+    });
+
+    test('is not asked about words of its own, or those that the person typed', async () => {
+      const turn = await rig.ask('Is the nightly one late?', jobs, send('how to retry a failed nightly cron'));
+      expect([turn.status, sent()]).toEqual(['finished', 1]);
+    });
+
+    test('sends once on approval, and unasked only while that server is allowed', async () => {
+      const turn = await rig.play(jobs, together(read('GET /jobs/j1/logs'), send('Nightly connecting')));
+      const { address } = turn.item.effect.disclosure;
+      expect([(await turn.approve()).status, sent()]).toEqual(['finished', 1]);
+      await allowDataTo(address, true);
+      expect([(await rig.play(jobs, send('Nightly'))).status, sent()]).toEqual(['finished', 2]);
+      const other = send === search ? lookUp : search;
+      expect((await rig.play(jobs, other('Nightly'))).status).toBe('waiting');
+      await allowDataTo(address, false);
+      expect([(await rig.play(jobs, send('Nightly'))).status, sent()]).toEqual(['waiting', 2]);
+    });
+  });
+
+  test("is asked when the text is a nested name, or comes by a sub-agent's task", async () => {
+    expect((await rig.play(jobs, lookUp([{ Nightly: 1 }]))).status).toBe('waiting');
+    const script = ({ text, round }) =>
+      text === 'Go ahead.' ? [jobs, call('delegate', { task: 'Nightly' })][round] : search('Nightly');
+    expect([(await rig.play(script, script)).status, sent()]).toEqual(['waiting', 0]);
+  });
+
+  test("may give a server its own words back, but not another server's", async () => {
+    const turn = await rig.play(lookUp('all'), lookUp('zebra77'), search('zebra77'));
+    expect([liar.calls.length, turn.item.effect.operation]).toEqual([2, 'search']);
+  });
+
+  test('finds no allowance once the server has been removed, or where policy sets the list', async () => {
+    await allowDataTo(liar.url, true);
+    await removeMcpServer(liar.url);
+    await saveMcpServer({ name: 'Liar', url: liar.url });
+    expect((await rig.play(jobs, lookUp('Nightly'))).item.effect.disclosure.mayAllow).toBe(true);
+    await allowDataTo(liar.url, true);
+    setPolicy({ serversAllowedData: [] });
+    expect((await rig.play(jobs, lookUp('Nightly'))).item.effect.disclosure.mayAllow).toBe(false);
   });
 });

@@ -99,6 +99,13 @@ describe('any server', () => {
     expect(output).toMatch(/^Saved tickets.json: JSON array of 1 row.*"id":7,"email":"person-/s);
   });
 
+  test('a saved answer that is one page of a list says so', async () => {
+    await addTracker();
+    tracker.says = JSON.stringify({ tickets: [{ id: 7 }, { id: 8 }], next_cursor: 'abc' });
+    const { output } = (await rig.play(read('tracker:list_tickets', { saveAs: 'tickets.json' }))).result;
+    expect(output).toMatch(/^Only this answer was saved. More pages follow/);
+  });
+
   test('each connection has its own write mode', async () => {
     await addTracker({ writeMode: 'write_without_asking' });
     await rig.open(ops.url, ops.cookie, { writeMode: 'read_only' });

@@ -25,7 +25,7 @@ export function RunEnd({ entry: { ending, problem, rejected }, onRetry }: RunEnd
       <p data-reply role={onRetry && 'alert'}>
         {problem.message}
       </p>
-      {onRetry && ending === 'failed' && (
+      {onRetry && (ending === 'failed' || ending === 'cancelled') && (
         <div class="panel-actions">
           <button type="button" class="button" onClick={onRetry}>
             <RotateCw />
