@@ -37,7 +37,7 @@ export const RESERVED_TOOL_NAMES: readonly string[] = [
   'tick_plan',
 ];
 
-export const PLACEHOLDER = /\{\{\s*([^{}]*?)\s*\}\}/g;
+export const PLACEHOLDER = /\{\{\s*(?!\s)([^{}]*[^{}\s]|)\s*\}\}/g;
 
 const values = z.record(z.string(), z.unknown()).optional();
 

@@ -1,4 +1,5 @@
 import type { ConversationEvent } from './events.ts';
+import type { People } from './stand-ins.ts';
 
 export const FILE_FORMAT = 'studio-copilot-conversation';
 export const FILE_FORMAT_VERSION = 1;
@@ -11,4 +12,6 @@ export interface ConversationFile {
   formatVersion: typeof FILE_FORMAT_VERSION;
   title: string;
   events: ConversationEvent[];
+  /** Whom the stand-ins in the events stand for. */
+  people?: People;
 }

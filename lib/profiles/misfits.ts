@@ -34,7 +34,7 @@ export function knownFields(
   if (knows) return new Set([...knows, ...given]);
   const choices = [
     ...when.flatMap((entry) => (entry.sentence || entry.routine || entry.access === 'write' ? entry.if : [])),
-    ...(sentence.match(/\{\{[^}]*&&.*?\}\}/g) ?? []),
+    ...(sentence.match(/\{\{(?=[^{}]*&&)[^{}]*\}\}/g) ?? []),
   ];
   if (choices.flatMap(bodyFieldsIn).length === 0) return undefined;
   const { required } = shapeOf(document, operation.body?.schema ?? {});

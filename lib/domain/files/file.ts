@@ -1,4 +1,5 @@
 import { Failure } from '../failure.ts';
+import type { People } from '../stand-ins.ts';
 import type { TablePreview } from './table.ts';
 
 export const MEGABYTE = 2 ** 20;
@@ -20,6 +21,8 @@ export interface NewFile {
   pageCount?: number;
   /** Only a table that the person added has these. */
   preview?: TablePreview;
+  /** The real values behind an added file's stand-ins, until its message hands them to the conversation. */
+  people?: People;
   /** What the person can have read again. It is not redacted, so it is kept only until its message is sent. */
   original?: { name: string; content: Blob; sheet?: string };
 }

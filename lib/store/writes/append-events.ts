@@ -60,8 +60,8 @@ export async function appendEvents(
   bodies: readonly EventBody[],
   agentId?: string,
 ): Promise<ConversationEvent[]> {
-  const { conversations, events, liveReplies, runs, steps, files } = database;
-  const tables = [conversations, events, liveReplies, runs, steps, ...(bodies.some(movesFiles) ? [files] : [])];
+  const { conversations, events, liveReplies, runs, steps, files, people } = database;
+  const tables = [conversations, events, liveReplies, runs, steps, ...(bodies.some(movesFiles) ? [files, people] : [])];
   try {
     return await database.transaction('rw', tables, async () => {
       // Each wait on the database delays the run, so there are two: all reads, then all writes.

@@ -2,6 +2,7 @@ import { type Choice, type Conversation, isUnderway } from '../../domain/convers
 import type { ConversationEvent } from '../../domain/events.ts';
 import { Failure } from '../../domain/failure.ts';
 import { type Owner, ownerKey } from '../../domain/installation.ts';
+import type { People } from '../../domain/stand-ins.ts';
 import { database } from '../database.ts';
 import { readTabIds } from '../reads.ts';
 
@@ -37,10 +38,11 @@ export async function saveTabs(owner: Owner, conversationIds: string[]): Promise
   await (conversationIds.length > 0 ? tabRows.put(row) : tabRows.delete(row.ownerKey));
 }
 
-export function addConversation(conversation: Conversation, stored: ConversationEvent[]): Promise<void> {
+export function addConversation(conversation: Conversation, stored: ConversationEvent[], met?: People): Promise<void> {
   return database.transaction('rw', TABLES, async () => {
     await conversations.add(conversation);
     await events.bulkAdd(stored);
+    if (met) await people.add({ conversationId: conversation.id, people: met });
   });
 }
 

@@ -79,9 +79,11 @@ export async function moveFiles(
     }
     const state = event.type === 'message_queued' ? 'queued' : 'kept';
     await files.bulkDelete(keys);
-    await files.bulkPut(
-      found.map(({ original: _, ...file }) => ({ ...file, conversationId: id, state, usedAt: Date.now() })),
-    );
+    for (const { original: _, people, ...file } of found) {
+      const waiting = state === 'queued' && { people };
+      await files.put({ ...file, ...waiting, conversationId: id, state, usedAt: Date.now() });
+      if (people && !waiting) await database.people.add({ conversationId: id, people });
+    }
   }
 }
 

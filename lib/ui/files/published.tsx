@@ -16,7 +16,7 @@ const PageView = lazily(async () => (await import('./page.tsx')).PageView);
 
 function Copy({ copy }: { copy: PublishedCopy }): JSX.Element | null {
   const { kind, title, name, detail } = copy;
-  const text = useFileText(copy.copy);
+  const text = useFileText(copy.copy, kind === 'page' ? 'html' : undefined);
   const grid = useMemo(() => (text && kind === 'table' ? gridOf(JSON.parse(text), copy.columns) : undefined), [text]);
   if (text === undefined) return null;
   if (text === null) return <Frame kind={kind} title={title} detail={GONE} />;

@@ -1,6 +1,12 @@
 import { MAX_TITLE_LENGTH } from '../../domain/conversation.ts';
-import { FILE_FORMAT, FILE_FORMAT_VERSION, FILE_TOO_LARGE, MAX_FILE_BYTES } from '../../domain/conversation-file.ts';
-import { type ConversationEvent, eventSchema } from '../../domain/events.ts';
+import {
+  type ConversationFile,
+  FILE_FORMAT,
+  FILE_FORMAT_VERSION,
+  FILE_TOO_LARGE,
+  MAX_FILE_BYTES,
+} from '../../domain/conversation-file.ts';
+import { eventSchema } from '../../domain/events.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import { type Owner, ownerKey } from '../../domain/installation.ts';
 import { isJsonObject } from '../../domain/json.ts';
@@ -12,6 +18,7 @@ const fileSchema = z.object({
   formatVersion: z.literal(FILE_FORMAT_VERSION),
   title: z.string(),
   events: z.array(z.unknown()).min(1),
+  people: z.record(z.string(), z.string()).optional(),
 });
 
 function parseJson(text: string): unknown {
@@ -35,7 +42,7 @@ function check<Value>(schema: z.ZodType<Value>, value: unknown, place: string): 
   throw new Failure('bad_input', `${place} is damaged at "${issue?.path.join('.')}": ${issue?.message}`);
 }
 
-function parseFile(text: string): { title: string; events: ConversationEvent[] } {
+function parseFile(text: string): Pick<ConversationFile, 'title' | 'events' | 'people'> {
   const file = parseJson(text);
   if (!isJsonObject(file) || file.format !== FILE_FORMAT) {
     throw new Failure('bad_input', 'This file is not a conversation exported from Studio Copilot.');
@@ -44,8 +51,12 @@ function parseFile(text: string): { title: string; events: ConversationEvent[] }
     const versions = `formatVersion ${file.formatVersion}, and this release reads ${FILE_FORMAT_VERSION}`;
     throw new Failure('bad_input', `This file has ${versions}. Update Studio Copilot to import it.`);
   }
-  const { title, events } = check(fileSchema, file, 'This file');
-  return { title, events: events.map((event, index) => check(eventSchema, event, `Event ${index + 1} of this file`)) };
+  const { title, events, people } = check(fileSchema, file, 'This file');
+  return {
+    title,
+    people,
+    events: events.map((event, index) => check(eventSchema, event, `Event ${index + 1} of this file`)),
+  };
 }
 
 /** Adds a file's conversation to the owner's history under a new id, ended, so that it never resumes. */
@@ -72,6 +83,6 @@ export async function importConversation(owner: Owner, text: string): Promise<st
     eventCount: events.length,
     imported: true,
   };
-  await addConversation(conversation, events);
+  await addConversation(conversation, events, file.people);
   return id;
 }

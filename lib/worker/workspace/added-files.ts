@@ -16,7 +16,8 @@ import { readConversation } from '../../store/reads.ts';
 import { pseudonymSecret, putFiles } from '../../store/writes/files.ts';
 import type { ParseJob } from '../../workspace/jobs/job.ts';
 import { noteFilesIn } from '../../workspace/workspace.ts';
-import { type Binding, takeSeat } from '../seat.ts';
+import { outletFor } from '../outlet.ts';
+import { type Binding, type Seat, takeSeat } from '../seat.ts';
 import { runJob } from './offscreen.ts';
 import { isWorkspaceOn } from './open.ts';
 
@@ -28,9 +29,10 @@ function freeName(name: string, taken: Set<string>): string {
   return free;
 }
 
-async function parse(file: Pick<ParseJob, 'name' | 'content' | 'again'>): Promise<NewFile[]> {
+async function parse(file: Pick<ParseJob, 'name' | 'content' | 'again'>, { session }: Seat): Promise<NewFile[]> {
+  const known = await outletFor('', session).known();
   const secret = (await readSettings()).maskPeople ? await pseudonymSecret() : undefined;
-  return runJob({ ...file, kind: 'parse', secret });
+  return runJob({ ...file, kind: 'parse', secret, known });
 }
 
 export async function addFile(
@@ -40,12 +42,13 @@ export async function addFile(
   dataUrl: string,
   becomes?: string,
 ): Promise<void> {
-  if (!(await isWorkspaceOn(await takeSeat(binding)))) {
+  const seat = await takeSeat(binding);
+  if (!(await isWorkspaceOn(seat))) {
     throw new Failure('refused', 'The workspace is turned off, so files cannot be added.');
   }
   const content = await (await fetch(dataUrl)).blob();
   refuseOversize(name, content.size, MAX_ADDED_BYTES);
-  const files = await parse({ name, content });
+  const files = await parse({ name, content }, seat);
   await navigator.locks.request(`added-files:${composer.ownerKey}`, async () => {
     // The first message may have left while the file was read.
     const begun = becomes && !composer.conversationId ? await readConversation(becomes) : undefined;
@@ -57,12 +60,12 @@ export async function addFile(
 }
 
 /** Reads a table in the composer again, as the person chose. A message that is sent meanwhile waits for it. */
-export function rereadTable(key: WorkspaceKey, name: string, choice: TableChoice): Promise<void> {
+export function rereadTable(binding: Binding, key: WorkspaceKey, name: string, choice: TableChoice): Promise<void> {
   return navigator.locks.request(`added-files:${key.ownerKey}`, async () => {
     const { original, state } = (await readFile(key, name)) ?? {};
     if (!original || state !== 'unsent')
       throw new Failure('refused', `${name} has been sent. Add it again to change it.`);
-    const [file] = await parse({ ...original, again: { sheet: original.sheet, choice } });
+    const [file] = await parse({ ...original, again: { sheet: original.sheet, choice } }, await takeSeat(binding));
     // It may have been removed while it was read.
     if (file && (await readFile(key, name))) await putFiles(key, [{ ...file, name }], 'unsent');
   });

@@ -21,6 +21,6 @@ export async function answerWorkspace(binding: Binding, owner: Owner, request: W
   if (request.type === 'rerun_cause') return rerunCause(binding, request.conversationId, request.seq, request.cause);
   const key = { ownerKey: ownerKey(owner), conversationId: request.conversationId ?? '' };
   if (request.type === 'add_file') return addFile(binding, key, request.name, request.dataUrl, request.becomes);
-  if (request.type === 'reread_table') return rereadTable(key, request.name, request.choice);
+  if (request.type === 'reread_table') return rereadTable(binding, key, request.name, request.choice);
   await removeUnsentFile(key, request.name);
 }

@@ -1,5 +1,4 @@
 import { counted, fileName, type NewFile, PAGE_BREAK } from '../../domain/files/file.ts';
-import { redact } from '../../gate/redact.ts';
 import { pageText, tableText } from './page-layout.ts';
 
 const MAX_WORD_COLUMNS = 63;
@@ -7,7 +6,7 @@ const MAX_WORD_COLUMNS = 63;
 const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 
 function documentOf(name: string, pages: string[], summary: string): NewFile {
-  const text = pages.map((page) => String(redact(page.replaceAll(PAGE_BREAK, '\n').trim()))).join(PAGE_BREAK);
+  const text = pages.map((page) => page.replaceAll(PAGE_BREAK, '\n').trim()).join(PAGE_BREAK);
   return { name: fileName(name), summary, content: new Blob([text]), pageCount: pages.length };
 }
 

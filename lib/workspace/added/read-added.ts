@@ -2,9 +2,11 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import { chardet } from 'jschardet';
 import { parseBody } from '../../catalog/results/parse-body.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
-import { extensionOf, type NewFile, stemOf } from '../../domain/files/file.ts';
+import { extensionOf, type NewFile, PAGE_BREAK, stemOf } from '../../domain/files/file.ts';
 import type { Cell, PreviewRow, TableChoice } from '../../domain/files/table.ts';
 import { isJsonObject } from '../../domain/json.ts';
+import type { KnownSecrets } from '../../domain/secrets.ts';
+import type { People } from '../../domain/stand-ins.ts';
 import { redact } from '../../gate/redact.ts';
 import type { ParseJob } from '../jobs/job.ts';
 import { createMask } from '../masking.ts';
@@ -130,10 +132,10 @@ async function readData(job: ParseJob, bytes: ArrayBuffer): Promise<Content[]> {
 }
 
 /** The preview is for the person, so it keeps people's names. It holds no more secrets than the rows do. */
-function previewRows({ columns, shown }: Table): PreviewRow[] {
+function previewRows({ columns, shown }: Table, known?: KnownSecrets): PreviewRow[] {
   return shown.map((row) => {
     const keys = row.role === 'header' ? columns.map((_, index) => `column ${index}`) : columns;
-    const safe = redact(Object.fromEntries(keys.map((key, index) => [key, row.cells[index]])));
+    const safe = redact(Object.fromEntries(keys.map((key, index) => [key, row.cells[index]])), known);
     const cellAt = (key: string) => (safe as Record<string, Cell>)[key] ?? null;
     return {
       ...row,
@@ -142,21 +144,36 @@ function previewRows({ columns, shown }: Table): PreviewRow[] {
   });
 }
 
+/** A page at a time, so that no redaction takes a page's end with it. */
+async function cleanDocument(file: NewFile, { secret, known }: ParseJob): Promise<NewFile> {
+  const people: People = {};
+  const mask = createMask(secret, (met) => Object.assign(people, met));
+  const pages = (await file.content.text()).split(PAGE_BREAK).map((page) => redact(page, known));
+  return { ...file, content: new Blob([(await mask(pages)).join(PAGE_BREAK)]), people };
+}
+
 async function read(job: ParseJob): Promise<NewFile[]> {
-  const { name, content, secret } = job;
+  const { name, content, secret, known } = job;
   const bytes = await content.arrayBuffer();
   if (bytes.byteLength === 0) throw new Error('it is empty');
   if (bytes.byteLength >= 4 && new DataView(bytes).getUint32(0) === COMPOUND_FILE) {
     throw new Error('it is encrypted, or in an old Office format. Save it as DOCX or XLSX, with no password');
   }
-  if (extensionOf(name) === 'pdf') return [await readPdf(name, bytes)];
-  if (extensionOf(name) === 'docx') return [await readDocx(name, bytes)];
-  const mask = createMask(secret);
+  const readDocument = new Map([
+    ['pdf', readPdf],
+    ['docx', readDocx],
+  ]).get(extensionOf(name));
+  if (readDocument) return [await cleanDocument(await readDocument(name, bytes), job)];
   const files: NewFile[] = [];
   for (const { name: kept, data, notes: given = [], table, sheet } of await readData(job, bytes)) {
-    const file = dataFile(kept, await mask(redact(data)));
+    const people: People = {};
+    const mask = createMask(secret, (met) => Object.assign(people, met));
+    const file = { ...dataFile(kept, await mask(redact(data, known))), people };
     const notes = [...given, ...(table?.notes ?? [])];
-    const summary = [file.summary, ...(await mask([...notes, ...(table?.doubts ?? [])]))].join('. ');
+    const summary = [
+      file.summary,
+      ...(await mask([...notes, ...(table?.doubts ?? [])].map((note) => String(redact(note, known))))),
+    ].join('. ');
     if (!table) {
       files.push({ ...file, summary });
       continue;
@@ -165,7 +182,7 @@ async function read(job: ParseJob): Promise<NewFile[]> {
     files.push({
       ...file,
       summary,
-      preview: { choice, columns, notes, doubts, rows: previewRows(table), rowCount: table.rows.length },
+      preview: { choice, columns, notes, doubts, rows: previewRows(table, known), rowCount: table.rows.length },
       original: { name, content, sheet },
     });
   }

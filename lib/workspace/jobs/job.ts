@@ -1,6 +1,7 @@
 import type { Problem } from '../../domain/failure.ts';
 import type { NewFile } from '../../domain/files/file.ts';
 import type { TableChoice } from '../../domain/files/table.ts';
+import type { KnownSecrets } from '../../domain/secrets.ts';
 
 export const SCRIPT_SECONDS = 10;
 export const SCRIPT_MEGABYTES = 256;
@@ -26,6 +27,7 @@ export interface ParseJob {
   content: Blob;
   /** Absent when masking is off. */
   secret?: string;
+  known?: KnownSecrets;
   /** Reads one table of the file again, as the person has chosen. */
   again?: { sheet?: string; choice: TableChoice };
 }

@@ -1,5 +1,5 @@
 import { buildRequest } from '../../../catalog/request.ts';
-import type { Connection } from '../../../domain/effect.ts';
+import { type Connection, withinDepth } from '../../../domain/effect.ts';
 import { isOutage, toProblem } from '../../../domain/failure.ts';
 import type { Page } from '../../../domain/page-messages.ts';
 import { ruleFor } from '../../../profiles/rules.ts';
@@ -48,11 +48,12 @@ export function consoleConnection(reach: Reach, page: Page): Connection {
       const rule = ruleFor(session.profile, operation);
       const body = slots.length > 0 ? fillSecrets(call.body, slots, secrets) : call.body;
       const secretFields = secretNames(session.catalog, operation, rule);
-      const outcome = await session.send(
+      const answer = await session.send(
         buildRequest(operation, { ...call, body }, rule.slashes, session.catalog),
         effect.access,
         signal,
       );
+      const outcome = withinDepth(answer, effect.access);
       // Nothing may fail between a write and its result. A value that is not held is redacted like any other.
       await holdValues(session, outcome.data).catch(() => undefined);
       return { ...conceal(effect.access === 'read' ? withinProject(reach, outcome) : outcome), secretFields };

@@ -39,7 +39,9 @@ export async function forecastCall(subject: Subject, effect: ConsoleEffect): Pro
   const { matches, listed } = await touchedBy(subject, facts, isRead, attempt);
   const namedAlready = listed ? idFieldsOf(subject, listed) : [];
   const knowable = consequences.filter(
-    (one) => isRead || !needsReads(`${one.if} ${one.text.match(/\{\{.*\}\}/)}`, rule),
+    (one) =>
+      isRead ||
+      !needsReads(`${one.if} ${one.text.slice(one.text.indexOf('{{'), one.text.lastIndexOf('}}') + 1)}`, rule),
   );
   const lines = await Promise.all(
     knowable.map((one) => attempt(() => (holds(one.if, facts) ? fillSentence(one.text, facts) : undefined))),

@@ -13,7 +13,7 @@ const NAME_LENGTH = 120;
 /** Fields that move with the clock, whoever does what. */
 const TICKING = /\b(estimated|elapsed|duration|heartbeat|uptime|age|now|last|next|progress|polled|request id)\b/;
 
-const unnamed = (path: string): string => path.replace(/\{[^}]*\}/g, '{}').replace(/\/$/, '');
+const unnamed = (path: string): string => path.replace(/\{[^{}]*\}/g, '{}').replace(/\/$/, '');
 
 /** The read at `path`, with the write's path values. The two may give their parameters different names. */
 export function readAt({ reach, operation, call }: Subject, path: string, method = 'GET'): Call | undefined {
