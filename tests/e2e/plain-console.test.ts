@@ -18,7 +18,12 @@ const deleteBackup = write('deleteJob', { parameters: { path: { id: 'backup' } }
 
 test('a console with no profile is read as the signed-in person', async () => {
   copilot.model.play(read('GET /api/jobs'), ({ result }) => /\w+ is late/.exec(result)[0]);
-  expect(await copilot.ask('Which job is late?')).toEqual({ status: 'finished', reply: 'backup is late', cards: [] });
+  expect(await copilot.ask('Which job is late?')).toEqual({
+    status: 'finished',
+    reply: 'backup is late',
+    cards: [],
+    receipts: [],
+  });
 });
 
 test('a read that redirects to its own path with a slash is answered', async () => {

@@ -9,6 +9,7 @@ const { openChannel } = await import('../../../lib/gate/channel.ts');
 const { changeInstallation } = await import('../../../lib/settings/installations.ts');
 const { callReadOperation } = await import('../../../lib/tools/call-read-operation.ts');
 const { callWriteOperation } = await import('../../../lib/tools/call-write-operation.ts');
+const { testOutlet } = await import('../../support/test-gate.ts');
 
 /** The call tools on a real server. Each gives what the model would read. */
 async function start(paths, routes, more = {}) {
@@ -20,11 +21,9 @@ async function start(paths, routes, more = {}) {
     async (operationId, input = {}) => {
       const session = await open();
       const { signal } = new AbortController();
-      const channel = openChannel(
-        [consoleConnection({ session, project: '' }, page)],
-        { typedSecrets: async () => [] },
-        signal,
-      );
+      const connections = [{ ...consoleConnection({ session, project: '' }, page), side: 'own' }];
+      const owner = { installationId: installation.id };
+      const channel = openChannel({ connections, outlet: testOutlet(connections), owner }, signal);
       const tool = factory({ session, run: { owner: { project: '' } }, identity: {} });
       const { effect, present } = await tool.prepare({ operationId, ...input }, signal, {});
       return present(await channel.send(effect), channel.read);
