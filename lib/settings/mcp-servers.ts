@@ -62,6 +62,7 @@ export async function saveMcpServer(draft: z.input<typeof mcpServerSchema>, was?
     const byAddress = new Map(own.map((one) => [one.url, one])).set(from, server);
     await database.settings.put({ name: ROW, value: [...byAddress.values()] });
   });
+  if (from !== server.url) await withdrawData(from);
 }
 
 /** Whether reads may carry a console's text to this MCP server or search service without asking. */
@@ -70,8 +71,13 @@ export async function allowDataTo(address: string, isAllowed: boolean): Promise<
   await saveSettings({ serversAllowedData: isAllowed ? [...others, address] : others });
 }
 
-export async function removeMcpServer(url: string): Promise<void> {
+/** Otherwise the next server at this address would inherit the leave. */
+async function withdrawData(url: string): Promise<void> {
   if (!('serversAllowedData' in (await readPolicy()).settings)) await allowDataTo(url, false);
+}
+
+export async function removeMcpServer(url: string): Promise<void> {
+  await withdrawData(url);
   return database.transaction('rw', database.settings, database.keys, async () => {
     await database.settings.put({ name: ROW, value: (await ownServers()).filter((server) => server.url !== url) });
     await Promise.all([deleteKey(tokenKeyId(url)), deleteKey(oauthKeyId(url))]);

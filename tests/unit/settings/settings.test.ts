@@ -148,7 +148,9 @@ test("an MCP server's address is edited in place, and its token follows it only 
   await saveMcpToken(first, 'mcp-key');
   await saveMcpServer(at(second), first);
   expect(await readMcpToken(at(second))).toBe('mcp-key');
+  await saveSettings({ serversAllowedData: [second] });
   await saveMcpServer(at(third), second);
+  expect((await readSettings()).serversAllowedData).toEqual([]);
   expect(await listMcpServers()).toMatchObject([{ url: third }]);
   expect(JSON.stringify(await database.keys.toArray())).not.toContain('mcp-key');
   await saveMcpServer({ name: 'Other', url: first });
