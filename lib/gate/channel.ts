@@ -1,6 +1,8 @@
 import {
   type Connection,
   type Effect,
+  type Evidence,
+  type Finding,
   type Forecast,
   type GateRead,
   type Outcome,
@@ -22,6 +24,7 @@ export interface Channel {
   send(effect: Effect, secrets?: TypedSecrets): Promise<Outcome>;
   read: GateRead;
   forecast(effect: Effect): Promise<Forecast>;
+  readBack(effect: Effect, evidence: Evidence): Promise<Finding>;
   redactText(text: string): Promise<string>;
 }
 
@@ -101,6 +104,11 @@ export function openChannel({ connections, outlet, owner }: Ends, signal: AbortS
     send,
     read,
     forecast,
+    async readBack(effect, evidence) {
+      // What was asked is compared with results, so it needs the same stand-ins.
+      const asked = await outlet.mask({ effect, evidence });
+      return (await connectionFor(effect).readBack?.(asked.effect, asked.evidence, read)) ?? { outcome: 'sent' };
+    },
     redactText: (text) => outlet.admit(text).catch(() => String(redact(text))),
   };
 }

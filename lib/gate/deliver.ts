@@ -74,9 +74,8 @@ export async function readBack(write: AcceptedWrite, settle: Passage['settle'], 
   const { channel, signal } = delivery;
   const { effect, evidence } = write;
   const find = async (): Promise<Finding> => {
-    if (!evidence) throw new Error('The browser restarted first.');
-    const connection = channel.connectionFor(effect);
-    return (await connection.readBack?.(effect, evidence, channel.read)) ?? { outcome: 'sent' };
+    if (!evidence) throw new Error('The copilot was restarted first.');
+    return channel.readBack(effect, evidence);
   };
   const finding = await find().catch(async (error): Promise<Finding> => {
     signal.throwIfAborted();

@@ -8,7 +8,10 @@ const takes = (properties) => ({ requestBody: json({ type: 'object', properties 
 const query = (schemas) => Object.entries(schemas).map(([name, schema]) => ({ name, in: 'query', schema }));
 const job = takes({ name: text, retries: whole, paused: { type: 'boolean' }, tags: texts, due: text, password: text });
 const onJob = (operations) => ({
-  parameters: [{ name: 'id', in: 'path', required: true, schema: text }],
+  parameters: [
+    { name: 'id', in: 'path', required: true, schema: text },
+    { name: 'X-Tenant', in: 'header', schema: text },
+  ],
   ...operations,
 });
 const PAGE_SIZE = 50;

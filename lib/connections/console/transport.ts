@@ -1,7 +1,7 @@
 import type { HttpRequest } from '../../catalog/request.ts';
 import { parseBody } from '../../catalog/results/parse-body.ts';
 import type { Access, Outcome } from '../../domain/effect.ts';
-import { Failure, toProblem } from '../../domain/failure.ts';
+import { Failure, GATEWAY_FAULTS, toProblem } from '../../domain/failure.ts';
 import { changeInstallation } from '../../settings/installations.ts';
 import { readToken, requireToken, tokenHeaders } from './credentials.ts';
 import { csrfHeaders, forgetCsrfToken } from './csrf.ts';
@@ -13,7 +13,6 @@ import { addressOf, basesFor, mayReach, requireConsent, type Site } from './site
 
 const LOOK_TIMEOUT_MS = 15_000;
 const PAGE_START_BYTES = 2000;
-const GATEWAY_FAULTS = [502, 503, 504];
 
 /** For each installation, the last GET that worked. */
 const witnesses = new Map<string, string>();

@@ -77,6 +77,21 @@ describe('one write with no profile', () => {
     expect(said(await patch({ tags: ['b', 'a'] }))).toBe('sent: The console kept its own order: tags.');
   });
 
+  test("a tenant's header goes with the read-back and the Undo", async () => {
+    const parameters = { path, header: { 'X-Tenant': 'north' } };
+    const asking = await writer.rig.play(write('PATCH /jobs/{id}', { parameters, body: { retries: 5 } }));
+    const { undo, steps } = await asking.approve();
+    await (await undo(steps[0].call.id)).approve();
+    const tenants = fleet.received.filter(({ url }) => url === '/jobs/j1').map(({ headers }) => headers['x-tenant']);
+    expect([fleet.jobs.get('j1').retries, ...new Set(tenants)]).toEqual([1, 'north']);
+  });
+
+  test('an address that is masked for the model is compared all the same', async () => {
+    const written = await patch({ name: 'ada@example.org' });
+    expect([said(written), fleet.jobs.get('j1').name]).toEqual(['done', 'ada@example.org']);
+    expect(JSON.stringify(writer.rig.model.requests.at(-1))).not.toContain('ada@example.org');
+  });
+
   test('a secret is not claimed to be there, and is not stored on the way', async () => {
     const secrets = { password: 'typed-on-the-card-1' };
     const unseen = 'Not compared, since it cannot be read: password.';

@@ -34,8 +34,8 @@ export interface RunViewProps {
   isGoing: boolean;
   /** Another run may start: none is underway, and the conversation was not imported. */
   isIdle: boolean;
-  /** The ids of calls that have been undone. */
-  undone: ReadonlySet<string>;
+  /** The calls whose Undo has been used up, each with whether it is known to have worked. */
+  undone: ReadonlyMap<string, boolean>;
 }
 
 type EntryProps = RunViewProps & { entry: Entry; active: boolean };
@@ -90,8 +90,8 @@ function EntryBody({ entry, active, ...props }: EntryProps): JSX.Element | null 
           <Shown
             step={entry.step}
             isUndo={entry.isUndo}
-            undone={undone.has(callId)}
-            onUndo={isIdle ? undo : undefined}
+            undone={undone.get(callId) ?? false}
+            onUndo={isIdle && !undone.has(callId) ? undo : undefined}
             onRefresh={() => request({ type: 'refresh_screen' })}
           />
           {Shown === Receipt && entry.step.result.receipt && <StepDetails step={entry.step} />}

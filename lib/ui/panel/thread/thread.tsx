@@ -20,8 +20,10 @@ export function Thread({ shown: { id, conversation, events } }: { shown: Shown }
   const scroller = useRef<HTMLDivElement>(null);
   const runs = useRef<RunEvents[]>([]);
   runs.current = groupRuns(events, runs.current);
-  const undoneIds = [...undoLeft(events)].flatMap(([callId, { isUndone }]) => (isUndone ? callId : []));
-  const undone = useMemo(() => new Set(undoneIds), [undoneIds.length]);
+  const spent = [...undoLeft(events)].flatMap(([callId, { calls, isUndone }]) =>
+    calls.length === 0 ? [[callId, isUndone] as const] : [],
+  );
+  const undone = useMemo(() => new Map(spent), [String(spent)]);
   const newest = runs.current.at(-1);
   const { isAway, follow } = useFollowing(scroller);
   useLayoutEffect(() => sending.subscribe((isSending) => isSending && follow()), []);

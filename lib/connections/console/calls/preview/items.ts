@@ -5,12 +5,11 @@ import { findList } from '../../../../catalog/results/find-list.ts';
 import type { Matches } from '../../../../domain/effect.ts';
 import { isJsonObject, type JsonObject } from '../../../../domain/json.ts';
 import type { ItemsRule } from '../../../../profiles/schema/rule.ts';
-import { consoleEffect } from '../console-effect.ts';
 import { leavesOf } from '../leaves.ts';
 import { stateOf } from '../read-back/compare.ts';
 import { asText, evaluate, type Facts, fillSentence } from '../template.ts';
 import { type Bulk, isBlank } from './bulk.ts';
-import { type Call, callFrom, type Subject, withoutNulls } from './subject.ts';
+import { type Call, callFrom, effectBeside, type Subject, withoutNulls } from './subject.ts';
 import { itemRoute, nameOf, readAt } from './target.ts';
 
 /** One of the things that a bulk call touches, as it was before. `row` is null for an id that the console did not list. */
@@ -40,6 +39,7 @@ interface Rows {
 }
 
 const MAX_ITEMS = 2000;
+const MAX_IDS_IN_QUERY = 50;
 const MAX_ON_CARD = 500;
 
 /** Reads a list page by page, until it ends or `isEnough` has seen what it came for. */
@@ -48,7 +48,7 @@ export async function readRows(subject: Subject, list: Call, isEnough?: (rows: u
   const { operation } = list;
   const paging = pagingOf(reach.session.catalog, list);
   const call = withLargePages({ ...list.call, body: withoutNulls(list.call.body) }, paging);
-  const read = (page: Call) => subject.read(consoleEffect(reach, page.operation, { ...page.call }));
+  const read = (page: Call) => subject.read(effectBeside(subject, page));
   const first = await read({ operation, call });
   const found = findList(first.data);
   if (first.status === 'done' && !found) throw new Error(`${operation.route} did not answer with a list.`);
@@ -145,6 +145,12 @@ export function listingOf(subject: Subject, { collection }: Bulk, query: JsonObj
   return { ...listing, call: { parameters: { ...parameters, query: { ...parameters?.query, ...query } } } };
 }
 
+/** For a call by ids: a listing of just those, where there is one and its address stays short, or else of all. */
+export function listingOfIds(subject: Subject, bulk: Bulk): Call | undefined {
+  const isFew = (idsIn(bulk)?.length ?? 0) <= MAX_IDS_IN_QUERY;
+  return (isFew ? listingOf(subject, bulk, bulk.filter) : undefined) ?? listingOf(subject, bulk, {});
+}
+
 /** Tells when a listing has shown all of these ids. */
 export function showsAll(ids: readonly Item['id'][], idOf: (row: unknown) => unknown): (rows: unknown[]) => boolean {
   return (rows) => {
@@ -157,7 +163,7 @@ export function showsAll(ids: readonly Item['id'][], idOf: (row: unknown) => unk
 export async function listInGeneral(subject: Subject, bulk: Bulk): Promise<Listed | undefined> {
   const { noun, everything } = bulk.matches;
   const ids = idsIn(bulk);
-  const listing = listingOf(subject, bulk, ids || everything ? {} : bulk.filter);
+  const listing = ids ? listingOfIds(subject, bulk) : listingOf(subject, bulk, everything ? {} : bulk.filter);
   if (!listing && !ids) return undefined;
   const idOf = idReader(subject, bulk);
   const fields = leavesOf(settingsOf(subject, bulk)).map(([field]) => field);

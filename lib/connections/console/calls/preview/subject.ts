@@ -42,9 +42,21 @@ export function callFrom({ reach }: Subject, { route, ...templates }: CallTempla
   };
 }
 
+/** A call that goes with a write. A header such as a tenant's says which thing is meant; a precondition does not. */
+export function effectBeside({ reach, call: write }: Subject, { operation, call }: Call): ConsoleEffect {
+  const shared = Object.entries(write.parameters?.header ?? {}).filter(
+    ([name]) =>
+      !/^(if-|(x-)?idempotency)/i.test(name) &&
+      operation.parameters.some((one) => one.in === 'header' && one.name.toLowerCase() === name.toLowerCase()),
+  );
+  const header = shared.length > 0 ? Object.fromEntries(shared) : undefined;
+  const { path, query } = call.parameters ?? {};
+  return consoleEffect(reach, operation, { ...call, parameters: { path, query, header } });
+}
+
 /** Gives nothing for a thing that does not exist, and throws when the console would not say. */
-export async function lookUp({ reach, read }: Subject, { operation, call }: Call): Promise<Outcome | undefined> {
-  const outcome = await read(consoleEffect(reach, operation, call));
+export async function lookUp(subject: Subject, { operation, call }: Call): Promise<Outcome | undefined> {
+  const outcome = await subject.read(effectBeside(subject, { operation, call }));
   if (outcome.httpStatus === 404 || outcome.httpStatus === 410) return undefined;
   if (outcome.status !== 'done') throw new Failure('unexpected', `${operation.route} answered ${complaintOf(outcome)}`);
   return outcome;

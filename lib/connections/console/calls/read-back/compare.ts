@@ -21,6 +21,7 @@ const STATE_FLAG = /^(is )?(paused|enabled|disabled|active|archived|suspended|lo
 const NAMING_FIELD = /^(id|uuid|pk|key|name|login|username|slug|title|value)$/i;
 const WRAPPERS = ['data', 'result', 'item'];
 const INSTANT = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d[\d:.]*(Z|[+-]\d\d:?\d\d)?)?$/;
+const ZONELESS = /^.{11}[\d:.]+$/;
 const VALUE_LENGTH = 80;
 
 interface Act {
@@ -110,7 +111,7 @@ export function stateOf(thing: unknown, fields: readonly string[] = []): string 
 /** A value without what consoles tidy: case, space at the ends, line ends, a final slash, a time's zone and spelling. */
 function tidied(value: unknown): string {
   const text = String(value).trim();
-  if (INSTANT.test(text)) return String(Date.parse(/:.*[Z+-]|^[^:]*$/.test(text) ? text : `${text}Z`));
+  if (INSTANT.test(text)) return String(Date.parse(ZONELESS.test(text) ? `${text}Z` : text));
   if (/^-?\d+\.\d+$/.test(text)) return String(Number(text));
   return text
     .toLowerCase()
@@ -185,7 +186,7 @@ export const ALREADY_SO: Reading = { outcome: 'done', detail: 'It was already so
 
 /** The act that the end of a path names, where its name says what state it leaves. */
 export function actIn(path: string): Act | undefined {
-  const words = wordsOf(path.replace(/\/$/, '').replace(/.*[/}]/, ''));
+  const words = wordsOf(path.replace(/\/$/, '').replace(/^.*[/}]/, ''));
   const name = words.find((word) => Object.hasOwn(ACTS, word));
   return name === undefined ? undefined : ACTS[name];
 }
@@ -203,7 +204,8 @@ function showsAct({ done, going, flags = {} }: Act, thing: unknown): Reading['ou
 }
 
 export function isSame(before: unknown, after: unknown): boolean {
-  return JSON.stringify([...steadyFields(before)]) === JSON.stringify([...steadyFields(after)]);
+  const [was, is] = [before, after].map((thing) => JSON.stringify([...steadyFields({ thing })]));
+  return was === is;
 }
 
 /** A thing that moved in some way that the act's name does not foretell may have done just what was meant. */

@@ -3,8 +3,7 @@ import type { Inverse } from '../../../../domain/effect.ts';
 import { Failure } from '../../../../domain/failure.ts';
 import { isJsonObject, type JsonObject } from '../../../../domain/json.ts';
 import { holdsPlaceholder } from '../../../../domain/secrets.ts';
-import { consoleEffect } from '../console-effect.ts';
-import type { Call, Subject } from '../preview/subject.ts';
+import { type Call, effectBeside, type Subject } from '../preview/subject.ts';
 import { steadyFields } from '../preview/target.ts';
 import { BOOKKEEPING } from './compare.ts';
 
@@ -23,10 +22,10 @@ export function valuesBefore(body: unknown, before: unknown, after: unknown): Js
 }
 
 /** A call as an Undo. There is none where it would be refused, or would need a secret that we do not hold. */
-export function asInverse({ reach }: Subject, { operation, call: given }: Call): Inverse | undefined {
+export function asInverse(subject: Subject, { operation, call: given }: Call): Inverse | undefined {
   if (holdsPlaceholder(given)) return undefined;
   try {
-    const { call, slots } = consoleEffect(reach, operation, given).request;
+    const { call, slots } = effectBeside(subject, { operation, call: given }).request;
     if (slots.some(({ required }) => required)) return undefined;
     return { tool: 'call_write_operation', arguments: JSON.stringify({ operationId: operation.route, ...call }) };
   } catch (error) {

@@ -12,6 +12,7 @@ import {
   itemByRule,
   type Listed,
   listingOf,
+  listingOfIds,
   readRows,
   settingsOf,
   showsAll,
@@ -114,13 +115,13 @@ async function surveyInGeneral(subject: Subject, bulk: Bulk, { items, count }: L
   const { method, path } = subject.operation;
   const settings = settingsOf(subject, bulk);
   const removes =
-    method === 'DELETE' || /\b(delete|remove|purge|prune)\b/.test(phraseOf(path.replace(/.*\/(?=.)/, '')));
+    method === 'DELETE' || /\b(delete|remove|purge|prune)\b/.test(phraseOf(path.replace(/^.*\/(?=.)/, '')));
   const act = actIn(path);
   // A thing whose state has changed no longer passes a filter on that state.
-  const kept = Object.entries(idsIn(bulk) || bulk.matches.everything ? {} : bulk.filter).filter(
+  const kept = Object.entries(bulk.matches.everything ? {} : bulk.filter).filter(
     ([name]) => removes || !(Object.hasOwn(settings, name) || STATE_FILTER.test(phraseOf(name))),
   );
-  const listing = listingOf(subject, bulk, Object.fromEntries(kept));
+  const listing = idsIn(bulk) ? listingOfIds(subject, bulk) : listingOf(subject, bulk, Object.fromEntries(kept));
   const idOf = idReader(subject, bulk);
   const ids = items.map(({ id }) => id);
   const isTellable = items.length > 0 && (removes || act || Object.keys(settings).length > 0);
