@@ -74,3 +74,12 @@ export async function startWriter(url, { cookie = '', settings = {} } = {}) {
     },
   };
 }
+
+/** The routes for which a profile has a sentence on this version, and that no test has written to. */
+export async function describedButUnwritten(profile, version, written) {
+  const { routePattern } = await import('../../lib/profiles/rules.ts');
+  const { holdsAt } = await import('../../lib/profiles/versions.ts');
+  const described = profile.operations.filter((rule) => rule.sentence && holdsAt(rule, version));
+  const isWritten = (match) => [...written].some((route) => routePattern(match).test(route));
+  return described.flatMap(({ match }) => match).filter((match) => !isWritten(match));
+}
