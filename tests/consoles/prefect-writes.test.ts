@@ -139,7 +139,7 @@ describe('on the newest release', () => {
     expect(await lineOf(PATCH, deployment, { paused: false })).toBe('Resume deployment X. | done');
     const schedules = [{ schedule: { cron: '0 6 * * *' }, active: false }];
     expect(await lineOf(PATCH, deployment, { tags: ['eu'], schedules })).toBe('Change deployment X. | done');
-    expect(await lineOf(PATCH, deployment, { concurrency_limit: 3 })).toMatch(/^Change deployment X. \| (done|sent)/);
+    expect(await lineOf(PATCH, deployment, { concurrency_limit: 3 })).toBe('Change deployment X. | done');
     expect(await now()).toMatchObject({
       paused: false,
       tags: ['eu'],
@@ -151,7 +151,7 @@ describe('on the newest release', () => {
     const saved = { name: own, flow_id: flow.id, description: 'Anew' };
     expect(await lineOf('POST /deployments/', {}, saved)).toBe('Overwrite deployment X, which already exists. | done');
     expect((await now()).description).toBe('Anew');
-    expect(await lineOf('POST /deployments/', {}, { ...saved, name: 'hourly' })).toBe(
+    expect(await lineOf('POST /deployments/', {}, { ...saved, name: 'hourly', concurrency_limit: 2 })).toBe(
       'Create deployment hourly. | done',
     );
     expect(await get(`/deployments/name/${own}/hourly`)).not.toBeNull();
@@ -185,7 +185,7 @@ describe('on the newest release', () => {
     });
     const mark = (type) => lineOf('POST /task_runs/{id}/set_state', task, { state: { type } });
     expect(await mark('COMPLETED')).toBe('Mark task run load as COMPLETED. | done');
-    expect(await mark('CRASHED')).toMatch(/^Mark task run load as CRASHED. \| refused \| .*terminal/);
+    expect(await mark('CRASHED')).toBe('Mark task run load as CRASHED. | refused | Run is already COMPLETED.');
     expect((await get(`/task_runs/${task.id}`)).state_type).toBe('COMPLETED');
     await expectDeleted('DELETE /task_runs/{id}', task, 'Delete task run load.');
     await expectDeleted('DELETE /flow_runs/{id}', failed, 'Delete flow run b.');

@@ -15,7 +15,7 @@ beforeAll(async () => {
   prefect = await seededConsole('prefect');
   api = apiClient(`${prefect.url}/api`);
   await api('POST', `/deployments/${prefect.deploymentId}/resume_deployment`);
-  copilot = await startCopilot(`${prefect.url}/runs/flow-run/${prefect.failedRunId}`);
+  copilot = await startCopilot(`${prefect.url}/v2/runs/flow-run/${prefect.failedRunId}`);
 });
 afterAll(async () => {
   await copilot?.close();
@@ -27,7 +27,7 @@ const pause = (turn) =>
   write(offered(turn, 'pause_deployment').route, { parameters: { path: { id: turn.pointer.open.deploymentId } } });
 
 test('the profile names only what this Prefect has', async () => {
-  expect(await unknownToConsole('prefect', prefect.url)).toEqual([]);
+  expect(await unknownToConsole('prefect', prefect.url, prefect.version)).toEqual([]);
 });
 
 test("the profile's rules make true cards of this Prefect's answers", async () => {
@@ -47,7 +47,7 @@ test("the profile's rules make true cards of this Prefect's answers", async () =
   ]).toMatchInlineSnapshot(`
     [
       "confirm | Cancel flow run orders-etl-1000. | It is Failed now.",
-      "confirm | Mark the flow runs that match as CANCELLING. | 1 flow runs: orders-etl-1000",
+      "confirm | Cancel the flow runs that match. | 1 flow runs: orders-etl-1000",
       "confirm | Start a run of deployment orders-etl-nightly.",
       "write | Pause deployment orders-etl-nightly.",
       "confirm | Overwrite deployment orders-etl-nightly, which already exists.",
@@ -99,7 +99,7 @@ test('"show me its deployment" moves the console with no reload', async () => {
     ({ result }) => /"title":"(.+?)"/.exec(result)[1],
   );
   expect((await copilot.ask('Show me its deployment')).reply).toBe('Deployment');
-  expect(page.url()).toContain(`/deployments/deployment/${prefect.deploymentId}`);
+  expect(page.url()).toContain(`/v2/deployments/deployment/${prefect.deploymentId}`);
   await page.getByText('Schedules', { exact: true }).first().waitFor();
   expect(await loadTime(page)).toBe(loaded);
 });
@@ -119,7 +119,7 @@ test('an approved pause is what the server then reports', async () => {
 
 test('"which runs failed today?" over 200 runs takes at most 5,000 tokens', async () => {
   expect(await api('POST', '/flow_runs/count', {})).toBe(200);
-  await startAfresh(copilot, `${prefect.url}/runs`);
+  await startAfresh(copilot, `${prefect.url}/v2/runs`);
   copilot.model.play(
     (turn) => {
       const [, day, offset] = /(\d{4}-\d\d-\d\d)T\d\d:\d\d([+-]\d\d:\d\d)/.exec(turn.request.messages.at(-1).content);

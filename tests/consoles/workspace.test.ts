@@ -10,8 +10,8 @@ let prefect;
 let copilot;
 let page;
 beforeAll(async () => {
-  prefect = await startPrefectWithHistory();
-  copilot = await startCopilot(`${prefect.url}/runs/flow-run/${prefect.changed.failedRunId}`);
+  prefect = await startPrefectWithHistory(170);
+  copilot = await startCopilot(`${prefect.url}/v2/runs/flow-run/${prefect.changed.failedRunId}`);
   page = copilot.page;
 });
 afterAll(async () => {
@@ -58,9 +58,10 @@ test('the failure rate of each flow over 5,000 runs is exact and charted, with u
   expect(countTokens(JSON.stringify(last))).toBeLessThan(6000);
 });
 
-test('60 failures come back as their 3 causes in two model calls, and one card reruns a cause', async () => {
+test('230 failures come back as their 3 causes in two model calls, and one card reruns a cause', async () => {
   copilot.model.play(call('triage_failures', {}), 'There are three causes.');
   await copilot.ask('What broke last night?');
+  expect(copilot.model.requests.at(-1).messages.at(-1).content).toMatch(/\b230 /);
   const causes = panel().locator('[data-cause]');
   await expect.poll(() => causes.count()).toBe(3);
   for (const [index, { gist, runIds }] of prefect.causes.entries()) {

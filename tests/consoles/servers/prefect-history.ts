@@ -77,7 +77,7 @@ function logOf({ id, name, at, error }) {
   );
 }
 
-async function seedHistory(api, databasePath) {
+async function seedHistory(api, databasePath, moreFailures) {
   const deployments = [];
   for (const flow of Object.keys(FLOWS)) {
     const { id: flow_id } = await api('POST', '/flows/', { name: flow });
@@ -97,8 +97,8 @@ async function seedHistory(api, databasePath) {
     const run = runAt(n, 3000 + n * 5);
     return { ...run, failed: Math.floor(n / deployments.length + 1) % FLOWS[run.deployment.flow] === 0 };
   });
-  const recent = CAUSES.flatMap(({ count, gist, error }) =>
-    Array.from({ length: count }, (_, n) => ({ gist, error: error(n) })),
+  const recent = CAUSES.flatMap(({ count, gist, error }, at) =>
+    Array.from({ length: at === 0 ? count + moreFailures : count }, (_, n) => ({ gist, error: error(n) })),
   ).map((cause, n) => ({ ...runAt(n, 10 + n), ...cause, failed: true }));
   recent[0].parameters = { ...PARAMETERS, batch_size: 50_000 };
   const runs = [...older, ...recent];
@@ -116,8 +116,8 @@ async function seedHistory(api, databasePath) {
   };
 }
 
-/** A Prefect of its own with 5,060 runs, of which 60 failed in the last two hours for three causes. */
-export async function startPrefectWithHistory() {
-  const { facts, stop } = await startPrefect({ seedWith: seedHistory });
+/** A Prefect of its own with 5,060 runs, of which 60 failed in the last two hours for three causes, and `moreFailures` for the first. */
+export async function startPrefectWithHistory(moreFailures = 0) {
+  const { facts, stop } = await startPrefect({ seedWith: (...seeding) => seedHistory(...seeding, moreFailures) });
   return { ...facts, stop };
 }
