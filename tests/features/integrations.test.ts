@@ -7,6 +7,7 @@ import { startTracker } from '../support/integrations/tracker-server.ts';
 import { startSite } from '../support/integrations/web-site.ts';
 import { startPlainConsole } from '../support/plain-console.ts';
 import { call, read, together, write } from '../support/scripted-model.ts';
+import { expectAccessible, press, sees } from '../support/settings-pages.ts';
 
 let copilot, jobs, site, unlisted, tracker, reference, options;
 
@@ -81,6 +82,29 @@ test("the reference server is added in Settings, and answers before and after th
   expect((await copilot.ask('Add them.')).reply).toContain('42');
   await copilot.killWorker();
   expect((await copilot.ask('Again.')).reply).toContain('42');
+});
+
+test("a read that carries the console's text asks, until its server is allowed, and again once that is taken back", async () => {
+  const { model, page } = copilot;
+  const echo = read('everything:echo', { body: { message: 'Why is backup slow?' } });
+  model.play(read('GET /api/jobs'), echo, 'Asked.');
+  expect((await copilot.ask('Look it up.')).cards).toEqual([expect.stringMatching(/“backup”.*Why is backup slow/s)]);
+  const allow = findPanel(page).getByRole('button', { name: 'Always allow Everything' });
+  await expect.poll(() => allow.isEnabled()).toBe(true);
+  for (const colorScheme of process.env.SCREENSHOTS ? ['dark', 'light'] : []) {
+    await page.emulateMedia({ colorScheme });
+    await page.screenshot({ path: `${process.env.SCREENSHOTS}/disclosure-${colorScheme}.png` });
+  }
+  await allow.click();
+  await findPanel(page).getByText('Asked.').waitFor();
+  expect(await copilot.ask('Once more.')).toMatchObject({ status: 'finished', cards: [] });
+  await inOptions('mcp servers', async () => {
+    await sees(options, 'Always allowed');
+    await expectAccessible(options, 'always-allowed');
+    await press(options, 'Ask again');
+    await options.getByText('Always allowed').waitFor({ state: 'detached' });
+  });
+  expect((await copilot.ask('And again.', 'reject')).cards).toHaveLength(1);
 });
 
 test('a server is signed in to by OAuth, and its card is approved in a window while the page covers the panel', async () => {

@@ -6,15 +6,19 @@ export const READS = { readOnlyHint: true };
 
 const TOOLS = [
   tool('list_tickets', READS, { description: 'List open tickets.' }),
-  tool('create_ticket', undefined, {
-    description: 'File a ticket.',
-    inputSchema: {
-      type: 'object',
-      properties: { title: { type: 'string' }, priority: { $ref: '#/$defs/priority' } },
-      required: ['title'],
-      $defs: { priority: { enum: ['low', 'high'] } },
+  tool(
+    'create_ticket',
+    { destructiveHint: false },
+    {
+      description: 'File a ticket.',
+      inputSchema: {
+        type: 'object',
+        properties: { title: { type: 'string' }, priority: { $ref: '#/$defs/priority' } },
+        required: ['title'],
+        $defs: { priority: { enum: ['low', 'high'] } },
+      },
     },
-  }),
+  ),
   tool('delete_ticket'),
 ];
 

@@ -63,7 +63,7 @@ test('broken JSON, an unknown tool and wrong arguments go back to the model', as
   expect(bench.outputs()).toEqual([
     expect.stringContaining('not valid JSON'),
     expect.stringContaining('There is no tool "fly". The tools are look,'),
-    expect.stringContaining('at job'),
+    expect.stringContaining('job: This is missing'),
   ]);
   expect(bench.endings()).toEqual(['finished']);
 });

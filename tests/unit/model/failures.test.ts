@@ -90,7 +90,7 @@ test.each([{ 'retry-after': '7' }, { 'retry-after': new Date(7000).toUTCString()
     const { ask, live } = endpoint((_, { number }) => (number ? says('Yes.') : refusal(429, 'Slow down', { headers })));
     expect(await onFakeClock(ask)).toMatchObject({ value: { text: 'Yes.' }, ms: 7000 });
     expect(live.map(({ retry }) => retry)).toEqual([
-      { at: 7000, attempt: 1, reason: 'Acme is limiting requests.' },
+      { at: 7000, attempt: 1, reason: 'The model provider Acme is limiting requests.' },
       undefined,
       undefined,
     ]);
@@ -188,4 +188,18 @@ test("behind a gateway, a count that stops at a context's size is a cut", async 
   await expect(endpoint(() => says('Yes.', { usage: { prompt_tokens: 2048 } })).ask(LONG)).rejects.toThrow(
     'read only 2048',
   );
+});
+
+test('an outage says that it is the model that is out', async () => {
+  for (const answer of [() => Promise.reject(new TypeError('fetch failed')), () => refusal(503, 'Busy')]) {
+    expect((await onFakeClock(endpoint(answer).ask)).error.message).toMatch(/^The model provider Acme /);
+  }
+});
+
+test('a reply that is cut in mid-call carries a marked estimate of what it cost', async () => {
+  const written = { tool_calls: [{ index: 0, id: 'a', function: { name: 'look', arguments: 'word '.repeat(300) } }] };
+  const { usage } = await endpoint(() => events(delta(written, 'length')))
+    .ask(LONG)
+    .catch((error) => error);
+  expect([usage.estimated, usage.inputTokens > 4000, usage.outputTokens > 300]).toEqual([true, true, true]);
 });
