@@ -1,21 +1,23 @@
 import { Document, Packer, Paragraph, Table, TableCell, TableRow } from 'docx';
 import { strToU8, unzipSync, zipSync } from 'fflate';
-import { PDFDocument, PDFHexString, PDFName, PDFString } from 'pdf-lib';
+import { degrees, PDFDocument, PDFHexString, PDFName, PDFString } from 'pdf-lib';
 import writeWorkbook from 'write-excel-file/node';
 
-function drawRows(page, rows) {
+function drawRows(page, rows, isTurned) {
   for (const [row, cells] of rows.entries()) {
     for (const [column, text] of cells.entries()) {
-      page.drawText(text, { x: 40 + column * 150, y: 700 - row * 20, size: 12 });
+      const [along, down] = [40 + column * 150, 100 + row * 20];
+      const place = isTurned ? { x: down, y: along, rotate: degrees(90) } : { x: along, y: 800 - down };
+      page.drawText(text, { ...place, size: 12 });
     }
   }
 }
 
 /** A page is a text, or rows of cells. One with no text holds only a drawing, as a scan does. */
-export async function pdfOf(pages, { encrypted = false } = {}) {
+export async function pdfOf(pages, { encrypted = false, isTurned = false } = {}) {
   const pdf = await PDFDocument.create();
   for (const text of pages) {
-    if (Array.isArray(text)) drawRows(pdf.addPage(), text);
+    if (Array.isArray(text)) drawRows(pdf.addPage(), text, isTurned);
     else if (text) pdf.addPage().drawText(text, { x: 40, y: 700, size: 12 });
     else pdf.addPage().drawRectangle({ x: 40, y: 40, width: 400, height: 600 });
   }

@@ -11,13 +11,21 @@ function documentOf(name: string, pages: string[], summary: string): NewFile {
 }
 
 async function pagesOf(bytes: ArrayBuffer): Promise<string[]> {
-  const { extractTextItems, getDocumentProxy } = await import('unpdf');
+  const { getDocumentProxy } = await import('unpdf');
   // Chinese, Japanese and Korean text often names a character map and leaves it to the reader. The build puts them in
   // the extension. Under Node the library finds them itself.
   const maps = globalThis.location && { cMapUrl: new URL('/cmaps/', location.href).href, useWorkerFetch: true };
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { ...maps });
-  const { items } = await extractTextItems(pdf).finally(() => pdf.loadingTask.destroy());
-  return items.map(pageText);
+  try {
+    const pages: string[] = [];
+    for (let number = 1; number <= pdf.numPages; number++) {
+      const { items } = await (await pdf.getPage(number)).getTextContent();
+      pages.push(pageText(items.filter((item) => 'str' in item)));
+    }
+    return pages;
+  } finally {
+    await pdf.loadingTask.destroy();
+  }
 }
 
 export async function readPdf(name: string, bytes: ArrayBuffer): Promise<NewFile> {

@@ -1,11 +1,17 @@
-/** A run of text on a PDF's page. `y` grows upwards. */
-export interface TextItem {
+/** A run of text on a PDF's page. */
+interface Run {
   str: string;
+  dir: string;
+  transform: number[];
+  width: number;
+  hasEOL: boolean;
+}
+
+/** `x` grows along its line, and `y` upwards, however the page is turned. */
+interface TextItem extends Run {
   x: number;
   y: number;
-  width: number;
   fontSize: number;
-  hasEOL: boolean;
 }
 
 interface Span {
@@ -25,6 +31,16 @@ const ROW_GAP = 5;
 /** Columns of prose have lines of more words than this. */
 const WORDS_IN_A_CELL = 5;
 
+/** Further than any page is long, so that text which runs another way shares no row. */
+const PLANE = 100_000;
+
+function placed(run: Run): TextItem {
+  const [a = 1, b = 0, c = 0, d = 1, x = 0, y = 0] = run.transform;
+  const angle = Math.atan2(b, a);
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  return { ...run, x: x * cos + y * sin, y: y * cos - x * sin + Math.round(angle * 4) * PLANE, fontSize: Math.hypot(c, d) };
+}
+
 function rowsOf(items: readonly TextItem[]): Box[][] {
   const levels: TextItem[][] = [];
   for (const item of items.filter(({ str }) => str.trim()).sort((one, other) => other.y - one.y)) {
@@ -38,7 +54,8 @@ function rowsOf(items: readonly TextItem[]): Box[][] {
       const box = boxes.at(-1);
       const gap = (item.x - (box?.right ?? -Infinity)) / item.fontSize;
       if (box && gap < CELL_GAP) {
-        box.text += (gap > WORD_GAP ? ' ' : '') + item.str;
+        const words = item.dir === 'rtl' ? [item.str, box.text] : [box.text, item.str];
+        box.text = words.join(gap > WORD_GAP ? ' ' : '');
         box.right = Math.max(box.right, item.x + item.width);
         box.items.push(item);
       } else boxes.push({ left: item.x, right: item.x + item.width, text: item.str, items: [item] });
@@ -107,7 +124,8 @@ function textOfTable(table: readonly Box[][]): string {
 }
 
 /** A page's text in the order that it was written, with each table as rows of cells. */
-export function pageText(items: readonly TextItem[]): string {
+export function pageText(runs: readonly Run[]): string {
+  const items = runs.map(placed);
   const tableAt = new Map<TextItem, Box[][]>();
   for (const table of tablesOf(rowsOf(items))) {
     for (const item of table.flat().flatMap((box) => box.items)) tableAt.set(item, table);

@@ -135,8 +135,10 @@ test('a blank cell keeps its place in the table of a PDF or a DOCX', async () =>
     ['Refund', '', '45.10'],
   ];
   const table = '| Entry | Debit | Credit |\n| Office rent | 900.00 |  |\n| Refund |  | 45.10 |';
-  const [pdf] = await add('a.pdf', await pdfOf([[['Ledger'], ...rows, ['End']]]));
-  expect(await pdf.content.text()).toBe(`Ledger\n${table}\nEnd`);
+  for (const isTurned of [false, true]) {
+    const [pdf] = await add('a.pdf', await pdfOf([[['Ledger'], ...rows, ['End']]], { isTurned }));
+    expect(await pdf.content.text()).toBe(`Ledger\n${table}\nEnd`);
+  }
   const [docx] = await add('a.docx', await docxOf(['Ledger', rows]));
   expect(await docx.content.text()).toBe(`Ledger\n\n${table}`);
 });
