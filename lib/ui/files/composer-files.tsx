@@ -4,7 +4,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { toProblem } from '../../domain/failure.ts';
 import { counted, MAX_ADDED_BYTES, type NewFile, refuseOversize } from '../../domain/files/file.ts';
-import type { TableChoice } from '../../domain/files/table.ts';
+import type { TableChoice, TablePreview } from '../../domain/files/table.ts';
 import { readFiles } from '../../store/files.ts';
 import { useLiveQuery } from '../kit/use-live-query.ts';
 import { IconButton } from '../panel/icon-button.tsx';
@@ -18,6 +18,7 @@ import { lazily } from './lazily.tsx';
 import './files.css';
 
 const TablePreviewDialog = lazily(async () => (await import('./table-preview.tsx')).TablePreviewDialog);
+const NAMED_COLUMNS = 5;
 const refusals = signal<string[]>([]);
 
 function dataUrlOf(file: File): Promise<string> {
@@ -90,6 +91,11 @@ export function AddFileButton(): JSX.Element | null {
   );
 }
 
+function chipText({ rowCount, columns, doubts, notes }: TablePreview): string {
+  const names = columns.slice(0, NAMED_COLUMNS).join(', ') + (columns.length > NAMED_COLUMNS ? ' and more' : '');
+  return [`${counted(rowCount, 'row')} with ${names}`, ...doubts, ...notes].join('. ');
+}
+
 function FileChip({ file, conversationId }: { file: NewFile; conversationId?: string }): JSX.Element {
   const { name, summary, preview, original } = file;
   const [isOpen, setOpen] = useState(false);
@@ -100,8 +106,7 @@ function FileChip({ file, conversationId }: { file: NewFile; conversationId?: st
       {isInDoubt ? <TriangleAlert aria-label="In doubt" /> : preview ? <Table2 /> : <FileText />}
       {preview ? (
         <button type="button" class="file-about" aria-haspopup="dialog" onClick={() => setOpen(true)}>
-          <strong>{name}</strong> {[counted(preview.rowCount, 'row'), ...preview.doubts, ...preview.notes].join('. ')}.{' '}
-          <u>Preview</u>
+          <strong>{name}</strong> {chipText(preview)}. <u>Preview</u>
         </button>
       ) : (
         <span>

@@ -38,7 +38,12 @@ function placed(run: Run): TextItem {
   const [a = 1, b = 0, c = 0, d = 1, x = 0, y = 0] = run.transform;
   const angle = Math.atan2(b, a);
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  return { ...run, x: x * cos + y * sin, y: y * cos - x * sin + Math.round(angle * 4) * PLANE, fontSize: Math.hypot(c, d) };
+  return {
+    ...run,
+    x: x * cos + y * sin,
+    y: y * cos - x * sin + Math.round(angle * 4) * PLANE,
+    fontSize: Math.hypot(c, d),
+  };
 }
 
 function rowsOf(items: readonly TextItem[]): Box[][] {

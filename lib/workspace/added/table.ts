@@ -35,7 +35,7 @@ const OMISSIONS: Record<Exclude<Omission, 'title'>, string> = {
 const TOTAL_DOUBTS: Record<Exclude<Verdict, 'total'>, string> = {
   likely: 'Taken as totals, but they may be data that adds up by chance',
   sum_only: 'Kept, but equal to the sum of the rows next to them, so they may be totals',
-  label_only: 'Kept, as the other rows do not add up to them, but labelled like totals',
+  label_only: 'Labelled like totals, but kept, as the other rows do not add up to them',
 };
 
 /** Blank names become `column 3`, and a second `cost` becomes `cost 2`. */

@@ -52,7 +52,7 @@ test.each([
   ['orders,1\nbilling,2\nsync,3', /^Row 1 .* looks like data/],
   ['Groceries\nfruit\napple\npear', /^Row 1 .* may be a title above a header in row 2/],
   ['Rota,Draft\nearly,late\nAnn,Bob\nCy,Di', /^Row 1 .* may be a title above a header in row 2/],
-  ['flow,cost\norders,1\nSubtotal,2\nsync,7', /labelled like totals: row 3$/],
+  ['flow,cost\norders,1\nSubtotal,2\nsync,7', /^Labelled like totals, but kept.*: row 3$/],
   ['flow,cost\norders,$1\nbilling,€2', /^"cost" stays text: it mixes \$ and €/],
   ['flow,cost\norders,#DIV/0!\nbilling,2', /^"cost" is empty for an error such as #DIV\/0!: row 2/],
   ['day\n13/01/2025\n01/13/2025', /some dates start with the day, and some with the month/],

@@ -44,8 +44,8 @@ test.each([
   ['flow,cost / a,10 / b,20 / c,30', 60, /^Kept, but equal to the sum.*row 4$/],
   ['flow,cost / a,1 / b,4 / c,2 / d,7 / e,3', 17, /^Kept, but equal to the sum.*row 5$/],
   ['flow,cost / north,30 / a,10 / b,20 / south,12 / c,5 / d,7', 84, /^Kept, but equal to the sum/],
-  ['flow,cost / Shell,10 / BP,20 / Total,45', 75, /^Kept, as the other rows do not add up.*row 4$/],
-  ['flow,cost / a,10 / b,20 / Total,30 / Average,15', 45, /labelled like totals: row 5$/],
+  ['flow,cost / Shell,10 / BP,20 / Total,45', 75, /^Labelled like totals, but kept.*row 4$/],
+  ['flow,cost / a,10 / b,20 / Total,30 / Average,15', 45, /^Labelled like totals, but kept.*: row 5$/],
 ])('%s sums to %d, with a doubt', (text, cost, doubt) => {
   const table = read(text);
   expect([costOf(table), table.doubts]).toEqual([cost, [expect.stringMatching(doubt)]]);
