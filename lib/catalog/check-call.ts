@@ -53,7 +53,8 @@ function checkBody(document: JsonObject, operation: Operation, given: unknown): 
     const [file] = [...fields].find(([name, field]) => isFile(document, field) && Object.hasOwn(value, name)) ?? [];
     if (file) return refused(`body.${file} is a file, and files cannot be uploaded.`);
   }
-  const filters = operation.method === 'DELETE' || CHOOSES_ROWS.test(phraseOf(operation.path.replace(/.*\/(?=.)/, '')));
+  const filters =
+    operation.method === 'DELETE' || CHOOSES_ROWS.test(phraseOf(operation.path.replace(/^.*\/(?=.)/, '')));
   return new ValueChecker(document).check(value, body.schema, 'body', {
     merges: isMergePatch(body.mediaType),
     filters,

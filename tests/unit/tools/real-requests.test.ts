@@ -63,6 +63,7 @@ test("a card shows a write's headers, and reads its target with them", async () 
   const connection = consoleConnection(reach, page);
   const card = await connection.preview(effect, (read) => connection.send(read, new AbortController().signal));
   expect(card).toMatchObject({ target: 'Plan', changes: [{ field: 'X-Tenant', after: 'acme' }] });
+  expect(card.request).toBe(`DELETE ${site.url}/notes/1\nx-tenant: acme`);
   expect(site.requestsTo('/notes/1')[0].headers['x-tenant']).toBe('acme');
 });
 

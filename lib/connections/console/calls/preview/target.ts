@@ -27,16 +27,7 @@ export function readAt({ reach, operation, call }: Subject, path: string, method
     .filter((parameter) => parameter.in === 'query' && parameter.required)
     .map(({ name }) => [name, call.parameters?.query?.[name] ?? null]);
   const parameters = { path: Object.fromEntries(named), query: withoutNulls(Object.fromEntries(demanded)) };
-  // A header such as a tenant's says which thing is meant. A precondition is about the write alone.
-  const shared = Object.entries(call.parameters?.header ?? {}).filter(
-    ([name]) =>
-      !/^if-/i.test(name) &&
-      sibling.parameters.some((one) => one.in === 'header' && one.name.toLowerCase() === name.toLowerCase()),
-  );
-  return {
-    operation: sibling,
-    call: { parameters: { ...parameters, ...(shared.length > 0 && { header: Object.fromEntries(shared) }) } },
-  };
+  return { operation: sibling, call: { parameters } };
 }
 
 /** The operation on one member of a collection: `/jobs/{id}` for `/jobs`. */

@@ -1,5 +1,7 @@
+import { isJsonType } from '../../../../catalog/media-type.ts';
 import { buildRequest } from '../../../../catalog/request.ts';
 import { wordsOf } from '../../../../catalog/words.ts';
+import { basesFor } from '../../site.ts';
 import type { Subject } from './subject.ts';
 
 const VERBS = new Set(
@@ -16,8 +18,10 @@ export function verbOf({ operation: { method, path, summary } }: Subject): strin
 }
 
 export function requestText({ reach, operation, call, rule }: Subject): string {
-  const { method, target, body, headers } = buildRequest(operation, call, rule.slashes, reach.session.catalog);
-  const isJson = Object.values(headers).some((type) => type.includes('json'));
-  const shownBody = body !== undefined && isJson ? JSON.stringify(call.body, null, 2) : body;
-  return [`${method} ${reach.session.installation.apiBase ?? ''}${target}`, shownBody].filter(Boolean).join('\n\n');
+  const request = buildRequest(operation, call, rule.slashes, reach.session.catalog);
+  const { accept: _, 'content-type': type = '', ...headers } = request.headers;
+  const [base = ''] = basesFor(reach.session.installation, request);
+  const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
+  const body = isJsonType(type) ? JSON.stringify(call.body, null, 2) : request.body;
+  return [[`${request.method} ${base}${request.target}`, ...lines].join('\n'), body].filter(Boolean).join('\n\n');
 }
