@@ -94,7 +94,7 @@ function createdRead(subject: Subject, facts: Facts): Call | undefined {
 function renamed({ operation, call }: Call, { body, target }: Facts): Call {
   const name = placeholdersOf(operation.path).at(-1) ?? '';
   const id = call.parameters?.path?.[name];
-  const field = [name, 'name', 'key', 'slug'].find((one) => objectAt(unwrapped(target))[one] === id);
+  const field = [name, 'id', 'slug', 'key', 'name'].find((one) => objectAt(unwrapped(target))[one] === id);
   const next = field && objectAt(body)[field];
   if (typeof next !== 'string' || !operation.path.replace(/\/$/, '').endsWith('}')) return { operation, call };
   return {
