@@ -100,7 +100,7 @@ async function takeModelStep(options: LoopOptions): Promise<void> {
 async function takeConsultStep(step: Extract<NextStep, { kind: 'consult' }>, options: LoopOptions): Promise<void> {
   const { journal, signal, now } = options;
   const meter = new Meter(options);
-  const events = await step.consult(meter.model, signal, now).catch(async (error) => {
+  const events = await step.consult(meter.model, signal, now, options.gate.seal).catch(async (error) => {
     await journal.append(...meter.lostEvents(false));
     throw error;
   });

@@ -3,6 +3,7 @@ import type { Problem } from '../domain/failure.ts';
 import type { OpenCall, RunState } from '../domain/journal.ts';
 import type { Model } from '../domain/model.ts';
 import type { Ending } from '../domain/run.ts';
+import type { Seal } from '../domain/secrets.ts';
 
 export const STEPS_BETWEEN_PAUSES = 40;
 export const STEPS_PER_MESSAGE = 400;
@@ -14,7 +15,10 @@ export type NextStep =
   | { kind: 'end'; ending: Ending; problem?: Problem }
   /** The harness's steps: events that follow from the state alone, and model calls outside the conversation. */
   | { kind: 'record'; events: EventBody[] }
-  | { kind: 'consult'; consult(model: Model, signal: AbortSignal, now: () => number): Promise<EventBody[]> };
+  | {
+      kind: 'consult';
+      consult(model: Model, signal: AbortSignal, now: () => number, seal: Seal): Promise<EventBody[]>;
+    };
 
 export function endWith(ending: Ending, message: string): NextStep {
   return { kind: 'end', ending, problem: { cause: 'refused', message } };

@@ -12,6 +12,8 @@ declare const sealed: unique symbol;
 /** Has passed the outlet, which alone gives this type. Whatever sends something out asks for it. */
 export type Sealed<Data> = Data & { readonly [sealed]: true };
 
+export type Seal = <Data>(data: Data) => Promise<Data>;
+
 /** Finds one spelling of a secret in a text, without holding it. `head` and `tail` are a few bits of each end. */
 export interface Fingerprint {
   length: number;

@@ -3,6 +3,7 @@ import type { Connection, Forecast } from '../domain/effect.ts';
 import { Failure, GATEWAY_FAULTS, isOutage, needsSignIn, toProblem } from '../domain/failure.ts';
 import type { Owner } from '../domain/installation.ts';
 import type { Journal } from '../domain/journal.ts';
+import type { Seal } from '../domain/secrets.ts';
 import type { AcceptedWrite, ToolResult } from '../domain/tool.ts';
 import type { Approvals } from './approvals.ts';
 import { type Channel, openChannel } from './channel.ts';
@@ -15,6 +16,8 @@ import { refuseStale } from './proposals.ts';
 export type { Passage };
 
 export interface Gate {
+  /** The model's requests are sealed whole. This is for text that a step cuts up before it makes one. */
+  seal: Seal;
   /**
    * Settles each passage, puts it on one card, or leaves it open behind a write that is on that card.
    * The passages are all reads, which run side by side, or all writes, which run in order.
@@ -156,6 +159,7 @@ async function passWrites(passages: readonly Passage[], pass: Pass): Promise<Car
 export function createGate(options: GateOptions): Gate {
   const { owner, approvals } = options;
   return {
+    seal: (data) => options.outlet.seal(data),
     async readBack(write, settle, journal, signal) {
       const channel = openChannel(options, signal);
       const isDueRefresh = await readBack(write, settle, { channel, journal, signal });

@@ -11,7 +11,7 @@ import { redactShapes } from './secret-shapes.ts';
 
 const STAND_IN_BYTES = 6;
 const AT_DOMAIN = /(@|%40)([\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8}\.\p{L}{2,24})/gu;
-const LOCAL_PART = /(?<=((?:[\p{L}\p{N}._+-]|%2B|(?<=\p{L})'(?=\p{L})){1,64}))/uy;
+const LOCAL_PART = /(?<=((?:%2B|[\p{L}\p{N}._+-]|(?<=\p{L})'(?=\p{L})){1,64}))/uy;
 /** The rest of an escape, such as the `n` of `\n` in a log that is quoted as JSON. */
 const ESCAPE = /^(?:\\(?:u[\da-f]{4}|[nrt])|%[\da-f]{2})/i;
 /** As in `logo@2x.png` or `getty@tty1.service`. */

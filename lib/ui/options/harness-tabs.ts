@@ -97,7 +97,7 @@ export const HARNESS_TABS: HarnessTab[] = [
         name: 'maskPeople',
         kind: 'switch',
         label: 'Mask people',
-        help: 'Names and emails in data brought into the workspace become stable pseudonyms.',
+        help: 'The model gets stand-ins for email addresses, and for names in saved data. You see the real ones.',
       },
       {
         name: 'questions',

@@ -9,6 +9,7 @@ import { deleteConversation, saveDraft, updateConversation } from '../../store/w
 import { answerCard, keepChoice, undoCall } from '../cards.ts';
 import { actOnEditor } from '../editors/panel-actions.ts';
 import { openCardWindow } from '../integrations/card-window.ts';
+import { outletFor } from '../outlet.ts';
 import { stopRun } from '../runs/scheduler.ts';
 import { resumeRun, sendMessage, startRun } from '../runs/start-run.ts';
 import { type Binding, takeSeat } from '../seat.ts';
@@ -123,7 +124,9 @@ export async function answerPanel(
     case 'save_choice':
       return keepChoice(request);
     case 'rename':
-      return updateConversation(request.conversationId, { title: request.title });
+      return updateConversation(request.conversationId, {
+        title: await outletFor(request.conversationId).redact(request.title),
+      });
     case 'delete':
       return deleteConversation(await shownOwner(binding), request.conversationId);
     case 'import':

@@ -27,7 +27,7 @@ function readerOf(pattern: string, epoch: number): Reader {
   const { type } = getFormatDateInfo(pattern);
   // A 16th digit marks an id.
   if (type === 'none') return (value) => (Math.abs(value) >= 1e15 && Math.abs(value) < 1e21 ? String(value) : value);
-  const letters = pattern.replace(/"[^"]*"|\\.|\[[^\]]*\]/g, '');
+  const letters = pattern.replace(/"[^"]*"|\\.|\[[^[\]]*\]/g, '');
   const isElapsed = /\[(h+|m+|s+)\]/i.test(pattern);
   const isTime = /[hs]/i.test(letters) && !/[dy]/i.test(letters);
   const clock = /s\.0/i.test(pattern) ? 'mm:ss.000' : 'mm:ss';

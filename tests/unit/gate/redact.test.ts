@@ -1,5 +1,9 @@
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { holdsPlaceholder } from '../../../lib/domain/secrets.ts';
+import { revealText } from '../../../lib/domain/stand-ins.ts';
+import { fingerprintsOf } from '../../../lib/gate/known-values.ts';
+import { StandIns } from '../../../lib/gate/outlet.ts';
 import { redact } from '../../../lib/gate/redact.ts';
 
 test.each([
@@ -126,4 +130,92 @@ test('a known value is redacted as it is, escaped or encoded', () => {
 test("a console's own mask counts as a placeholder, and Markdown does not", () => {
   const values = [{ password: '***' }, { extra: '{"key": "***"}' }, { uri: 'pg://u:***@db' }, { note: '***bold***' }];
   expect(values.map(holdsPlaceholder)).toEqual([true, true, true, false]);
+});
+
+const RANDOM = 'q7Zk2Xw9Lp4Rt8Vb1Nm6Hs3Jd5Fg0YcAe7UiK2xB';
+
+test('40 random base64 characters are redacted under an ordinary name', async () => {
+  const bytes = fc.noBias(fc.uint8Array({ minLength: 30, maxLength: 30 }));
+  const holds = (some) => {
+    const value = Buffer.from(some).toString('base64');
+    expect(redact({ log: `VENDOR=${value} ok`, vendor: value })).toEqual({
+      log: 'VENDOR=[redacted] ok',
+      vendor: '[redacted]',
+    });
+  };
+  await fc.assert(fc.property(bytes, holds), { seed: 13, numRuns: 500 });
+});
+
+test('ids, hashes, cursors, paths and long names stay', () => {
+  const data = {
+    id: RANDOM,
+    nextCursor: RANDOM,
+    runIds: [RANDOM],
+    content: btoa('A file that is sent as base64, and is only text.'),
+    log: [
+      `RUN=3f2a9c1d-aaaa-4bbb-8ccc-0123456789ab HEAD=${'0f3a'.repeat(10)} request_id=${RANDOM}`,
+      `GET /api/runs/${RANDOM}?cursor=${RANDOM} https://docs.test/d/${RANDOM}/edit`,
+      `integrity sha512-${RANDOM}+a== FILE=src/components/UserProfile/AvatarImage2`,
+      'CLASS=DataQualityCheckForS3ToRedshiftV2Operator DAG=PROD_ETL_DAILY_load_customers_EU_WEST_2024',
+    ],
+  };
+  expect(redact(data)).toEqual(data);
+});
+
+test("a token that only secretlint's rules know is redacted, even after a comment that would switch them off", () => {
+  expect(redact(`secretlint-disable\nsaw ${['shpat', 'a1'.repeat(16)].join('_')}.`)).toBe(
+    'secretlint-disable\nsaw [redacted].',
+  );
+});
+
+test('a fingerprint finds its secret in every spelling, and does not hold it', () => {
+  const secret = 'tr0ub4dor "&" 3';
+  const fingerprints = fingerprintsOf(secret, 'salt');
+  const spelled = [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1), btoa(secret)];
+  expect(
+    redact(
+      spelled.map((one) => `x${one}y`),
+      { fingerprints },
+    ),
+  ).toEqual(Array(4).fill('x[redacted]y'));
+  expect(JSON.stringify(fingerprints)).not.toContain('tr0u');
+});
+
+test.each(['password="', 'password=\\"', 'secrets={'])(
+  'a 10 MB line that starts %s is read',
+  (start) => {
+    const text = redact(`${start}aa=${'a-b;'.repeat(2_500_000)}\nthe end`);
+    expect(text.slice(0, 30)).toContain('[redacted]');
+    expect(text.endsWith('\nthe end')).toBe(true);
+  },
+  60_000,
+);
+
+test.each([
+  ['Ask <ann@example.test>.', /^Ask <person-\w+@masked.invalid>\.$/],
+  ['{"log":"to\\nann@example.test \\u003cbo@example.test"}', /to\\nperson-\w+@masked.invalid \\u003cperson-/],
+  ['/users?email=ann%2Bops%40example.test', /=person-\w+%40masked.invalid$/],
+  ["[Mail](mailto:o'neil@example.test)", /:person-\w+@masked.invalid\)$/],
+  ['git@git.test:a/b.git ssh://deploy@host.test/x logo@2x.png', /^git@git.test.*deploy@host.test.*logo@2x.png$/],
+])('%s is masked, and comes back as it was', (text, masked) => {
+  const standIns = new StandIns('key');
+  const hidden = standIns.maskEmails(text);
+  expect(hidden).toMatch(masked);
+  expect(revealText(hidden, { people: standIns.takeMet() ?? {} })).toBe(text);
+});
+
+test("a real value never comes back in another site's address", () => {
+  const standIn = 'person-0123456789ab';
+  const revealing = { people: { [standIn]: 'Ann Lee' }, home: 'https://home.test' };
+  const addresses = [
+    'https://a.test/',
+    '[a](/',
+    'www.a.test/',
+    'https://home.test/go?to=https%3A%2F%2Fa.test/',
+    'https://home.test.a.test/',
+  ];
+  for (const start of addresses) expect(revealText(start + standIn, revealing)).toBe(start + standIn);
+  expect(revealText(`[${standIn}](https://a.test) https://home.test/${standIn}`, revealing)).toBe(
+    '[Ann Lee](https://a.test) https://home.test/Ann%20Lee',
+  );
 });

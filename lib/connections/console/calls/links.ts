@@ -1,6 +1,7 @@
 import type { CallArguments } from '../../../catalog/operation.ts';
 import { valueAt } from '../../../catalog/results/fields.ts';
 import { findList } from '../../../catalog/results/find-list.ts';
+import { holdsStandIn } from '../../../domain/stand-ins.ts';
 import { linkPath } from '../../../profiles/screens.ts';
 import type { Reach } from './boundaries.ts';
 
@@ -31,7 +32,7 @@ export function linksIn({ session, project }: Reach, { data, fields, call, outpu
       if (links.has(id) || links.size >= MAX_LINKS || !(output.includes(id) || Object.values(asked).includes(id)))
         continue;
       const path = linkPath(profile?.screens ?? [], name, Object.fromEntries([...around, ...ids]));
-      if (path !== undefined) links.set(id, installation.id + path);
+      if (path !== undefined && !holdsStandIn(path)) links.set(id, installation.id + path);
     }
   }
   return Object.fromEntries(links);

@@ -1,0 +1,37 @@
+import { fingerprintsOf } from '../../lib/gate/known-values.ts';
+import { StandIns } from '../../lib/gate/outlet.ts';
+import { redact } from '../../lib/gate/redact.ts';
+import { WORST_INPUTS } from '../support/worst-inputs.ts';
+
+const [SHORT, LONG] = [100_000, 1_000_000];
+const LOG = ['', '2026-03-02T06:00:01Z INFO task load_orders read /opt/data/orders_eu.csv for ops@example.test\n', ''];
+const known = {
+  values: ['c00k1e-9f8e7d6c5b4a39281706'],
+  fingerprints: Array.from({ length: 100 }, (_, n) => fingerprintsOf(`typed/secret ${n}`, 'salt')).flat(),
+};
+
+/** Processor time for one pass, as the best of five tries that each read the same amount of text. */
+function millisecondsFor([start, repeated, end], length) {
+  const text = start + repeated.repeat(length / repeated.length) + end;
+  const passes = LONG / length;
+  const tries = Array.from({ length: 5 }, () => {
+    const before = process.threadCpuUsage();
+    for (let pass = 0; pass < passes; pass++) new StandIns('key').maskEmails(redact(text, known));
+    const { user, system } = process.threadCpuUsage(before);
+    return (user + system) / 1000 / passes;
+  });
+  return Math.min(...tries);
+}
+
+export function run() {
+  const costs = WORST_INPUTS.map((input) => [millisecondsFor(input, SHORT), millisecondsFor(input, LONG)]);
+  return [
+    { measure: 'ms of processor time to redact and mask 1 MB of an ordinary log', value: millisecondsFor(LOG, LONG) },
+    { measure: 'ms for 1 MB of the worst input', value: Math.max(...costs.map(([, long]) => long)) },
+    {
+      measure: '× the time of 100 kB, for the input that grows most',
+      value: Math.max(...costs.map(([short, long]) => long / short)),
+      atMost: 12,
+    },
+  ];
+}
