@@ -10,7 +10,7 @@ const FINANCE = ['invoices', 'payroll', 'taxes'];
 /**
  * Each case sets the scene and gives: the `call`; `says`, which is the card's access, sentence, count and consequences,
  * then the receipt; `state`, which reads the console; and what that is `from` and `to`. `undoes` says that Undo is
- * offered. A case is marked `oldest` to run on that release too, or `only` to run there alone.
+ * offered, and `pages` how many reads the receipt may take. A case is marked `oldest` to run on that release too, or `only` to run there alone.
  */
 export function airflowCases({ api, get, airflow }) {
   const fresh = () => `t${crypto.randomUUID().slice(0, 6)}`;
@@ -29,7 +29,7 @@ export function airflowCases({ api, get, airflow }) {
       await api('PATCH', '/dags?dag_id_pattern=store_&paused=true', { is_paused: false });
   };
 
-  /** A run of the warehouse Dag, whose three tasks are in `state`, or have none. */
+  /** A run of the warehouse Dag, which is queued unless it is given a `state`. */
   async function warehouseRun(state, more) {
     const id = fresh();
     const url = `/dags/warehouse/dagRuns/${id}`;
@@ -209,7 +209,7 @@ export function airflowCases({ api, get, airflow }) {
   });
 
   const CLEARS = 'Tasks after it that failed, or could not run, are cleared and run again.';
-  const ALL_DONE = 'success success success';
+  const ENDED = 'skipped skipped skipped';
 
   return [
     pausing('pause a Dag', 'taxes', 'active', { is_paused: true }, 'paused', PAUSES, true),
@@ -254,7 +254,7 @@ export function airflowCases({ api, get, airflow }) {
         await unpauseStores();
         const says =
           /^confirm \| Pause the Dags\. \| all \d+ Dags \| Airflow changes none of them.* \| unchanged \| 0 of \d+ paused/;
-        return { call: { body: { is_paused: true } }, says, state: pausedOf('stores'), from: 0, to: 0 };
+        return { call: { body: { is_paused: true } }, says, state: pausedOf('stores'), from: 0, to: 0, pages: 2 };
       },
     },
     {
@@ -320,8 +320,8 @@ export function airflowCases({ api, get, airflow }) {
         };
       },
     },
-    favorite('favorite', 'unfavorite', 'Add Dag taxes to your favorites. | done', 1),
-    favorite('unfavorite', 'favorite', 'Remove Dag taxes from your favorites. | done', 0),
+    favorite('favorite', 'unfavorite', 'Add Dag taxes to your favorites | done', 1),
+    favorite('unfavorite', 'favorite', 'Remove Dag taxes from your favorites | done', 0),
     {
       name: 'trigger a paused Dag',
       route: `POST ${DAG}/dagRuns`,
@@ -380,11 +380,11 @@ export function airflowCases({ api, get, airflow }) {
       async scene() {
         const { id, url, path, tasks } = await warehouseRun();
         return {
-          call: { path, body: { state: 'success' } },
-          says: `confirm | Mark run ${id} of warehouse as success. | The states of its tasks change too. | done`,
+          call: { path, body: { state: 'failed' } },
+          says: `confirm | Mark run ${id} of warehouse as failed. | The states of its tasks change too. | done`,
           state: async () => [await field(url, 'state')(), await tasks()],
           from: ['queued', '- - -'],
-          to: ['success', ALL_DONE],
+          to: ['failed', ENDED],
         };
       },
     },
@@ -425,7 +425,7 @@ export function airflowCases({ api, get, airflow }) {
       name: 'delete two runs, of which one is running',
       route: `PATCH ${DAG}/dagRuns`,
       async scene() {
-        const { id, url } = await warehouseRun('success');
+        const { id, url } = await warehouseRun('failed');
         const [running] = (await get('/dags/release_gate/dagRuns?state=running')).dag_runs;
         const entities = [
           { dag_id: 'warehouse', dag_run_id: id },
@@ -435,7 +435,7 @@ export function airflowCases({ api, get, airflow }) {
           call: { path: { dag_id: '~' }, body: { actions: [act('delete', ...entities)] } },
           says: /^confirm \| Delete these Dag runs\. \| 2 Dag runs \| partly \| 1 of 2 deleted\.\n.*running state.*\nNot deleted: release_gate release/,
           state: each([url, '/dags/release_gate/dagRuns/release'], (one) => field(one, 'state')),
-          from: ['success', 'running'],
+          from: ['failed', 'running'],
           to: [null, 'running'],
           pages: 3,
         };
@@ -445,9 +445,9 @@ export function airflowCases({ api, get, airflow }) {
       name: 'delete a run',
       route: `DELETE ${RUN}`,
       async scene() {
-        const { id, url, path } = await warehouseRun('success');
+        const { id, url, path } = await warehouseRun('failed');
         const says = `confirm | Delete Dag run ${id}. | Its task instances go with it. | done`;
-        return { call: { path }, says, state: field(url, 'state'), from: 'success', to: null };
+        return { call: { path }, says, state: field(url, 'state'), from: 'failed', to: null };
       },
     },
     {
@@ -455,16 +455,16 @@ export function airflowCases({ api, get, airflow }) {
       route: `POST ${RUN}/clear`,
       oldest: true,
       async scene() {
-        const { id, path, tasks } = await warehouseRun('success');
+        const { id, path, tasks } = await warehouseRun('failed');
         const says = `confirm | Clear run ${id} of warehouse, so that it runs again. | 3 task instances | done | 3 of 3 cleared.`;
-        return { call: { path, body: { dry_run: false } }, says, state: tasks, from: ALL_DONE, to: '- - -' };
+        return { call: { path, body: { dry_run: false } }, says, state: tasks, from: ENDED, to: '- - -' };
       },
     },
     {
       name: 'clear two runs',
       route: `POST ${DAG}/clearDagRuns`,
       async scene() {
-        const runs = [await warehouseRun('success'), await warehouseRun('success')];
+        const runs = [await warehouseRun('failed'), await warehouseRun('failed')];
         return {
           call: {
             path: { dag_id: 'warehouse' },
@@ -472,7 +472,7 @@ export function airflowCases({ api, get, airflow }) {
           },
           says: 'confirm | Clear 2 runs of warehouse, so that their tasks run again. | 6 task instances | done | 6 of 6 cleared.',
           state: each(runs, ({ tasks }) => tasks),
-          from: [ALL_DONE, ALL_DONE],
+          from: [ENDED, ENDED],
           to: ['- - -', '- - -'],
         };
       },
@@ -496,7 +496,7 @@ export function airflowCases({ api, get, airflow }) {
       route: `POST ${DAG}/clearTaskInstances`,
       oldest: true,
       async scene() {
-        const { id, tasks } = await warehouseRun('success');
+        const { id, tasks } = await warehouseRun('failed');
         const body = {
           dry_run: false,
           only_failed: false,
@@ -505,21 +505,21 @@ export function airflowCases({ api, get, airflow }) {
           include_downstream: true,
         };
         const says = `confirm | Rerun extract.orders of warehouse in run ${id}. | 2 task instances | done | 2 of 2 cleared.`;
-        return { call: { path: { dag_id: 'warehouse' }, body }, says, state: tasks, from: ALL_DONE, to: 'success - -' };
+        return { call: { path: { dag_id: 'warehouse' }, body }, says, state: tasks, from: ENDED, to: 'skipped - -' };
       },
     },
     {
       name: 'clear failed tasks where none has failed',
       route: `POST ${DAG}/clearTaskInstances`,
       async scene() {
-        const { id, tasks } = await warehouseRun('success');
+        const { id, tasks } = await warehouseRun('failed');
         const says = /\| 0 task instances \| unchanged \| No task instances matched\.$/;
         return {
           call: { path: { dag_id: 'warehouse' }, body: { dry_run: false, dag_run_id: id } },
           says,
           state: tasks,
-          from: ALL_DONE,
-          to: ALL_DONE,
+          from: ENDED,
+          to: ENDED,
         };
       },
     },

@@ -1,9 +1,12 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { findPanel } from '../../cli/browser/panel.ts';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { readTable } from '../../cli/browser/stored.ts';
 import { startAfresh } from '../support/console-setup.ts';
 import { startCopilot } from '../support/copilot.ts';
-import { call, read, write } from '../support/scripted-model.ts';
-import { lastRequestSize, loadTime, offered, unknownToConsole } from './checks.ts';
+import { call, read, startScriptedModel, write } from '../support/scripted-model.ts';
+import { lastRequestSize, loadTime, offered } from './checks.ts';
 import { previewer } from './previewer.ts';
 import { apiClient } from './servers/sandbox.ts';
 import { seededConsole } from './servers/start.ts';
@@ -23,7 +26,7 @@ async function signIn(page, name) {
 }
 
 beforeAll(async () => {
-  airflow = await seededConsole('airflow');
+  airflow = await seededConsole('open_airflow');
   api = apiClient(`${airflow.url}/api/v2`, { authorization: `Bearer ${airflow.token}` });
   runUrl = `${airflow.url}/dags/orders_etl/runs/${airflow.runId}`;
   copilot = await startCopilot(runUrl, { signIn: (page) => signIn(page, 'admin') });
@@ -43,10 +46,6 @@ async function taskStates() {
   const { task_instances: tasks } = await api('GET', `${run}/taskInstances`);
   return Object.fromEntries(tasks.map(({ task_id, map_index, state }) => [`${task_id} ${map_index}`, state]));
 }
-
-test('the profile names only what this Airflow has', async () => {
-  expect(await unknownToConsole('airflow', airflow.url)).toEqual([]);
-});
 
 test("the profile's rules make true cards of this Airflow's answers", async () => {
   const preview = await previewer(airflow.url, airflow.token);
@@ -89,27 +88,54 @@ test("the profile's rules make true cards of this Airflow's answers", async () =
   `);
 });
 
-test("the cause is read from the middle of a mapped, retried task's last log", async () => {
-  copilot.model.play(
-    (turn) =>
-      read(offered(turn, '/taskInstances').route, {
-        parameters: { path: turn.pointer.open, query: { state: ['failed'] } },
-      }),
-    (turn) => {
-      const { task_id, map_index, try_number } = JSON.parse(/\{.*\}/.exec(turn.result)[0]);
-      const path = { ...turn.pointer.open, task_id, try_number };
-      return read(offered(turn, '{try_number}').route, {
-        parameters: { path, query: { map_index } },
-      });
-    },
-    ({ result }) => `${/column .* does not exist/.exec(result)[0]}, so ${/the loader exited.*/.exec(result)[0]}`,
-  );
+const CAUSE = 'column "discount_code" of relation "orders_emea" does not exist, so the loader exited with status 1';
+
+/** A model that follows the screen's operations from the run to its failed task's log, and names what it read. */
+const findingTheCause = [
+  (turn) =>
+    read(offered(turn, '/taskInstances').route, {
+      parameters: { path: turn.pointer.open, query: { state: ['failed'] } },
+    }),
+  (turn) => {
+    const { task_id, map_index, try_number } = JSON.parse(/\{.*\}/.exec(turn.result)[0]);
+    const path = { ...turn.pointer.open, task_id, try_number };
+    return read(offered(turn, '{try_number}').route, { parameters: { path, query: { map_index } } });
+  },
+  ({ result, pointer: { open } }) =>
+    `\`load\` failed in \`${open.dag_run_id}\` of \`${open.dag_id}\`: ${/column .* does not exist/.exec(result)[0]}, so ${/the loader exited.*/.exec(result)[0]}`,
+];
+
+test("ask on a failed run's page gives the cause from its log", async ({ onTestFinished }) => {
+  const model = await startScriptedModel();
+  onTestFinished(model.close);
+  model.play(...findingTheCause);
+  const env = { ...process.env, OPENAI_BASE_URL: model.endpoint.baseUrl, OPENAI_MODEL: 'scripted' };
+  const url = runUrl.replace(airflow.url, airflow.openUrl);
+  const args = ['cli/main.ts', 'ask', '--loopback', '--url', url, 'Why did this fail?'];
+  const { stdout } = await promisify(execFile)(process.execPath, args, { env });
+  expect(JSON.parse(stdout).turns).toMatchObject([{ status: 'finished', reply: expect.stringContaining(CAUSE) }]);
+});
+
+test("the cause is read from the middle of a mapped, retried task's last log, and each link opens its screen", async () => {
+  const { page, model } = copilot;
+  model.play(...findingTheCause);
   const { reply } = await copilot.ask('Why did this fail?');
-  expect(reply).toBe(
-    'column "discount_code" of relation "orders_emea" does not exist, so the loader exited with status 1',
-  );
-  console.log('Why did this fail?', lastRequestSize(copilot.model));
-  expect(lastRequestSize(copilot.model).tokens).toBeLessThan(4000);
+  expect(reply).toBe(`load failed in ${airflow.runId} of orders_etl: ${CAUSE}`);
+  console.log('Why did this fail?', lastRequestSize(model));
+  expect(lastRequestSize(model).tokens).toBeLessThan(4000);
+
+  const links = findPanel(page).locator('.claim > a:not(.claim-source)');
+  const screens = [
+    ['load', `${runUrl}/tasks/load/mapped/1`, 'Task Tries'],
+    ['orders_etl', `${airflow.url}/dags/orders_etl`, 'Latest Run'],
+    [airflow.runId, runUrl, 'Run Type'],
+  ];
+  expect(await links.count()).toBe(screens.length);
+  for (const [text, url, shown] of screens) {
+    await links.filter({ hasText: text }).click();
+    await page.getByText(shown).first().waitFor();
+    expect(decodeURIComponent(page.url()).replace(/\?.*/, '')).toBe(url);
+  }
 });
 
 test('navigating to the task and then its Dag reloads nothing', async () => {

@@ -49,8 +49,9 @@ function copyFailedRun(home, dagId, runId, copies) {
 /**
  * The scheduler runs only until the seeded runs have ended, so that afterwards nothing changes unless a test does it.
  * An `estate` has over a hundred more Dags, and 230 failed runs in all, of which one timed out.
+ * An `open` one also answers at `openUrl`, where everybody is an admin without signing in.
  */
-export async function startAirflow({ release = 'newest', estate = false } = {}) {
+export async function startAirflow({ release = 'newest', estate = false, open = false } = {}) {
   const sandbox = createSandbox(install(release));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
@@ -80,6 +81,15 @@ export async function startAirflow({ release = 'newest', estate = false } = {}) 
   });
   await sandbox.run(['db', 'migrate'], env);
   sandbox.start(['api-server'], env);
+  const openUrl = open ? `http://127.0.0.1:${await freePort()}` : undefined;
+  if (openUrl) {
+    sandbox.start(['api-server'], {
+      ...env,
+      AIRFLOW__API__PORT: new URL(openUrl).port,
+      AIRFLOW__API__BASE_URL: openUrl,
+      AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_ALL_ADMINS: 'true',
+    });
+  }
   await sandbox.run(['dags', 'reserialize'], env);
   await sandbox.answers(`${url}/api/v2/version`);
 
@@ -108,5 +118,6 @@ export async function startAirflow({ release = 'newest', estate = false } = {}) 
     await scheduler.stop();
   }
   if (estate) copyFailedRun(sandbox.home, 'partner_sync', 'hourly', 227);
-  return { facts: { url, version: RELEASES.airflow[release], passwords, token, runId }, stop: sandbox.stop };
+  if (openUrl) await sandbox.answers(`${openUrl}/api/v2/version`);
+  return { facts: { url, openUrl, version: RELEASES.airflow[release], passwords, token, runId }, stop: sandbox.stop };
 }

@@ -5,6 +5,7 @@ import { startPrefect } from './prefect.ts';
 
 const STARTERS = {
   airflow: startAirflow,
+  open_airflow: () => startAirflow({ open: true }),
   airflow_estate: () => startAirflow({ estate: true }),
   oldest_airflow: () => startAirflow({ release: 'oldest', estate: true }),
   gitea: startGitea,
