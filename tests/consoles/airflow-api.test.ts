@@ -30,7 +30,8 @@ describe.each([
     apiClient(`${airflow.url}/api/v2`, { authorization: `Bearer ${airflow.token}` })(...request);
   const get = (path) =>
     api('GET', path).catch((error) => (/ 404: /.test(error.message) ? null : Promise.reject(error)));
-  const signIn = (name, path = '/', settings = {}) => writer.rig.open(airflow.url + path, `_token=${tokens[name]}`, settings);
+  const signIn = (name, path = '/', settings = {}) =>
+    writer.rig.open(airflow.url + path, `_token=${tokens[name]}`, settings);
   async function resultOn(path, ...replies) {
     await signIn('admin', path);
     return (await writer.rig.play(...replies)).result;

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { findPanel } from '../../cli/browser/panel.ts';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { findPanel } from '../../cli/browser/panel.ts';
 import { readTable } from '../../cli/browser/stored.ts';
 import { startAfresh } from '../support/console-setup.ts';
 import { startCopilot } from '../support/copilot.ts';

@@ -100,7 +100,7 @@ export const ruleSchema = z
     advice: z
       .array(z.strictObject({ if: expression, text: z.string() }))
       .optional()
-      .describe('What the model is told when the call fails: the first that holds. They also see status.'),
+      .describe('What the model is told with the answer: the first that holds. They also see status.'),
     slashes: z.array(z.string()).optional().describe('Path parameters whose values may hold "/".'),
     secretFields: z.array(z.string()).optional().describe('Body fields that the person types on the card.'),
     reads: z

@@ -81,7 +81,7 @@ export function prepareCall(reach: Reach, kind: 'read' | 'write', input: Operati
       const inHeaders = headerLines(reach.session, outcome);
       const shaping = status === 'done' ? { select, fields: rule.fields, log: rule.log, total, next } : {};
       const facts = { ...factsOf(call), status: httpStatus ?? null };
-      const advice = status === 'failed' ? rule.advice?.find((one) => holds(one.if, facts)) : undefined;
+      const advice = rule.advice?.find((one) => holds(one.if, facts));
       const output = [
         httpStatus && `HTTP ${httpStatus}`,
         ...inHeaders,
