@@ -100,3 +100,21 @@ test('a rule fits its route in any letter case and with a final slash, and what 
     expect.stringMatching(/^operations\[1\].undo.call.route: "POST \/restore" fits no/),
   ]);
 });
+
+test('with a profile, the writes that no rule covers are listed, for the version that --at names', async () => {
+  const profile = await saved(
+    'ranged.json',
+    JSON.stringify({
+      ...{ formatVersion: 1, id: 'jobs', name: 'Jobs', document: { path: '/openapi.json', title: 'Jobs' } },
+      versions: { below: '3', path: '/version' },
+      operations: [{ match: 'DELETE /jobs/{id}', versions: { below: '2' }, sentence: 'Delete the job.' }],
+    }),
+  );
+  const reportAt = async (version) =>
+    JSON.parse((await run(document, '--json', '--profile', profile, '--at', version)).output);
+  expect((await reportAt('1.4')).uncovered).toEqual([]);
+  expect((await reportAt('2.0')).uncovered).toEqual([{ route: 'DELETE /jobs/{id}', access: 'confirm' }]);
+  expect((await reportAt('3.0')).warnings).toContainEqual(expect.stringContaining('for versions below 3'));
+  expect((await run(document, '--profile', profile)).output).toMatch(/Writes that no rule covers\n.*\nconfirm +DELETE/);
+  expect(await run(document, '--at', 'next')).toMatchObject({ code: 1, error: expect.stringContaining('--at takes') });
+});
