@@ -2,6 +2,7 @@ import { parseExactJson } from '../catalog/arguments/exact-json.ts';
 import { actOf } from '../domain/card.ts';
 import { Failure, needsSignIn, toProblem } from '../domain/failure.ts';
 import type { Journal, OpenCall, RunState } from '../domain/journal.ts';
+import { isTooDeep, MAX_DEPTH } from '../domain/json.ts';
 import type { ToolCall } from '../domain/model.ts';
 import type { Prepared, Tool, ToolResult } from '../domain/tool.ts';
 import type { Gate, Passage } from '../gate/gate.ts';
@@ -40,11 +41,14 @@ function annotate(result: ToolResult, { call, edited, addedFiles }: OpenCall, { 
 }
 
 function parseArguments(call: ToolCall): unknown {
+  const text = call.arguments.trim() || '{}';
   try {
-    return parseExactJson(call.arguments.trim() || '{}');
+    // The plain parser takes any depth, and the exact one does not.
+    if (!isTooDeep(JSON.parse(text))) return parseExactJson(text);
   } catch (error) {
     throw new Failure('bad_input', `The arguments are not valid JSON: ${toProblem(error).message}`);
   }
+  throw new Failure('bad_input', `The arguments are nested more than ${MAX_DEPTH} levels deep.`);
 }
 
 /** A name that the model made up is not shown as if it were ours. */

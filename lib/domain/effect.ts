@@ -82,6 +82,8 @@ export const previewSchema = z.object({
   /** A profile's sentence and its list of what is touched say what the fields come to. */
   isSummarised: z.boolean().optional(),
   secrets: z.array(secretSlotSchema).optional(),
+  /** Names of fields that would hold a secret, should an edit add them. */
+  secretFields: z.array(z.string()).optional(),
   /** Why the preview is incomplete. */
   problem: z.string().optional(),
   /** The exact request, as text. */

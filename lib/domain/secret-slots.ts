@@ -11,6 +11,7 @@ interface Leaf {
   holder: JsonObject;
 }
 
+const LABEL = /^(?:(?:variable|var|env|setting)[_-]?)?(?:key|name)$/i;
 const BEFORE_URL_PASSWORD = /:\/\/[^\s:/@]{0,256}:$/;
 
 /** The object that a text holds, as a connection's `extra` does. Not one whose numbers parsing would round. */
@@ -44,6 +45,13 @@ function mapLeaves(body: unknown, change: (leaf: Leaf) => unknown, isWhole?: (le
 
 const slotName = (field: string, index: number): string => (index === 0 ? field : `${field} (${index + 1})`);
 const endsBeforeUrlPassword = (text: string): boolean => BEFORE_URL_PASSWORD.test(text.slice(-300));
+
+/** Whether a call is about a variable with a secret's name, given in its body or its path. */
+export function namesSecretVariable(call: unknown): boolean {
+  const labels: string[] = [];
+  mapLeaves(call, ({ name, value }) => LABEL.test(name) && labels.push(String(value)));
+  return labels.some((label) => holdsSecret(label, 'any'));
+}
 
 /** Takes whatever the model put in a secret field out of the body. The person types each of them instead. */
 export function withoutSecretValues(body: unknown, isMarked: (field: string, name: string) => boolean): unknown {

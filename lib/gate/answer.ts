@@ -1,18 +1,13 @@
+import { parseExactJson } from '../catalog/arguments/exact-json.ts';
 import type { Card, CardItem, CardReply, Decision } from '../domain/card.ts';
 import { Failure } from '../domain/failure.ts';
 import type { Journal } from '../domain/journal.ts';
 import { isJsonObject } from '../domain/json.ts';
+import { namesSecretVariable } from '../domain/secret-slots.ts';
 import { type KnownSecrets, REDACTED, TYPED_ON_CARD } from '../domain/secrets.ts';
 import type { Approvals } from './approvals.ts';
 import type { Outlet } from './outlet.ts';
 import { redact } from './redact.ts';
-
-function parseArguments(text: string): unknown {
-  // As digits, a long id is not rounded.
-  return JSON.parse(text, (_name, value: unknown, context?: { source?: string }) =>
-    Number.isInteger(value) && !Number.isSafeInteger(value) ? context?.source : value,
-  );
-}
 
 const withSlot = (clean: unknown): unknown =>
   typeof clean === 'string' ? clean.replaceAll(REDACTED, TYPED_ON_CARD) : clean;
@@ -38,14 +33,18 @@ function withSlots(edited: unknown, clean: unknown, original: unknown): unknown 
  * Throws unless the edit is JSON.
  */
 export function editWithoutSecrets(edited: string, { preview }: CardItem, known: KnownSecrets = {}): string {
-  const fields = (preview.secrets ?? []).map(({ field }) => field.split('.').at(-1) ?? field);
   let given: unknown;
   try {
-    given = parseArguments(edited);
+    given = parseExactJson(edited);
   } catch {
     throw new Failure('bad_input', 'The edited arguments are not valid JSON.');
   }
-  const original = parseArguments(preview.arguments ?? '{}');
+  const fields = [
+    ...(preview.secrets ?? []).map(({ field }) => field.split('.').at(-1) ?? field),
+    ...(preview.secretFields ?? []),
+    ...(namesSecretVariable(given) ? ['value'] : []),
+  ];
+  const original = parseExactJson(preview.arguments ?? '{}');
   return JSON.stringify(withSlots(given, redact(given, { ...known, fields }), original));
 }
 

@@ -11,7 +11,11 @@ const PATHS = {
   '/logs': get('Get the log'),
   '/broken': get('Get what is broken'),
   '/variables': post('Create a variable', { key: text, value: {}, note: text }, ['key', 'value']),
-  '/connections': post('Create a connection', { host: text, uri: text, extra: text }, ['host']),
+  '/connections': post(
+    'Create a connection',
+    { host: text, uri: text, extra: text, lock: object({ code: { ...text, format: 'password' } }) },
+    ['host'],
+  ),
   '/notes': post('Create a note', { text }, ['text']),
 };
 

@@ -192,6 +192,16 @@ describe('a card', () => {
     expect(JSON.stringify([rig.model.requests, await everythingStored()])).not.toContain('sesame');
   });
 
+  test('takes out a secret that an edit adds where only the schema marks it', async () => {
+    const turn = await rig.play(write('POST /connections', { body: { host: 'db' } }));
+    const second = await turn.edit({
+      operationId: 'POST /connections',
+      body: { host: 'db', lock: { code: 'sesame' } },
+    });
+    expect(fields(second)).toEqual(['lock.code']);
+    expect(JSON.stringify(second.events)).not.toContain('sesame');
+  });
+
   test('on which a plain word is typed leaves names usable, and still hides it where it signs in', async () => {
     expect((await typeOnCard('invoice')).result.output).not.toContain('invoice');
     home.says = 'invoice-extractor read an invoice\nlogin failed for app with invoice';

@@ -28,7 +28,11 @@ export function consoleConnection(reach: Reach, page: Page): Connection {
     identify: () => session.identify(),
     credentialValues: () => session.credentialValues(),
     display: consoleDisplay(session, page),
-    preview: (effect, read) => forecastCall(subjectOf(reach, effect as ConsoleEffect, read), effect as ConsoleEffect),
+    async preview(effect, read) {
+      const subject = subjectOf(reach, effect as ConsoleEffect, read);
+      const names = secretNames(session.catalog, subject.operation, ruleFor(session.profile, subject.operation));
+      return { ...(await forecastCall(subject, effect as ConsoleEffect)), secretFields: [...new Set(names)] };
+    },
     readBack: (effect, evidence, read) => readCallBack(subjectOf(reach, effect as ConsoleEffect, read), evidence),
     async outage() {
       const site = { installation: session.installation, profile: session.profile, page };

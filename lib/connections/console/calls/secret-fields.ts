@@ -5,14 +5,11 @@ import { type Shape, shapeOf } from '../../../catalog/schema.ts';
 import { phraseOf } from '../../../catalog/words.ts';
 import type { SecretSlot, TypedSecrets } from '../../../domain/effect.ts';
 import type { JsonObject } from '../../../domain/json.ts';
-import { holdsSecret } from '../../../domain/secret-names.ts';
-import { slotsIn, withoutSecretValues, withTyped } from '../../../domain/secret-slots.ts';
+import { namesSecretVariable, slotsIn, withoutSecretValues, withTyped } from '../../../domain/secret-slots.ts';
 import { isSecretName, TYPED_ON_CARD } from '../../../domain/secrets.ts';
 import type { OperationRule } from '../../../profiles/rules.ts';
-import { entriesIn } from './leaves.ts';
 
 const MAX_SCHEMAS = 400;
-const LABEL = /^(?:(?:variable|var|env|setting)[_-]?)?(?:key|name)$/i;
 const markedBySchema = new WeakMap<JsonObject, string[]>();
 const lastName = (field: string): string => field.slice(field.lastIndexOf('.') + 1);
 
@@ -53,12 +50,6 @@ export function secretNames(catalog: Catalog, operation: Operation, rule: Operat
   ];
 }
 
-/** Whether the call is about a variable with a secret's name, given in its body or its path. */
-function namesSecret(given: unknown): boolean {
-  const labels = Array.from(entriesIn(given)).filter(({ name }) => LABEL.test(name));
-  return labels.some(({ value }) => typeof value === 'string' && holdsSecret(value, 'any'));
-}
-
 /** The secret fields that a card offers even when the call leaves them out. */
 export function declaredSlots(
   catalog: Catalog,
@@ -72,7 +63,7 @@ export function declaredSlots(
     .filter(([name]) => names.includes(name) || (isSecretName(name) && required.has(name)))
     .filter(([, schema]) => shapeOf(catalog.document, schema).types.every((type) => type === 'string'))
     .map(([name]) => name);
-  const ofVariable = properties.has('value') && namesSecret(given) ? ['value'] : [];
+  const ofVariable = properties.has('value') && namesSecretVariable(given) ? ['value'] : [];
   const fields = new Set([...(rule.secretFields ?? []), ...inSchema, ...ofVariable]);
   return [...fields].map((field) => ({ field, required: required.has(field) }));
 }

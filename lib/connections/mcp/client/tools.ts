@@ -9,7 +9,7 @@ import {
   McpError,
 } from '@modelcontextprotocol/sdk/types.js';
 import { parseBody } from '../../../catalog/results/parse-body.ts';
-import type { Outcome } from '../../../domain/effect.ts';
+import { type Outcome, withinDepth } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
 import type { Errands, McpTarget, McpTool } from '../../errands/errand.ts';
 import { explain, liveSession, type McpSession, PROMPTLY } from './sessions.ts';
@@ -55,7 +55,8 @@ function textOf(block: CallToolResult['content'][number]): string {
 function outcomeOf({ content, structuredContent, isError }: CallToolResult): Outcome {
   // JSON that comes as text is parsed, so that `select` and redaction see its fields.
   const data = structuredContent ?? parseBody(new TextEncoder().encode(content.map(textOf).join('\n')), '');
-  return { status: isError ? 'failed' : 'done', data };
+  // The call has run, so its status stands. Data that deep could not be handed to the worker.
+  return withinDepth({ status: isError ? 'failed' : 'done', data }, 'write');
 }
 
 function wasTurnedAway(error: unknown): boolean {
