@@ -97,6 +97,7 @@ export function createWorkbench({ script, settings = {}, injectionGuard = true, 
       writeMode: async () => 'ask',
       identify: async () => ({ person: bench.person }),
       preview: async ({ title }) => ({ sentence: title }),
+      readBack: async () => ({ outcome: 'done' }),
       send: mortal(async ({ access, title, request }) => {
         if (!bench.person) throw new Failure('signed_out', 'Sign in again.');
         if (access !== 'read') bench.writes.push(title);

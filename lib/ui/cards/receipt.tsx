@@ -99,9 +99,10 @@ export function ShortfallNotice({ heading, writes }: Pick<Shortfall, 'heading' |
         <TriangleAlert /> {heading}
       </strong>
       <ul>
-        {writes.slice(0, LISTED_WRITES).map(({ outcome, sentence }, index) => (
+        {writes.slice(0, LISTED_WRITES).map(({ outcome, sentence, detail }, index) => (
           <li key={index}>
             {OUTCOME_WORDS[outcome]}: {visible(sentence)}
+            {detail && <div>{visible(detail)}</div>}
           </li>
         ))}
         {more > 0 && <li>and {more} more, each with its receipt above</li>}

@@ -30,7 +30,7 @@ export type WorkItem =
 export interface Shortfall {
   kind: 'shortfall';
   heading: string;
-  writes: { outcome: ReceiptOutcome; sentence: string }[];
+  writes: { outcome: ReceiptOutcome; sentence: string; detail?: string }[];
 }
 
 /** What a run shows, from top to bottom. A new kind is a case in `entriesOf` and one in `RunView`. */
@@ -146,6 +146,7 @@ function shortfallAfter(entries: readonly Entry[]): Shortfall[] {
   const all = writesIn(entries).map(({ result }) => ({
     outcome: outcomeOf(result),
     sentence: result.receipt?.sentence ?? result.title,
+    detail: result.receipt?.detail?.split('\n')[0],
   }));
   // The person knows what they turned down, so that alone needs no notice.
   if (!all.some(({ outcome }) => fellShort(outcome) || outcome === 'under_way')) return [];
