@@ -602,6 +602,34 @@ export function airflowCases({ api, get, airflow }) {
       },
     },
     {
+      name: 'note a mapped task by its name alone',
+      route: `PATCH ${RUN}/taskInstances`,
+      async scene() {
+        const load = `/dags/orders_etl/dagRuns/${encodeURIComponent(airflow.runId)}/taskInstances/load`;
+        return {
+          call: {
+            path: { dag_id: 'orders_etl', dag_run_id: airflow.runId },
+            body: { actions: [act('update', { task_id: 'load', note: 'Seen' })] },
+          },
+          says: 'confirm | Change the state or note of these task instances. | 2 task instances | done | 2 of 2 changed.',
+          state: each([0, 1], (index) => field(`${load}/${index}`, 'note')),
+          from: [null, null],
+          to: ['Seen', 'Seen'],
+        };
+      },
+    },
+    {
+      name: 'delete a variable that does not exist',
+      route: 'PATCH /api/v2/variables',
+      scene: async () => ({
+        call: { body: { actions: [act('delete', 'absent')] } },
+        says: /\| 1 variables \| refused \| 0 of 1 deleted\.\n.*not found/,
+        state: field('/variables/absent', 'value'),
+        from: null,
+        to: null,
+      }),
+    },
+    {
       name: 'answer a required action',
       route: `PATCH ${TASK}/{map_index}/hitlDetails`,
       scene: async () => ({

@@ -3,6 +3,8 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { findPanel } from '../../cli/browser/panel.ts';
 import { readTable } from '../../cli/browser/stored.ts';
+import shipped from '../../lib/profiles/consoles/airflow.json' with { type: 'json' };
+import { holdsAt } from '../../lib/profiles/versions.ts';
 import { startAfresh } from '../support/console-setup.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { call, read, startScriptedModel, write } from '../support/scripted-model.ts';
@@ -152,6 +154,26 @@ test('navigating to the task and then its Dag reloads nothing', async () => {
   expect((await copilot.ask('Show me its Dag')).reply).toBe('Dag');
   await page.getByText('Latest Run').waitFor();
   expect(await loadTime(page)).toBe(loaded);
+});
+
+test('each screen that needs no id is a page of this Airflow', async ({ onTestFinished }) => {
+  const page = await copilot.browser.context.newPage();
+  onTestFinished(() => page.close());
+  await page.goto(`${airflow.url}/dags`);
+  const notFound = page.getByText('Page Not Found');
+  const visit = (path) =>
+    page.evaluate((to) => {
+      history.pushState(null, '', to);
+      dispatchEvent(new PopStateEvent('popstate'));
+    }, path);
+  await page.getByText('orders_etl').first().waitFor();
+  for (const { path } of shipped.screens.filter((one) => !one.path.includes(':') && holdsAt(one, airflow.version))) {
+    await visit('/nowhere');
+    await notFound.waitFor();
+    await visit(path);
+    await notFound.waitFor({ state: 'detached' });
+    expect(path === '/' ? ['/', '/home'] : [path]).toContain(new URL(page.url()).pathname);
+  }
 });
 
 test('a rejected pause changes nothing, and an approved one is what the server then reports', async () => {
