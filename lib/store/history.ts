@@ -1,4 +1,4 @@
-import type { Conversation } from '../domain/conversation.ts';
+import type { Conversation, SearchText } from '../domain/conversation.ts';
 import type { ConversationEvent } from '../domain/events.ts';
 import { database } from './database.ts';
 import { readEvents } from './reads.ts';
@@ -13,12 +13,15 @@ const SEARCH_BATCH = 50;
 const EXCERPT_LEAD = 24;
 const EXCERPT_LENGTH = 140;
 
-function newestFirst(ownerKey: string) {
-  return database.conversations.where('[ownerKey+updatedAt]').between([ownerKey, 0], [ownerKey, Infinity]).reverse();
+/** By conversation id, so that each further key of a query reads nothing. */
+const held = new Map<string, SearchText & { folded: string }>();
+
+function oldestFirst(ownerKey: string) {
+  return database.conversations.where('[ownerKey+updatedAt]').between([ownerKey, 0], [ownerKey, Infinity]);
 }
 
 export async function readHistory(ownerKey: string, limit: number): Promise<HistoryRow[]> {
-  return (await newestFirst(ownerKey).limit(limit).toArray()).map((conversation) => ({ conversation }));
+  return (await oldestFirst(ownerKey).reverse().limit(limit).toArray()).map((conversation) => ({ conversation }));
 }
 
 function fold(text: string): string {
@@ -33,31 +36,77 @@ function saidIn(event: ConversationEvent): string {
   return event.type === 'model_step' ? event.reply.text : '';
 }
 
-async function match(conversation: Conversation, words: string[]): Promise<HistoryRow[]> {
+function spaced(events: ConversationEvent[]): string {
+  return events.map(saidIn).join(' ').replace(/\s+/g, ' ');
+}
+
+/** Reads only the events that came after a text was last stored. The transaction keeps a deleted one from coming back. */
+function catchUp(ids: string[]): Promise<SearchText[]> {
+  const { conversations, events, searchTexts } = database;
+  let built: SearchText[] | undefined;
+  return database
+    .transaction('rw', conversations, events, searchTexts, async () => {
+      const [rows, texts] = await Promise.all([conversations.bulkGet(ids), searchTexts.bulkGet(ids)]);
+      const whole = await Promise.all(
+        rows.flatMap((row, index) => {
+          if (!row) return [];
+          const { said = '', eventCount = 0 } = texts[index] ?? {};
+          return readEvents(row.id, eventCount).then((news) => ({
+            id: row.id,
+            eventCount: row.eventCount,
+            said: `${said} ${spaced(news)}`.trim(),
+          }));
+        }),
+      );
+      built = whole;
+      await searchTexts.bulkPut(whole);
+      return whole;
+    })
+    .catch((error) => {
+      // With the disk full the search still answers, which is when people look for something to delete.
+      if (built) return built;
+      throw error;
+    });
+}
+
+function hold(texts: SearchText[]): void {
+  for (const text of texts) held.set(text.id, { ...text, folded: fold(text.said) });
+}
+
+function match(conversation: Conversation, words: string[]): HistoryRow[] {
   const title = fold(conversation.title);
   const wanted = words.filter((word) => !title.includes(word));
   if (wanted.length === 0) return [{ conversation }];
-  const said = (await readEvents(conversation.id)).map(saidIn).join(' ').replace(/\s+/g, ' ');
-  const folded = fold(said);
+  const { said = '', folded = '' } = held.get(conversation.id) ?? {};
   const places = wanted.map((word) => folded.indexOf(word));
   if (places.includes(-1)) return [];
   const start = said.lastIndexOf(' ', Math.min(...places) - EXCERPT_LEAD) + 1;
   return [{ conversation, excerpt: (start > 1 ? '…' : '') + said.slice(start, start + EXCERPT_LENGTH).trim() }];
 }
 
-/** The newest conversations whose title, messages and replies hold every word, whatever its case or accents. */
+/** All of an owner's conversations, newest first. Read forwards, they come in one request. */
+export async function readSearchable(ownerKey: string): Promise<Conversation[]> {
+  return (await oldestFirst(ownerKey).toArray()).reverse();
+}
+
+/**
+ * The first of `conversations` whose title, messages and replies hold every word, whatever its case or accents.
+ * It stores the texts that it has to build, so it cannot run in a live query.
+ */
 export async function searchHistory(
-  ownerKey: string,
+  conversations: readonly Conversation[],
   query: string,
   limit: number,
   signal?: AbortSignal,
 ): Promise<HistoryRow[]> {
   const words = fold(query).split(/\s+/).filter(Boolean);
-  const conversations = await newestFirst(ownerKey).toArray();
+  if (held.size === 0) hold(await database.searchTexts.toArray());
   const rows: HistoryRow[] = [];
   for (let start = 0; start < conversations.length && rows.length < limit && !signal?.aborted; start += SEARCH_BATCH) {
     const batch = conversations.slice(start, start + SEARCH_BATCH);
-    rows.push(...(await Promise.all(batch.map((conversation) => match(conversation, words)))).flat());
+    const behind = batch.filter(({ id, eventCount }) => (held.get(id)?.eventCount ?? -1) < eventCount);
+    if (behind.length > 0) hold(await catchUp(behind.map(({ id }) => id)));
+    rows.push(...batch.flatMap((conversation) => match(conversation, words)));
   }
   return rows.slice(0, limit);
 }

@@ -1,9 +1,10 @@
 import { Search, Upload } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { FILE_TOO_LARGE, MAX_FILE_BYTES } from '../../../domain/conversation-file.ts';
-import { readHistory, searchHistory } from '../../../store/history.ts';
+import { type HistoryRow, readHistory, readSearchable, searchHistory } from '../../../store/history.ts';
 import { useLiveQuery } from '../../kit/use-live-query.ts';
+import { reportStorageError } from '../state/status.ts';
 import { attempt, refusal } from '../state/view.ts';
 import { groupByDay } from './dates.ts';
 import { Row } from './row.tsx';
@@ -32,17 +33,24 @@ export function History({ ownerKey }: { ownerKey: string | undefined }): JSX.Ele
   const search = useRef<HTMLInputElement>(null);
   const picker = useRef<HTMLInputElement>(null);
   const query = typed.trim();
-  const superseded = useMemo(() => new AbortController(), [query]);
-  const found = useLiveQuery(async () => {
-    if (!ownerKey) return { query, rows: [] };
-    // One more than is shown tells whether there are more.
-    const rows = query
-      ? searchHistory(ownerKey, query, limit + 1, superseded.signal)
-      : readHistory(ownerKey, limit + 1);
-    return { query, rows: await rows };
-  }, [query, limit]);
+  // One more than is shown tells whether there are more.
+  const newest = useLiveQuery(async () => (ownerKey ? readHistory(ownerKey, limit + 1) : []), [limit]);
+  const searchable = useLiveQuery(
+    async () => (ownerKey && query ? readSearchable(ownerKey) : undefined),
+    [query !== ''],
+  );
+  const [searched, setSearched] = useState<{ query: string; rows: HistoryRow[] }>();
+  const found = (query && searched) || (newest && { query: '', rows: newest });
 
-  useEffect(() => () => superseded.abort(), [superseded]);
+  useLayoutEffect(() => {
+    if (!query || !searchable) return setSearched(undefined);
+    const superseded = new AbortController();
+    searchHistory(searchable, query, limit + 1, superseded.signal).then(
+      (rows) => superseded.signal.aborted || setSearched({ query, rows }),
+      reportStorageError,
+    );
+    return () => superseded.abort();
+  }, [searchable, query, limit]);
   useLayoutEffect(() => {
     if (document.hasFocus()) search.current?.focus();
     const timer = setInterval(() => setNow(Date.now()), CLOCK_MS);
@@ -70,7 +78,7 @@ export function History({ ownerKey }: { ownerKey: string | undefined }): JSX.Ele
         </button>
         <input ref={picker} type="file" accept=".json" hidden onChange={(event) => importFile(event.currentTarget)} />
       </div>
-      <div class="history-list" aria-busy={found?.query !== query}>
+      <div class="history-list" aria-busy={ownerKey !== undefined && found?.query !== query}>
         {groupByDay(found?.rows.slice(0, limit) ?? [], now).map(([day, rows]) => (
           <section key={day} aria-label={day}>
             <h2>{day}</h2>

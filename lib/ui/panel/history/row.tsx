@@ -32,9 +32,13 @@ export function Row({ row: { conversation, excerpt }, now }: { row: HistoryRow; 
       {label}
     </button>
   );
-  const rename = (): unknown => {
-    const typed = item.current?.querySelector('input')?.value.trim();
-    return typed && attempt({ type: 'rename', conversationId, title: typed });
+  const rename = (event: Event): void => {
+    // Or this Enter would go on to press the row that takes the form's place, which opens its conversation.
+    event.preventDefault();
+    const field = item.current?.querySelector('input');
+    const typed = field?.value.trim();
+    field?.setCustomValidity(typed ? '' : 'A conversation needs a title.');
+    if (field?.reportValidity() && typed) void attempt({ type: 'rename', conversationId, title: typed }).then(back);
   };
   const forms: Record<Mode, () => JSX.Element> = {
     rename: () => (
@@ -44,9 +48,12 @@ export function Row({ row: { conversation, excerpt }, now }: { row: HistoryRow; 
           aria-label="Title"
           defaultValue={title}
           maxLength={MAX_TITLE_LENGTH}
-          onKeyDown={(event) => event.key === 'Enter' && !event.isComposing && Promise.resolve(rename()).then(back)}
+          onKeyDown={(event) => event.key === 'Enter' && !event.isComposing && rename(event)}
+          onInput={(event) => event.currentTarget.setCustomValidity('')}
         />
-        {choice('Save', rename, 'primary')}
+        <button type="button" class="button primary" onClick={rename}>
+          Save
+        </button>
       </>
     ),
     export: () => (
