@@ -1,14 +1,17 @@
 import 'fake-indexeddb/auto';
+import * as fc from 'fast-check';
+import { marked } from 'marked';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { MAX_FILE_BYTES } from '../../../lib/domain/conversation-file.ts';
 import { ownerKey } from '../../../lib/domain/installation.ts';
 import { database } from '../../../lib/store/database.ts';
-import { readHistory, searchHistory } from '../../../lib/store/history.ts';
-import { readConversation, readEvents, readRunsBefore, readTabIds } from '../../../lib/store/reads.ts';
+import { readHistory, readSearchable, searchHistory } from '../../../lib/store/history.ts';
+import { readChoice, readConversation, readEvents, readRunsBefore, readTabIds } from '../../../lib/store/reads.ts';
 import { appendEvents } from '../../../lib/store/writes/append-events.ts';
-import { deleteAllOf, deleteConversation, saveTabs } from '../../../lib/store/writes/conversations.ts';
+import { deleteAllOf, deleteConversation, saveChoice, saveTabs } from '../../../lib/store/writes/conversations.ts';
 import { groupByDay, timeAgo } from '../../../lib/ui/panel/history/dates.ts';
 import { toJson, toMarkdown } from '../../../lib/ui/panel/history/export.ts';
+import { inertMarkdown, literal } from '../../../lib/ui/panel/history/literal.ts';
 import { importConversation } from '../../../lib/worker/panel/import.ts';
 import { callOf, ended, message, numbered, OWNER, said, started, step, turn } from '../../support/events.ts';
 
@@ -16,6 +19,7 @@ const KEY = ownerKey(OWNER);
 const store = (id, bodies) => appendEvents(id, bodies[0].run.id, bodies);
 const chat = (id, question, answer, owner) => store(id, turn(`run of ${id}`, question, answer, owner));
 const ids = (rows) => rows.map(({ conversation }) => conversation.id);
+const search = async (query) => searchHistory(await readSearchable(KEY), query, 10);
 beforeEach(() => Promise.all(database.tables.map((table) => table.clear())));
 
 test("the history lists one person's conversations on one installation, the last changed first", async () => {
@@ -45,9 +49,27 @@ test('search wants every word, in the title, a message or a reply, whatever the 
   await chat('hit', 'Why did billing fail?', 'The Café export (v2) timed out.');
   await chat('miss', 'Why did billing fail?', 'The disk is full.');
   await chat('theirs', 'billing cafe (v2)', '', { ...OWNER, person: 'viewer' });
-  const rows = await searchHistory(KEY, ' BILLING  cafe (v2) ', 10);
+  const rows = await search(' BILLING  cafe (v2) ');
   expect(ids(rows)).toEqual(['hit']);
   expect(rows[0].excerpt).toContain('Café export');
+});
+
+test('search follows a conversation that goes on, and deleting it leaves none of its text or choices', async () => {
+  await chat('growing', 'First', 'apples');
+  expect(await search('pears')).toEqual([]);
+  await store('growing', turn('second run', 'Second', 'pears'));
+  expect(ids(await search('apples pears'))).toEqual(['growing']);
+  const choose = (text, at) => saveChoice({ conversationId: 'growing', name: 'answer:1', text, at });
+  await choose('later', 2);
+  await choose('overtaken', 1);
+  expect(await readChoice('growing', 'answer:1')).toBe('later');
+  await deleteConversation(OWNER, 'growing');
+  await choose('too late', 3);
+  expect([await search('pears'), await database.searchTexts.count(), await database.choices.count()]).toEqual([
+    [],
+    0,
+    0,
+  ]);
 });
 
 test('deleting removes the conversation and its tab, and its runs stay', async () => {
@@ -104,8 +126,57 @@ describe('export and import', () => {
 
   test('Markdown has the messages, steps and replies, and loads nothing in a viewer', () => {
     expect(toMarkdown('Why', events)).toBe(
-      '# Why\n\n## You\n\n> Why \\<b\\>?\n\n## Copilot\n\n- Read the runs (done, 120 ms)\n\nSee !\\[](https://elsewhere.test/x) and `<b>`\n',
+      '# Why\n\n## You\n\n> Why \\<b\\>?\n\n## Copilot\n\n- Read the runs (done, 120 ms)\n\nSee !\\[\\](https\\://elsewhere.test/x) and `<b>`\n',
     );
+  });
+
+  test('a reply keeps its Markdown', () => {
+    const text =
+      '## Runs\n\n**Two** of `a<b`, see [this](https://a.test/x?a=1&b=2)\n\n1. one\n2. two\n\n- [x] done\n\n| A | B |\n| --- | --: |\n| 1 | `a\\|b` |\n\n```sh\nls <dir>\n```';
+    expect(inertMarkdown(text)).toBe(text);
+  });
+
+  test('whatever a reply or a message holds, a viewer finds no HTML, image or link that is not to the web', () => {
+    const live = [
+      '<img src=x>',
+      '[a](javascript:x)',
+      '<javascript:x>',
+      '![a](https://a.test)',
+      '[a]: javascript:x',
+      '[a](javascript&#58;x)',
+    ];
+    const syntax = [
+      '\\',
+      '`',
+      '``',
+      '```',
+      '~~~',
+      '\n',
+      '\n\n',
+      ' ',
+      '    ',
+      '- ',
+      '> ',
+      '|',
+      '\n|-|\n',
+      '!',
+      '[',
+      ']',
+      '[a]',
+      '(',
+      ')',
+      '*',
+      'https://a.test/',
+      'www.a.test/',
+      '](/a)',
+    ];
+    const texts = fc
+      .array(fc.constantFrom(...live, ...syntax), { maxLength: 14, size: 'max' })
+      .map((parts) => parts.join(''));
+    const isInert = (markdown) => expect(marked.parse(markdown)).not.toMatch(/<img|<javascript|href="(?!https?:|\/)/);
+    const examples = [['\\`<img src=x>\\`'], ['https://a.test/<img src=x>']];
+    const property = fc.property(texts, (text) => void [inertMarkdown(text), literal(text)].map(isInert));
+    fc.assert(property, { seed: 13, numRuns: 3000, examples });
   });
 
   test("JSON leaves out whatever follows the host in a provider's address", () => {

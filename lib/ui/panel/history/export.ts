@@ -15,7 +15,7 @@ import {
 import { type Entry, entriesOf, type WorkItem } from '../thread/entries.ts';
 import { duration } from '../thread/phrases.ts';
 import { groupRuns } from '../thread/runs.ts';
-import { literal } from './literal.ts';
+import { inertMarkdown, literal } from './literal.ts';
 
 /** A gateway's address can hold a credential. */
 function withOriginOnly(run: Run): Run {
@@ -81,11 +81,8 @@ function blockOf(entry: Entry, events: readonly ConversationEvent[], cited: Read
       return waitToMarkdown(entry);
     case 'milestone':
       return milestoneToMarkdown(entry.event, events);
-    // As in the panel, a reply loads no image and holds no HTML. Code is left as it is.
     case 'reply':
-      return entry.text
-        .trim()
-        .replace(/(```[\s\S]*?```|`[^`\n]+`)|(?<=!)\[|<(?=[a-z])/gi, (found, code) => code ?? `\\${found}`);
+      return inertMarkdown(entry.text);
     case 'published':
       return `*Published: ${literal(entry.step.result.publication?.title ?? '')}*`;
     case 'card':
