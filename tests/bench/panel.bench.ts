@@ -63,7 +63,8 @@ async function timeOpening({ context }, url, key, file) {
   const page = await context.newPage();
   await page.goto(url);
   await page.locator('studio-copilot').waitFor({ state: 'attached' });
-  const loading = page.waitForEvent('framenavigated', (frame) => frame.url().endsWith(file));
+  const isWanted = (frame) => frame.url().endsWith(file);
+  const loading = page.frames().find(isWanted) ?? page.waitForEvent('framenavigated', isWanted);
   await page.keyboard.press(key);
   const elapsed = (await (await loading).evaluate('shownAt')) - (await page.evaluate('pressedAt'));
   await page.close();
@@ -71,7 +72,7 @@ async function timeOpening({ context }, url, key, file) {
 }
 
 /** Runs in the worker: copies the first conversation `count` times, each with its first turn `turns` times over. */
-async function plant({ title, count, turns }) {
+export async function plant({ title, count, turns }) {
   const done = (request, event = 'success') => new Promise((resolve) => request.addEventListener(event, resolve));
   const opening = indexedDB.open('studio-copilot');
   await done(opening);

@@ -1,6 +1,6 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { type ComponentChildren, h, type JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { CodeBlock } from './code-block.tsx';
 import { Link } from './link.tsx';
 import './markdown.css';
@@ -10,7 +10,12 @@ export type Annotate = (text: string, place: 'prose' | 'code' | 'block') => Comp
 
 const plain: Annotate = (text, place) => (place === 'block' ? null : text);
 
-function table({ header, rows }: Tokens.Table, annotate: Annotate): JSX.Element {
+/** A browser lays a table out whole, again with each row that arrives. */
+const FIRST_ROWS = 100;
+
+function Table({ token: { header, rows }, annotate }: { token: Tokens.Table; annotate: Annotate }): JSX.Element {
+  const [isWhole, setWhole] = useState(false);
+  const shown = isWhole ? rows : rows.slice(0, FIRST_ROWS);
   const cells = (row: Tokens.TableCell[]) =>
     row.map((cell) => h(cell.header ? 'th' : 'td', { 'data-align': cell.align }, nodes(cell.tokens, annotate)));
   return (
@@ -18,8 +23,13 @@ function table({ header, rows }: Tokens.Table, annotate: Annotate): JSX.Element 
     <div class="markdown-table" tabIndex={0}>
       <table>
         <thead>{h('tr', null, cells(header))}</thead>
-        <tbody>{rows.map((row) => h('tr', null, cells(row)))}</tbody>
+        <tbody>{shown.map((row) => h('tr', null, cells(row)))}</tbody>
       </table>
+      {shown.length < rows.length && (
+        <button type="button" class="thread-link" data-more-rows onClick={() => setWhole(true)}>
+          Show all {rows.length.toLocaleString('en')} rows
+        </button>
+      )}
     </div>
   );
 }
@@ -46,7 +56,7 @@ function node(token: MarkedToken, annotate: Annotate): ComponentChildren {
     case 'list_item':
       return <li>{nodes(token.tokens, annotate)}</li>;
     case 'table':
-      return table(token, annotate);
+      return <Table token={token} annotate={annotate} />;
     case 'code':
       return <CodeBlock label={token.lang || 'Text'} note={annotate(token.text, 'block')} text={token.text} />;
     case 'codespan':

@@ -6,6 +6,9 @@ import { connected, request, streamed } from './worker-port.ts';
 
 const FIRST_RETRY_MS = 200;
 const LAST_RETRY_MS = 10_000;
+/** A reply this long costs enough to draw that the panel rests in between, for this many times as long. */
+const LONG_REPLY = 4000;
+const REST_FACTOR = 20;
 
 /** The shown conversation's reply so far, as last painted. */
 export const live = signal<LiveReply | undefined>(undefined);
@@ -35,6 +38,28 @@ function wakeWorker(): () => void {
 
 export function followLiveReply(): void {
   let frame = 0;
+  let resting: ReturnType<typeof setTimeout> | undefined;
+  let unpainted: LiveReply | undefined;
+  const paintSoon = (): void => {
+    if (!frame && !resting && unpainted) frame = requestAnimationFrame(paint);
+  };
+  const paint = (): void => {
+    const startedAt = performance.now();
+    const { text = '', reasoning = '' } = unpainted ?? {};
+    live.value = unpainted;
+    [frame, unpainted] = [0, undefined];
+    if (text.length + reasoning.length < LONG_REPLY) return;
+    // A timer that is set in a frame runs once that frame has been laid out and painted.
+    resting = setTimeout(() => {
+      resting = setTimeout(
+        () => {
+          resting = undefined;
+          paintSoon();
+        },
+        (performance.now() - startedAt) * REST_FACTOR,
+      );
+    });
+  };
   effect(() => {
     if (connected.value) request({ type: 'watch', conversationId: shownId.value }).catch(() => undefined);
   });
@@ -43,14 +68,14 @@ export function followLiveReply(): void {
   effect(() => {
     const { conversationId, live: reply } = streamed.value ?? {};
     if (!reply || conversationId !== shownId.peek()) return;
-    cancelAnimationFrame(frame);
-    frame = requestAnimationFrame(() => {
-      live.value = reply;
-    });
+    unpainted = reply;
+    paintSoon();
   });
   // A run's start clears nothing: the port can bring its first token before the store says that it is going.
   replyKey.subscribe(() => {
     cancelAnimationFrame(frame);
+    clearTimeout(resting);
+    [frame, resting, unpainted] = [0, undefined, undefined];
     live.value = undefined;
   });
   // After a reload, what was saved stands in until the next token.
