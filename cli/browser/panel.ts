@@ -19,9 +19,27 @@ export function findPanel(page: Page): Frame | undefined {
   return page.frames().find((frame) => frame.url().endsWith('/panel.html'));
 }
 
+/**
+ * The page's editors and frames keep the shortcut, and some take the focus back when they lose it. An inert page
+ * cannot. Gives the function that ends this.
+ */
+function leaveEditor(): () => void {
+  const { activeElement, body } = document;
+  const wasInert = body.inert;
+  if (activeElement?.matches('input, studio-copilot')) return () => undefined;
+  body.inert = true;
+  (activeElement as HTMLElement | null)?.blur();
+  window.focus();
+  return () => {
+    body.inert = wasInert;
+  };
+}
+
 export async function openPanel(page: Page): Promise<Frame> {
   await page.locator('studio-copilot').waitFor({ state: 'attached' });
+  const freeze = await page.evaluateHandle(leaveEditor);
   await page.keyboard.press('ControlOrMeta+/');
+  await freeze.evaluate((end) => end());
   return waitForPanel(page);
 }
 
@@ -68,11 +86,18 @@ function readPanel(): Shown {
     status: runStatus,
     card: document.querySelector<HTMLElement>('[data-card]')?.dataset.card,
     problem: document.querySelector<HTMLElement>('[data-problem]')?.innerText,
-    sending: document.querySelector('footer textarea[readonly]') !== null,
+    sending: document.querySelector('[data-sending]') !== null,
     reply: inRun('[data-reply]').at(-1)?.innerText ?? '',
     receipts,
     notice: inRun('[data-shortfall]').at(-1)?.innerText,
   };
+}
+
+/** Whether a table of this run had rows folded away. */
+function showWholeTables(runId: string): boolean {
+  const buttons = document.querySelectorAll<HTMLElement>(`[data-run="${runId}"] [data-more-rows]`);
+  for (const button of buttons) button.click();
+  return buttons.length > 0;
 }
 
 async function decide(card: Locator, decision: 'approve' | 'reject'): Promise<void> {
@@ -116,6 +141,7 @@ export async function followRun(page: Page, runBefore: string | null, decision?:
       await decide(element, decision);
       since = Date.now();
     } else if (status !== 'going' && (status !== 'waiting' || settled)) {
+      if (await panel.evaluate(showWholeTables, runId)) continue;
       return { status, reply, cards: [...cards.values()], receipts, ...(notice && { notice }) };
     }
   }

@@ -14,6 +14,10 @@ export const HOST_TAG = 'studio-copilot';
 const TAB_WIDTH = 152;
 const MAX_TABS_WIDTH = 4.5 * TAB_WIDTH;
 const MARGIN = 16;
+/** Consoles keep their account menu and Sign out at the foot of a sidebar, which the tabs leave clear. */
+const SIDEBAR_WIDTH = 280;
+/** The buttons and one tab. */
+const MIN_TOOLBAR_WIDTH = 310;
 
 export interface Dock {
   /** What the person did with a button or a key. */
@@ -27,6 +31,8 @@ export interface Dock {
 export function createDock(signal: AbortSignal): Dock {
   const state: DockState = { enabled: false, open: false, mayHaveTabs: false, tabCount: 0 };
   let width = 0;
+  /** The worker has yet to say whether this page is an enabled console. Keys cannot wait for that. */
+  let isAsking = true;
   let panelFrame: HTMLIFrameElement | undefined;
   let tabsFrame: HTMLIFrameElement | undefined;
   let focusedBefore: Element | null = null;
@@ -42,17 +48,24 @@ export function createDock(signal: AbortSignal): Dock {
     draw();
   }, signal);
   const panel = element('div', { class: 'panel' }, edge);
+  const modalRemoval = new MutationObserver(() => host.isConnected || draw());
   root.append(element('style', {}, styles), toolbar, pill, panel);
 
   function draw(): void {
     const { enabled, open, mayHaveTabs, tabCount } = state;
     // An open panel stays, to say why it is off.
-    if (signal.aborted || !(enabled || (open && host.isConnected))) {
+    if (signal.aborted || !(enabled || isAsking || (open && host.isConnected))) {
       host.remove();
+      panelFrame?.remove();
+      panelFrame = undefined;
       return;
     }
-    if (!host.isConnected) document.documentElement.append(host);
-    if (open) panelFrame ??= panel.appendChild(createFrame('panel', 'Copilot'));
+    if (!host.isConnected) {
+      leaveModal();
+      document.documentElement.append(host);
+    }
+    // Loaded while it is closed, since a frame that is still loading hears no keys.
+    panelFrame ??= panel.appendChild(createFrame('panel', 'Copilot'));
     if (mayHaveTabs) tabsFrame ??= toolbar.insertBefore(createFrame('toolbar', 'Conversations'), toolbar.firstChild);
     const editor = openEditorKind();
     const [left, taken] = editor === 'workflow' ? [width, 0] : [0, open ? width : 0];
@@ -62,7 +75,8 @@ export function createDock(signal: AbortSignal): Dock {
     panel.hidden = !open;
     panel.style.width = `${width}px`;
     toolbar.hidden = !enabled;
-    toolbar.style.cssText = `right:${taken + MARGIN}px;max-width:calc(100% - ${left + taken + 2 * MARGIN}px)`;
+    const room = `100% - ${left + taken + 2 * MARGIN}px`;
+    toolbar.style.cssText = `right:${taken + MARGIN}px;max-width:min(${room},max(${MIN_TOOLBAR_WIDTH}px,${room} - ${SIDEBAR_WIDTH}px))`;
     if (tabsFrame) tabsFrame.style.width = `${Math.min(tabCount * TAB_WIDTH, MAX_TABS_WIDTH)}px`;
     const shift = left > 0 ? `;margin-left:${left}px!important;--copilot-left:${left}px` : '';
     // A dialog is centred by a fixed wrapper as wide as the window, which would put its buttons under the panel.
@@ -71,7 +85,28 @@ export function createDock(signal: AbortSignal): Dock {
     if (narrowing.textContent !== rule) narrowing.textContent = rule;
   }
 
+  /** A modal dialog makes all that is outside it inert, so the keys that follow the shortcut would go to the page. */
+  function enterModal(): void {
+    const modal = [...document.querySelectorAll('dialog:modal')].at(-1);
+    if (!modal?.moveBefore || !host.isConnected || modal.contains(host)) return;
+    // Unlike `append`, this keeps the frame loaded.
+    modal.moveBefore(host, null);
+    // In the top layer, the dialog's own box cannot clip or shift it.
+    panel.popover = 'manual';
+    panel.showPopover();
+    modal.addEventListener('close', leaveModal, { once: true, signal });
+    modalRemoval.observe(document.body, { childList: true, subtree: true });
+  }
+
+  function leaveModal(): void {
+    if (!panel.popover) return;
+    panel.popover = null;
+    modalRemoval.disconnect();
+    if (host.isConnected) document.documentElement.moveBefore(host, null);
+  }
+
   function focusPanel(): void {
+    enterModal();
     const focused = root.activeElement ?? document.activeElement;
     if (focused !== panelFrame) focusedBefore = focused;
     if (panelFrame) focusFrame(panelFrame);
@@ -81,6 +116,11 @@ export function createDock(signal: AbortSignal): Dock {
     const wasOpen = state.open;
     const hadFocus = root.activeElement === panelFrame;
     Object.assign(state, Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined)));
+    if (isAsking && change.enabled !== undefined) {
+      isAsking = false;
+      // This answer is older than a key that was pressed meanwhile.
+      state.open = change.enabled && (wasOpen || state.open);
+    }
     place(focus && state.open !== wasOpen);
     if (!state.open && hadFocus) {
       panelFrame?.blur();
@@ -92,9 +132,10 @@ export function createDock(signal: AbortSignal): Dock {
   }
 
   function act(kind: DockAction['kind']): void {
+    const action = { kind: kind === 'toggle' && !state.open ? 'open' : kind };
     // Every action opens a closed panel, so its frame need not wait for the worker to wake.
     if (!state.open || kind !== 'toggle') update({ open: true }, kind !== 'restore');
-    void tellWorker({ type: 'dock_used', action: { kind } });
+    void tellWorker({ type: 'dock_used', action });
   }
 
   function moved(): void {
@@ -125,6 +166,7 @@ export function createDock(signal: AbortSignal): Dock {
     observer.disconnect();
     host.remove();
   });
+  draw();
 
   return {
     act: (kind) => host.isConnected && act(kind),

@@ -1,11 +1,12 @@
 import { parseExactJson } from '../catalog/arguments/exact-json.ts';
-import type { CardReply } from '../domain/card.ts';
+import type { CardItem, CardReply } from '../domain/card.ts';
 import type { Choice } from '../domain/conversation.ts';
+import type { ConversationEvent } from '../domain/events.ts';
 import { Failure } from '../domain/failure.ts';
-import { takeAnswer } from '../gate/answer.ts';
+import { editWithoutSecrets, takeAnswer } from '../gate/answer.ts';
 import { undoRequests } from '../gate/undo.ts';
 import type { Member } from '../harness/team.ts';
-import { readEvents } from '../store/reads.ts';
+import { findEventBefore, readEvents } from '../store/reads.ts';
 import { saveChoice } from '../store/writes/conversations.ts';
 import { outletFor } from './outlet.ts';
 import { equip } from './runs/equip.ts';
@@ -22,7 +23,7 @@ async function checkEdits(conversationId: string, member: Member, reply: CardRep
   for (const { call, asked } of openCalls) {
     const decision = reply.decisions[call.id];
     if (!asked || decision?.kind !== 'edit') continue;
-    const input = parseExactJson(decision.arguments);
+    const input = parseExactJson(editWithoutSecrets(decision.arguments, asked.item));
     const tool = (await equip(conversationId, member, seat)).tools.find(({ name }) => name === call.name);
     const prepared = await tool?.prepare(input, AbortSignal.timeout(CHECK_MS), { callId: call.id, now: Date.now() });
     if (prepared && 'result' in prepared && prepared.result.status === 'failed') {
@@ -43,6 +44,13 @@ export function answerCard(binding: Binding, conversationId: string, reply: Card
 /** An unfinished edit to a call is stored without its secrets, like a finished one. */
 export async function keepChoice({ conversationId, name, text, at }: Choice): Promise<void> {
   if (text === undefined || !name.startsWith('arguments:')) return saveChoice({ conversationId, name, text, at });
+  const itemIn = (event?: ConversationEvent): CardItem | undefined =>
+    event?.type === 'card_raised' ? event.card.items.find(({ callId }) => name === `arguments:${callId}`) : undefined;
+  const item = itemIn(await findEventBefore(conversationId, Infinity, (event) => itemIn(event) !== undefined));
+  if (!item) return;
+  // Text that is not JSON throws here, since its secrets cannot be told. The last that was JSON stays.
+  const clean = JSON.stringify(JSON.parse(editWithoutSecrets(text, item)), null, 2);
+  await saveChoice({ conversationId, name, text: clean, at });
 }
 
 export function undoCall(binding: Binding, conversationId: string, callId: string): Promise<void> {

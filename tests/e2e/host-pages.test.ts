@@ -51,11 +51,14 @@ afterAll(async () => {
   await Promise.all([site?.close(), model?.close()]);
 });
 
-test('the content script is at most 25 kB, holds no zod, and loads no frame before first use', async () => {
+test('the content script is at most 25 kB, holds no zod, and the closed panel has not asked who is here', async () => {
   const script = await readFile(`${EXTENSION_PATH}/console.js`);
   expect(script.length).toBeLessThanOrEqual(25_000);
   expect(String(script)).not.toMatch(/zod/i);
-  expect(page.frames()).toHaveLength(1);
+  await page.reload();
+  site.received.length = 0;
+  await panel.find('.panel-connecting').waitFor({ state: 'attached' });
+  expect([page.frames().length, await panel.find('main').count(), site.received]).toEqual([2, 0, []]);
 });
 
 test('before its first paint the panel loads at most 250 kB of code, and no schema', async () => {
@@ -140,9 +143,11 @@ test('the Enter that confirms an IME word does not send', async () => {
   expect(await panel.texts('[data-message]')).toEqual(['日本']);
 });
 
-test('the panel works again after a modal dialog closes, with the draft kept', async () => {
-  await panel.composer().fill('Before the dialog');
+test('the shortcut reaches the panel past a modal dialog, and it works on after that closes', async () => {
+  await panel.composer().fill('Before');
   await page.locator('dialog').evaluate((dialog) => dialog.showModal());
+  await page.locator('dialog button').press('Control+/');
+  await page.keyboard.type(' the dialog');
   await page.locator('dialog').evaluate((dialog) => dialog.close());
   await panel.button('Send').click();
   await expect.poll(() => panel.texts('[data-message]')).toContain('Before the dialog');

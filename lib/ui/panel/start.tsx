@@ -1,5 +1,5 @@
 import { render } from 'preact';
-import { keepEarlyKeys } from './composer/early-keys.ts';
+import { steerKeys } from './composer/stray-keys.ts';
 import { Panel } from './panel.tsx';
 import { followDraft } from './state/draft.ts';
 import { loadLaterViews } from './state/later-views.ts';
@@ -7,7 +7,7 @@ import { leaveWhatIsGone } from './state/leave.ts';
 import { followLiveReply } from './state/live.ts';
 import { followConversation } from './state/shown.ts';
 import { followStatus } from './state/status.ts';
-import { act, followView } from './state/view.ts';
+import { act, followView, view } from './state/view.ts';
 import { binding, listenForNonce } from './state/worker-port.ts';
 import { Tabs } from './toolbar/tabs.tsx';
 
@@ -24,11 +24,12 @@ function onKey(event: KeyboardEvent): void {
 
 /** One page is both frames, since only one page is open to the web. */
 export function startFrame(): void {
+  const isToolbar = location.hash === '#toolbar';
   listenForNonce();
   followView();
-  followStatus();
+  followStatus(() => isToolbar || view.value.open);
   addEventListener('keydown', onKey);
-  if (location.hash === '#toolbar') {
+  if (isToolbar) {
     render(<Tabs />, document.body);
     return;
   }
@@ -36,7 +37,7 @@ export function startFrame(): void {
   followConversation();
   followLiveReply();
   followDraft();
-  keepEarlyKeys();
+  steerKeys();
   leaveWhatIsGone();
   render(<Panel />, document.body);
 }

@@ -32,7 +32,6 @@ export function TextForm({ label, verb, text, note, onText, onSubmit, onCancel }
         label={label}
         placeholder={label}
         text={text}
-        readOnly={false}
         onText={onText}
         onSubmit={submit}
         onEscape={onCancel}

@@ -8,7 +8,8 @@ const SCRIPT = { id: 'console', file: '/console.js' } as const;
 
 async function register(installations: Installation[]): Promise<void> {
   const matches = [...new Set(installations.map(({ origin }) => matchPattern(origin)))];
-  const scripts = [{ id: SCRIPT.id, js: [SCRIPT.file], matches }];
+  // Before the load event, which then waits for the panel's frame.
+  const scripts = [{ id: SCRIPT.id, js: [SCRIPT.file], matches, runAt: 'document_end' as const }];
   const registered = await browser.scripting.getRegisteredContentScripts({ ids: [SCRIPT.id] });
   if (matches.length === 0) await browser.scripting.unregisterContentScripts();
   else if (registered.length > 0) await browser.scripting.updateContentScripts(scripts);

@@ -5,7 +5,7 @@ import { issueNonce } from './nonces.ts';
 import { consoleIn, dockStateOf } from './pages.ts';
 import { forgetIfSignedOut } from './sign-out.ts';
 import { confirmPerson, panelStatus } from './status.ts';
-import { changeView } from './views.ts';
+import { changeView, readView } from './views.ts';
 
 export async function answerPageNotice(message: unknown, sender: Browser.runtime.MessageSender): Promise<unknown> {
   const notice = pageNoticeSchema.parse(message);
@@ -15,7 +15,7 @@ export async function answerPageNotice(message: unknown, sender: Browser.runtime
     case 'page_opened':
       return dockStateOf(found);
     case 'nonce_wanted':
-      if (notice.frame === 'panel') startStatusEarly(found, sender.tab?.url);
+      if (notice.frame === 'panel' && (await readView(found.binding)).open) startStatusEarly(found, sender.tab?.url);
       return { nonce: await issueNonce(found.binding, notice.frame) };
     case 'dock_used':
       // An update empties session storage, and with it whose tabs these are.

@@ -5,7 +5,7 @@ import { isUnderway } from '../../../domain/conversation.ts';
 import { AddFileButton, ComposerFiles } from '../../files/composer-files.tsx';
 import { openWait } from '../../work/banner.ts';
 import { useCommandMenu } from '../../work/command-menu.tsx';
-import { draft, sendDraft, sending, setDraft } from '../state/draft.ts';
+import { draft, isAside, sendDraft, sending, setDraft, typeDraft } from '../state/draft.ts';
 import { type Shown, shown, shownId } from '../state/shown.ts';
 import { status } from '../state/status.ts';
 import { attempt, refusal, view } from '../state/view.ts';
@@ -22,7 +22,7 @@ export function focusComposer(): void {
 function hintFor({ conversation, events }: Shown, text: string): string {
   if (!text) return conversation || !status.value?.commands ? '' : 'Type / for commands';
   if (!conversation || !isUnderway(conversation)) return 'Shift+Enter for a new line';
-  const wait = openWait(events);
+  const wait = isAside.value ? undefined : openWait(events);
   const isCommand = status.value?.commands?.some(({ name }) => text.split(/\s/, 1)[0] === `/${name}`);
   if (wait?.kind === 'question' && !isCommand) return 'Enter answers the question';
   if (wait?.kind === 'plan' && !isCommand) return 'Enter asks for changes to the plan';
@@ -44,17 +44,19 @@ export function Composer(): JSX.Element {
   }, []);
 
   if (conversation?.imported) return <p class="composer-note">This conversation was imported, and is for reading.</p>;
-  const press = (): void => {
+  const press = ({ detail }: MouseEvent): void => {
     focusComposer();
+    // Send turns into Stop between the halves of a double click.
+    if (detail > 1) return;
     if (underway) void attempt({ type: 'stop', conversationId: conversation.id });
     else void sendDraft();
   };
   const onText = (typed: string): void => {
     if (refusal.peek()?.cause === 'bad_input') refusal.value = undefined;
-    setDraft(typed);
+    typeDraft(typed);
   };
   return (
-    <div class="composer">
+    <div class="composer" data-sending={sending.value || undefined}>
       {status.value?.takesFiles && <ComposerFiles />}
       {commandMenu}
       <MessageBox
@@ -62,7 +64,6 @@ export function Composer(): JSX.Element {
         label="Message"
         placeholder="Ask, or say what to change"
         text={text}
-        readOnly={sending.value}
         suggestions={suggestions}
         onText={onText}
         onSubmit={sendDraft}

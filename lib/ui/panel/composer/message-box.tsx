@@ -14,7 +14,6 @@ interface MessageBoxProps {
   label: string;
   text: string;
   placeholder?: string;
-  readOnly: boolean;
   suggestions?: Suggestions;
   onText(text: string): void;
   onSubmit(): void;
@@ -26,7 +25,7 @@ const IME_KEY = 229;
 
 /** A text box that grows with its text. Enter submits and Shift+Enter starts a new line. */
 export function MessageBox(props: MessageBoxProps): JSX.Element {
-  const { box, label, text, placeholder, readOnly, suggestions, onText, onSubmit, onEscape } = props;
+  const { box, label, text, placeholder, suggestions, onText, onSubmit, onEscape } = props;
   useLayoutEffect(() => {
     if (!box.current) return;
     box.current.style.height = '';
@@ -53,7 +52,6 @@ export function MessageBox(props: MessageBoxProps): JSX.Element {
       aria-activedescendant={suggestions?.activeId}
       placeholder={placeholder}
       value={text}
-      readOnly={readOnly}
       onInput={(event) => onText(event.currentTarget.value)}
       onKeyDown={onKeyDown}
     />

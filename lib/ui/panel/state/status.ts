@@ -11,10 +11,11 @@ const STALL_NOTICE_MS = 10_000;
 export const status = signal<PanelStatus | undefined>(undefined);
 export const checking = signal(false);
 export const storageProblem = signal<Problem | undefined>(undefined);
-export const isBound = computed(() => binding.value !== undefined);
 export const installation = computed(() => status.value?.installation ?? binding.value?.installation);
 export const owner = computed(() => status.value?.owner && ownerKey(status.value.owner));
 
+/** The panel loads with the page, and asks the console nothing until it is first opened. */
+let isInUse = false;
 let lastCheck = 0;
 let stallTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -40,7 +41,7 @@ export function hideUnlessOf({ installationId, person }: Pick<Owner, 'installati
 
 export async function checkStatus(): Promise<void> {
   const known = installation.peek();
-  if (!known) return;
+  if (!known || !isInUse) return;
   const check = ++lastCheck;
   checking.value = true;
   const found = await request({ type: 'status' }).catch(
@@ -55,10 +56,11 @@ export async function checkStatus(): Promise<void> {
 }
 
 /** The screen, the project and the person can all change without a page load. */
-export function followStatus(): void {
+export function followStatus(isShown: () => boolean): void {
   let timer: ReturnType<typeof setTimeout>;
   effect(() => {
-    if (!isBound.value) return;
+    if (isInUse || !binding.value || !isShown()) return;
+    isInUse = true;
     const ready = binding.peek()?.status;
     if (ready) status.value = ready;
     else queueMicrotask(checkStatus);
