@@ -14,6 +14,12 @@ export class Failure extends Error {
   }
 }
 
+/** Dexie wraps what the browser threw, as `inner` or among `failures`. */
+function isOutOfRoom(error: unknown): boolean {
+  const { name, inner, failures } = Object(error) as { name?: string; inner?: unknown; failures?: unknown[] };
+  return name === 'QuotaExceededError' || [inner, failures?.[0]].some((cause) => cause && isOutOfRoom(cause));
+}
+
 export function toProblem(error: unknown): Problem {
   if (error instanceof Failure) return { cause: error.cause, message: error.message };
   if (error instanceof $ZodError) {
@@ -21,6 +27,10 @@ export function toProblem(error: unknown): Problem {
       path.length > 0 ? `${toDotPath(path)}: ${message}` : message,
     );
     return { cause: 'bad_input', message: lines.join('\n') };
+  }
+  if (isOutOfRoom(error)) {
+    const remedy = 'Free some disk space, or delete conversations in History.';
+    return { cause: 'storage', message: `Nothing can be saved, because the browser's storage is full. ${remedy}` };
   }
   return { cause: 'unexpected', message: error instanceof Error ? error.message : String(error) };
 }

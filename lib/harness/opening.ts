@@ -37,7 +37,9 @@ export function openingEvents(team: Team, run: Run, { text, pointer, localTime, 
   // First, so that an edit of this message in turn goes back to the same place.
   const hasAims = [aims, team.work].some(({ planning, plan, goal }) => planning || plan || goal);
   if (replaces !== undefined && hasAims) events.push({ type: 'aims_rewound', aims });
-  events.push({ type: 'message', text, pointer, localTime, replaces });
+  const carried = replaces === undefined ? undefined : team.filesOf.get(replaces);
+  const withFiles = carried ? { ...pointer, addedFiles: [...carried, ...(pointer.addedFiles ?? [])] } : pointer;
+  events.push({ type: 'message', text, pointer: withFiles, localTime, replaces });
   if (command?.name === 'plan' || aims.planning || (settings.planFirst && !continuesPlan(team, aims))) {
     events.push({ type: 'plan_requested' }, notice(PLAN_NOTICE));
   }

@@ -6,6 +6,7 @@ import type { Model } from '../domain/model.ts';
 import type { Ending } from '../domain/run.ts';
 import { waitsForPerson } from '../domain/run-status.ts';
 import type { Sealed } from '../domain/secrets.ts';
+import { overallStatus } from '../domain/work/work.ts';
 import { chooseStep } from './choose-step.ts';
 import { isOrphan } from './sub-agents.ts';
 import type { Member, Team } from './team.ts';
@@ -38,8 +39,9 @@ export class Runner {
     return this.#loops.size > 0;
   }
 
-  get isStopping(): boolean {
-    return this.#stopping;
+  /** Whether giving up on an event would leave a run that shows as working while nothing drives it. */
+  get mustStore(): boolean {
+    return this.isBusy || this.#stopping || overallStatus(this.team.work) === 'going';
   }
 
   wake(): void {

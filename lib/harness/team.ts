@@ -1,5 +1,6 @@
 import { ConversationJournal } from '../agent/journal.ts';
 import type { ConversationEvent, EventBody, EventOf } from '../domain/events.ts';
+import type { AddedFiles } from '../domain/pointer.ts';
 import type { Run } from '../domain/run.ts';
 import { type HarnessSettings, harnessSettingsSchema } from '../domain/work/settings.ts';
 import { type Aims, isPursued, NO_WORK, type Work, workAfter } from '../domain/work/work.ts';
@@ -36,6 +37,8 @@ export class Team {
   work: Work = NO_WORK;
   /** Every tool step of the conversation, by `seq`. */
   readonly steps = new Map<number, EventOf<'tool_step'>>();
+  /** The files that came with each message, by its `seq`. */
+  readonly filesOf = new Map<number, NonNullable<AddedFiles>>();
   /** The sub-agents of the present message, or of a goal's present round. */
   readonly #subAgents = new Map<string, Member>();
   /** The plan and the goal as they stood before each message, by its `seq`. */
@@ -124,6 +127,7 @@ export class Team {
     if (!author) return;
     this.#foldSteers(event, author);
     if (event.type === 'tool_step') this.steps.set(event.seq, event);
+    if (event.type === 'message' && event.pointer.addedFiles) this.filesOf.set(event.seq, event.pointer.addedFiles);
     if (event.type === 'run_ended') author.lastEnd = event;
     if (author === this.lead && (event.type === 'run_started' || event.type === 'goal_round_started')) {
       for (const [id, { journal, lastEnd }] of this.#subAgents)

@@ -17,10 +17,6 @@ afterAll(() => Promise.all([copilot?.close(), studio?.close()]));
 
 const soon = (look) => expect.poll(look, { timeout: 20_000 });
 
-test('keys and history are stored where the browser does not evict them', async () => {
-  expect(await options.evaluate(() => chrome.permissions.contains({ permissions: ['unlimitedStorage'] }))).toBe(true);
-});
-
 test('the switch stops a run in mid-request, its write never leaves, and the thread says why', async () => {
   const { model, page, browser } = copilot;
   const reply = Promise.withResolvers();
@@ -41,6 +37,26 @@ test('the switch stops a run in mid-request, its write never leaves, and the thr
   model.play('Here again.');
   await findPanel(page).getByRole('button', { name: 'Retry' }).click();
   await sees(findPanel(page), 'Here again.');
+});
+
+test('storage is exempt from eviction, and a run that finds it full says so and goes on when there is room', async () => {
+  expect(await options.evaluate(() => chrome.permissions.contains({ permissions: ['unlimitedStorage'] }))).toBe(true);
+  const worker = copilot.browser.context.serviceWorkers().at(-1);
+  const fill = () => {
+    const { add } = IDBObjectStore.prototype;
+    globalThis.makeRoom = () => Object.assign(IDBObjectStore.prototype, { add }) && true;
+    IDBObjectStore.prototype.add = () => {
+      throw new DOMException('', 'QuotaExceededError');
+    };
+  };
+  copilot.model.play(() => worker.evaluate(fill).then(() => 'Saved late.'));
+  await typeMessage(copilot.page, 'Anything new?');
+  const panel = findPanel(copilot.page);
+  await sees(panel, 'storage is full. Free some disk space');
+  expect(await panel.locator('[data-banner]').count()).toBe(0);
+  await worker.evaluate('makeRoom()');
+  await panel.locator('[data-problem]').waitFor({ state: 'detached' });
+  await soon(async () => (await readTable(copilot.browser, 'conversations'))[0].status).toBe('finished');
 });
 
 test("a sign-in from another window takes the first person's history off a panel that nobody touches", async () => {

@@ -41,16 +41,14 @@ function conversationAfter(before: Conversation, event: ConversationEvent): Conv
 }
 
 function storageFailure(error: unknown): Failure {
-  if (error instanceof Failure) return error;
-  const { name, inner } = error as { name?: string; inner?: Error };
-  if (name === 'QuotaExceededError' || inner?.name === 'QuotaExceededError') {
-    const remedy = 'Free some disk space, or delete conversations in History.';
-    return new Failure('storage', `History is not being saved, because the browser's storage is full. ${remedy}`);
-  }
+  const { cause, message } = toProblem(error);
+  if (cause !== 'unexpected') return new Failure(cause, message);
   // These are faults of the events themselves, which no wait will cure.
-  const isLasting = ['DataCloneError', 'DataError', 'ConstraintError', 'RangeError'].includes(name ?? '');
-  const message = `History is not being saved (${toProblem(error).message}), so nothing will be changed.`;
-  return new Failure(isLasting ? 'unexpected' : 'storage', message);
+  const isLasting = ['DataCloneError', 'DataError', 'ConstraintError', 'RangeError'].includes((error as Error).name);
+  return new Failure(
+    isLasting ? cause : 'storage',
+    `History is not being saved (${message}), so nothing will be changed.`,
+  );
 }
 
 /** Stores all of the events or none, and with them the conversation's row, its files and the run log. */

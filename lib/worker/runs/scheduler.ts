@@ -57,7 +57,7 @@ async function load(conversationId: string): Promise<OpenConversation> {
   const team = new Team(await readEvents(conversationId), async (runId, bodies, agentId) => {
     const events = await storeOrWait(
       () => appendEvents(conversationId, runId, bodies, agentId),
-      () => conversation.runner.isBusy || conversation.runner.isStopping,
+      () => conversation.runner.mustStore,
     );
     for (const event of events) for (const listener of listeners) listener(event);
     return events;

@@ -10,7 +10,8 @@ const { removeProvider } = await import('../../../lib/settings/providers.ts');
 const { database } = await import('../../../lib/store/database.ts');
 const { readConversation, readEvents } = await import('../../../lib/store/reads.ts');
 const { panelStatus } = await import('../../../lib/worker/panel/status.ts');
-const { stopRun } = await import('../../../lib/worker/runs/scheduler.ts');
+const { appendEvents } = await import('../../../lib/store/writes/append-events.ts');
+const { startScheduler, stopRun } = await import('../../../lib/worker/runs/scheduler.ts');
 const { sendMessage } = await import('../../../lib/worker/runs/start-run.ts');
 const { followSwitches } = await import('../../../lib/worker/runs/switch-off.ts');
 const { VIEW_CHANNEL } = await import('../../../lib/domain/channels.ts');
@@ -27,6 +28,7 @@ beforeEach(() => {
 
 let onRevoked = () => {};
 chrome.permissions.onRemoved = { addListener: (listener) => (onRevoked = listener) };
+chrome.alarms.onAlarm = { addListener() {} };
 chrome.contextMenus = { removeAll() {}, create() {} };
 
 const soon = (look) => expect.poll(look, { interval: 5, timeout: 10_000 });
@@ -104,6 +106,21 @@ describe('while the worker follows the switches', () => {
     expect([rig.model.requests.length, (await readConversation(sleeping)).work.goal.status]).toEqual([1, 'paused']);
   });
 
+  test('leave to write unattended ends when it is taken back', async () => {
+    await saveSettings({ unattendedWrites: true });
+    const replies = [
+      'Next round.',
+      rename('a'),
+      () => saveSettings({ unattendedWrites: false }).then(() => rename('b')),
+    ];
+    const next = (turn) => {
+      const reply = replies.shift();
+      return typeof reply === 'function' ? reply(turn) : reply;
+    };
+    const turn = await rig.ask('/goal Rename', next, next);
+    expect([ops.changes.length, turn.item.reason]).toEqual([1, expect.stringContaining('nobody was here')]);
+  });
+
   test('other settings stop nothing', async () => {
     const turn = await rig.play(async () => {
       await Promise.all([saveSettings({ enabled: true }), changeInstallation(ops.url, { colour: 'red' })]);
@@ -158,6 +175,18 @@ describe('while storage is full', () => {
     vi.restoreAllMocks();
     await soon(() => endOf(id)).toMatchObject({ ending: 'finished' });
     expect([ops.changes.length, rig.model.requests.length, stall()]).toEqual([1, 2, null]);
+  });
+
+  test('a worker that starts meanwhile takes its runs up when there is room', async () => {
+    const [{ run }, message] = (await rig.play()).events;
+    const id = crypto.randomUUID();
+    await appendEvents(id, id, [{ type: 'run_started', run: { ...run, id } }, message]);
+    fill();
+    const starting = startScheduler();
+    await soon(stall).toBeTruthy();
+    vi.restoreAllMocks();
+    await starting;
+    await soon(() => endOf(id)).toMatchObject({ ending: 'finished' });
   });
 
   test('Stop holds, and is stored when there is room', async () => {

@@ -201,3 +201,14 @@ describe('an edited message', () => {
     expect(bench.team().work.goal).toBeUndefined();
   });
 });
+
+test('a made-up tool is not named in the thread, and an approved call whose tool has gone fails in plain words', async () => {
+  const bench = createWorkbench({ script: inTurn(use('fly_away'), each('drop', 'a')) });
+  await bench.send('Go');
+  const [{ call }] = bench.cardHolder().state.openCalls;
+  call.name = 'set_field';
+  await bench.decide('approve');
+  const [madeUp, gone] = bench.of('tool_step').map(({ result }) => result);
+  expect([madeUp.title, gone.title]).toEqual(['Tried something that is not available', 'drop a']);
+  expect(gone.output).toMatch(/^Nothing was changed, since its screen has closed/);
+});

@@ -1,5 +1,5 @@
 import '../../support/managed-storage.ts';
-import { readFileSync } from 'node:fs';
+import { globSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { blankInstallation, originsAwaitingConsent } from '../../../lib/domain/installation.ts';
 import { BUILT_IN_INSTRUCTIONS } from '../../../lib/settings/built-in-instructions.ts';
@@ -250,4 +250,19 @@ describe('policy', () => {
       message: expect.stringContaining(reason),
     });
   });
+});
+
+test("no imported agent may take the name of an editor's tool, or of any other that is built in", async () => {
+  const { EDITOR_TOOLS } = await import('../../../lib/tools/editor/editor-tools.ts');
+  const { importedAgentSchema } = await import('../../../lib/domain/agent-definition.ts');
+  const sources = globSync('lib/tools/**/*.ts').map((path) => readFileSync(path, 'utf8'));
+  const names = [
+    ...EDITOR_TOOLS.flatMap((factory) => factory({ session: { installation: {} } })).map(({ name }) => name),
+    ...sources.flatMap((source) => [...source.matchAll(/\bname: '([a-z_]+)',\s+description/g)].map(([, name]) => name)),
+  ];
+  const agent = { formatVersion: 1, name: 'Mine', instructions: 'Help.' };
+  const isTaken = (name) =>
+    importedAgentSchema.safeParse({ ...agent, tools: [{ name, description: 'x', operationId: 'x' }] }).success;
+  expect(names).toEqual(expect.arrayContaining(['add_step', 'read_form', 'navigate']));
+  expect([...names, 'my_tool'].filter(isTaken)).toEqual(['my_tool']);
 });

@@ -6,6 +6,7 @@ import { startWorkerRig, tab } from '../../support/worker-rig.ts';
 vi.mock('../../../lib/worker/workspace/offscreen.ts', () => import('../../support/jobs-in-node.ts'));
 const { database } = await import('../../../lib/store/database.ts');
 const { readConversation } = await import('../../../lib/store/reads.ts');
+const { sendMessage } = await import('../../../lib/worker/runs/start-run.ts');
 const { actOnWork } = await import('../../../lib/worker/work-actions.ts');
 const { answerWorkspace } = await import('../../../lib/worker/workspace/requests.ts');
 
@@ -62,4 +63,13 @@ test('a file that is added as the first message leaves waits in that conversatio
     [['first.txt', 'kept']],
     [],
   ]);
+});
+
+test('an edited message keeps its file', async () => {
+  await add(await rig.play(), 'notes.txt', {});
+  const turn = await rig.play();
+  await sendMessage(binding, turn.id, 'In other words', turn.events.find(({ type }) => type === 'message').seq);
+  await turn.rest();
+  expect(rig.model.requests.at(-1).messages.at(-1).content).toMatch(/notes\.txt.*In other words/s);
+  expect(await filesOf(turn.id)).toEqual([['notes.txt', 'kept']]);
 });
