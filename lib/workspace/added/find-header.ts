@@ -132,6 +132,18 @@ function joinedNames(upper: Line, lower: Line): Cell[] {
   });
 }
 
+function givesUnits(line: Line, below: readonly Line[]): boolean {
+  const texts = textsOf(line).filter((text) => !isValueless(text));
+  const aboveNumbers = aboveValues(line, below).filter(([cell]) => !isValueless(String(cell))).length;
+  if (aboveNumbers === 0) return false;
+  if (texts.every((text) => UNIT.test(text))) return aboveNumbers * 2 >= texts.length;
+  // Any short words will do, if they stand only above numbers in a row that has no label.
+  const isShortWord = (text: string) =>
+    text.length <= 12 && !isValue(text) && !YEAR.test(text) && !PLACEHOLDER.test(text);
+  const isBare = aboveNumbers === texts.length && line.filled < (below[0]?.filled ?? 0);
+  return isBare && texts.every((text) => UNIT.test(text) || isShortWord(text));
+}
+
 /** The header that the line at `index` is, or is one half of. */
 function headerOf(all: readonly Line[], index: number): Header {
   for (const top of [index - 1, index]) {
@@ -140,10 +152,9 @@ function headerOf(all: readonly Line[], index: number): Header {
       return { lines: [upper, lower], names: joinedNames(upper, lower) };
     }
   }
-  const next = all[index + 1];
-  const aboveNumbers = next ? aboveValues(next, all.slice(index + 2, index + SAMPLED_ROWS)) : [];
-  const isUnits = next && aboveNumbers.length * 2 >= next.filled && textsOf(next).every((text) => UNIT.test(text));
-  return { lines: all.slice(index, index + 1), names: all[index]?.cells ?? [], units: isUnits ? next : undefined };
+  const [next, ...below] = all.slice(index + 1, index + SAMPLED_ROWS);
+  const units = next && givesUnits(next, below) ? next : undefined;
+  return { lines: all.slice(index, index + 1), names: all[index]?.cells ?? [], units };
 }
 
 /** The header that the person picked. Row 0 stands for none. */

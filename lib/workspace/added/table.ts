@@ -11,7 +11,7 @@ import {
 import { findHeader, type Header, headerAt } from './find-header.ts';
 import { type Line, listed, type Sheet } from './sheet.ts';
 import { findTotals, isLeftOut, type Verdict } from './totals.ts';
-import { typeColumns } from './type-column.ts';
+import { isValueless, typeColumns } from './type-column.ts';
 
 export interface Table extends Omit<TablePreview, 'rows' | 'rowCount'> {
   rows: Record<string, Cell>[];
@@ -179,7 +179,10 @@ export function tableOf({ lines, doubts: given }: Sheet, choice: TableChoice = N
       ...headerNotes(header, byRole.has('title'), choice),
       ...Object.entries(OMISSIONS).flatMap(([role, note]) => sentence(note, byRole.get(role as Omission) ?? [])),
       ...sentence('Kept as data by choice', body.filter(isChosen)),
-      ...(byRole.get('units')?.[0]?.cells.flatMap((unit, at) => (unit ? `"${names[at]}" is in ${unit}` : [])) ?? []),
+      ...(byRole
+        .get('units')?.[0]
+        ?.cells.flatMap((unit, at) => (unit && !isValueless(String(unit)) ? `"${names[at]}" is in ${unit}` : [])) ??
+        []),
       ...typed.notes,
     ],
     doubts: [

@@ -101,7 +101,9 @@ test.each([
 });
 
 test('a row of units below the header is no data', () => {
-  expect(read('flow,cost,time\n,$,(ms)\norders,1,2\nbilling,5,7')).toEqual({
+  expect(read('flow,load\n,req/s\norders,1\nbilling,5').rows.map(({ load }) => load)).toEqual([1, 5]);
+  expect(read('flow,load\n,-4\norders,1\nbilling,5').rows.map(({ load }) => load)).toEqual([-4, 1, 5]);
+  expect(read('flow,cost,time\n-,$,(ms)\norders,1,2\nbilling,5,7')).toEqual({
     rows: [{ flow: 'orders', cost: 1, time: 2 }, expect.anything()],
     notes: ['Left out as units: row 2', '"cost" is in $', '"time" is in (ms)'],
   });
