@@ -1,7 +1,8 @@
 import type { Conversation, SearchText } from '../domain/conversation.ts';
 import type { ConversationEvent } from '../domain/events.ts';
+import { holdsStandIn, revealText } from '../domain/stand-ins.ts';
 import { database } from './database.ts';
-import { readEvents } from './reads.ts';
+import { readEvents, readPeople } from './reads.ts';
 
 export interface HistoryRow {
   conversation: Conversation;
@@ -36,37 +37,28 @@ function saidIn(event: ConversationEvent): string {
   return event.type === 'model_step' ? event.reply.text : '';
 }
 
-function spaced(events: ConversationEvent[]): string {
-  return events.map(saidIn).join(' ').replace(/\s+/g, ' ');
+/** What is searched is what the person reads, so it has the real names. */
+async function withNews({ id, eventCount }: Conversation, before: SearchText | undefined): Promise<SearchText> {
+  const news = (await readEvents(id, before?.eventCount)).map(saidIn).join(' ');
+  const read = holdsStandIn(news) ? revealText(news, { people: await readPeople(id) }) : news;
+  return { id, eventCount, said: `${before?.said ?? ''} ${read.replace(/\s+/g, ' ')}`.trim() };
 }
 
 /** Reads only the events that came after a text was last stored. The transaction keeps a deleted one from coming back. */
-function catchUp(ids: string[]): Promise<SearchText[]> {
-  const { conversations, events, searchTexts } = database;
+async function catchUp(ids: string[]): Promise<SearchText[]> {
+  const { conversations, events, people, searchTexts } = database;
   let built: SearchText[] | undefined;
-  return database
-    .transaction('rw', conversations, events, searchTexts, async () => {
+  await database
+    .transaction('rw', [conversations, events, people, searchTexts], async () => {
       const [rows, texts] = await Promise.all([conversations.bulkGet(ids), searchTexts.bulkGet(ids)]);
-      const whole = await Promise.all(
-        rows.flatMap((row, index) => {
-          if (!row) return [];
-          const { said = '', eventCount = 0 } = texts[index] ?? {};
-          return readEvents(row.id, eventCount).then((news) => ({
-            id: row.id,
-            eventCount: row.eventCount,
-            said: `${said} ${spaced(news)}`.trim(),
-          }));
-        }),
-      );
-      built = whole;
-      await searchTexts.bulkPut(whole);
-      return whole;
+      built = await Promise.all(rows.flatMap((row, index) => (row ? withNews(row, texts[index]) : [])));
+      await searchTexts.bulkPut(built);
     })
     .catch((error) => {
       // With the disk full the search still answers, which is when people look for something to delete.
-      if (built) return built;
-      throw error;
+      if (!built) throw error;
     });
+  return built ?? [];
 }
 
 function hold(texts: SearchText[]): void {

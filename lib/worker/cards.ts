@@ -48,8 +48,9 @@ export async function keepChoice({ conversationId, name, text, at }: Choice): Pr
     event?.type === 'card_raised' ? event.card.items.find(({ callId }) => name === `arguments:${callId}`) : undefined;
   const item = itemIn(await findEventBefore(conversationId, Infinity, (event) => itemIn(event) !== undefined));
   if (!item) return;
+  const known = await outletFor(conversationId).known();
   // Text that is not JSON throws here, since its secrets cannot be told. The last that was JSON stays.
-  const clean = JSON.stringify(JSON.parse(editWithoutSecrets(text, item)), null, 2);
+  const clean = JSON.stringify(JSON.parse(editWithoutSecrets(text, item, known)), null, 2);
   await saveChoice({ conversationId, name, text: clean, at });
 }
 

@@ -4,6 +4,8 @@ import { call, read, together, write } from '../../support/scripted-model.ts';
 import { sendJson } from '../../support/serve.ts';
 import { sessionArea, startWorkerRig, tab } from '../../support/worker-rig.ts';
 
+const { readChoices } = await import('../../../lib/store/reads.ts');
+const { keepChoice } = await import('../../../lib/worker/cards.ts');
 const [ops, rig] = await Promise.all([startOpsConsole(), startWorkerRig()]);
 beforeEach(() => {
   ops.reset();
@@ -61,10 +63,12 @@ describe('the confirmation protocol', () => {
     expect(ops.changes).toEqual(['DELETE /api/jobs/j2']);
   });
 
-  test('an edit that fails its schema gets no second card', async () => {
+  test('an edit that fails its schema is refused, and the card can still be answered', async () => {
     const turn = await rig.play(patchJob({ retries: 2 }));
-    const after = await turn.edit({ operationId: 'PATCH /jobs/j1', body: { retries: 'many' } });
-    expect([after.status, after.result.status, ops.changes]).toEqual(['finished', 'failed', []]);
+    await expect(turn.edit({ operationId: 'PATCH /jobs/j1', body: { retries: 'many' } })).rejects.toThrow('retries');
+    expect(ops.changes).toEqual([]);
+    await turn.approve();
+    expect(ops.changes).toEqual(['PATCH /api/jobs/j1 {"retries":2}']);
   });
 
   test('Read only stops a card that is already open, and the write tool is no longer declared', async () => {
@@ -178,6 +182,17 @@ describe('secrets', () => {
       body: { host: 'db', pin: 'typed-in-the-edit' },
     });
     expect(JSON.stringify(events)).not.toContain('typed-in-the-edit');
+  });
+
+  test('an unfinished edit is stored without its secret, and not at all while it is not JSON', async () => {
+    const { events, item } = await rig.play(write('POST /sources', { body: { host: 'db' } }));
+    const { conversationId } = events[0];
+    const keep = (text, at) => keepChoice({ conversationId, name: `arguments:${item.callId}`, text, at });
+    const text = JSON.stringify({ operationId: 'POST /sources', body: { host: 'replica', pin: 'typed-in-the-edit' } });
+    await keep(text, 1);
+    await expect(keep(text.slice(0, -1), 2)).rejects.toThrow('JSON');
+    const [stored] = await readChoices(conversationId);
+    expect(JSON.parse(stored.text).body).toEqual({ host: 'replica', pin: '[typed on the card]' });
   });
 });
 

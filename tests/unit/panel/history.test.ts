@@ -72,6 +72,15 @@ test('search follows a conversation that goes on, and deleting it leaves none of
   ]);
 });
 
+test('a masked person is found by their address, and an export names only those who are in it', async () => {
+  const people = { 'person-0123456789ab': 'ada@example.com', 'person-ba9876543210': 'bob@example.com' };
+  await chat('masked', 'Who owns it?', 'It is person-0123456789ab@masked.invalid');
+  await database.people.add({ conversationId: 'masked', people });
+  expect((await search('ada@example'))[0].excerpt).toContain('It is ada@example.com');
+  const file = JSON.parse(toJson('Who', await readEvents('masked'), people));
+  expect(Object.values(file.people)).toEqual(['ada@example.com']);
+});
+
 test('deleting removes the conversation and its tab, and its runs stay', async () => {
   await chat('gone', 'a', 'a');
   await saveTabs(OWNER, ['gone', 'other']);

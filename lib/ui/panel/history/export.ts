@@ -3,7 +3,8 @@ import { type ConversationFile, FILE_FORMAT, FILE_FORMAT_VERSION } from '../../.
 import type { ConversationEvent, EventOf } from '../../../domain/events.ts';
 import { OUTCOME_WORDS, outcomeOf } from '../../../domain/receipt.ts';
 import type { Run } from '../../../domain/run.ts';
-import { readEvents } from '../../../store/reads.ts';
+import { inMarkdown, type People, revealText, standInsIn } from '../../../domain/stand-ins.ts';
+import { readEvents, readPeople } from '../../../store/reads.ts';
 import {
   citedSteps,
   milestoneToMarkdown,
@@ -33,12 +34,18 @@ function forExport(event: ConversationEvent): ConversationEvent {
   return event.type === 'run_started' ? { ...event, run: withOriginOnly(event.run) } : event;
 }
 
-export function toJson(title: string, events: readonly ConversationEvent[]): string {
+export function toJson(title: string, events: readonly ConversationEvent[], people: People = {}): string {
+  const named = new Set(standInsIn([title, events]));
+  const entries = Object.entries(people);
+  // A name can hold the stand-in of its own address.
+  for (const [standIn, value] of entries)
+    if (named.has(standIn)) for (const inner of standInsIn(value)) named.add(inner);
   const file: ConversationFile = {
     format: FILE_FORMAT,
     formatVersion: FILE_FORMAT_VERSION,
     title,
     events: events.map(forExport),
+    people: named.size > 0 ? Object.fromEntries(entries.filter(([standIn]) => named.has(standIn))) : undefined,
   };
   return `${JSON.stringify(file, null, 1)}\n`;
 }
@@ -103,7 +110,11 @@ export function toMarkdown(title: string, events: readonly ConversationEvent[]):
 }
 
 export async function download({ id, title }: Conversation, extension: 'md' | 'json'): Promise<void> {
-  const text = (extension === 'md' ? toMarkdown : toJson)(title, await readEvents(id));
+  const [events, people] = await Promise.all([readEvents(id), readPeople(id)]);
+  const text =
+    extension === 'md'
+      ? revealText(toMarkdown(title, events), { people, quote: inMarkdown })
+      : toJson(title, events, people);
   const name =
     title
       .match(/[\p{L}\p{N}]+/gu)
