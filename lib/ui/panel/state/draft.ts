@@ -1,5 +1,6 @@
 import { batch, computed, effect, signal } from '@preact/signals';
 import { MAX_MESSAGE_LENGTH } from '../../../domain/conversation.ts';
+import type { ConversationEvent } from '../../../domain/events.ts';
 import { Failure, toProblem } from '../../../domain/failure.ts';
 import { readDraft, readEvents } from '../../../store/reads.ts';
 import { filesRead } from '../../files/being-read.ts';
@@ -71,13 +72,17 @@ export function setDraft(text: string, key = draftKey.peek()): void {
   void save();
 }
 
+function isAsked(events: readonly ConversationEvent[] = []): boolean {
+  const kind = openWait(events)?.kind;
+  return kind === 'question' || kind === 'plan';
+}
+
 /** What the person types, as opposed to text that is moved or given back. */
 export function typeDraft(text: string): void {
-  const { conversation, events = [] } = shown.peek() ?? {};
+  const { conversation, events } = shown.peek() ?? {};
   if (text[0] !== draft.peek()?.[0]) {
     const isGoing = sending.peek() || conversation?.status === 'going';
-    const kind = openWait(events)?.kind;
-    begunUnasked.value = isGoing && kind !== 'question' && kind !== 'plan' ? shownId.peek() : undefined;
+    begunUnasked.value = isGoing && !isAsked(events) ? shownId.peek() : undefined;
   }
   setDraft(text);
 }
@@ -107,6 +112,7 @@ async function deliver({ conversationId, text, replaces, isAside }: Outgoing): P
   const message = { type: 'send', conversationId, text, replaces, isAside } as const;
   await filesRead();
   const eventCount = shown.peek()?.conversation?.eventCount;
+  const isAnswer = !isAside && isAsked(shown.peek()?.events);
   try {
     await request(message);
   } catch (error) {
@@ -115,7 +121,7 @@ async function deliver({ conversationId, text, replaces, isAside }: Outgoing): P
       (event) =>
         event.type === 'message' ||
         event.type === 'message_queued' ||
-        (event.type === 'wait_ended' && event.answer.text === text),
+        (event.type === 'wait_ended' && isAnswer && !event.agentId),
     );
     await (stored ? act({ kind: 'sent', conversationId: message.conversationId }) : request(message));
   }
