@@ -4,14 +4,14 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { describeOperation } from '../lib/catalog/describe.ts';
 import { refuseOversize } from '../lib/catalog/document/parse.ts';
-import { loadLinkedCatalog } from '../lib/catalog/load-linked.ts';
+import { loadLinkedCatalog } from '../lib/catalog/load.ts';
 import type { Catalog } from '../lib/catalog/operation.ts';
 import { resolveRoute } from '../lib/catalog/resolve-route.ts';
 import { idSources } from '../lib/catalog/search/id-sources.ts';
 import { searchOperations } from '../lib/catalog/search.ts';
-import { withHints } from '../lib/connections/console/hints.ts';
+import { withHints } from '../lib/connections/console/catalog-cache.ts';
 import { Failure, toProblem } from '../lib/domain/failure.ts';
-import { misfitsOf, uncoveredWrites } from '../lib/profiles/misfits.ts';
+import { mismatchesOf, uncoveredWrites } from '../lib/profiles/coverage.ts';
 import { parseProfile } from '../lib/profiles/parse-profile.ts';
 import { applyProfile } from '../lib/profiles/rules.ts';
 import { profileAt, releaseOf, versionNotice } from '../lib/profiles/versions.ts';
@@ -103,7 +103,7 @@ async function catalogOutput(argv: string[]): Promise<string> {
   const report = buildReport(catalog, values.search ?? [], values.describe ?? [], values.part);
   if (profile) {
     const notice = versionNotice(profile, version);
-    report.warnings.push(...(notice ? [notice] : []), ...misfitsOf(profile, loaded, version));
+    report.warnings.push(...(notice ? [notice] : []), ...mismatchesOf(profile, loaded, version));
     // Outside its range no rule describes anything, and an author who widens the range wants to know what would be left.
     report.uncovered = uncoveredWrites(profileAt({ ...profile, versions: undefined }, version), catalog);
   }

@@ -1,11 +1,10 @@
 import type { EventBody } from '../domain/events.ts';
 import { isSwitchedOff, needsSignIn, toProblem } from '../domain/failure.ts';
 import { type LiveReply, type Model, UnusableReply, type Usage } from '../domain/model.ts';
-import { addUsage, NO_USAGE } from '../domain/run-status.ts';
+import { addUsage, NO_USAGE } from '../domain/run.ts';
 import { estimateUsage } from '../model/usage.ts';
-import { endRun } from './end-run.ts';
 import type { ConversationJournal } from './journal.ts';
-import { type NextStep, nextStep } from './next-step.ts';
+import { endRun, type NextStep, nextStep } from './next-step.ts';
 import { offered, type ToolStepOptions, takeToolSteps } from './tool-steps.ts';
 
 export interface LoopOptions extends ToolStepOptions {
@@ -16,7 +15,7 @@ export interface LoopOptions extends ToolStepOptions {
   onLiveReply(live: LiveReply | null): void;
   /** Asked before each step that makes a request. Throws why the run may not go on. */
   requireLeave?(): Promise<void>;
-  /** The harness's choice of the next step, in place of the plain one. */
+  /** Long work's choice of the next step, in place of the plain one. */
   choose?(): NextStep;
 }
 

@@ -5,9 +5,8 @@ import type { Journal, OpenCall, RunState } from '../domain/journal.ts';
 import { isTooDeep, MAX_DEPTH } from '../domain/json.ts';
 import type { ToolCall } from '../domain/model.ts';
 import type { Prepared, Tool, ToolResult } from '../domain/tool.ts';
-import type { Gate, Passage } from '../gate/gate.ts';
-import { foregoneResult } from './end-run.ts';
-import { isWaiting, STEPS_BETWEEN_PAUSES } from './next-step.ts';
+import type { Gate, PendingCall } from '../gate/gate.ts';
+import { foregoneResult, isWaiting, STEPS_BETWEEN_PAUSES } from './next-step.ts';
 import { callKey } from './run-state.ts';
 
 export interface ToolStepOptions {
@@ -102,7 +101,7 @@ export async function takeToolSteps(options: ToolStepOptions): Promise<void> {
   const { journal, gate, now, signal } = options;
   const budget = STEPS_BETWEEN_PAUSES - journal.state.stepsSincePause;
   const startedAt = now();
-  const passages: Passage[] = [];
+  const passages: PendingCall[] = [];
   for (const [index, open] of journal.state.openCalls.filter((one) => !isWaiting(one)).entries()) {
     if (index >= budget && !open.asked) break;
     const prepared = await prepare(open, options);

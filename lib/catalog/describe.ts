@@ -1,14 +1,132 @@
 import { Failure } from '../domain/failure.ts';
 import type { JsonObject } from '../domain/json.ts';
 import { fitsTokens } from '../domain/tokens.ts';
+import { unknownKey } from './arguments/check-value.ts';
 import { brief } from './description/brief.ts';
-import { notesOn } from './description/notes.ts';
-import { contentOf, findPart, sectionsOf } from './description/parts.ts';
 import { type Detail, Signature, type Use } from './description/signature.ts';
-import { listAt } from './document/fields.ts';
-import { isJsonType } from './media-type.ts';
-import { acceptedBody, type Catalog, type Operation } from './operation.ts';
-import { type Shape, shapeOf } from './schema.ts';
+import { listAt, objectAt } from './document/fields.ts';
+import { isJsonType, isMergePatch } from './media-type.ts';
+import { acceptedBody, type Catalog, type Operation, type Parameter } from './operation.ts';
+import { presetOf, whyWithheld } from './request/headers.ts';
+import { fieldsOf, type Shape, shapeOf, variantsOf } from './schema.ts';
+
+const MAX_NAMES = 4;
+/** The same data in another notation, which would tell nothing new. */
+const NOTATION = /json|xml|yaml|html|protobuf|cbor|plain|form-urlencoded|\*/;
+
+function note(before: string, names: readonly string[], after = '.'): string[] {
+  const shown = names.slice(0, MAX_NAMES).map((name) => brief(name, 60));
+  return names.length > 0 ? [`${before}${shown.join(', ')}${names.length > MAX_NAMES ? ', …' : ''}${after}`] : [];
+}
+
+/** What a call does that its types do not show, and what the document offers that a call cannot use. */
+export function notesOn(document: JsonObject, operation: Operation): string[] {
+  const {
+    parameters,
+    method,
+    servers = [],
+    response,
+    produces = [],
+    responseHeaders = [],
+    unsupported = [],
+  } = operation;
+  const body = acceptedBody(operation);
+  const withheld = parameters.filter((one) => {
+    const reason = whyWithheld(document, one);
+    // A model that reads of a way to act as someone else tries it.
+    return reason === 'credential' || (reason && one.required && !/^(accept|content-type)$/i.test(one.name));
+  });
+  const encodedHere = parameters.filter(({ slashes }) => slashes && slashes !== 'kept').map(({ name }) => name);
+  const otherTypes = [...(body?.otherTypes ?? []), ...produces.filter((type) => type !== response?.mediaType)];
+  return [
+    ...note('Give ', encodedHere, ' unencoded, slashes and all.'),
+    ...(body && isMergePatch(body.mediaType) ? ['Send only what changes. null removes a field.'] : []),
+    ...note('Response headers: ', responseHeaders),
+    ...note('Served by ', servers.slice(0, 1)),
+    ...note(
+      'Cannot be set, so only sent if the sign-in has it: ',
+      withheld.map((one) => `${one.in} ${one.name}`),
+    ),
+    ...(operation.body && !body ? [`Its body cannot be sent: a browser sends none with ${method}.`] : []),
+    ...note('Not supported: ', [
+      ...unsupported,
+      ...new Set(otherTypes.filter((type) => !NOTATION.test(type)).map((type) => `the format ${type}`)),
+    ]),
+  ];
+}
+
+const MAX_WRAPPERS = 8;
+
+/** It changes no answer, and some documents repeat it on every operation. */
+const isTracing = ({ name, in: place, required }: Parameter): boolean =>
+  place === 'header' && !required && /(request|trace|correlation)-?id$|^traceparent$/i.test(name);
+
+/** The operation's arguments and result as schemas, under the names that the call tools and `part` use. */
+export function sectionsOf(document: JsonObject, operation: Operation): Map<string, JsonObject> {
+  const sections = new Map<string, JsonObject>();
+  for (const place of ['path', 'query', 'header']) {
+    const parameters = operation.parameters.filter(
+      (one) => one.in === place && !whyWithheld(document, one) && !isTracing(one),
+    );
+    const fields = parameters.map((one) => {
+      const { name, schema, description } = one;
+      const preset = presetOf(document, one);
+      return [
+        name,
+        { ...schema, ...(description && { description }), ...(preset !== undefined && { default: preset }) },
+      ];
+    });
+    const required = parameters
+      .filter((one) => one.required && presetOf(document, one) === undefined)
+      .map(({ name }) => name);
+    if (fields.length > 0) sections.set(`parameters.${place}`, { properties: Object.fromEntries(fields), required });
+  }
+  const body = acceptedBody(operation);
+  if (body) sections.set('body', body.schema);
+  if (operation.response) sections.set('response', operation.response.schema);
+  return sections;
+}
+
+/** What a list or a map holds: a part's name passes straight through them. */
+export function contentOf(document: JsonObject, outer: Shape): Shape {
+  let shape = outer;
+  for (let wrappers = 0; wrappers < MAX_WRAPPERS && shape.properties.size === 0; wrappers++) {
+    const inner = shape.keywords.items ?? shape.keywords.additionalProperties;
+    if (typeof inner !== 'object') break;
+    shape = shapeOf(document, objectAt(inner));
+  }
+  return shape;
+}
+
+/** Names may hold dots, so the longest one that starts the path is taken. */
+function firstStep(fields: Map<string, JsonObject>, path: string): [string, JsonObject] | undefined {
+  const fitting = [...fields].filter(([name]) => `${path}.`.startsWith(`${name}.`));
+  return fitting.sort(([a], [b]) => b.length - a.length)[0];
+}
+
+function fieldsWithin(document: JsonObject, schema: JsonObject): Map<string, JsonObject> {
+  const content = contentOf(document, shapeOf(document, schema));
+  const shapes = [...variantsOf(document, content).map((variant) => contentOf(document, variant)), content];
+  return new Map(shapes.flatMap((shape) => [...fieldsOf(document, shape)]));
+}
+
+/** The schema at a dotted path such as `body.filter.state`. The section's name may be left out. */
+export function findPart(document: JsonObject, operation: Operation, part: string): { at: string; schema: JsonObject } {
+  const sections = sectionsOf(document, operation);
+  const written = part.replace(/\[\d*\](?=\.|$)/g, '').replace(/^(?=(path|query|header)(\.|$))/, 'parameters.');
+  const holder = firstStep(sections, written)
+    ? undefined
+    : [...sections].find(([, schema]) => firstStep(fieldsWithin(document, schema), part));
+  let rest = holder ? `${holder[0]}.${part}` : written;
+  let found = { at: '', schema: {} };
+  for (let fields = sections; rest !== ''; fields = fieldsWithin(document, found.schema)) {
+    const step = firstStep(fields, rest) ?? firstStep(fields, `${rest}[]`);
+    if (!step) throw new Failure('bad_input', unknownKey(found.at || 'part', rest, [...fields.keys()]));
+    found = { at: found.at ? `${found.at}.${step[0]}` : step[0], schema: step[1] };
+    rest = rest.slice(step[0].length + 1);
+  }
+  return found;
+}
 
 /** Short of 1,000, because the count is an estimate. */
 const BUDGET = 850;

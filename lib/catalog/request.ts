@@ -1,15 +1,149 @@
 import { Failure } from '../domain/failure.ts';
 import { isJsonObject, type JsonObject } from '../domain/json.ts';
-import { ownField } from './document/fields.ts';
-import { isJsonType } from './media-type.ts';
-import { acceptedBody, type CallArguments, type Catalog, type Operation, type Parameter } from './operation.ts';
-import { pathnameOf } from './path-template.ts';
-import { buildPayload } from './request/body.ts';
+import { ValueChecker } from './arguments/check-value.ts';
+import { objectAt, ownField } from './document/fields.ts';
+import { FORM_TYPE, isJsonType, isMergePatch, isXmlType, JSON_TYPE, MULTIPART_TYPE } from './media-type.ts';
+import {
+  acceptedBody,
+  type CallArguments,
+  type Catalog,
+  type Encoding,
+  type Operation,
+  type Parameter,
+  type RequestBody,
+} from './operation.ts';
+import { PLACEHOLDER, pathnameOf, placeholderName } from './path-template.ts';
 import { buildHeaders } from './request/headers.ts';
-import { buildPath, spanningIn } from './request/path.ts';
 import { refuseOtherRoutes } from './request/rivals.ts';
-import { encoded, formPairs, joinPairs } from './request/styles.ts';
+import { encoded, formPairs, joinPairs, type Pair, pathText, textOf } from './request/styles.ts';
 import { shapeOf, variantsOf } from './schema.ts';
+
+const MAX_VALUE = 2000;
+const MAX_SEGMENTS = 64;
+const SLASHES = { kept: '/', encoded: '%2F', encodedTwice: '%252F' };
+
+type Writer = (name: string, value: unknown) => string;
+
+function fill({ parameters }: Operation, template: string, values: JsonObject, write: Writer): string {
+  return template.replace(PLACEHOLDER, (_, inner: string) => {
+    const name = placeholderName(inner);
+    const parameter = parameters.find((one) => one.in === 'path' && one.name === name);
+    const value = ownField(values, name) ?? '';
+    const text = pathText(name, value, parameter ?? {}, (one) => write(name, one));
+    if (text === '') throw new Failure('bad_input', `parameters.path.${name} must not be empty.`);
+    if (text.length > MAX_VALUE) throw new Failure('bad_input', `parameters.path.${name} is too long for an id.`);
+    return text;
+  });
+}
+
+/** Judged as a server behind a decoding proxy would see it, however many times it was encoded. */
+function flawOf(text: string, allowsSlashes: boolean): string | undefined {
+  const plain = text.replace(/%(?:25)*(2e|2f|5c|3b)/gi, (_, hex: string) => decodeURIComponent(`%${hex}`));
+  if (plain.trim() === '') return 'must not be empty';
+  if (/\p{Cc}/u.test(plain)) return 'must not hold control characters';
+  if (/^\{[\w.-]+\}$/.test(plain) && !/^\{[\da-f-]{36}\}$/i.test(plain)) return 'is a placeholder: give the real value';
+  const segments = plain.split(/[/\\]/);
+  if (segments.some((segment) => /^\s*\.{1,2}\s*(;|$)/.test(segment))) return 'must not be or hold "." or ".."';
+  if (segments.length > 1 && !allowsSlashes) return 'must not hold a slash';
+  if (segments.length > MAX_SEGMENTS) return 'holds too many slashes';
+  return segments.includes('') ? 'must not start or end with a slash, or hold two in a row' : undefined;
+}
+
+/** The parameters whose slashes are sent as they are. `named` are the profile's, which overrule the document. */
+export function spanningIn({ parameters }: Operation, named: readonly string[]): string[] {
+  return [...named, ...parameters.filter(({ slashes }) => slashes === 'kept').map(({ name }) => name)];
+}
+
+export function buildPath(operation: Operation, values: JsonObject, spanning: readonly string[]): string {
+  const path = fill(operation, pathnameOf(operation.path), values, (name, value) => {
+    const text = textOf(value);
+    const own = operation.parameters.find((one) => one.in === 'path' && one.name === name)?.slashes;
+    const slashes = spanning.includes(name) ? 'kept' : own;
+    const flaw = flawOf(text, slashes !== undefined);
+    if (flaw) throw new Failure('bad_input', `parameters.path.${name} ${flaw}.`);
+    return text
+      .split('/')
+      .map(encoded)
+      .join(slashes && SLASHES[slashes]);
+  });
+  return path.startsWith('/') ? path : `/${path}`;
+}
+
+interface Payload {
+  contentType: string;
+  text: string;
+}
+
+const { rawJSON } = JSON as JSON & { rawJSON(text: string): unknown };
+
+/** A call keeps an integer past 2^53 as a string of digits. Only the schema says that it is not text. */
+function jsonText({ schema, mediaType }: RequestBody, value: unknown, document?: JsonObject): string {
+  const text = JSON.stringify(value);
+  if (!document || !/"-?\d{16,}"/.test(text)) return text;
+  const exact = new ValueChecker(document, rawJSON).check(value, schema, 'body', { merges: isMergePatch(mediaType) });
+  return exact.problems.length === 0 ? JSON.stringify(exact.value) : text;
+}
+
+/** A field's pairs, and the media type of its value. An object is JSON unless the document gives it a style. */
+function formFields({ encoding, mediaType }: RequestBody, value: unknown): { pairs: Pair[]; type?: string }[] {
+  if (!isJsonObject(value)) throw new Failure('bad_input', `body must be an object: it is sent as ${mediaType}.`);
+  return Object.entries(value).map(([name, field]) => {
+    const { contentType, ...style }: Encoding = objectAt(ownField(encoding, name));
+    const hasStyle = style.style !== undefined || style.explode !== undefined;
+    const isJson = contentType ? isJsonType(contentType) && !hasStyle : isJsonObject(field) && !hasStyle;
+    const pairs = formPairs(name, field, isJson && typeof field !== 'string' ? { style: 'json' } : style);
+    if (pairs.length === 0 && field !== undefined) {
+      throw new Failure(
+        'bad_input',
+        `A form cannot carry ${textOf(field)}. Give body.${name} a value or leave it out.`,
+      );
+    }
+    const holdsObjects = isJson || (Array.isArray(field) && field.some(isJsonObject) && !hasStyle);
+    return { pairs, type: contentType ?? (holdsObjects ? JSON_TYPE : undefined) };
+  });
+}
+
+function multipart(fields: ReturnType<typeof formFields>): Payload {
+  // A name stays encoded where it could end its header, as in a browser's own forms.
+  const header = (name: string) => decodeURIComponent(name).replace(/["\r\n\\]/g, encodeURIComponent);
+  const parts = fields.flatMap(({ pairs, type }) =>
+    pairs.map(([name, value]) => {
+      const label = type ? `Content-Type: ${type}\r\n` : '';
+      return `Content-Disposition: form-data; name="${header(name)}"\r\n${label}\r\n${decodeURIComponent(value)}\r\n`;
+    }),
+  );
+  // Not random, so that the same call always gives the same request.
+  const taken = new Set(parts.join('').match(/form-boundary-\d{8}/g));
+  const numbered = (count: number) => `form-boundary-${String(count).padStart(8, '0')}`;
+  let count = 0;
+  while (taken.has(numbered(count))) count++;
+  const boundary = numbered(count);
+  const text = `${parts.map((part) => `--${boundary}\r\n${part}`).join('')}--${boundary}--\r\n`;
+  return { contentType: `${MULTIPART_TYPE}; boundary=${boundary}`, text };
+}
+
+export function buildPayload(body: RequestBody, value: unknown, document?: JsonObject): Payload {
+  // `fetch` writes text as UTF-8, whatever the document asks for.
+  const mediaType = body.mediaType.replace(/(charset=)"?(?!utf-8)[\w-]+"?/i, '$1utf-8');
+  if (mediaType.startsWith(FORM_TYPE)) {
+    return { contentType: mediaType, text: joinPairs(formFields(body, value).flatMap(({ pairs }) => pairs)) };
+  }
+  if (mediaType.startsWith(MULTIPART_TYPE)) return multipart(formFields(body, value));
+  if (mediaType.startsWith('text/*') && typeof value === 'string') return { contentType: 'text/plain', text: value };
+  if (mediaType.includes('*')) return { contentType: JSON_TYPE, text: jsonText(body, value, document) };
+  if (typeof value === 'string' && !isJsonType(mediaType)) return { contentType: mediaType, text: value };
+  if (isXmlType(mediaType)) throw new Failure('bad_input', `body must be a string of ${mediaType}.`);
+  if (/ndjson|jsonl/.test(mediaType)) {
+    return {
+      contentType: mediaType,
+      text: [value]
+        .flat()
+        .map((line) => `${JSON.stringify(line)}\n`)
+        .join(''),
+    };
+  }
+  return { contentType: mediaType, text: jsonText(body, value, document) };
+}
 
 export interface HttpRequest {
   method: string;

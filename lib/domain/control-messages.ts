@@ -1,8 +1,8 @@
 import { cardReplySchema, cardWindowPlaceSchema } from './card.ts';
-import { consoleChangeSchema } from './console-change.ts';
 import type { Access } from './effect.ts';
 import type { Problem } from './failure.ts';
 import type { Installation, StorageSignIn } from './installation.ts';
+import { consoleChangeSchema } from './installation-schema.ts';
 import { type ConnectionTest, type ListedModel, providerSchema, providerSecretsSchema } from './model.ts';
 import { choiceSchema } from './panel-messages.ts';
 import { z } from './zod.ts';

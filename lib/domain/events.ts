@@ -1,11 +1,11 @@
 import { cardAnswerSchema, cardSchema } from './card.ts';
 import { event } from './event.ts';
 import { modelReplySchema, toolCallSchema, usageSchema } from './model.ts';
-import { pointerSchema } from './pointer.ts';
+import { pointerSchema } from './page-messages.ts';
 import { problemSchema } from './problem-schema.ts';
 import { endingSchema, runSchema } from './run.ts';
 import { acceptedWriteSchema, toolResultSchema } from './tool.ts';
-import { harnessEvents } from './work/events.ts';
+import { workEvents } from './work/events.ts';
 import { z } from './zod.ts';
 
 export const eventBodySchema = z.discriminatedUnion('type', [
@@ -35,7 +35,7 @@ export const eventBodySchema = z.discriminatedUnion('type', [
   event('run_paused', { problem: problemSchema }),
   event('run_resumed', { tabId: z.number().optional() }),
   event('run_ended', { ending: endingSchema, problem: problemSchema.optional() }),
-  ...harnessEvents,
+  ...workEvents,
 ]);
 export type EventBody = z.infer<typeof eventBodySchema>;
 

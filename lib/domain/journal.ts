@@ -1,7 +1,7 @@
 import type { Card, CardItem, Decision } from './card.ts';
 import type { EventBody } from './events.ts';
 import type { ToolCall } from './model.ts';
-import type { AddedFiles } from './pointer.ts';
+import type { AddedFiles } from './page-messages.ts';
 import type { Run } from './run.ts';
 import type { AcceptedWrite } from './tool.ts';
 import type { Wait, WaitAnswer } from './work/wait.ts';

@@ -1,7 +1,34 @@
-// The content script imports these types, so this file holds no zod schema.
-
 import type { NavigationWay, PageReads } from './console-page.ts';
 import type { Editables } from './editor-page.ts';
+import { z } from './zod.ts';
+
+// Apart from the schemas of what they carry, so that the panel opens without loading zod.
+export const PANEL_PORT = 'panel';
+
+/** The worker tells frames of a change here, because an idle frame holds no port. */
+export const VIEW_CHANNEL = 'view';
+
+/** A long step says here how far it has come. Nothing of it is stored. */
+export const PROGRESS_CHANNEL = 'step-progress';
+
+/** Where the person is. It comes from the URL and never holds the page's data. */
+export const pointerSchema = z.object({
+  screen: z.string().nullable(),
+  title: z.string().optional(),
+  open: z.record(z.string(), z.string()),
+  tag: z.string().optional(),
+  role: z.string().optional(),
+  /** The screens that the person may open, each as `id` or `id(idName, …)`. */
+  screens: z.array(z.string()),
+  /** The open screen's main operations, ready to call. */
+  operations: z.array(z.string()),
+  /** The files that the person added to this message. */
+  addedFiles: z.array(z.object({ name: z.string(), summary: z.string() })).optional(),
+});
+export type Pointer = z.infer<typeof pointerSchema>;
+export type AddedFiles = Pointer['addedFiles'];
+
+// The content script imports these types, so this file holds no zod schema.
 
 /** All that a page learns of the panel. */
 export interface DockState {

@@ -1,7 +1,6 @@
 import type { SecretSlot, TypedSecrets } from './effect.ts';
 import { isJsonObject, isTooDeep, type JsonObject } from './json.ts';
-import { holdsSecret } from './secret-names.ts';
-import { isSecretName, TYPED_ON_CARD } from './secrets.ts';
+import { holdsSecret, isSecretName, TYPED_ON_CARD } from './secrets.ts';
 
 interface Leaf {
   /** The names that lead to it, joined by dots. */

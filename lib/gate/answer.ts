@@ -1,13 +1,28 @@
 import { parseExactJson } from '../catalog/arguments/exact-json.ts';
 import type { Card, CardItem, CardReply, Decision } from '../domain/card.ts';
+import type { ConversationEvent, EventBody } from '../domain/events.ts';
 import { Failure } from '../domain/failure.ts';
 import type { Journal } from '../domain/journal.ts';
 import { isJsonObject } from '../domain/json.ts';
+import { undoLeft } from '../domain/receipt.ts';
 import { namesSecretVariable } from '../domain/secret-slots.ts';
 import { type KnownSecrets, REDACTED, TYPED_ON_CARD } from '../domain/secrets.ts';
 import type { Approvals } from './approvals.ts';
 import type { Outlet } from './outlet.ts';
 import { redact } from './redact.ts';
+
+/** The events that open the Undo of a call. The calls that it makes come from the store, never from the panel. */
+export function undoRequests(events: readonly ConversationEvent[], callId: string): EventBody[] {
+  const left = undoLeft(events).get(callId);
+  if (!left) throw new Failure('refused', 'This change has no Undo.');
+  if (left.calls.length === 0) throw new Failure('refused', 'Undo has already been asked for this change.');
+  return left.calls.map(({ tool, arguments: written, basis }) => ({
+    type: 'undo_requested',
+    call: { id: `undo_${crypto.randomUUID()}`, name: tool, arguments: written },
+    undoes: callId,
+    basis,
+  }));
+}
 
 const withSlot = (clean: unknown): unknown =>
   typeof clean === 'string' ? clean.replaceAll(REDACTED, TYPED_ON_CARD) : clean;

@@ -7,7 +7,7 @@ import { withReceipt } from '../domain/receipt.ts';
 import type { AcceptedWrite, PreparedEffect, ToolResult } from '../domain/tool.ts';
 import type { Channel } from './channel.ts';
 
-export interface Passage extends PreparedEffect {
+export interface PendingCall extends PreparedEffect {
   open: OpenCall;
   /** Stores the call's result. */
   settle(result: ToolResult): Promise<void>;
@@ -39,7 +39,7 @@ function findingOnFailure(outcome: Outcome): Finding {
 async function settleWith(
   { effect, result, sentence, consequences }: AcceptedWrite,
   { outcome, detail, inverse, earlier }: Finding,
-  settle: Passage['settle'],
+  settle: PendingCall['settle'],
   { channel, journal }: Delivery,
   automatic?: NonNullable<ToolResult['receipt']>['automatic'],
 ): Promise<boolean> {
@@ -70,7 +70,11 @@ async function settleWith(
 }
 
 /** Finds out what became of a write that its connection accepted. It only reads, so any worker can do it again. */
-export async function readBack(write: AcceptedWrite, settle: Passage['settle'], delivery: Delivery): Promise<boolean> {
+export async function readBack(
+  write: AcceptedWrite,
+  settle: PendingCall['settle'],
+  delivery: Delivery,
+): Promise<boolean> {
   const { channel, signal } = delivery;
   const { effect, evidence } = write;
   const find = async (): Promise<Finding> => {
@@ -87,7 +91,7 @@ export async function readBack(write: AcceptedWrite, settle: Passage['settle'], 
 
 /** Records a write, sends it once and settles it with a receipt. Says whether the screen is now due a refresh. */
 export async function deliver(
-  { effect, open, present, settle }: Passage,
+  { effect, open, present, settle }: PendingCall,
   { forecast, secrets }: Clearance,
   delivery: Delivery,
 ): Promise<boolean> {

@@ -1,30 +1,80 @@
 import type { CardItem } from '../domain/card.ts';
-import type { Connection, Forecast } from '../domain/effect.ts';
+import type { Connection, Effect, Forecast, Preview, TypedSecrets } from '../domain/effect.ts';
 import { Failure, GATEWAY_FAULTS, isOutage, needsSignIn, toProblem } from '../domain/failure.ts';
 import type { Owner } from '../domain/installation.ts';
-import type { Journal } from '../domain/journal.ts';
+import type { Journal, OpenCall } from '../domain/journal.ts';
 import type { Seal } from '../domain/secrets.ts';
 import type { AcceptedWrite, ToolResult } from '../domain/tool.ts';
-import type { Approvals } from './approvals.ts';
-import { type Channel, openChannel } from './channel.ts';
-import { consentTo, undoWarning } from './consent.ts';
-import { type Clearance, deliver, type Passage, readBack } from './deliver.ts';
+import { APPROVAL_MS, type Approvals } from './approvals.ts';
+import { type Channel, openChannel, refuseStale } from './channel.ts';
+import { type Clearance, deliver, type PendingCall, readBack } from './deliver.ts';
 import type { Outlet } from './outlet.ts';
 import { alwaysRuns, type Circumstances, judge, type Verdict } from './policy.ts';
-import { refuseStale } from './proposals.ts';
 
-export type { Passage };
+const REASONS = {
+  edited: 'You edited the call, so this asks about the new one. Nothing has been sent.',
+  expired: `An approval lasts ${APPROVAL_MS / 1000} seconds, and that one ran out. Nothing has been sent.`,
+  restarted: 'The browser restarted, so that approval could not be verified. Nothing has been sent.',
+  other_call: 'The call is no longer the one that you approved. Nothing has been sent.',
+  changed: 'This changed after you were asked, so here it is as it is now. Nothing has been sent.',
+  secret_missing: 'The secret value did not arrive. Type it again. Nothing has been sent.',
+  changed_since_write: 'This has changed since the write that you are undoing. Undo may overwrite that change.',
+};
+
+export type Consent = { secrets: TypedSecrets } | { reason?: string };
+
+const shown = ({ sentence, target, consequences, changes, matches, problem }: Preview): string =>
+  JSON.stringify([sentence, target, consequences, changes, matches, problem !== undefined]);
+
+function hasChanged(asked: CardItem, now: Preview): boolean {
+  // A busy target changes all the time. After one second card only what the card shows counts, or none could be approved.
+  const unseenChange = asked.reason !== REASONS.changed && asked.preview.basis !== now.basis;
+  return unseenChange || shown(asked.preview) !== shown(now);
+}
+
+/** Why a call must ask even though the policy would let it run. */
+export function undoWarning({ basis }: OpenCall, preview: Preview): string | undefined {
+  return basis !== undefined && basis !== preview.basis ? REASONS.changed_since_write : undefined;
+}
+
+interface Question {
+  open: OpenCall;
+  effect: Effect;
+  preview: Preview;
+  owner: Owner;
+  /** When this pass began, so that a long batch does not run out of time on its way. */
+  at: number;
+}
+
+/** Whether the person's approval covers this call as it now stands and, if they must be asked again, why. */
+export async function consentTo(
+  { open, effect, preview, owner, at }: Question,
+  approvals: Approvals,
+): Promise<Consent> {
+  const { asked, call } = open;
+  if (asked?.decision?.kind === 'edit') return { reason: REASONS.edited };
+  if (asked?.decision?.kind !== 'approve') return {};
+  const redeemed = await approvals.redeem({ cardId: asked.cardId, callId: call.id }, owner, effect, at);
+  // A proposal has just been checked again, so its age does not matter.
+  if (effect.proposal && 'refused' in redeemed && redeemed.refused === 'expired') return { secrets: {} };
+  if ('refused' in redeemed) return { reason: REASONS[redeemed.refused] };
+  if (hasChanged(asked.item, preview)) return { reason: REASONS.changed };
+  const lacksSecret = preview.secrets?.some(({ field, required }) => required && !redeemed.secrets[field]);
+  return lacksSecret ? { reason: REASONS.secret_missing } : redeemed;
+}
+
+export type { PendingCall };
 
 export interface Gate {
   /** The model's requests are sealed whole. This is for text that a step cuts up before it makes one. */
   seal: Seal;
   /**
-   * Settles each passage, puts it on one card, or leaves it open behind a write that is on that card.
-   * The passages are all reads, which run side by side, or all writes, which run in order.
+   * Settles each call, puts it on one card, or leaves it open behind a write that is on that card.
+   * The calls are all reads, which run side by side, or all writes, which run in order.
    */
-  pass(passages: readonly Passage[], journal: Journal, signal: AbortSignal): Promise<void>;
+  pass(calls: readonly PendingCall[], journal: Journal, signal: AbortSignal): Promise<void>;
   /** Settles a write that a worker sent and saw accepted before it died. */
-  readBack(write: AcceptedWrite, settle: Passage['settle'], journal: Journal, signal: AbortSignal): Promise<void>;
+  readBack(write: AcceptedWrite, settle: PendingCall['settle'], journal: Journal, signal: AbortSignal): Promise<void>;
 }
 
 export interface GateOptions {
@@ -47,7 +97,7 @@ type Admission = { cleared: Clearance } | { item: CardItem } | { result: ToolRes
 const NEEDS_PERMISSION: Verdict = { kind: 'ask', reason: 'The browser will ask you to allow this site.' };
 const IN_DOUBT = 'The outcome of an earlier change is unknown, so this one waits for you. Nothing more has been sent.';
 
-async function admit({ effect, open }: Passage, pass: Pass): Promise<Admission> {
+async function admit({ effect, open }: PendingCall, pass: Pass): Promise<Admission> {
   const { channel, owner, approvals, at } = pass;
   const connection = channel.connectionFor(effect);
   const lacksPermission = await connection.lacksPermission?.(effect);
@@ -86,33 +136,33 @@ async function admit({ effect, open }: Passage, pass: Pass): Promise<Admission> 
 }
 
 /** A failure is the call's result, unless it stops the whole run. */
-async function asResult(error: unknown, { effect }: Passage, { channel, signal }: Pass): Promise<Admission> {
+async function asResult(error: unknown, { effect }: PendingCall, { channel, signal }: Pass): Promise<Admission> {
   const problem = toProblem(error);
   if (signal.aborted || needsSignIn(problem)) throw error;
   return { result: { status: 'failed', title: effect.title, output: await channel.redactText(problem.message) } };
 }
 
-async function passReads(passages: readonly Passage[], pass: Pass): Promise<CardItem[]> {
+async function passReads(calls: readonly PendingCall[], pass: Pass): Promise<CardItem[]> {
   const unanswered = new Set<Connection>();
-  const run = async (passage: Passage): Promise<Admission> => {
+  const run = async (call: PendingCall): Promise<Admission> => {
     try {
-      const admission = await admit(passage, pass);
+      const admission = await admit(call, pass);
       if (!('cleared' in admission)) return admission;
-      const outcome = await pass.channel.send(passage.effect, admission.cleared.secrets);
-      if (GATEWAY_FAULTS.includes(outcome.httpStatus ?? 0)) unanswered.add(pass.channel.connectionFor(passage.effect));
-      return { result: await passage.present(outcome, pass.channel.read) };
+      const outcome = await pass.channel.send(call.effect, admission.cleared.secrets);
+      if (GATEWAY_FAULTS.includes(outcome.httpStatus ?? 0)) unanswered.add(pass.channel.connectionFor(call.effect));
+      return { result: await call.present(outcome, pass.channel.read) };
     } catch (error) {
-      if (isOutage(toProblem(error))) unanswered.add(pass.channel.connectionFor(passage.effect));
-      return asResult(error, passage, pass);
+      if (isOutage(toProblem(error))) unanswered.add(pass.channel.connectionFor(call.effect));
+      return asResult(error, call, pass);
     }
   };
-  const running = passages.map(run);
+  const running = calls.map(run);
   for (const one of running) one.catch(() => undefined);
   const items: CardItem[] = [];
-  for (const [index, passage] of passages.entries()) {
+  for (const [index, call] of calls.entries()) {
     const admission = await running[index];
     if (admission && 'item' in admission) items.push(admission.item);
-    else if (admission && 'result' in admission) await passage.settle(admission.result);
+    else if (admission && 'result' in admission) await call.settle(admission.result);
   }
   // One slow or broken operation is the model's to work around. A console that is down ends the run.
   for (const connection of unanswered) {
@@ -123,7 +173,7 @@ async function passReads(passages: readonly Passage[], pass: Pass): Promise<Card
 }
 
 /** A steer holds back every write but those that the person has approved since. */
-async function heldForSteer({ effect, open }: Passage, pass: Pass): Promise<Admission | undefined> {
+async function heldForSteer({ effect, open }: PendingCall, pass: Pass): Promise<Admission | undefined> {
   const { lastWord } = await pass.circumstances();
   if (!lastWord || (lastWord === 'card' && open.asked)) return undefined;
   const output =
@@ -131,11 +181,11 @@ async function heldForSteer({ effect, open }: Passage, pass: Pass): Promise<Admi
   return { result: { status: 'cancelled', title: effect.title, output } };
 }
 
-async function passWrites(passages: readonly Passage[], pass: Pass): Promise<CardItem[]> {
+async function passWrites(calls: readonly PendingCall[], pass: Pass): Promise<CardItem[]> {
   const items: CardItem[] = [];
   const changed = new Set<Connection>();
-  for (const passage of passages) {
-    const { effect, open } = passage;
+  for (const call of calls) {
+    const { effect, open } = call;
     pass.signal.throwIfAborted();
     // A proposal may build on the one before it, so each is checked only once that one is settled.
     if (items.some((item) => item.effect.proposal || effect.proposal)) break;
@@ -143,13 +193,12 @@ async function passWrites(passages: readonly Passage[], pass: Pass): Promise<Car
     // Nothing overtakes a write that waits, since it may depend on it. Approved calls of one operation do not.
     const waits = items.some((item) => !isApproved || item.effect.operation !== effect.operation);
     if (waits && isApproved) break;
-    const admitted = await admit(passage, pass).catch((error) => asResult(error, passage, pass));
+    const admitted = await admit(call, pass).catch((error) => asResult(error, call, pass));
     // Asked last, since the person may write while the preview is read.
-    const admission = (await heldForSteer(passage, pass)) ?? admitted;
+    const admission = (await heldForSteer(call, pass)) ?? admitted;
     if ('item' in admission) items.push(admission.item);
-    else if ('result' in admission) await passage.settle(admission.result);
-    else if (!waits && (await deliver(passage, admission.cleared, pass)))
-      changed.add(pass.channel.connectionFor(effect));
+    else if ('result' in admission) await call.settle(admission.result);
+    else if (!waits && (await deliver(call, admission.cleared, pass))) changed.add(pass.channel.connectionFor(effect));
   }
   // The tab may have gone, which takes nothing from the writes.
   await Promise.allSettled([...changed].map(({ display }) => display?.refresh()));
@@ -165,11 +214,11 @@ export function createGate(options: GateOptions): Gate {
       const isDueRefresh = await readBack(write, settle, { channel, journal, signal });
       if (isDueRefresh) await Promise.allSettled([channel.connectionFor(write.effect).display?.refresh()]);
     },
-    async pass(passages, journal, signal) {
+    async pass(calls, journal, signal) {
       const channel = openChannel(options, signal);
       const pass = { ...options, channel, journal, signal, at: approvals.now() };
-      const onlyReads = passages.every(({ effect }) => effect.access === 'read');
-      const items = await (onlyReads ? passReads : passWrites)(passages, pass);
+      const onlyReads = calls.every(({ effect }) => effect.access === 'read');
+      const items = await (onlyReads ? passReads : passWrites)(calls, pass);
       if (items.length === 0) return;
       signal.throwIfAborted();
       const id = crypto.randomUUID();

@@ -1,5 +1,13 @@
-import { DESCRIBES_SECRET, holdsSecret, JUDGED_LENGTH, VALUE_FIELD } from '../domain/secret-names.ts';
-import { isHeldMark, type KnownSecrets, REDACTED, TYPED_ON_CARD } from '../domain/secrets.ts';
+import {
+  DESCRIBES_SECRET,
+  holdsSecret,
+  isHeldMark,
+  JUDGED_LENGTH,
+  type KnownSecrets,
+  REDACTED,
+  TYPED_ON_CARD,
+  VALUE_FIELD,
+} from '../domain/secrets.ts';
 import { valueRedactor } from './known-values.ts';
 import { redactRandom, redactShapes } from './secret-shapes.ts';
 

@@ -1,7 +1,15 @@
 import { Failure } from '../domain/failure.ts';
 import { isJsonObject, isTooDeep, type JsonObject, MAX_DEPTH } from '../domain/json.ts';
-import { DESCRIBES_SECRET, isLikelySecret, SECRETS_FIELD, VALUE_FIELD } from '../domain/secret-names.ts';
-import { isHeldMark, isSecretName, type KnownSecrets, REDACTED } from '../domain/secrets.ts';
+import {
+  DESCRIBES_SECRET,
+  isHeldMark,
+  isLikelySecret,
+  isSecretName,
+  type KnownSecrets,
+  REDACTED,
+  SECRETS_FIELD,
+  VALUE_FIELD,
+} from '../domain/secrets.ts';
 import { valueRedactor } from './known-values.ts';
 import { textRedactor } from './redact-text.ts';
 import { redactShapes } from './secret-shapes.ts';

@@ -1,6 +1,5 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
-import { namesAnId } from '../domain/secret-names.ts';
-import { REDACTED } from '../domain/secrets.ts';
+import { namesAnId, REDACTED } from '../domain/secrets.ts';
 
 /**
  * Shapes that secretlint lacks, or reports only when they are whole, as they seldom are in a log. Each starts at a

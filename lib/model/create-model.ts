@@ -1,20 +1,58 @@
 import { Failure } from '../domain/failure.ts';
-import { type Model, type ModelRequest, type Provider, type ProviderSecrets, UnusableReply } from '../domain/model.ts';
-import { carryOf } from './carry.ts';
-import { chatFormat } from './chat/format.ts';
+import {
+  type LiveReply,
+  type Model,
+  type ModelRequest,
+  type Provider,
+  type ProviderSecrets,
+  UnusableReply,
+} from '../domain/model.ts';
+import { chatFormat } from './chat.ts';
 import { createClient, hostOf } from './client.ts';
-import { diagnose, type Trouble } from './diagnose.ts';
+import { type Diagnosis, diagnose, explain, type Trouble } from './diagnose.ts';
 import { Draft } from './draft.ts';
-import { explain } from './explain.ts';
-import { finishReply, refuseCutReply } from './finish-reply.ts';
+import { finishReply, refuseCutReply, refuseSilentCut } from './finish-reply.ts';
 import { toTurns } from './history.ts';
 import { learnQuirk, QUIRKS, type Quirk, type Quirks } from './quirks.ts';
-import { responsesFormat } from './responses/format.ts';
-import { planRetry, waitUntil } from './retry.ts';
-import { refuseSilentCut } from './silent-cut.ts';
+import { responsesFormat } from './responses.ts';
 import { streamEvents } from './stream.ts';
 import { estimateUsage } from './usage.ts';
-import type { WireFormat } from './wire-format.ts';
+import { carryOf, type WireFormat } from './wire-format.ts';
+
+const MOST_RETRIES = 3;
+const LONGEST_WAIT_MS = 60_000;
+
+const PASSING: Partial<Record<Trouble, { firstWaitMs: number; reason: string }>> = {
+  down: { firstWaitMs: 500, reason: 'could not be reached' },
+  cut_short: { firstWaitMs: 500, reason: 'dropped the connection' },
+  server_error: { firstWaitMs: 500, reason: 'had an error' },
+  rate_limited: { firstWaitMs: 2000, reason: 'is limiting requests' },
+};
+
+/** When to make retry number `attempt`, if the trouble may pass soon enough to wait for. */
+export function planRetry({ trouble, retryAfterMs }: Diagnosis, attempt: number, name: string): LiveReply['retry'] {
+  const passing = PASSING[trouble];
+  if (!passing || attempt > MOST_RETRIES) return undefined;
+  const waitMs = retryAfterMs ?? passing.firstWaitMs * 2 ** (attempt - 1);
+  return waitMs > LONGEST_WAIT_MS
+    ? undefined
+    : { at: Date.now() + waitMs, attempt, reason: `The model provider ${name} ${passing.reason}.` };
+}
+
+export function waitUntil(time: number, signal: AbortSignal): Promise<void> {
+  signal.throwIfAborted();
+  return new Promise((resolve, reject) => {
+    const stop = (): void => {
+      clearTimeout(timer);
+      reject(signal.reason);
+    };
+    const timer = setTimeout(() => {
+      signal.removeEventListener('abort', stop);
+      resolve();
+    }, time - Date.now());
+    signal.addEventListener('abort', stop, { once: true });
+  });
+}
 
 /** The troubles that a differently written request may avoid. */
 const AVOIDABLE: Trouble[] = ['refused', 'server_error', 'wrong_address', 'no_tools', 'failed'];

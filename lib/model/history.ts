@@ -1,7 +1,7 @@
 import type { ModelMessage, ToolCall } from '../domain/model.ts';
-import { type Carry, carryOf } from './carry.ts';
 import type { Quirks } from './quirks.ts';
 import { parseJsonObject } from './text-calls.ts';
+import { type Carry, carryOf } from './wire-format.ts';
 
 export interface AnsweredCall extends ToolCall {
   result: string;

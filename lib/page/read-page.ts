@@ -1,5 +1,5 @@
 import type { PageRead, PageReads, StorageArea } from '../domain/console-page.ts';
-import { navigationLinks } from './links.ts';
+import { navigationLinks } from './router.ts';
 
 /** Longer values are an app's cached data, not a token. */
 const MAX_STORED_LENGTH = 20_000;

@@ -1,5 +1,5 @@
 import type { PageRequest } from '../domain/page-messages.ts';
-import { findEditables } from './bridge/editables.ts';
+import { findEditables } from './bridge/placement.ts';
 import { createDock, type Dock, HOST_TAG } from './dock.ts';
 import { readPage } from './read-page.ts';
 import { hasUnsavedInput, refresh, watchInput } from './refresh.ts';

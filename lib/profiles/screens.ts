@@ -1,6 +1,6 @@
 import { Failure } from '../domain/failure.ts';
 import type { Identity } from '../domain/installation.ts';
-import type { Screen } from './schema/screen.ts';
+import type { Screen } from './schema/profile.ts';
 
 export interface OpenScreen {
   screen: Screen;

@@ -1,8 +1,7 @@
 import { type AppliedProfile, type AppliedRule, guardsOf, needsReads } from './rules.ts';
 import type { VersionRange } from './schema/attachment.ts';
-import type { Profile } from './schema/profile.ts';
+import type { Profile, Screen } from './schema/profile.ts';
 import type { Rule } from './schema/rule.ts';
-import type { Screen } from './schema/screen.ts';
 
 const isBefore = (version: string, other: string): boolean => version.localeCompare(other, 'en', { numeric: true }) < 0;
 

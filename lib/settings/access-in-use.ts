@@ -1,8 +1,7 @@
 import { browser } from 'wxt/browser';
 import { searchServiceOf } from '../domain/web.ts';
 import { listInstallations } from './installations.ts';
-import { listMcpServers } from './mcp-servers.ts';
-import { readGrant } from './oauth-grants.ts';
+import { listMcpServers, readGrant } from './mcp-servers.ts';
 import { listProviders } from './providers.ts';
 import { readSettings } from './settings.ts';
 import { matchPattern } from './site-access.ts';

@@ -1,9 +1,12 @@
 import { Failure } from '../domain/failure.ts';
 import { parseProfile } from '../profiles/parse-profile.ts';
-import type { Profile } from '../profiles/schema/profile.ts';
-import { shippedProfiles } from '../profiles/shipped.ts';
+import { type Profile, profileSchema } from '../profiles/schema/profile.ts';
 import { database } from '../store/database.ts';
 import { readPolicy, setByOrganization } from './policy.ts';
+
+const files = import.meta.glob('./consoles/*.json', { eager: true, import: 'default' });
+
+export const shippedProfiles: Profile[] = Object.values(files).map((file) => profileSchema.parse(file));
 
 const ROW = 'profile:';
 

@@ -2,11 +2,10 @@ import { BUILT_IN_AGENT } from '../domain/agent-definition.ts';
 import { Failure } from '../domain/failure.ts';
 import type { Installation } from '../domain/installation.ts';
 import { type RunSettings, runSettingsSchema } from '../domain/run.ts';
-import { contextSizeOf } from './context-sizes.ts';
 import { type Customization, readCustomization } from './customization.ts';
 import { listInstallations } from './installations.ts';
 import { requireTurnedOn } from './on-switch.ts';
-import { listProviders, saveProvider } from './providers.ts';
+import { contextSizeOf, listProviders, saveProvider } from './providers.ts';
 import type { ModelChoice } from './schema.ts';
 import { readSettings } from './settings.ts';
 

@@ -1,8 +1,8 @@
-import { workspaceSettings } from '../domain/files/settings.ts';
+import { workspaceSettings } from '../domain/files/file.ts';
 import { connectedConsolesSchema } from '../domain/integration.ts';
 import { webSettings } from '../domain/web.ts';
 import { notificationSettings } from '../domain/work/notification.ts';
-import { harnessSettingsSchema } from '../domain/work/settings.ts';
+import { workSettingsSchema } from '../domain/work/settings.ts';
 import { z } from '../domain/zod.ts';
 
 export const MAX_INSTRUCTIONS_LENGTH = 50_000;
@@ -21,7 +21,7 @@ export const settingsSchema = z.object({
   standingInstructions: instructionsSchema.default('').describe("Sent before every installation's own instructions."),
   injectionGuard: z.boolean().default(true).describe('Ask before actions that a record, page or file could prompt.'),
   ...notificationSettings,
-  ...harnessSettingsSchema.shape,
+  ...workSettingsSchema.shape,
   ...workspaceSettings,
   ...webSettings,
   serversAllowedData: z

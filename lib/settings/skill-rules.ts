@@ -1,5 +1,5 @@
 import { commandsFor } from '../domain/work/commands.ts';
-import { harnessSettingsSchema, type Skill } from '../domain/work/settings.ts';
+import { type Skill, workSettingsSchema } from '../domain/work/settings.ts';
 import { z } from '../domain/zod.ts';
 
 export const MOST_SKILLS = 20;
@@ -26,12 +26,12 @@ export function faultOf(skill: Skill): string | undefined {
   if (!/^[a-z\d]+(-[a-z\d]+)*$/.test(skill.name)) {
     return `The name "${skill.name}" may hold only a to z, digits and single hyphens between them.`;
   }
-  const isBuiltIn = commandsFor(harnessSettingsSchema.parse({})).some(({ name }) => name === skill.name);
+  const isBuiltIn = commandsFor(workSettingsSchema.parse({})).some(({ name }) => name === skill.name);
   return isBuiltIn ? `/${skill.name} is a built-in command. Give the skill another name.` : undefined;
 }
 
 export const managedSkillsSchema = z
-  .array(harnessSettingsSchema.shape.skills.unwrap().element.transform(tidySkill))
+  .array(workSettingsSchema.shape.skills.unwrap().element.transform(tidySkill))
   .max(MOST_SKILLS, `Give at most ${MOST_SKILLS} skills.`)
   .superRefine((skills, context) => {
     for (const [index, skill] of skills.slice(0, MOST_SKILLS).entries()) {

@@ -1,7 +1,7 @@
 import type { Choice, ChoiceName, Conversation } from '../domain/conversation.ts';
 import type { ConversationEvent } from '../domain/events.ts';
 import type { LiveReply } from '../domain/model.ts';
-import type { RunStatus } from '../domain/run.ts';
+import type { RunRecord, RunStatus, StepRecord } from '../domain/run.ts';
 import type { People } from '../domain/stand-ins.ts';
 import { database } from './database.ts';
 
@@ -86,4 +86,36 @@ export async function readTabs(ownerKey: string): Promise<Conversation[]> {
 
 export async function anyoneHasTabs(installationId: string): Promise<boolean> {
   return (await database.tabRows.where({ installationId }).count()) > 0;
+}
+
+/** The person whose runs may be shown, by installation id. */
+type SignedInPeople = ReadonlyMap<string, string>;
+
+/** Newest first. */
+export async function runsSince(time: number, people: SignedInPeople): Promise<RunRecord[]> {
+  const runs = await database.runs.where('startedAt').aboveOrEqual(time).toArray();
+  return runs.filter(({ owner }) => people.get(owner.installationId) === owner.person).reverse();
+}
+
+/** Stops at the first, so that a live query reads no more as the log grows. */
+export async function hasFinishedRun(people: SignedInPeople): Promise<boolean> {
+  const finished = database.runs.filter(
+    ({ owner, status }) => status === 'finished' && people.get(owner.installationId) === owner.person,
+  );
+  return (await finished.first()) !== undefined;
+}
+
+export function readSteps(runId: string): Promise<StepRecord[]> {
+  return database.steps.where('[runId+seq]').between([runId, 0], [runId, Number.POSITIVE_INFINITY]).toArray();
+}
+
+/** Those that need the person come first. */
+export async function activeConversations(people: SignedInPeople): Promise<Conversation[]> {
+  const active = await conversationsWithStatus('going', 'waiting', 'paused');
+  return active
+    .filter(({ installationId, ownerKey, imported }) => {
+      const [, , person]: string[] = JSON.parse(ownerKey);
+      return !imported && people.get(installationId) === person;
+    })
+    .sort((a, b) => Number(a.status === 'going') - Number(b.status === 'going') || b.updatedAt - a.updatedAt);
 }

@@ -1,6 +1,6 @@
 import { Failure } from '../domain/failure.ts';
 import { z } from '../domain/zod.ts';
-import { isProof } from '../harness/ledger.ts';
+import { isProof } from '../long-work/ledger.ts';
 import { defineTool, type ToolFactory } from './define-tool.ts';
 
 export const decisionBrief: ToolFactory = ({ member }) => {

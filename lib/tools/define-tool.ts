@@ -2,12 +2,11 @@ import type { ConsoleSession } from '../connections/console/session.ts';
 import type { Integrations } from '../connections/integrations.ts';
 import type { Editables } from '../domain/editor-page.ts';
 import type { Identity } from '../domain/installation.ts';
-import type { Page } from '../domain/page-messages.ts';
-import type { Pointer } from '../domain/pointer.ts';
+import type { Page, Pointer } from '../domain/page-messages.ts';
 import type { Run } from '../domain/run.ts';
 import type { Prepared, Tool, ToolInvocation } from '../domain/tool.ts';
 import { z } from '../domain/zod.ts';
-import type { Member } from '../harness/team.ts';
+import type { Member } from '../long-work/team.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 export interface ToolContext {
@@ -17,7 +16,7 @@ export interface ToolContext {
   page: Page;
   /** Where the person was when they last wrote. */
   pointer?: Pointer;
-  /** The run's place in its conversation, for the harness's tools. */
+  /** The run's place in its conversation, for the tools of long work. */
   member?: Member;
   integrations?: Integrations;
   /** Absent when it is turned off. */

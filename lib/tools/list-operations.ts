@@ -1,5 +1,4 @@
-import { argumentNames } from '../catalog/description/argument-names.ts';
-import { brief } from '../catalog/description/brief.ts';
+import { argumentNames, brief } from '../catalog/description/brief.ts';
 import type { Operation } from '../catalog/operation.ts';
 import { listNames } from '../catalog/results/fields.ts';
 import { idSources } from '../catalog/search/id-sources.ts';
@@ -9,7 +8,7 @@ import type { Integration } from '../connections/integrations.ts';
 import { toProblem } from '../domain/failure.ts';
 import { z } from '../domain/zod.ts';
 import { defineTool, type ToolContext, type ToolFactory } from './define-tool.ts';
-import { searchConsole, searchIntegration } from './integrations/search-connections.ts';
+import { searchConsole, searchIntegration } from './integrations/reaching.ts';
 import { beyondRole, withoutForbidden } from './usable-operations.ts';
 
 const SHOWN_FOR_QUERY = 10;

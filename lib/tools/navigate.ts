@@ -1,7 +1,6 @@
-import { describePointer } from '../agent/screen-context.ts';
+import { describePointer } from '../agent/transcript.ts';
 import { locate } from '../connections/console/pointer.ts';
-import { navigationEffect } from '../connections/screen/connection.ts';
-import { destinationOf } from '../connections/screen/destination.ts';
+import { destinationOf, navigationEffect } from '../connections/screen.ts';
 import { z } from '../domain/zod.ts';
 import { defineTool, type ToolFactory } from './define-tool.ts';
 

@@ -1,8 +1,7 @@
 import { Failure } from '../domain/failure.ts';
 import { isPursued } from '../domain/work/work.ts';
 import { z } from '../domain/zod.ts';
-import { goalEffect } from '../harness/goal-connection.ts';
-import { goalNotice, setGoal as goalSet } from '../harness/goals.ts';
+import { goalEffect, goalNotice, setGoal as goalSet } from '../long-work/goals.ts';
 import { defineTool, type ToolFactory } from './define-tool.ts';
 
 export const setGoal: ToolFactory = ({ member }) => {

@@ -1,7 +1,7 @@
 import type { EventBody } from '../domain/events.ts';
 import { Failure } from '../domain/failure.ts';
 import { z } from '../domain/zod.ts';
-import { checkEvidence } from '../harness/ledger.ts';
+import { checkEvidence } from '../long-work/ledger.ts';
 import { defineTool, type ToolFactory } from './define-tool.ts';
 
 const OUTPUTS = {

@@ -1,30 +1,50 @@
+import { browser } from 'wxt/browser';
 import { parseExactJson } from '../catalog/arguments/exact-json.ts';
 import type { CardItem, CardReply } from '../domain/card.ts';
 import type { Choice } from '../domain/conversation.ts';
 import type { ConversationEvent } from '../domain/events.ts';
 import { Failure } from '../domain/failure.ts';
-import { editWithoutSecrets, takeAnswer } from '../gate/answer.ts';
-import { undoRequests } from '../gate/undo.ts';
-import type { Member } from '../harness/team.ts';
+import { editWithoutSecrets, takeAnswer, undoRequests } from '../gate/answer.ts';
+import type { Member } from '../long-work/team.ts';
 import { findEventBefore, readEvents } from '../store/reads.ts';
 import { saveChoice } from '../store/writes/conversations.ts';
+import type { Binding, ConsoleTab } from './console-tab.ts';
 import { outletFor } from './outlet.ts';
-import { equip } from './runs/equip.ts';
 import { sessionApprovals } from './runs/run-gate.ts';
+import { setUpRun } from './runs/set-up-run.ts';
 import { changeAsOwner, startRun } from './runs/start-run.ts';
-import type { Binding, Seat } from './seat.ts';
+
+/** No web page can open or frame this one, so its address can say which card it is for. */
+export async function openCardWindow(
+  { tabId, installationId }: Binding,
+  conversationId: string,
+  cardId: string,
+): Promise<void> {
+  const place = new URLSearchParams({ tabId: String(tabId), installationId, conversationId, cardId });
+  await browser.windows.create({
+    url: browser.runtime.getURL(`/approve.html?${place}`),
+    type: 'popup',
+    width: 480,
+    height: 640,
+  });
+}
 
 const CHECK_MS = 15_000;
 
 /** Prepares an edited call as the loop would, so that what the operation refuses is an error in the form. */
-async function checkEdits(conversationId: string, member: Member, reply: CardReply, seat: Seat): Promise<void> {
+async function checkEdits(
+  conversationId: string,
+  member: Member,
+  reply: CardReply,
+  consoleTab: ConsoleTab,
+): Promise<void> {
   const { openCard, openCalls } = member.journal.state;
   if (openCard?.id !== reply.cardId) return;
   for (const { call, asked } of openCalls) {
     const decision = reply.decisions[call.id];
     if (!asked || decision?.kind !== 'edit') continue;
     const input = parseExactJson(editWithoutSecrets(decision.arguments, asked.item));
-    const tool = (await equip(conversationId, member, seat)).tools.find(({ name }) => name === call.name);
+    const tool = (await setUpRun(conversationId, member, consoleTab)).tools.find(({ name }) => name === call.name);
     const prepared = await tool?.prepare(input, AbortSignal.timeout(CHECK_MS), { callId: call.id, now: Date.now() });
     if (prepared && 'result' in prepared && prepared.result.status === 'failed') {
       throw new Failure('bad_input', prepared.result.output);
@@ -33,10 +53,10 @@ async function checkEdits(conversationId: string, member: Member, reply: CardRep
 }
 
 export function answerCard(binding: Binding, conversationId: string, reply: CardReply): Promise<void> {
-  return changeAsOwner(binding, conversationId, async ({ members }, _place, seat) => {
+  return changeAsOwner(binding, conversationId, async ({ members }, _place, consoleTab) => {
     for (const member of members) {
-      await checkEdits(conversationId, member, reply, seat);
-      await takeAnswer(member.journal, sessionApprovals(), reply, outletFor(conversationId, seat.session));
+      await checkEdits(conversationId, member, reply, consoleTab);
+      await takeAnswer(member.journal, sessionApprovals(), reply, outletFor(conversationId, consoleTab.session));
     }
   });
 }

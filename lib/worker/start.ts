@@ -1,12 +1,12 @@
 import { browser } from 'wxt/browser';
 import { answerControlRequest } from './control/requests.ts';
-import { startControl } from './control/start.ts';
-import { startNotifications } from './notifications/start.ts';
+import { startControl } from './control/sites.ts';
+import { startNotifications } from './notifications.ts';
 import { answerPageNotice } from './panel/page-notices.ts';
-import { startPanels } from './panel/start.ts';
+import { startPanels } from './panel/port.ts';
 import { startScheduler } from './runs/scheduler.ts';
 import { followSwitches } from './runs/switch-off.ts';
-import { startExpiry } from './workspace/expiry.ts';
+import { startExpiry } from './workspace/open.ts';
 
 function isControlPage(url: string | undefined): boolean {
   return (['/popup.html', '/options.html', '/approve.html'] as const).some((page) =>

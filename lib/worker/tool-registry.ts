@@ -5,11 +5,11 @@ import { callWriteOperation } from '../tools/call-write-operation.ts';
 import type { ToolContext, ToolFactory } from '../tools/define-tool.ts';
 import { describeOperation } from '../tools/describe-operation.ts';
 import { EDITOR_TOOLS } from '../tools/editor/editor-tools.ts';
-import { HARNESS_TOOLS } from '../tools/harness-tools.ts';
 import { reaching } from '../tools/integrations/reaching.ts';
 import { webTools } from '../tools/integrations/web-tools.ts';
 import { listOperations } from '../tools/list-operations.ts';
 import { navigate } from '../tools/navigate.ts';
+import { WORK_TOOLS } from '../tools/work-tools.ts';
 import { WORKSPACE_TOOLS } from '../tools/workspace/tools.ts';
 
 // The order is part of every request's bytes, which providers cache.
@@ -18,7 +18,7 @@ const FACTORIES: ToolFactory[] = [
   ...[describeOperation, callReadOperation, callWriteOperation].map(reaching),
   navigate,
   webTools,
-  ...HARNESS_TOOLS,
+  ...WORK_TOOLS,
   ...WORKSPACE_TOOLS,
   agentTools,
   ...EDITOR_TOOLS,

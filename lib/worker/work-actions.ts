@@ -1,17 +1,17 @@
 import type { EventBody } from '../domain/events.ts';
 import { Failure } from '../domain/failure.ts';
-import type { WorkAction } from '../domain/work/actions.ts';
+import type { WorkAction } from '../domain/work/commands.ts';
 import { isPursued } from '../domain/work/work.ts';
-import { resumeGoal } from '../harness/goals.ts';
-import { notice } from '../harness/module.ts';
-import { answerWait, changeQueued } from '../harness/send.ts';
-import type { Team } from '../harness/team.ts';
+import { resumeGoal } from '../long-work/goals.ts';
+import { notice } from '../long-work/module.ts';
+import { answerWait, changeQueued } from '../long-work/send.ts';
+import type { Team } from '../long-work/team.ts';
 import { readSettings } from '../settings/settings.ts';
 import { readConversation } from '../store/reads.ts';
+import type { Binding } from './console-tab.ts';
 import { outletFor } from './outlet.ts';
 import { stopRun } from './runs/scheduler.ts';
 import { changeAsOwner, startRun } from './runs/start-run.ts';
-import type { Binding } from './seat.ts';
 import { withAddedFiles } from './workspace/added-files.ts';
 
 /** The model hears of it only between runs: within one, a notice could part a call from its result. */

@@ -2,9 +2,8 @@ import { fileName, type NewFile, type WorkspaceFile, type WorkspaceKey } from '.
 import { readFiles } from '../store/files.ts';
 import { addScriptTime, markUsed, putFiles } from '../store/writes/files.ts';
 import { vaultOf } from '../store/writes/vault.ts';
-import type { RunJob, ScriptOutcome } from './jobs/job.ts';
+import { missingFile, type RunJob, type ScriptOutcome } from './jobs/job.ts';
 import { createMask, type Mask } from './masking.ts';
-import { missingFile } from './missing-file.ts';
 
 export interface WorkspaceOptions {
   masksPeople: boolean;

@@ -1,7 +1,7 @@
 import { pagingOf } from '../../lib/catalog/pages/next-page.ts';
 import { redact } from '../../lib/gate/redact.ts';
 import { createMask } from '../../lib/workspace/masking.ts';
-import { savePages } from '../../lib/workspace/pages/save-pages.ts';
+import { savePages } from '../../lib/workspace/save-pages.ts';
 import { runJob } from '../support/jobs-in-node.ts';
 import { costOf, printCostOf } from './cost.ts';
 

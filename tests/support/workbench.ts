@@ -1,15 +1,15 @@
 import { Failure } from '../../lib/domain/failure.ts';
-import { harnessSettingsSchema } from '../../lib/domain/work/settings.ts';
+import { workSettingsSchema } from '../../lib/domain/work/settings.ts';
 import { z } from '../../lib/domain/zod.ts';
 import { Approvals } from '../../lib/gate/approvals.ts';
 import { createGate } from '../../lib/gate/gate.ts';
-import { circumstancesOf } from '../../lib/harness/circumstances.ts';
-import { goalConnection } from '../../lib/harness/goal-connection.ts';
-import { Runner } from '../../lib/harness/runner.ts';
-import { send } from '../../lib/harness/send.ts';
-import { Team } from '../../lib/harness/team.ts';
+import { circumstancesOf } from '../../lib/long-work/circumstances.ts';
+import { goalConnection } from '../../lib/long-work/goals.ts';
+import { Runner } from '../../lib/long-work/runner.ts';
+import { send } from '../../lib/long-work/send.ts';
+import { Team } from '../../lib/long-work/team.ts';
 import { defineTool } from '../../lib/tools/define-tool.ts';
-import { HARNESS_TOOLS } from '../../lib/tools/harness-tools.ts';
+import { WORK_TOOLS } from '../../lib/tools/work-tools.ts';
 import { memoryArea } from './memory-area.ts';
 import { testOutlet } from './test-gate.ts';
 import { checkWellFormed } from './well-formed.ts';
@@ -40,7 +40,7 @@ const jobTools = [
 );
 
 /**
- * The real loop, harness and gate with no browser: a scripted model, a console of jobs, a store in memory and a clock.
+ * The real loop, long work and gate with no browser: a scripted model, a console of jobs, a store in memory and a clock.
  * `script(request)` gives text or `{ text, calls }`. `diesAt()` is asked wherever a worker could die.
  */
 export function createWorkbench({ script, settings = {}, injectionGuard = true, diesAt = () => false, store } = {}) {
@@ -105,10 +105,10 @@ export function createWorkbench({ script, settings = {}, injectionGuard = true, 
         return { status: 'done', data: `${request} is fine. ${bench.padding ?? ''}`.trim() };
       }),
     };
-    const equip = async (member) => ({
+    const setUpRun = async (member) => ({
       model,
       instructions: 'Help.',
-      tools: [...jobTools, ...HARNESS_TOOLS.flatMap((factory) => factory({ member, session: {} }) ?? [])],
+      tools: [...jobTools, ...WORK_TOOLS.flatMap((factory) => factory({ member, session: {} }) ?? [])],
       gate: createGate({
         connections: [jobs, goalConnection],
         owner: OWNER,
@@ -118,7 +118,7 @@ export function createWorkbench({ script, settings = {}, injectionGuard = true, 
       }),
       onLiveReply() {},
     });
-    return { runner: new Runner({ team: new Team(bench.events, append), equip, now }), died: death.promise, die };
+    return { runner: new Runner({ team: new Team(bench.events, append), setUpRun, now }), died: death.promise, die };
   }
 
   /** Does what the person did, then lets the run go as far as it can, starting a new worker whenever one dies. */
@@ -151,7 +151,7 @@ export function createWorkbench({ script, settings = {}, injectionGuard = true, 
       instructions: '',
       provider: {},
       model: 'm',
-      harness: harnessSettingsSchema.parse(settings),
+      harness: workSettingsSchema.parse(settings),
     },
   });
   bench.type = (text, more) =>

@@ -2,8 +2,8 @@ import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import { acceptedBody, type CallArguments, type Operation } from '../operation.ts';
 import { settableHeaders } from '../request/headers.ts';
 import { fieldsOf, shapeOf } from '../schema.ts';
+import { unknownKey } from './check-value.ts';
 import { unquoted } from './exact-json.ts';
-import { unknownKey } from './unknown-key.ts';
 
 type Home = 'path' | 'query' | 'body' | 'header';
 const HOMES: Home[] = ['path', 'query', 'body', 'header'];

@@ -4,8 +4,7 @@ import { z } from '../../domain/zod.ts';
 import type { Operation } from '../operation.ts';
 import { PLACEHOLDER } from '../path-template.ts';
 import { listAt, objectAt, ownField, textAt, textsAt } from './fields.ts';
-import { PLACES, readParameters } from './parameters.ts';
-import { readBody, readResponse } from './payloads.ts';
+import { PLACES, readBody, readParameters, readResponse } from './payloads.ts';
 import type { References } from './references.ts';
 import type { SchemaTable } from './schema-table.ts';
 

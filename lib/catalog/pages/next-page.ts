@@ -5,7 +5,7 @@ import type { FoundList } from '../results/find-list.ts';
 import { PAGING_NAMES } from '../results/paging.ts';
 import { fieldsOf, shapeOf } from '../schema.ts';
 import { phraseOf } from '../words.ts';
-import type { Call } from './console-read.ts';
+import type { Call } from './follow-pages.ts';
 
 /** An argument of the operation that has to do with paging. */
 interface Knob {

@@ -1,6 +1,6 @@
 import { estimateTokens, fitsTokens } from '../../domain/tokens.ts';
-import { findErrorBlocks, severityOf } from './error-blocks.ts';
 import { clip } from './fields.ts';
+import { findErrorBlocks, severityOf } from './log-lines.ts';
 
 const LINE_LENGTH = 400;
 /** A gap's marker and a repeat's count. */

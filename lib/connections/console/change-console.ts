@@ -1,16 +1,15 @@
 import { dequal } from 'dequal';
 import { loadCatalog } from '../../catalog/load.ts';
-import { type ConsoleChange, consoleChangeSchema } from '../../domain/console-change.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { Installation, SignIn } from '../../domain/installation.ts';
+import { type ConsoleChange, consoleChangeSchema } from '../../domain/installation-schema.ts';
 import type { Page } from '../../domain/page-messages.ts';
 import { changeInstallation, managedFields } from '../../settings/installations.ts';
 import { readPolicy, setByOrganization } from '../../settings/policy.ts';
 import { readProfile } from '../../settings/profiles.ts';
-import { findApiBase } from './api-base.ts';
 import { forgetCatalog, keepDocumentFile, openCatalog } from './catalog-cache.ts';
 import { forgetPageToken, savePastedToken, signInOf, withDeclaredHeader } from './credentials.ts';
-import { searchSite, withDocument } from './discover.ts';
+import { findApiBase, searchSite, withDocument } from './discover.ts';
 import { documentAt } from './find-document.ts';
 import { completed, siteOf } from './session.ts';
 import type { Site } from './site.ts';

@@ -1,10 +1,79 @@
-import { loadCatalog } from '../../catalog/load.ts';
+import { loadCatalog, loadLinkedCatalog, MAX_DOCUMENT_BYTES } from '../../catalog/load.ts';
 import type { Catalog } from '../../catalog/operation.ts';
 import { Failure } from '../../domain/failure.ts';
-import { textOf } from './exchange.ts';
-import { fetchDocument, isWebPage, RefusedDocument } from './fetch-document.ts';
+import { type Answer, isHtml, textOf } from './exchange.ts';
 import { mayReach, type Site } from './site.ts';
-import { viewerLeads } from './viewer-page.ts';
+import { look, requireServed } from './transport.ts';
+
+const QUOTED = String.raw`\s*["'\x60]([^"'\x60\s]{1,500})["'\x60]`;
+/** How Swagger UI, ReDoc, RapiDoc, Scalar and Stoplight Elements are told their document. */
+const DOCUMENT = new RegExp(
+  String.raw`(?:\b(?:url|configUrl|specUrl)["']?\s*:|\b(?:spec-url|data-url|data-source|apiDescriptionUrl)\s*=|Redoc\.init\()${QUOTED}`,
+  'gi',
+);
+const VIEWER = /swagger|redoc|rapi-?doc|scalar|elements-api/i;
+const INITIALIZER = /\bsrc\s*=\s*["']([^"']{0,300}swagger-initializer\.js)/gi;
+const LINK = new RegExp(String.raw`\bhref\s*=${QUOTED}`, 'gi');
+const ABOUT_THE_API = /(swagger|openapi|redoc|api-?docs?)(-?ui)?(\/|\/index\.html|\.html|[\w.]{0,80}\.(json|ya?ml))?$/i;
+/** What Swagger UI shows until somebody configures it. */
+const PLACEHOLDER_HOST = /^petstore\d*\.swagger\.io$/;
+const MAX_LEADS = 6;
+
+function addresses(text: string, pattern: RegExp, pageUrl: string): URL[] {
+  return [...text.matchAll(pattern)]
+    .flatMap(([, found = '']) => URL.parse(found.replaceAll('&amp;', '&').replaceAll('\\/', '/'), pageUrl) ?? [])
+    .filter(({ protocol, hostname }) => /^https?:$/.test(protocol) && !PLACEHOLDER_HOST.test(hostname));
+}
+
+/** Where an API viewer's page, initializer script or configuration says that its document is. */
+export function viewerLeads(text: string, pageUrl: string): string[] {
+  if (!VIEWER.test(text)) return [];
+  const leads = [...addresses(text, DOCUMENT, pageUrl), ...addresses(text, INITIALIZER, pageUrl)];
+  return [...new Set(leads.map(({ href }) => href))].slice(0, MAX_LEADS);
+}
+
+/** A console page's own links to its API's documentation. */
+export function documentationLinks(html: string, pageUrl: string): string[] {
+  const { origin } = new URL(pageUrl);
+  const links = addresses(html, LINK, pageUrl).filter(
+    (url) => url.origin === origin && ABOUT_THE_API.test(url.pathname),
+  );
+  return [...new Set(links.map(({ href }) => href))].slice(0, MAX_LEADS);
+}
+
+const DOCUMENT_TIMEOUT_MS = 30_000;
+
+/** A document that is there and cannot be read, which a search must not report as missing. */
+export class RefusedDocument extends Failure {
+  constructor(url: string, reason: string) {
+    super('no_document', `The document at ${url} cannot be used. ${reason}`);
+  }
+}
+
+export async function fetchDocument(site: Site, url: string): Promise<Answer> {
+  // `no-cache` asks the server each time, but lets it answer that nothing has changed.
+  const options = { maxBytes: MAX_DOCUMENT_BYTES, timeoutMs: DOCUMENT_TIMEOUT_MS, cache: 'no-cache' } as const;
+  const answer = await look(site, url, options).catch((error) => {
+    const isTooLarge = error instanceof Failure && error.cause === 'refused';
+    throw isTooLarge ? new RefusedDocument(url, error.message) : error;
+  });
+  if (requireServed(site, answer).ok) return answer;
+  throw new Failure('no_document', `${url} answers HTTP ${answer.status}, not an OpenAPI document.`);
+}
+
+/** Some servers call a document HTML, and many answer every unknown address with their app. */
+export function isWebPage(answer: Answer): boolean {
+  return isHtml(answer) && textOf(answer).trimStart().startsWith('<');
+}
+
+/** Fetches the files that the document refers to, on the origins that the person has allowed. */
+export async function buildCatalog(site: Site, text: string, url?: string): Promise<Catalog> {
+  if (!url) return loadCatalog(text);
+  return loadLinkedCatalog(text, url, async (address) => {
+    const answer = await fetchDocument(site, address).catch(() => undefined);
+    return answer && !isWebPage(answer) ? textOf(answer) : undefined;
+  });
+}
 
 /** With no `catalog`, the document is on an origin that the person has yet to allow. */
 export interface FoundDocument {

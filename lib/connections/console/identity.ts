@@ -7,9 +7,8 @@ import type { IdentitySource } from '../../profiles/schema/attachment.ts';
 import { readCookie, requireToken } from './credentials.ts';
 import { type Answer, textOf } from './exchange.ts';
 import { jsonIn, jwtClaims, pick } from './pick.ts';
-import { signedOut } from './signed-out.ts';
 import { addressOf, askBriefly, type Site } from './site.ts';
-import { look, requireServed } from './transport.ts';
+import { look, requireServed, signedOut } from './transport.ts';
 
 const LOCAL = 'local';
 const WHO_AM_I = /\/(me|who-?am-?i|userinfo|current[-_]?user|users?\/(current|self)|user)\/?$/i;

@@ -1,9 +1,8 @@
 import { findOperation } from '../../catalog/operation.ts';
 import type { Identity } from '../../domain/installation.ts';
-import type { Page } from '../../domain/page-messages.ts';
-import type { Pointer } from '../../domain/pointer.ts';
+import type { Page, Pointer } from '../../domain/page-messages.ts';
 import { allowsRole, ruleFor } from '../../profiles/rules.ts';
-import type { Screen } from '../../profiles/schema/screen.ts';
+import type { Screen } from '../../profiles/schema/profile.ts';
 import { idNames, matchScreen, type OpenScreen, screenAddress, screenRefusal } from '../../profiles/screens.ts';
 import type { ConsoleSession } from './session.ts';
 import { guessPlace, linkedScreens } from './unprofiled.ts';

@@ -3,13 +3,63 @@ import { parseBody } from '../../catalog/results/parse-body.ts';
 import type { Access, Outcome } from '../../domain/effect.ts';
 import { Failure, GATEWAY_FAULTS, toProblem } from '../../domain/failure.ts';
 import { changeInstallation } from '../../settings/installations.ts';
-import { readToken, requireToken, tokenHeaders } from './credentials.ts';
+import { readToken, requireToken, signInOf, tokenHeaders } from './credentials.ts';
 import { csrfHeaders, forgetCsrfToken } from './csrf.ts';
 import { type Answer, type ExchangeOptions, exchange, exchangePatiently, isHtml } from './exchange.ts';
-import { nextInHeaders } from './next-in-headers.ts';
 import { redirectTarget, withOtherEnding } from './redirects.ts';
-import { leadsToSignIn, saysSignedOut, signedOut } from './signed-out.ts';
 import { addressOf, basesFor, mayReach, requireConsent, type Site } from './site.ts';
+
+const LINK = /<([^<>]*)>([^<]*)/g;
+const RELATIONS = /;\s*rel\s*=\s*("[^"]*"|[^\s;,]+)/i;
+const NEXT_HEADER = /^(x-)?(pagination-)?(next-(page|offset|cursor|(page-)?token)|continuation-token)$/;
+
+/** What a response's headers say of the page after it. */
+export function nextInHeaders(headers: Headers): Outcome['next'] {
+  const links = [...(headers.get('link') ?? '').matchAll(LINK)].map(([, address = '', attributes = '']) => ({
+    address,
+    attributes,
+    relations: RELATIONS.exec(attributes)?.[1] ?? '',
+  }));
+  const link = links.find(({ relations }) => /(^|[" ])next([" ]|$)/i.test(relations));
+  // Sentry always links a next page, and says there whether it holds anything.
+  if (link) return /results="false"/.test(link.attributes) ? false : { link: link.address };
+  const [name, value] = [...headers].find(([one]) => NEXT_HEADER.test(one)) ?? [];
+  if (name) return value ? { [/(page|offset)$/.exec(name)?.[0] ?? 'cursor']: value } : false;
+  // Links to earlier pages alone mark the last one.
+  return links.some(({ relations }) => /\bprev(ious)?\b/i.test(relations)) ? false : undefined;
+}
+
+const INSPECTED_BYTES = 200_000;
+const LOGIN_PAGE =
+  /<input[^>]{0,300}type=["']?password|<title[^>]{0,100}>[^<]{0,100}\b(sign|log)[ -]?(in|on)\b|name=["']?SAMLRequest/i;
+/** FastAPI and Django REST framework say these with a 403. */
+const NOBODY_THERE = /"(Not authenticated|Authentication credentials were not provided\.)"/;
+
+const beginning = ({ bytes }: Answer): string => new TextDecoder().decode(bytes.subarray(0, INSPECTED_BYTES));
+
+/** The console says outright that nobody is signed in. */
+export function saysSignedOut({ profile }: Site, answer: Answer): boolean {
+  if (answer.status === 401 || (answer.status === 403 && NOBODY_THERE.test(beginning(answer)))) return true;
+  return (profile?.signedOut ?? []).some(
+    ({ status, text }) => status === answer.status && beginning(answer).includes(text),
+  );
+}
+
+/** What a sign-in proxy answers, but also what a few operations do of themselves. */
+export function leadsToSignIn(answer: Answer): boolean {
+  return answer.status === 0 || (isHtml(answer) && LOGIN_PAGE.test(beginning(answer)));
+}
+
+export function signedOut(site: Site): Failure {
+  const { name } = site.installation;
+  const { kind } = signInOf(site);
+  if (kind === 'token') {
+    return new Failure('signed_out', `${name} refused the token. Sign in again, or paste a new one in its settings.`);
+  }
+  const isGuess = kind === 'cookie' && !site.profile;
+  const hint = isGuess ? " If you are signed in, it may need a token: choose one in this console's settings." : '';
+  return new Failure('signed_out', `Sign in again to ${name}.${hint}`);
+}
 
 const LOOK_TIMEOUT_MS = 15_000;
 const PAGE_START_BYTES = 2000;

@@ -1,8 +1,6 @@
 import type { Operation } from '../../catalog/operation.ts';
-import type { Installation } from '../../domain/installation.ts';
-import { containsUrl } from '../../domain/installation.ts';
-import type { Page } from '../../domain/page-messages.ts';
-import type { Pointer } from '../../domain/pointer.ts';
+import { containsUrl, type Installation } from '../../domain/installation.ts';
+import type { Page, Pointer } from '../../domain/page-messages.ts';
 import { decodeSegment, screenAddress } from '../../profiles/screens.ts';
 
 const MAX_SCREENS = 30;

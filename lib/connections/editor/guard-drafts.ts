@@ -1,7 +1,7 @@
 import type { OpenEditor } from '../../domain/editor.ts';
 import type { Connection, Effect } from '../../domain/effect.ts';
 import { Failure } from '../../domain/failure.ts';
-import { nameOf } from './bridge.ts';
+import { nameOf } from './page-script.ts';
 
 const KIND_WORDS = { agent: /agent|assistant|bot|draft/i, workflow: /flow|pipeline|automation|draft/i };
 const NAMES_A_THING = /(^|[\W_])(id|uuid|slug|key|name)s?$|[a-z](Id|ID|Uuid|Slug|Key|Name)s?$/;

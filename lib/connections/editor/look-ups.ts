@@ -4,7 +4,7 @@ import { allSteps, findStep } from '../../../bridge/steps.ts';
 import { termsOf } from '../../catalog/search/terms.ts';
 import type { OpenEditor } from '../../domain/editor.ts';
 import { Failure } from '../../domain/failure.ts';
-import { diagnose } from './plan/plan.ts';
+import { diagnose } from './plan.ts';
 
 const MAX_ENTRIES = 50;
 const MAX_FOUND = 10;

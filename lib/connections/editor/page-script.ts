@@ -1,4 +1,5 @@
-import { MAX_RESPONSE_LENGTH } from '../../../bridge/protocol.ts';
+import { type BridgeCall, MAX_RESPONSE_LENGTH } from '../../../bridge/protocol.ts';
+import { type OpenEditor, openEditorSchema } from '../../domain/editor.ts';
 import { Failure } from '../../domain/failure.ts';
 import { isJsonObject } from '../../domain/json.ts';
 import { z } from '../../domain/zod.ts';
@@ -27,4 +28,16 @@ export async function askScript<Result>(script: CallScript, call: object, schema
   const { data, error } = schema.safeParse(response.result);
   if (error) throw new Error(`The page's answer is malformed: ${z.prettifyError(error).slice(0, MAX_ERROR_LENGTH)}`);
   return data;
+}
+
+export function readEditor(bridge: CallScript): Promise<OpenEditor> {
+  return askScript(bridge, { method: 'read' } satisfies BridgeCall, openEditorSchema);
+}
+
+export async function tellEditor(bridge: CallScript, call: Exclude<BridgeCall, { method: 'read' }>): Promise<void> {
+  await askScript(bridge, call, z.unknown());
+}
+
+export function nameOf({ kind, id }: OpenEditor): string {
+  return `${kind} ${id}`;
 }

@@ -3,8 +3,8 @@ import { ERRAND_CHANNEL, type Errands } from './errand.ts';
 
 const ERRANDS: Errands = {
   read_html: async ({ html, url }) => (await import('../web/readable.ts')).readablePage(html, url),
-  list_tools: async (target) => (await import('../mcp/client/tools.ts')).listTools(target),
-  call_tool: async (call, signal) => (await import('../mcp/client/tools.ts')).callTool(call, signal),
+  list_tools: async (target) => (await import('../mcp/client/sessions.ts')).listTools(target),
+  call_tool: async (call, signal) => (await import('../mcp/client/sessions.ts')).callTool(call, signal),
   start_sign_in: async (input) => (await import('../mcp/client/oauth.ts')).startSignIn(input),
   finish_sign_in: async (input) => (await import('../mcp/client/oauth.ts')).finishSignIn(input),
 };

@@ -1,15 +1,28 @@
+import { browser } from 'wxt/browser';
 import type { Catalog, Operation } from '../../catalog/operation.ts';
 import type { Connection, Effect, Outcome, Preview } from '../../domain/effect.ts';
-import { toProblem } from '../../domain/failure.ts';
+import { Failure, toProblem } from '../../domain/failure.ts';
 import type { McpServer } from '../../domain/integration.ts';
 import type { JsonObject } from '../../domain/json.ts';
 import { slotsIn, withTyped } from '../../domain/secret-slots.ts';
-import { listMcpServers, readMcpToken } from '../../settings/mcp-servers.ts';
-import { readGrant } from '../../settings/oauth-grants.ts';
+import { listMcpServers, readGrant, readMcpToken } from '../../settings/mcp-servers.ts';
+import { hasAccess } from '../../settings/site-access.ts';
 import { leavesOf } from '../console/calls/leaves.ts';
-import type { RunErrand } from '../errands/errand.ts';
-import { mcpTarget } from './target.ts';
+import type { McpTarget, RunErrand } from '../errands/errand.ts';
 import { toolCatalog } from './tool-catalog.ts';
+
+/** The server at this address as it is set up now, with what the client needs to reach it. */
+export async function mcpTarget(url: string): Promise<McpTarget> {
+  const server = (await listMcpServers()).find((one) => one.url === url);
+  if (!server) throw new Failure('refused', 'This MCP server has been removed.');
+  if (!(await hasAccess(url))) {
+    throw new Failure(
+      'refused',
+      `The browser needs permission to reach ${server.name}. Allow it under Settings › Integrations.`,
+    );
+  }
+  return { server, token: await readMcpToken(server), redirectUrl: browser.identity.getRedirectURL() };
+}
 
 export interface McpConnection extends Connection {
   kind: 'mcp';

@@ -2,9 +2,25 @@ import type { Outcome } from '../../domain/effect.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import { hasAccess } from '../../settings/site-access.ts';
 import { isHtml } from '../console/exchange.ts';
+import { exchangeWatched, type WatchedAnswer } from '../console/redirects.ts';
 import type { ReadablePage, RunErrand } from '../errands/errand.ts';
 import { type AddressRules, checkAddress, checkAnswerer } from './address-rules.ts';
-import { type Visit, visit } from './visit.ts';
+
+const TIMEOUT_MS = 20_000;
+const MAX_PAGE_BYTES = 5 * 1024 * 1024;
+
+export type Visit = WatchedAnswer;
+
+/** One GET with no cookies, which follows no redirect. */
+export function visit(url: URL, signal: AbortSignal): Promise<Visit> {
+  return exchangeWatched(url.href, {
+    credentials: 'omit',
+    headers: { Accept: 'text/html, text/*;q=0.9, application/json;q=0.9, */*;q=0.1' },
+    signal,
+    timeoutMs: TIMEOUT_MS,
+    maxBytes: MAX_PAGE_BYTES,
+  });
+}
 
 const MAX_REDIRECTS = 5;
 

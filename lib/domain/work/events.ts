@@ -1,10 +1,18 @@
 import { event } from '../event.ts';
 import { usageSchema } from '../model.ts';
-import { pointerSchema } from '../pointer.ts';
+import { pointerSchema } from '../page-messages.ts';
 import { runSchema } from '../run.ts';
 import { z } from '../zod.ts';
-import { briefSchema } from './brief.ts';
 import { waitAnswerSchema, waitSchema } from './wait.ts';
+
+export const briefSchema = z.object({
+  question: z.string(),
+  options: z.array(z.string()),
+  /** Each quote stands in the output of the step whose `seq` is `step`. */
+  evidence: z.array(z.object({ quote: z.string(), step: z.number() })),
+  recommendation: z.string(),
+});
+export type Brief = z.infer<typeof briefSchema>;
 
 /** A message typed while a run was going. `run` is the run that it starts, unless it steers this one. */
 const queuedMessageSchema = z.object({
@@ -48,8 +56,8 @@ export type Aims = z.infer<typeof aimsSchema>;
 
 const modelCall = { usage: usageSchema.optional(), durationMs: z.number() };
 
-export const harnessEvents = [
-  /** The harness speaks to the model. The person does not see it. `steerId` is the message that it passes on. */
+export const workEvents = [
+  /** Code speaks to the model. The person does not see it. `steerId` is the message that it passes on. */
   event('notice', { text: z.string(), steerId: z.string().optional() }),
   event('wait_started', { callId: z.string(), wait: waitSchema }),
   event('wait_ended', { callId: z.string(), answer: waitAnswerSchema, addedFiles: pointerSchema.shape.addedFiles }),

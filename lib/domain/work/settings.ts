@@ -4,7 +4,7 @@ const skillSchema = z.object({ name: z.string(), description: z.string(), instru
 export type Skill = z.infer<typeof skillSchema>;
 
 /** How long work is carried out. A run keeps the values that it started with. */
-export const harnessSettingsSchema = z.object({
+export const workSettingsSchema = z.object({
   whileWorking: z.enum(['queue', 'steer']).default('queue'),
   maxOutputTokens: z.int().min(256).optional(),
   thinking: z.enum(['default', 'none', 'low', 'medium', 'high']).default('default'),
@@ -25,4 +25,4 @@ export const harnessSettingsSchema = z.object({
   subAgentLimit: z.int().min(1).max(16).default(4),
   subAgentDepth: z.int().min(1).max(3).default(1),
 });
-export type HarnessSettings = z.infer<typeof harnessSettingsSchema>;
+export type WorkSettings = z.infer<typeof workSettingsSchema>;

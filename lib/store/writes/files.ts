@@ -11,7 +11,7 @@ import {
   type WorkspaceFile,
   type WorkspaceKey,
 } from '../../domain/files/file.ts';
-import type { AddedFiles } from '../../domain/pointer.ts';
+import type { AddedFiles } from '../../domain/page-messages.ts';
 import { database } from '../database.ts';
 import { monthOf, readFiles, readScriptMilliseconds, SCRIPT_TIME } from '../files.ts';
 

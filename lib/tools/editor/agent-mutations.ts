@@ -1,8 +1,7 @@
 import { idSchema } from '../../domain/editor.ts';
 import { z } from '../../domain/zod.ts';
 import type { ToolFactory } from '../define-tool.ts';
-import { rationale } from './effects.ts';
-import { mutationTool } from './mutation-tool.ts';
+import { mutationTool, rationale } from './mutation-tool.ts';
 
 const context = z.object({ kind: z.enum(['skill', 'connection']), id: idSchema, rationale });
 

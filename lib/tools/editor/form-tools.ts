@@ -4,7 +4,7 @@ import type { Reaction } from '../../domain/editor-page.ts';
 import { Failure } from '../../domain/failure.ts';
 import { z } from '../../domain/zod.ts';
 import { defineTool, type ToolFactory } from '../define-tool.ts';
-import { offeredWhile, proposing, rationale, reading } from './effects.ts';
+import { offeredWhile, proposing, rationale, reading } from './mutation-tool.ts';
 
 const REACTION_REPORTS: Record<Reaction, string> = {
   submit_held: 'The page tried to submit the form, and was held back. The person submits it.',

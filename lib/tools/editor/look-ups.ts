@@ -3,7 +3,7 @@ import type { LookUp } from '../../connections/editor/look-ups.ts';
 import type { PreparedEffect } from '../../domain/tool.ts';
 import { z } from '../../domain/zod.ts';
 import { defineTool, type ToolFactory } from '../define-tool.ts';
-import { offeredWhile, reading } from './effects.ts';
+import { offeredWhile, reading } from './mutation-tool.ts';
 
 const lookingUp = (title: string, request: LookUp): PreparedEffect => reading(EDITOR, request.type, title, request);
 

@@ -1,10 +1,60 @@
 import type { EditorKind } from '../../../bridge/drafts.ts';
 import { EDITOR } from '../../connections/editor/connection.ts';
-import type { Intent } from '../../connections/editor/plan/intent.ts';
+import type { Intent } from '../../connections/editor/plan.ts';
 import { PROPOSAL_TOOLS } from '../../domain/editor.ts';
-import type { z } from '../../domain/zod.ts';
-import { defineTool, type ToolFactory } from '../define-tool.ts';
-import { offeredWhile, proposing } from './effects.ts';
+import type { Editables } from '../../domain/editor-page.ts';
+import type { Effect } from '../../domain/effect.ts';
+import type { PreparedEffect } from '../../domain/tool.ts';
+import { z } from '../../domain/zod.ts';
+import { defineTool, type ToolContext, type ToolFactory } from '../define-tool.ts';
+
+const MAX_OUTPUT_LENGTH = 60_000;
+const MAX_RATIONALE_LENGTH = 400;
+
+export const rationale = z.string().optional();
+
+/**
+ * A tool is declared only while the screen has what it acts on. A call that the model has made already can still be
+ * taken, so that it fails with the cause: the person has left the editor.
+ */
+export function offeredWhile(
+  { editables, member, session }: ToolContext,
+  name: string,
+  isThere: (found: Editables) => boolean,
+): () => boolean {
+  const mayUse = session.installation.writeMode !== 'read_only' || !Object.values(PROPOSAL_TOOLS).includes(name);
+  return () =>
+    (mayUse && isThere(editables?.() ?? {})) ||
+    (member?.journal.state.openCalls.some(({ call }) => call.name === name) ?? false);
+}
+
+export function reading(connectionId: string, operation: string, title: string, request: object): PreparedEffect {
+  return {
+    effect: { connectionId, access: 'read', routine: false, operation, title, request },
+    present({ status, data }) {
+      const text = JSON.stringify(data);
+      const cut = text.length > MAX_OUTPUT_LENGTH ? '\n[Cut here. Do not rewrite what you could not read whole.]' : '';
+      return { status, title, output: text.slice(0, MAX_OUTPUT_LENGTH) + cut };
+    },
+  };
+}
+
+/** `applied` is what the model is told once the change has been made. */
+export function proposing(
+  effect: Omit<Effect, 'routine'>,
+  applied: string | ((data: unknown) => string),
+  why?: string,
+): PreparedEffect {
+  const { title } = effect;
+  return {
+    effect: { ...effect, routine: false, proposal: { rationale: why?.slice(0, MAX_RATIONALE_LENGTH) } },
+    present({ status, data }) {
+      if (status !== 'done') return { status, title, output: String(data) };
+      const done = typeof applied === 'string' ? `${applied} ${JSON.stringify(data) ?? ''}`.trim() : applied(data);
+      return { status, title, output: done.slice(0, MAX_OUTPUT_LENGTH) };
+    },
+  };
+}
 
 interface MutationTool<Input, Type> {
   description: string;

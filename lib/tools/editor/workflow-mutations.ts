@@ -2,8 +2,7 @@ import type { StepConfig } from '../../../bridge/drafts.ts';
 import { triggerSchema } from '../../domain/editor.ts';
 import { z } from '../../domain/zod.ts';
 import type { ToolFactory } from '../define-tool.ts';
-import { rationale } from './effects.ts';
-import { mutationTool } from './mutation-tool.ts';
+import { mutationTool, rationale } from './mutation-tool.ts';
 
 const text = z.string();
 const name = text.trim().min(1).max(200);

@@ -1,6 +1,6 @@
 import { entriesIn } from '../../connections/console/calls/leaves.ts';
 import type { Integrations } from '../../connections/integrations.ts';
-import { OPEN_TOOL, SEARCH_TOOL } from '../../connections/web/given-addresses.ts';
+import { OPEN_TOOL, SEARCH_TOOL } from '../../connections/web/address-rules.ts';
 import type { Disclosure } from '../../domain/effect.ts';
 import type { ConversationEvent } from '../../domain/events.ts';
 import type { ToolCall } from '../../domain/model.ts';

@@ -14,7 +14,7 @@ import type { JsonObject } from '../../domain/json.ts';
 import type { Prepared } from '../../domain/tool.ts';
 import { z } from '../../domain/zod.ts';
 import { dataFile } from '../../workspace/new-file.ts';
-import { describeSaved } from '../../workspace/pages/save-pages.ts';
+import { describeSaved } from '../../workspace/save-pages.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 const callSchema = z.looseObject({

@@ -1,8 +1,7 @@
 import { brief } from '../../catalog/description/brief.ts';
 import type { Integrations } from '../../connections/integrations.ts';
-import { checkAddress } from '../../connections/web/address-rules.ts';
+import { checkAddress, OPEN_TOOL, SEARCH_TOOL, SOURCE, wasGiven } from '../../connections/web/address-rules.ts';
 import { readAddressRules, webEffect } from '../../connections/web/connection.ts';
-import { OPEN_TOOL, SEARCH_TOOL, SOURCE, wasGiven } from '../../connections/web/given-addresses.ts';
 import type { OpenedPage } from '../../connections/web/open-page.ts';
 import type { SearchHit } from '../../connections/web/search.ts';
 import { startWithinTokens } from '../../domain/tokens.ts';

@@ -1,5 +1,4 @@
-import { type Call, type ConsoleRead, dataOf } from '../../catalog/pages/console-read.ts';
-import { followPages } from '../../catalog/pages/follow-pages.ts';
+import { type Call, type ConsoleRead, dataOf, followPages } from '../../catalog/pages/follow-pages.ts';
 import { findList } from '../../catalog/results/find-list.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { PreparedEffect, ToolResult } from '../../domain/tool.ts';

@@ -1,5 +1,5 @@
 import type { CallArguments } from '../../catalog/operation.ts';
-import { type Call, type ConsoleRead, patiently } from '../../catalog/pages/console-read.ts';
+import { type Call, type ConsoleRead, patiently } from '../../catalog/pages/follow-pages.ts';
 import { type Paging, pagingOf, withLargePages } from '../../catalog/pages/next-page.ts';
 import type { Reach } from '../../connections/console/calls/boundaries.ts';
 import { consoleEffect } from '../../connections/console/calls/console-effect.ts';

@@ -1,4 +1,3 @@
-import './cards.css';
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Card, CardItem, CardReply, Decision } from '../../domain/card.ts';
@@ -10,12 +9,12 @@ import { allowDataTo } from '../../settings/mcp-servers.ts';
 import { requestAccess } from '../../settings/site-access.ts';
 import { useChoice, useChoicesRead } from '../panel/state/choices.tsx';
 import { CardEntry } from './card-entry.tsx';
-import { DecisionButton } from './decision-button.tsx';
+import { DecisionButton, useSight } from './decision-button.tsx';
 import { EditForm } from './edit-form.tsx';
 import { Consequences, Warning } from './forecast.tsx';
 import { typedSecrets } from './typed-secrets.ts';
 import { useArmed } from './use-armed.ts';
-import { useSight } from './use-sight.ts';
+import './cards.css';
 
 export interface ApprovalCardProps {
   card: Card;

@@ -1,5 +1,49 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useRef } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
+
+const STEADY_MS = 600;
+/** The page sets the frame's size, and could leave room for the button alone. */
+const MIN_SIDE = 240;
+
+/** `settling` is a moment in which the frame is in plain view, but has not been for long. */
+export type Sight = 'settling' | 'proven' | 'unproven';
+
+/** IntersectionObserver v2, which only Chromium has. */
+type Entry = IntersectionObserverEntry & { isVisible?: boolean };
+
+/** Whether the browser vouches that nothing covers, fades, distorts or crops this frame. */
+export function useSight(isNeeded: boolean): Sight {
+  const [sight, setSight] = useState<Sight>('settling');
+  useEffect(() => {
+    if (!isNeeded) return undefined;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    // The frame's whole area is watched through an element on top of all else, so only the page can cover it.
+    const pane = Object.assign(document.createElement('div'), { className: 'card-pane' });
+    const options = { threshold: [0, 0.98], trackVisibility: true, delay: 100 };
+    const observer = new IntersectionObserver((entries: Entry[]) => {
+      const { isVisible, intersectionRatio = 0 } = entries.at(-1) ?? {};
+      const isPlain = isVisible && intersectionRatio >= 0.98 && Math.min(innerWidth, innerHeight) >= MIN_SIDE;
+      clearTimeout(timer);
+      // Approval ends at once. Other changes wait, so that a passing doubt does not swap the button.
+      setSight((before) => (before === 'proven' ? 'settling' : before));
+      timer = setTimeout(() => setSight(isPlain ? 'proven' : 'unproven'), STEADY_MS);
+    }, options);
+    const lookAgain = (): void => {
+      observer.unobserve(pane);
+      observer.observe(pane);
+    };
+    document.body.append(pane);
+    observer.observe(pane);
+    addEventListener('resize', lookAgain);
+    return () => {
+      removeEventListener('resize', lookAgain);
+      observer.disconnect();
+      pane.remove();
+      clearTimeout(timer);
+    };
+  }, [isNeeded]);
+  return isNeeded ? sight : 'proven';
+}
 
 interface DecisionButtonProps {
   decision: 'approve' | 'allow' | 'reject';

@@ -8,12 +8,11 @@ import type { TableChoice, TablePreview } from '../../domain/files/table.ts';
 import { readFiles } from '../../store/files.ts';
 import { useLiveQuery } from '../kit/use-live-query.ts';
 import { IconButton } from '../panel/icon-button.tsx';
-import { sending } from '../panel/state/draft.ts';
+import { filesBeingRead, sending } from '../panel/state/draft.ts';
 import { shownId } from '../panel/state/shown.ts';
 import { owner, status } from '../panel/state/status.ts';
 import { attempt, view } from '../panel/state/view.ts';
 import { request } from '../panel/state/worker-port.ts';
-import { filesBeingRead } from './being-read.ts';
 import { lazily } from './lazily.tsx';
 import './files.css';
 

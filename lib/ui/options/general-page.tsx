@@ -1,9 +1,8 @@
 import type { JSX } from 'preact';
 import { browser } from 'wxt/browser';
 import { readSettings, saveSettings } from '../../settings/settings.ts';
-import { ActionStatus } from '../kit/action-status.tsx';
-import { useAction } from '../kit/use-action.ts';
-import { applied, usePolicy, useSettings } from '../kit/use-settings.ts';
+import { ActionStatus, useAction } from '../kit/use-action.tsx';
+import { applied, usePolicy, useSettings } from '../kit/use-settings.tsx';
 import { ActionButton } from './form/buttons.tsx';
 import { FieldRow } from './form/field-row.tsx';
 import { Row, Section } from './form/row.tsx';

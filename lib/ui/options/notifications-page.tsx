@@ -4,15 +4,14 @@ import { releasingAccess } from '../../settings/access-in-use.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { requestAccess } from '../../settings/site-access.ts';
 import { describeWebhook, saveWebhook, testWebhook } from '../../settings/webhook.ts';
-import type { Action } from '../kit/use-action.ts';
-import { usePolicy, useSettings } from '../kit/use-settings.ts';
-import { AccessNotice } from './access-notice.tsx';
+import type { Action } from '../kit/use-action.tsx';
+import { usePolicy, useSettings } from '../kit/use-settings.tsx';
 import { ActionButton } from './form/buttons.tsx';
-import type { Field } from './form/field.ts';
+import type { Field } from './form/field-row.tsx';
+import { SettingsForm } from './form/fields-form.tsx';
 import { Section } from './form/row.tsx';
-import { SettingsForm } from './form/settings-form.tsx';
 import { SubmitRow } from './form/submit-row.tsx';
-import { Page } from './page.tsx';
+import { AccessNotice, Page } from './page.tsx';
 
 const WAYS: Field<Settings>[] = [
   {

@@ -2,17 +2,17 @@ import { AppWindow, Bell, ChartColumn, Cpu, FileJson, Plug, Rocket, Settings, Wo
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { readSettings } from '../../settings/settings.ts';
-import { usePolicy } from '../kit/use-settings.ts';
+import { usePolicy } from '../kit/use-settings.tsx';
 import { GeneralPage } from './general-page.tsx';
-import { HarnessPage } from './harness-page.tsx';
 import { InstallationsPage } from './installations/installations-page.tsx';
 import { IntegrationsPage } from './integrations/integrations-page.tsx';
 import { ModelsPage } from './models/models-page.tsx';
 import { NotificationsPage } from './notifications-page.tsx';
+import { linkTo, route } from './page.tsx';
 import { ProfilesPage } from './profiles-page.tsx';
-import { linkTo, route } from './route.ts';
 import { RunsPage } from './runs/runs-page.tsx';
 import { StartPage } from './start-page.tsx';
+import { WorkPage } from './work-page.tsx';
 import './options.css';
 import './form/form.css';
 
@@ -22,7 +22,7 @@ const PAGES = [
   { id: 'models', title: 'Models', Icon: Cpu, Content: ModelsPage },
   { id: 'installations', title: 'Installations', Icon: AppWindow, Content: InstallationsPage },
   { id: 'profiles', title: 'Profiles', Icon: FileJson, Content: ProfilesPage },
-  { id: 'harness', title: 'Agent harness', Icon: Workflow, Content: HarnessPage },
+  { id: 'harness', title: 'Agent harness', Icon: Workflow, Content: WorkPage },
   { id: 'integrations', title: 'Integrations', Icon: Plug, Content: IntegrationsPage },
   { id: 'notifications', title: 'Notifications', Icon: Bell, Content: NotificationsPage },
   { id: 'runs', title: 'Runs', Icon: ChartColumn, Content: RunsPage },

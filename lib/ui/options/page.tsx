@@ -1,6 +1,38 @@
+import { signal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { linkTo } from './route.ts';
+import { hasAccess, requestAccess } from '../../settings/site-access.ts';
+import { ActionStatus, useAction } from '../kit/use-action.tsx';
+import { applied, useSettings } from '../kit/use-settings.tsx';
+import { ActionButton } from './form/buttons.tsx';
+
+const parse = (): string[] => location.hash.split('/').slice(1).map(decodeURIComponent);
+
+/** The parts of an address like `#/installations/ID/connection`. */
+export const route = signal(parse());
+addEventListener('hashchange', () => {
+  route.value = parse();
+});
+
+export function linkTo(...parts: string[]): string {
+  return `#/${parts.map(encodeURIComponent).join('/')}`;
+}
+
+/** Shows only while the browser withholds this address: the person took it back, or policy named it. */
+export function AccessNotice({ address }: { address: string }): JSX.Element | undefined {
+  const granted = useSettings(() => hasAccess(address), address);
+  const action = useAction();
+  if (granted !== false) return undefined;
+  return (
+    <div class="notice cluster">
+      <span class="grow">The browser needs your permission to reach {new URL(address).host}.</span>
+      <ActionButton action={action} work={() => applied(requestAccess(address))}>
+        Allow access
+      </ActionButton>
+      <ActionStatus action={action} />
+    </div>
+  );
+}
 
 export function Page({
   title,

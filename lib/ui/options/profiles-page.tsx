@@ -1,6 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { counted } from '../../domain/files/file.ts';
+import { mismatchesOf } from '../../profiles/coverage.ts';
+import type { Profile } from '../../profiles/schema/profile.ts';
+import { listInstallations } from '../../settings/installations.ts';
 import {
   exportProfile,
   importProfile,
@@ -8,15 +11,31 @@ import {
   listProfiles,
   removeProfile,
 } from '../../settings/profiles.ts';
-import { ActionStatus } from '../kit/action-status.tsx';
-import { ManagedMark } from '../kit/managed-mark.tsx';
-import { useAction } from '../kit/use-action.ts';
-import { applied, usePolicy, useSettings } from '../kit/use-settings.ts';
+import { database } from '../../store/database.ts';
+import { ActionStatus, useAction } from '../kit/use-action.tsx';
+import { applied, ManagedMark, usePolicy, useSettings } from '../kit/use-settings.tsx';
 import { download } from './download.ts';
 import { ActionButton, ConfirmButton, FileButton } from './form/buttons.tsx';
 import { Row, Section } from './form/row.tsx';
 import { Page } from './page.tsx';
-import { profileWarnings } from './profile-warnings.ts';
+
+type Cached = { catalog: Parameters<typeof mismatchesOf>[1]; version?: string } | undefined;
+
+/** Against the stored document of each console that uses the profile or has its title, so no request is sent. */
+export async function profileWarnings(profile: Profile): Promise<string[]> {
+  const title = profile.document.title.trim();
+  const checked: string[][] = [];
+  for (const { id, name, profileId } of await listInstallations()) {
+    const { catalog, version } = ((await database.cache.get(`catalog:${id}`))?.value as Cached) ?? {};
+    if (catalog && (profileId === profile.id || catalog.title.toLowerCase().includes(title.toLowerCase()))) {
+      checked.push(mismatchesOf(profile, catalog, version).map((mismatch) => `On ${name}, ${mismatch}`));
+    }
+  }
+  if (checked.length > 0) return [...new Set(checked.flat())];
+  return [
+    `Its routes and tags were not checked: no document with "${title}" in its title has been read yet. Open the copilot on that console, then import the profile again.`,
+  ];
+}
 
 async function exportFile(id: string): Promise<void> {
   download(`${id}.json`, await exportProfile(id), 'application/json');

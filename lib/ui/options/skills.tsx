@@ -1,13 +1,11 @@
 import type { JSX } from 'preact';
 import { readSettings } from '../../settings/settings.ts';
 import { importSkill, removeSkill } from '../../settings/skills.ts';
-import { ActionStatus } from '../kit/action-status.tsx';
-import { ManagedMark } from '../kit/managed-mark.tsx';
-import { useAction } from '../kit/use-action.ts';
-import { applied, usePolicy, useSettings } from '../kit/use-settings.ts';
+import { ActionStatus, useAction } from '../kit/use-action.tsx';
+import { applied, ManagedMark, usePolicy, useSettings } from '../kit/use-settings.tsx';
 import { ConfirmButton, FileButton } from './form/buttons.tsx';
 import { Row, Section } from './form/row.tsx';
-import './skills.css';
+import './options.css';
 
 async function importFile(file: File): Promise<string> {
   const imported = importSkill(file);

@@ -1,17 +1,14 @@
 import { Check } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
-import { awaitingFirstVisit, listInstallations } from '../../settings/installations.ts';
-import { peopleLastSeen } from '../../settings/last-seen.ts';
+import { awaitingFirstVisit, listInstallations, peopleLastSeen } from '../../settings/installations.ts';
 import { listProviders } from '../../settings/providers.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { hasAccess } from '../../settings/site-access.ts';
-import { hasFinishedRun } from '../../store/run-reads.ts';
+import { hasFinishedRun } from '../../store/reads.ts';
 import { askWorker } from '../kit/ask-worker.ts';
-import { usePolicy, useSettings } from '../kit/use-settings.ts';
-import { AccessNotice } from './access-notice.tsx';
+import { usePolicy, useSettings } from '../kit/use-settings.tsx';
 import { ProviderForm } from './models/provider-form.tsx';
-import { Page } from './page.tsx';
-import { linkTo } from './route.ts';
+import { AccessNotice, linkTo, Page } from './page.tsx';
 
 function Step({
   number,

@@ -1,12 +1,42 @@
-import { Clock, Settings, SquarePen } from 'lucide-preact';
+import { ChevronsRight, Clock, Settings, SquarePen, X } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { Installation } from '../../domain/installation.ts';
-import { AllowEdits } from '../proposals/allow-edits.tsx';
-import { CloseButton } from '../proposals/close-button.tsx';
+import { actOnEditor, editor } from '../proposals/proposal-card.tsx';
 import { RunsMenu } from '../work/runs-menu.tsx';
 import { IconButton } from './icon-button.tsx';
 import { shown } from './state/shown.ts';
+import { status } from './state/status.ts';
 import { act, attempt, view } from './state/view.ts';
+import '../proposals/proposals.css';
+
+/** The header's switch. It is there only while an editor is open. */
+export function AllowEdits(): JSX.Element | null {
+  // The status is read again whenever the screen changes.
+  useEffect(() => actOnEditor({ kind: 'status' }), [status.value]);
+  if (!editor.value || status.value?.installation.writeMode === 'read_only') return null;
+  const { sitting, allowEdits } = editor.value;
+  return (
+    <button
+      type="button"
+      role="switch"
+      class="allow-edits"
+      aria-checked={allowEdits}
+      title="Apply proposals to this draft as they arrive, until you leave the editor. Nothing is published."
+      onClick={({ isTrusted }) => isTrusted && actOnEditor({ kind: 'allow_edits', sitting, on: !allowEdits })}
+    >
+      Allow edits
+    </button>
+  );
+}
+
+/** Beside the agent editor the panel collapses to a pill. In the workflow editor it stays. */
+export function CloseButton(): JSX.Element | null {
+  const kind = editor.value?.kind;
+  if (kind === 'workflow') return null;
+  const look = kind ? { icon: ChevronsRight, label: 'Collapse panel' } : { icon: X, label: 'Close panel' };
+  return <IconButton {...look} onClick={() => act({ kind: 'close' })} />;
+}
 
 const MODES = { ask: undefined, read_only: 'Read only', write_without_asking: 'Writes without asking' };
 

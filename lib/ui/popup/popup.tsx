@@ -1,9 +1,44 @@
 import { Settings } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { Browser } from 'wxt/browser';
-import { Activity } from './activity.tsx';
+import { listInstallations, peopleLastSeen } from '../../settings/installations.ts';
+import { activeConversations } from '../../store/reads.ts';
+import { askWorker } from '../kit/ask-worker.ts';
+import { RUN_STATUS_LABELS } from '../kit/labels.ts';
+import { ActionStatus, useAction } from '../kit/use-action.tsx';
+import { useSettings } from '../kit/use-settings.tsx';
 import { ThisTab } from './this-tab.tsx';
 import './popup.css';
+
+/** The conversations that are answering or waiting, on any installation. */
+export function Activity(): JSX.Element {
+  const conversations = useSettings(async () => activeConversations(await peopleLastSeen()));
+  const installations = useSettings(listInstallations);
+  const action = useAction();
+  const open = (conversationId: string): void =>
+    action.run(() => askWorker({ type: 'open_conversation', conversationId }).then(() => window.close()));
+  return (
+    <section class="activity" aria-label="Conversations">
+      {conversations?.length === 0 && <p class="muted">Nothing is answering or waiting for you.</p>}
+      {conversations?.map(({ id, title, status, installationId }) => {
+        const installation = installations?.find((one) => one.id === installationId);
+        return (
+          <button key={id} type="button" data-colour={installation?.colour} onClick={() => open(id)}>
+            <span class="dot" />
+            <span class="grow">
+              <span>{title}</span>
+              <span class="muted">{installation?.name}</span>
+            </span>
+            <span class="badge" data-status={status}>
+              {RUN_STATUS_LABELS[status]}
+            </span>
+          </button>
+        );
+      })}
+      <ActionStatus action={action} />
+    </section>
+  );
+}
 
 export function Popup({ tab }: { tab: Browser.tabs.Tab }): JSX.Element {
   return (

@@ -1,17 +1,70 @@
 import { PanelRight } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { Browser } from 'wxt/browser';
-import type { Installation } from '../../domain/installation.ts';
-import { changeInstallation } from '../../settings/installations.ts';
-import { saveSettings } from '../../settings/settings.ts';
-import { requestAccess, whyNotAConsole } from '../../settings/site-access.ts';
-import { ActionStatus } from '../kit/action-status.tsx';
+import type { Failure } from '../../domain/failure.ts';
+import { type Installation, originsAwaitingConsent } from '../../domain/installation.ts';
+import { readCustomization } from '../../settings/customization.ts';
+import { settingsAddress } from '../../settings/fix-route.ts';
+import { changeInstallation, installationAt, managedFields } from '../../settings/installations.ts';
+import { turnedOffAt } from '../../settings/on-switch.ts';
+import { readPolicy } from '../../settings/policy.ts';
+import { listProviders } from '../../settings/providers.ts';
+import { readSettings, saveSettings } from '../../settings/settings.ts';
+import { hasAccess, requestAccess, whyNotAConsole } from '../../settings/site-access.ts';
 import { askWorker } from '../kit/ask-worker.ts';
 import { WRITE_MODE_LABELS } from '../kit/labels.ts';
-import { ManagedMark } from '../kit/managed-mark.tsx';
-import { type Action, useAction } from '../kit/use-action.ts';
-import { applied, useSettings } from '../kit/use-settings.ts';
-import { readTabState, type TabState } from './tab-state.ts';
+import { type Action, ActionStatus, useAction } from '../kit/use-action.tsx';
+import { applied, ManagedMark, useSettings } from '../kit/use-settings.tsx';
+
+export interface TabState {
+  origin: string;
+  /** Only while it is enabled and the browser grants all that it needs. */
+  installation?: Installation;
+  turnedOff?: Failure;
+  switchLocked: boolean;
+  /** What the copilot lacks here, each with the address of the settings that cure it. */
+  lacks: { text: string; label: string; href: string }[];
+  /** What one prompt should ask for: policy can name a gateway or an API, but cannot grant it. */
+  addresses: string[];
+  granted: boolean;
+}
+
+export async function readTabState(url: string): Promise<TabState> {
+  const [installation, turnedOff, { defaultModel }, providers, policy] = await Promise.all([
+    installationAt(url),
+    turnedOffAt(url),
+    readSettings(),
+    listProviders(),
+    readPolicy(),
+  ]);
+  const { enabled, apiBase, documentUrl, model } = managedFields(policy, url);
+  const choice = (installation ? (await readCustomization(installation.id)).model : model) ?? defaultModel;
+  const provider = providers.find(({ id }) => id === choice?.providerId);
+  const addresses = [url, apiBase, documentUrl, provider?.managed && provider.baseUrl].flatMap((one) => one || []);
+  const granted = (await Promise.all(addresses.map(hasAccess))).every(Boolean);
+  const enabledOne = granted && installation?.enabled ? installation : undefined;
+  const id = installation?.id ?? url;
+  const lacks: TabState['lacks'] = [];
+  if (enabledOne && !enabledOne.documentUrl && !enabledOne.documentFile) {
+    const text = enabledOne.documentRefusal ?? 'No API document was found.';
+    lacks.push({ text, label: 'Add one', href: await settingsAddress(id, 'no_document') });
+  }
+  for (const origin of enabledOne ? originsAwaitingConsent(enabledOne) : []) {
+    const text = `Its API or document is at ${origin}, which you have not allowed.`;
+    lacks.push({ text, label: 'Review', href: await settingsAddress(id, 'no_document') });
+  }
+  if (!provider)
+    lacks.push({ text: 'No model is set.', label: 'Connect a model', href: await settingsAddress(id, 'no_model') });
+  return {
+    origin: new URL(url).origin,
+    installation: enabledOne,
+    turnedOff,
+    switchLocked: enabled !== undefined,
+    lacks: turnedOff ? [] : lacks,
+    addresses,
+    granted,
+  };
+}
 
 interface Props {
   tabId: number;

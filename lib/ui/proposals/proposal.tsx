@@ -1,6 +1,6 @@
-import './proposals.css';
 import {
   ArrowDownUp,
+  Check,
   Cpu,
   Link2,
   Link2Off,
@@ -9,12 +9,20 @@ import {
   Plus,
   TextCursorInput,
   Trash2,
+  Undo2,
   Zap,
 } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import type { CardItem } from '../../domain/card.ts';
+import { PROPOSAL_TOOLS } from '../../domain/editor.ts';
 import type { Change } from '../../domain/effect.ts';
+import { toProblem } from '../../domain/failure.ts';
+import type { ToolCall } from '../../domain/model.ts';
+import { outcomeOf } from '../../domain/receipt.ts';
+import { OUTCOME_ICONS, type ReceiptProps } from '../cards/receipt.tsx';
 import { Difference, visible } from '../cards/value.tsx';
+import './proposals.css';
 
 const ICONS: Record<string, LucideIcon> = {
   setModel: Cpu,
@@ -55,5 +63,56 @@ export function Proposal({ effect, preview }: Pick<CardItem, 'effect' | 'preview
         ))}
       </dl>
     </>
+  );
+}
+
+const WORDS = {
+  done: 'Applied',
+  failed: 'Not applied',
+  unknown: 'Outcome unknown',
+  rejected: 'Dismissed',
+  cancelled: 'Cancelled',
+};
+const UNDO_WORDS: Partial<typeof WORDS> = { done: 'Restored', failed: 'Not restored' };
+
+export function isProposal({ name }: ToolCall): boolean {
+  return Object.values(PROPOSAL_TOOLS).includes(name);
+}
+
+export function ProposalReceipt({ step: { result }, isUndo, undone, onUndo }: ReceiptProps): JSX.Element {
+  const { status, receipt, title, output } = result;
+  const outcome = outcomeOf(result);
+  const [error, setError] = useState('');
+  if (status === 'done' && receipt?.automatic) {
+    return (
+      <section class="proposal" aria-label="Applied automatically" data-receipt={outcome}>
+        <Proposal {...receipt.automatic} />
+        <p class="proposal-receipt">
+          <Check /> Applied automatically
+        </p>
+      </section>
+    );
+  }
+  const Icon = undone ? Undo2 : OUTCOME_ICONS[outcome];
+  const word = undone ? 'Undone' : (isUndo && UNDO_WORDS[status]) || WORDS[status];
+  // Any further line of a refusal is advice to the model.
+  const detail = error || (status === 'failed' && output.split('\n')[0]);
+  return (
+    <div class="proposal-receipt" data-receipt={outcome}>
+      <Icon />
+      <p data-receipt-text>
+        {word} — {visible(receipt?.sentence ?? title)}
+        {detail && <small role={error ? 'alert' : undefined}>{detail}</small>}
+      </p>
+      {receipt?.inverse && onUndo && !undone && (
+        <button
+          type="button"
+          class="receipt-action"
+          onClick={() => onUndo().catch((failure) => setError(toProblem(failure).message))}
+        >
+          <Undo2 /> Undo
+        </button>
+      )}
+    </div>
   );
 }

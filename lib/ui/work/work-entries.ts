@@ -1,5 +1,5 @@
 import type { ConversationEvent, EventOf } from '../../domain/events.ts';
-import type { AddedFiles } from '../../domain/pointer.ts';
+import type { AddedFiles } from '../../domain/page-messages.ts';
 import type { Wait, WaitAnswer } from '../../domain/work/wait.ts';
 
 export interface WaitEntry {

@@ -1,5 +1,5 @@
 import type { ConversationEvent } from '../../domain/events.ts';
-import type { Brief } from '../../domain/work/brief.ts';
+import type { Brief } from '../../domain/work/events.ts';
 import { NO_WORK, workAfter } from '../../domain/work/work.ts';
 import { literal } from '../panel/history/literal.ts';
 import { GOAL_LABELS, stepsOf } from './wording.ts';

@@ -1,15 +1,15 @@
 import { findOperation } from '../../catalog/operation.ts';
 import { changeConsole } from '../../connections/console/change-console.ts';
+import { findStoredTokens } from '../../connections/console/credentials.ts';
 import { openSession } from '../../connections/console/session.ts';
-import { findStoredTokens } from '../../connections/console/stored-tokens.ts';
-import type { ConsoleChange } from '../../domain/console-change.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import type { Installation, StorageSignIn } from '../../domain/installation.ts';
+import type { ConsoleChange } from '../../domain/installation-schema.ts';
 import type { Page } from '../../domain/page-messages.ts';
 import { releasingAccess } from '../../settings/access-in-use.ts';
 import { readCustomization } from '../../settings/customization.ts';
 import { readInstallation } from '../../settings/installations.ts';
-import { tabPage } from '../tab-page.ts';
+import { tabPage } from '../console-tab.ts';
 import { tabsOf } from './content-script.ts';
 
 /** Enabled or not: a console can be set up while it is off. */

@@ -2,7 +2,7 @@ import { browser } from 'wxt/browser';
 import { containsUrl, type Installation } from '../../domain/installation.ts';
 import { listInstallations } from '../../settings/installations.ts';
 import { matchPattern } from '../../settings/site-access.ts';
-import { tabPage } from '../tab-page.ts';
+import { tabPage } from '../console-tab.ts';
 
 const SCRIPT = { id: 'console', file: '/console.js' } as const;
 

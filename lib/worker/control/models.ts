@@ -1,9 +1,7 @@
 import type { ConnectionTest, ListedModel, Provider, ProviderSecrets } from '../../domain/model.ts';
-import { KeyRefused } from '../../model/explain.ts';
-import { listModels } from '../../model/list-models.ts';
-import { testConnection } from '../../model/test-connection.ts';
-import { saveListedSizes } from '../../settings/context-sizes.ts';
-import { readVerdict, saveVerdict, withSavedSecrets } from '../../settings/providers.ts';
+import { KeyRefused } from '../../model/diagnose.ts';
+import { listModels, testConnection } from '../../model/test-connection.ts';
+import { readVerdict, saveListedSizes, saveVerdict, withSavedSecrets } from '../../settings/providers.ts';
 import { allowOrigin } from '../origin-rules.ts';
 import { keepAlive } from '../runs/keep-alive.ts';
 

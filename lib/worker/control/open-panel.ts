@@ -1,8 +1,8 @@
 import { browser } from 'wxt/browser';
 import { Failure } from '../../domain/failure.ts';
 import { readConversation } from '../../store/reads.ts';
+import { requireInstallation } from '../console-tab.ts';
 import { changeView, showConversation } from '../panel/views.ts';
-import { requireInstallation } from '../seat.ts';
 import { tabsOf } from './content-script.ts';
 
 export async function openPanel(tabId: number, installationId: string): Promise<void> {

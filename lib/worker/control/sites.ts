@@ -6,10 +6,17 @@ import { blankInstallation, containsUrl, type Installation } from '../../domain/
 import { z } from '../../domain/zod.ts';
 import { releasingAccess } from '../../settings/access-in-use.ts';
 import { deleteCustomization } from '../../settings/customization.ts';
-import { deleteInstallation, installationAt, managedFields, saveInstallation } from '../../settings/installations.ts';
-import { rememberPerson } from '../../settings/last-seen.ts';
+import {
+  deleteInstallation,
+  installationAt,
+  managedFields,
+  rememberPerson,
+  saveInstallation,
+} from '../../settings/installations.ts';
 import { requireTurnedOn } from '../../settings/on-switch.ts';
-import { readPolicy } from '../../settings/policy.ts';
+import { onPolicyChange, readPolicy } from '../../settings/policy.ts';
+import { migrateContextSizes } from '../../settings/run-settings.ts';
+import { readSettings } from '../../settings/settings.ts';
 import { hasAccess, whyNotAConsole } from '../../settings/site-access.ts';
 import { syncPages } from '../panel/pages.ts';
 import { knownInstallation } from './consoles.ts';
@@ -73,4 +80,22 @@ export function removeInstallation(id: string): Promise<void> {
     await Promise.all([deleteInstallation(id), deleteCustomization(id), rememberPerson(id, undefined)]);
     await applySettings();
   });
+}
+
+async function welcome(): Promise<void> {
+  const [{ installType }, { defaultModel }] = await Promise.all([browser.management.getSelf(), readSettings()]);
+  // An organization's roll-out should not open a tab in every browser.
+  if (installType === 'admin' || defaultModel) return;
+  await browser.tabs.create({ url: browser.runtime.getURL('/options.html#/start') });
+}
+
+export function startControl(): void {
+  browser.runtime.onInstalled.addListener(({ reason }) => {
+    void applySettings();
+    void (reason === 'install' ? welcome() : migrateContextSizes());
+  });
+  // The policy may have changed while the browser was closed.
+  browser.runtime.onStartup.addListener(() => void applySettings());
+  browser.permissions.onAdded.addListener(() => void enableGrantedTab());
+  onPolicyChange(() => void applySettings());
 }

@@ -1,19 +1,50 @@
 import { browser } from 'wxt/browser';
-import { readEditor } from '../../connections/editor/bridge.ts';
-import { type EditorOptions, editorConnection } from '../../connections/editor/connection.ts';
+import { type EditorOptions, editorConnection, type Seen } from '../../connections/editor/connection.ts';
 import { formConnection } from '../../connections/editor/forms/connection.ts';
-import type { Seen } from '../../connections/editor/seen.ts';
-import type { OpenEditor } from '../../domain/editor.ts';
+import { readEditor, tellEditor } from '../../connections/editor/page-script.ts';
+import type { EditorAction, EditorStatus, OpenEditor } from '../../domain/editor.ts';
 import type { Editables } from '../../domain/editor-page.ts';
 import type { Connection } from '../../domain/effect.ts';
 import type { Installation, WriteMode } from '../../domain/installation.ts';
 import type { Gate } from '../../gate/gate.ts';
 import { readInstallation } from '../../settings/installations.ts';
+import { type ConsoleTab, tabPage } from '../console-tab.ts';
 import { tabsOf } from '../control/content-script.ts';
-import type { Seat } from '../seat.ts';
-import { tabPage } from '../tab-page.ts';
-import { allowsEdits } from './allow-edits.ts';
 import { pageScript, within } from './inject.ts';
+
+const keyOf = (tabId: number): string => `allow-edits:${tabId}`;
+
+/** One entry a tab, so the next sitting takes the place of the last. Neither page nor content script can reach it. */
+export function setAllowEdits(tabId: number, sitting: string, on: boolean): Promise<void> {
+  return browser.storage.session.set({ [keyOf(tabId)]: { sitting, on } });
+}
+
+export async function allowsEdits(tabId: number, { kind, sitting, published }: OpenEditor): Promise<boolean> {
+  const key = keyOf(tabId);
+  const stored = (await browser.storage.session.get(key))[key] as { sitting: string; on: boolean } | undefined;
+  if (stored?.sitting === sitting) return stored.on;
+  // Stored, so that the switch still tells the truth after the person publishes.
+  const on = kind === 'workflow' && !published;
+  await setAllowEdits(tabId, sitting, on);
+  return on;
+}
+
+/** Gives the editor's status after the action, or nothing when no editor is open. */
+export async function actOnEditor(
+  tabId: number,
+  installation: Installation,
+  action: EditorAction,
+): Promise<EditorStatus | undefined> {
+  if (!(await tabPage(tabId, installation).ask('find_editables', {})).editor) return undefined;
+  const bridge = pageScript('copilot-bridge', tabId, installation);
+  if (action.kind === 'allow_edits') await setAllowEdits(tabId, action.sitting, action.on);
+  if (action.kind === 'show_pending') {
+    const { draftId, pending = [] } = JSON.parse(action.request ?? '{}');
+    await tellEditor(bridge, { method: 'show', draftId, pending });
+  }
+  const editor = await readEditor(bridge);
+  return { kind: editor.kind, sitting: editor.sitting, allowEdits: await allowsEdits(tabId, editor) };
+}
 
 /** A frozen tab answers only when it wakes. */
 const TAB_PATIENCE_MS = 1500;
@@ -44,7 +75,7 @@ function memoryOf(conversationId: string): EditorOptions['memory'] {
 }
 
 /** What a run needs to edit whatever is, or comes to be, on its tab's screen. */
-export async function editingFor({ tabId, session, page }: Seat, conversationId: string): Promise<Editing> {
+export async function editingFor({ tabId, session, page }: ConsoleTab, conversationId: string): Promise<Editing> {
   const { installation } = session;
   let editables: Editables = {};
   let isLooking = false;

@@ -12,11 +12,10 @@ import { listInstallations } from '../../settings/installations.ts';
 import { listMcpServers } from '../../settings/mcp-servers.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { readEvents } from '../../store/reads.ts';
+import { type ConsoleTab, requireInstallation, tabPage } from '../console-tab.ts';
 import { tabsOf } from '../control/content-script.ts';
 import { openEditors } from '../editors/editing.ts';
 import { allowOrigin } from '../origin-rules.ts';
-import { requireInstallation, type Seat } from '../seat.ts';
-import { tabPage } from '../tab-page.ts';
 import { runErrand } from './errands.ts';
 
 const NO_TAB = -1;
@@ -36,7 +35,7 @@ async function openConsole({ to, project = '' }: ConsoleLink): Promise<OpenedCon
 /** Reads settings alone, so a run that uses no integration waits for none. */
 export async function openIntegrations(
   conversationId: string,
-  { session }: Seat,
+  { session }: ConsoleTab,
 ): Promise<Integrations & { connections: Connection[] }> {
   const [settings, servers, installations] = await Promise.all([readSettings(), listMcpServers(), listInstallations()]);
   const own = session.installation.id;

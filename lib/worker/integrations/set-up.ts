@@ -1,6 +1,5 @@
 import { browser } from 'wxt/browser';
-import { readToolCatalog } from '../../connections/mcp/connection.ts';
-import { mcpTarget } from '../../connections/mcp/target.ts';
+import { mcpTarget, readToolCatalog } from '../../connections/mcp/connection.ts';
 import { readSearchService } from '../../connections/web/connection.ts';
 import { search } from '../../connections/web/search.ts';
 import type { Access } from '../../domain/effect.ts';

@@ -1,11 +1,26 @@
 import type { Browser } from 'wxt/browser';
+import { confirmSignOut } from '../../connections/console/sign-out.ts';
+import { isUnderway } from '../../domain/conversation.ts';
 import { pageNoticeSchema } from '../../domain/page-notices.ts';
-import { startStatusEarly } from './early-status.ts';
-import { issueNonce } from './nonces.ts';
-import { consoleIn, dockStateOf } from './pages.ts';
-import { forgetIfSignedOut } from './sign-out.ts';
-import { confirmPerson, panelStatus } from './status.ts';
+import { rememberPerson } from '../../settings/installations.ts';
+import { conversationsOf, deleteAllOf } from '../../store/writes/conversations.ts';
+import { tabPage } from '../console-tab.ts';
+import { stopRun } from '../runs/scheduler.ts';
+import { type ConsoleTab, consoleIn, dockStateOf, tellFrames } from './pages.ts';
+import { confirmPerson, panelStatus, startStatusEarly } from './status.ts';
+import { issueNonce } from './tab-memory.ts';
 import { changeView, readView } from './views.ts';
+
+/** Only a press of Sign out that the console then bears out removes anything. The run log stays. */
+export async function forgetIfSignedOut({ binding, installation }: ConsoleTab): Promise<void> {
+  const person = await confirmSignOut(installation, tabPage(binding.tabId, installation));
+  if (person === undefined) return;
+  const underway = (await conversationsOf(installation.id, person)).filter(isUnderway);
+  await Promise.all(underway.map(({ id }) => stopRun(id)));
+  await deleteAllOf(installation.id, person);
+  await rememberPerson(installation.id, undefined);
+  tellFrames({ signedOutOf: installation.id });
+}
 
 export async function answerPageNotice(message: unknown, sender: Browser.runtime.MessageSender): Promise<unknown> {
   const notice = pageNoticeSchema.parse(message);

@@ -1,14 +1,27 @@
 import { type Browser, browser } from 'wxt/browser';
-import { VIEW_CHANNEL } from '../../domain/channels.ts';
 import type { Installation } from '../../domain/installation.ts';
-import type { DockState, PageRequest } from '../../domain/page-messages.ts';
+import { type DockState, type PageRequest, VIEW_CHANNEL } from '../../domain/page-messages.ts';
 import type { ViewNotice } from '../../domain/view.ts';
-import { installationAt } from '../../settings/installations.ts';
+import { installationAt, listInstallations } from '../../settings/installations.ts';
 import { turnedOffAt } from '../../settings/on-switch.ts';
 import { anyoneHasTabs } from '../../store/reads.ts';
-import type { Binding } from '../seat.ts';
-import { syncQuoteItem } from './quote-item.ts';
+import type { Binding } from '../console-tab.ts';
 import { recall } from './tab-memory.ts';
+
+/** Offers the menu item on enabled consoles alone. Firefox's patterns take no port, so a click checks the origin. */
+export function syncQuoteItem(): Promise<void> {
+  return navigator.locks.request('menu', async () => {
+    const enabled = (await listInstallations()).filter((installation) => installation.enabled);
+    await browser.contextMenus.removeAll();
+    if (enabled.length === 0) return;
+    browser.contextMenus.create({
+      id: 'quote',
+      title: 'Quote in Copilot',
+      contexts: ['selection'],
+      documentUrlPatterns: enabled.map(({ origin }) => `${origin.replace(/:\d+$/, '')}/*`),
+    });
+  });
+}
 
 /** Firefox names the cookie jar of a tab. */
 type Tab = Browser.tabs.Tab & { cookieStoreId?: string };

@@ -1,6 +1,6 @@
 import { type Browser, browser } from 'wxt/browser';
-import { PANEL_PORT } from '../../domain/channels.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
+import { PANEL_PORT } from '../../domain/page-messages.ts';
 import {
   type PanelAnswer,
   type PanelRequest,
@@ -8,12 +8,13 @@ import {
   panelRequestSchema,
   type WorkerMessage,
 } from '../../domain/panel-messages.ts';
+import type { ViewAction } from '../../domain/view.ts';
 import { onLiveReply } from '../runs/live-replies.ts';
-import { takeReadyStatus } from './early-status.ts';
-import { redeemNonce } from './nonces.ts';
-import { type ConsoleTab, consoleIn } from './pages.ts';
+import { type ConsoleTab, consoleIn, syncQuoteItem } from './pages.ts';
 import { answerPanel } from './requests.ts';
-import { readView } from './views.ts';
+import { takeReadyStatus } from './status.ts';
+import { redeemNonce } from './tab-memory.ts';
+import { changeView, readView } from './views.ts';
 
 export function servePanel(port: Browser.runtime.Port): void {
   const { sender } = port;
@@ -58,4 +59,18 @@ export function servePanel(port: Browser.runtime.Port): void {
     connected = false;
     unsubscribe();
   });
+}
+
+async function actIn(tab: Browser.tabs.Tab | undefined, action: ViewAction): Promise<void> {
+  const found = await consoleIn(tab);
+  if (found?.installation.enabled) await changeView(found.binding, action);
+}
+
+export function startPanels(): void {
+  browser.runtime.onConnect.addListener(servePanel);
+  browser.commands?.onCommand.addListener((_command, tab) => void actIn(tab, { kind: 'toggle' }));
+  browser.contextMenus.onClicked.addListener(({ selectionText: text }, tab) => {
+    if (text) void actIn(tab, { kind: 'quote', text });
+  });
+  void syncQuoteItem();
 }

@@ -6,20 +6,17 @@ import { inOpenUi } from '../../profiles/versions.ts';
 import { settingsAddress } from '../../settings/fix-route.ts';
 import { readConversation, readDraft } from '../../store/reads.ts';
 import { deleteConversation, saveDraft, updateConversation } from '../../store/writes/conversations.ts';
-import { answerCard, keepChoice, undoCall } from '../cards.ts';
-import { actOnEditor } from '../editors/panel-actions.ts';
-import { openCardWindow } from '../integrations/card-window.ts';
+import { answerCard, keepChoice, openCardWindow, undoCall } from '../cards.ts';
+import { type Binding, readConsoleTab, tabPage } from '../console-tab.ts';
+import { actOnEditor } from '../editors/editing.ts';
 import { outletFor } from '../outlet.ts';
 import { stopRun } from '../runs/scheduler.ts';
 import { resumeRun, sendMessage, startRun } from '../runs/start-run.ts';
-import { type Binding, takeSeat } from '../seat.ts';
-import { tabPage } from '../tab-page.ts';
 import { actOnWork } from '../work-actions.ts';
 import { answerWorkspace } from '../workspace/requests.ts';
-import { takeStatus } from './early-status.ts';
 import { importConversation } from './import.ts';
 import { type ConsoleTab, tellDock } from './pages.ts';
-import { confirmPerson, panelStatus } from './status.ts';
+import { confirmPerson, panelStatus, takeStatus } from './status.ts';
 import { recall } from './tab-memory.ts';
 import { changeView, showConversation } from './views.ts';
 
@@ -60,7 +57,7 @@ async function send(tab: ConsoleTab, message: Extract<PanelRequest, { type: 'sen
 }
 
 async function followLink(binding: Binding, url: string): Promise<void> {
-  const { session, page } = await takeSeat(binding);
+  const { session, page } = await readConsoleTab(binding);
   if (!containsUrl(session.installation, url)) throw new Failure('refused', 'This link leads to another console.');
   const here = await page.ask('locate', {});
   const target = inOpenUi(session.profile, session.installation.id, url, here.url);

@@ -1,3 +1,4 @@
+import { browser } from 'wxt/browser';
 import { isUnderway } from '../../domain/conversation.ts';
 import { toProblem } from '../../domain/failure.ts';
 import { type Installation, type Owner, ownerKey } from '../../domain/installation.ts';
@@ -7,10 +8,10 @@ import { commandsFor } from '../../domain/work/commands.ts';
 import { readInstallation } from '../../settings/installations.ts';
 import { runSettingsFor } from '../../settings/run-settings.ts';
 import { conversationsWithStatus } from '../../store/reads.ts';
+import { type Binding, placeOf, readConsoleTab } from '../console-tab.ts';
 import { within } from '../editors/inject.ts';
 import { resumeRun } from '../runs/start-run.ts';
 import { pauseRunsOfOthers } from '../runs/switch-off.ts';
-import { type Binding, placeOf, takeSeat } from '../seat.ts';
 import { isWorkspaceOn } from '../workspace/open.ts';
 import { type ConsoleTab, tellFrames } from './pages.ts';
 import { recall, remember } from './tab-memory.ts';
@@ -40,15 +41,15 @@ async function noteOwner(binding: Binding, owner: Owner): Promise<void> {
 export async function panelStatus(binding: Binding, known: Installation): Promise<PanelStatus> {
   const status: PanelStatus = { installation: (await readInstallation(known.id)) ?? known };
   try {
-    const seat = await takeSeat(binding);
-    const { owner, starters } = await placeOf(seat);
-    const { versionNotice } = seat.session;
+    const consoleTab = await readConsoleTab(binding);
+    const { owner, starters } = await placeOf(consoleTab);
+    const { versionNotice } = consoleTab.session;
     if (versionNotice !== status.installation.dismissedNotice) status.versionNotice = versionNotice;
     Object.assign(status, {
       owner,
       starters,
-      screens: seat.session.profile?.screens,
-      takesFiles: await isWorkspaceOn(seat),
+      screens: consoleTab.session.profile?.screens,
+      takesFiles: await isWorkspaceOn(consoleTab),
     });
     await noteOwner(binding, owner);
     const { harness } = await runSettingsFor(status.installation);
@@ -65,4 +66,34 @@ export async function confirmPerson({ binding, installation }: ConsoleTab, { kin
   if (kind === 'history' || kind === 'show' || kind === 'pick_tab') {
     await within(PATIENCE_MS, panelStatus(binding, installation));
   }
+}
+
+const FRESH_MS = 2000;
+
+const early = new Map<number, { url?: string; status: Promise<PanelStatus>; ready?: PanelStatus }>();
+
+/** Asks the console who is signed in while the panel's frame loads, so that the two waits overlap. */
+export function startStatusEarly({ binding, installation }: ConsoleTab, url: string | undefined): void {
+  const status = panelStatus(binding, installation);
+  early.set(binding.tabId, { url, status });
+  void status.then(
+    (ready) => early.get(binding.tabId)?.status === status && early.set(binding.tabId, { url, status, ready }),
+  );
+  setTimeout(() => early.delete(binding.tabId), FRESH_MS);
+}
+
+/** An early status that is there already goes with the answer to `bind`, which saves the panel a round trip. */
+export function takeReadyStatus({ binding }: ConsoleTab, url: string | undefined): PanelStatus | undefined {
+  const started = early.get(binding.tabId);
+  if (!started?.ready || started.url !== url) return undefined;
+  early.delete(binding.tabId);
+  return started.ready;
+}
+
+/** An early status serves once, and only while the page has not moved. */
+export async function takeStatus({ binding, installation }: ConsoleTab): Promise<PanelStatus> {
+  const started = early.get(binding.tabId);
+  early.delete(binding.tabId);
+  const isFresh = started && started.url === (await browser.tabs.get(binding.tabId)).url;
+  return isFresh ? started.status : panelStatus(binding, installation);
 }

@@ -1,7 +1,8 @@
 import { browser } from 'wxt/browser';
+import { Failure } from '../../domain/failure.ts';
 import type { Owner } from '../../domain/installation.ts';
 import type { View } from '../../domain/view.ts';
-import type { Binding } from '../seat.ts';
+import type { Binding } from '../console-tab.ts';
 
 /** What the worker remembers of one browser tab on one installation. */
 interface TabMemory {
@@ -31,4 +32,23 @@ export function remember<Name extends keyof TabMemory>(
   value: TabMemory[Name],
 ): Promise<void> {
   return browser.storage.session.set({ [keyOf(binding, name)]: value });
+}
+
+export type FrameRole = 'panel' | 'toolbar';
+
+export async function issueNonce(binding: Binding, frame: FrameRole): Promise<string> {
+  const nonce = crypto.randomUUID();
+  await remember(binding, `${frame}Nonce`, nonce);
+  return nonce;
+}
+
+/**
+ * Any site can frame the panel, so it proves by a single-use nonce that our content script opened it in this tab.
+ * The right nonce is traded for the next one, and a wrong one changes nothing.
+ */
+export function redeemNonce(binding: Binding, frame: FrameRole, nonce: string): Promise<string> {
+  return navigator.locks.request(`nonce:${binding.tabId}`, async () => {
+    if (nonce === (await recall(binding, `${frame}Nonce`))) return issueNonce(binding, frame);
+    throw new Failure('refused', 'This panel was not opened by Studio Copilot.');
+  });
 }

@@ -1,9 +1,9 @@
 import type { Connection } from '../../domain/effect.ts';
 import { Failure, needsSignIn, toProblem } from '../../domain/failure.ts';
 import type { Run } from '../../domain/run.ts';
-import { rememberPerson } from '../../settings/last-seen.ts';
+import { rememberPerson } from '../../settings/installations.ts';
 import { listProviders } from '../../settings/providers.ts';
-import { requireInstallation, type Seat } from '../seat.ts';
+import { type ConsoleTab, requireInstallation } from '../console-tab.ts';
 
 /** Throws why this run has lost its leave: the switch, policy, its site or its provider. */
 export async function requireSwitchedOn({ owner, settings: { provider } }: Run): Promise<void> {
@@ -33,7 +33,7 @@ export function whileAllowed(connection: Connection, requireLeave: () => Promise
  * Gives the check that comes before each of a run's steps. Another person brings other credentials, and reading those
  * costs no request, so the console is asked who is signed in only when they have changed.
  */
-export async function leaveFor(run: Run, { session }: Seat): Promise<() => Promise<void>> {
+export async function leaveFor(run: Run, { session }: ConsoleTab): Promise<() => Promise<void>> {
   const readCredentials = (): Promise<string> => session.credentialValues().then(String, () => '');
   let known = await readCredentials();
   return async () => {

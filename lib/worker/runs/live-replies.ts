@@ -1,5 +1,5 @@
 import type { LiveReply } from '../../domain/model.ts';
-import { saveLiveReply } from '../../store/writes/live-replies.ts';
+import { saveLiveReply } from '../../store/writes/append-events.ts';
 
 const SAVE_EVERY_MS = 300;
 /** Each message holds the whole reply, so a long one is sent less often: after a millisecond for this many characters. */

@@ -1,18 +1,18 @@
 import { browser } from 'wxt/browser';
 import { consoleConnection } from '../../connections/console/calls/connection.ts';
 import { guardDrafts } from '../../connections/editor/guard-drafts.ts';
-import { screenConnection } from '../../connections/screen/connection.ts';
+import { screenConnection } from '../../connections/screen.ts';
 import type { Connection } from '../../domain/effect.ts';
 import type { Run } from '../../domain/run.ts';
 import { Approvals } from '../../gate/approvals.ts';
 import { createGate, type Gate } from '../../gate/gate.ts';
 import type { Outlet } from '../../gate/outlet.ts';
 import type { Circumstances } from '../../gate/policy.ts';
-import { goalConnection } from '../../harness/goal-connection.ts';
+import { goalConnection } from '../../long-work/goals.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { readSettings } from '../../settings/settings.ts';
+import type { ConsoleTab } from '../console-tab.ts';
 import { openEditors } from '../editors/editing.ts';
-import type { Seat } from '../seat.ts';
 import { requireSwitchedOn, whileAllowed } from './leave.ts';
 
 type Situation = Omit<Circumstances, 'injectionGuard'>;
@@ -24,7 +24,7 @@ export function sessionApprovals(): Approvals {
 /** The gate over everything that this run may reach. `situation` is asked afresh for each call. */
 export function gateFor(
   run: Run,
-  { session, page }: Seat,
+  { session, page }: ConsoleTab,
   outlet: Outlet,
   situation: (settings: Settings) => Situation,
   { inPage, elsewhere }: Record<'inPage' | 'elsewhere', readonly Connection[]>,

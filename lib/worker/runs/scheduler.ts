@@ -3,23 +3,23 @@ import type { ConversationJournal } from '../../agent/journal.ts';
 import type { ConversationEvent } from '../../domain/events.ts';
 import { type Problem, toProblem } from '../../domain/failure.ts';
 import type { Ending } from '../../domain/run.ts';
-import { Runner } from '../../harness/runner.ts';
-import { Team } from '../../harness/team.ts';
-import { timerOf } from '../../harness/timers.ts';
+import { timerOf } from '../../long-work/choose-step.ts';
+import { Runner } from '../../long-work/runner.ts';
+import { Team } from '../../long-work/team.ts';
 import { conversationsWithStatus, readEvents } from '../../store/reads.ts';
 import { appendEvents } from '../../store/writes/append-events.ts';
+import type { ConsoleTab } from '../console-tab.ts';
 import { tellFrames } from '../panel/pages.ts';
-import type { Seat } from '../seat.ts';
-import { equip } from './equip.ts';
 import { keepAlive } from './keep-alive.ts';
+import { setUpRun } from './set-up-run.ts';
 
 const TIMER = 'timer:';
 const STORE_AGAIN_MS = 1000;
 
 interface OpenConversation {
   runner: Runner;
-  /** The seat from which a run has just been started or resumed, which saves asking the console twice. */
-  freshSeat?: Seat;
+  /** The tab from which a run has just been started or resumed, which saves asking the console twice. */
+  freshTab?: ConsoleTab;
 }
 
 const open = new Map<string, OpenConversation>();
@@ -66,10 +66,10 @@ async function load(conversationId: string): Promise<OpenConversation> {
     runner: new Runner({
       team,
       now: Date.now,
-      equip(member) {
-        const seat = conversation.freshSeat;
-        conversation.freshSeat = undefined;
-        return equip(conversationId, member, seat);
+      setUpRun(member) {
+        const consoleTab = conversation.freshTab;
+        conversation.freshTab = undefined;
+        return setUpRun(conversationId, member, consoleTab);
       },
     }),
   };
@@ -87,7 +87,11 @@ async function closeWhenIdle(conversationId: string, { runner }: OpenConversatio
   });
 }
 
-function withRunner(conversationId: string, work: (runner: Runner) => Promise<void>, seat?: Seat): Promise<void> {
+function withRunner(
+  conversationId: string,
+  work: (runner: Runner) => Promise<void>,
+  consoleTab?: ConsoleTab,
+): Promise<void> {
   return inTurn(conversationId, async () => {
     const conversation = open.get(conversationId) ?? (await load(conversationId));
     const { runner } = conversation;
@@ -95,7 +99,7 @@ function withRunner(conversationId: string, work: (runner: Runner) => Promise<vo
     // A browser restart can clear alarms, and one that rang during a pause woke nothing.
     const timer = timerOf(runner.team.lead);
     if (timer && runner.team.lead.journal.state.phase === 'going') setAlarm(conversationId, timer.until);
-    conversation.freshSeat = runner.isBusy ? undefined : seat;
+    conversation.freshTab = runner.isBusy ? undefined : consoleTab;
     runner.wake();
     if (!runner.isBusy) return void open.delete(conversationId);
     open.set(conversationId, conversation);
@@ -110,9 +114,9 @@ function withRunner(conversationId: string, work: (runner: Runner) => Promise<vo
 export function changeConversation(
   conversationId: string,
   change: (journal: ConversationJournal, team: Team) => Promise<void>,
-  seat?: Seat,
+  consoleTab?: ConsoleTab,
 ): Promise<void> {
-  return withRunner(conversationId, ({ team }) => change(team.lead.journal, team), seat);
+  return withRunner(conversationId, ({ team }) => change(team.lead.journal, team), consoleTab);
 }
 
 /** Requests end now, though storing that may have to wait its turn. */

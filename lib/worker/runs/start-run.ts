@@ -1,17 +1,17 @@
-import { localTime } from '../../agent/screen-context.ts';
+import { localTime } from '../../agent/transcript.ts';
 import type { EventBody } from '../../domain/events.ts';
 import { Failure } from '../../domain/failure.ts';
 import { type Owner, ownerKey } from '../../domain/installation.ts';
 import type { Journal } from '../../domain/journal.ts';
-import type { Pointer } from '../../domain/pointer.ts';
+import type { Pointer } from '../../domain/page-messages.ts';
 import type { Run } from '../../domain/run.ts';
-import { retryEvents } from '../../harness/opening.ts';
-import { openQuestion, send } from '../../harness/send.ts';
-import type { Team } from '../../harness/team.ts';
+import { retryEvents } from '../../long-work/opening.ts';
+import { openQuestion, send } from '../../long-work/send.ts';
+import type { Team } from '../../long-work/team.ts';
 import { runSettingsFor } from '../../settings/run-settings.ts';
 import { readChoice, readConversation } from '../../store/reads.ts';
+import { type Binding, type ConsoleTab, placeOf, readConsoleTab, requireInstallation } from '../console-tab.ts';
 import { outletFor } from '../outlet.ts';
-import { type Binding, placeOf, requireInstallation, type Seat, takeSeat } from '../seat.ts';
 import { withAddedFiles } from '../workspace/added-files.ts';
 import { changeConversation } from './scheduler.ts';
 
@@ -25,32 +25,32 @@ export function requireOwner({ state }: Journal, owner: Owner): void {
 export async function changeAsOwner(
   binding: Binding,
   conversationId: string,
-  change: (team: Team, place: { owner: Owner; pointer: Pointer }, seat: Seat) => Promise<void>,
+  change: (team: Team, place: { owner: Owner; pointer: Pointer }, consoleTab: ConsoleTab) => Promise<void>,
 ): Promise<void> {
-  const [seat, conversation] = await Promise.all([takeSeat(binding), readConversation(conversationId)]);
-  const place = await placeOf(seat);
+  const [consoleTab, conversation] = await Promise.all([readConsoleTab(binding), readConversation(conversationId)]);
+  const place = await placeOf(consoleTab);
   if (conversation?.imported) throw new Failure('refused', 'An imported conversation is for reading only.');
   await changeConversation(
     conversationId,
     (journal, team) => {
       requireOwner(journal, place.owner);
-      return change(team, place, seat);
+      return change(team, place, consoleTab);
     },
-    seat,
+    consoleTab,
   );
 }
 
 async function withNewRun(
   binding: Binding,
   conversationId: string,
-  start: (team: Team, run: Run, pointer: Pointer, seat: Seat) => Promise<void>,
+  start: (team: Team, run: Run, pointer: Pointer, consoleTab: ConsoleTab) => Promise<void>,
 ): Promise<void> {
   // Read while the console is asked who is here. A problem with the console is the one to report, so it comes first.
   const reading = requireInstallation(binding.installationId).then(runSettingsFor);
   reading.catch(() => undefined);
-  await changeAsOwner(binding, conversationId, async (team, { owner, pointer }, seat) => {
+  await changeAsOwner(binding, conversationId, async (team, { owner, pointer }, consoleTab) => {
     const settings = await reading;
-    await start(team, { id: crypto.randomUUID(), tabId: binding.tabId, owner, settings }, pointer, seat);
+    await start(team, { id: crypto.randomUUID(), tabId: binding.tabId, owner, settings }, pointer, consoleTab);
   });
 }
 

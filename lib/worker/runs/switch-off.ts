@@ -7,8 +7,8 @@ import { onPolicyChange } from '../../settings/policy.ts';
 import { matchPattern } from '../../settings/site-access.ts';
 import { database } from '../../store/database.ts';
 import { conversationsWithStatus, findEventBefore } from '../../store/reads.ts';
+import { readConsoleTab } from '../console-tab.ts';
 import { syncPages } from '../panel/pages.ts';
-import { takeSeat } from '../seat.ts';
 import { requirePerson, requireSwitchedOn } from './leave.ts';
 import { pauseRun, stopRun } from './scheduler.ts';
 
@@ -29,8 +29,8 @@ async function haltUnless(check: (run: Run) => Promise<void>): Promise<void> {
 export function pauseRunsOfOthers(installationId: string, signedIn: string): Promise<void> {
   return haltUnless(async (run) => {
     if (run.owner.installationId !== installationId || run.owner.person === signedIn) return;
-    const seat = await takeSeat({ tabId: run.tabId, installationId }).catch(() => undefined);
-    requirePerson(run, seat?.identity.person ?? signedIn);
+    const consoleTab = await readConsoleTab({ tabId: run.tabId, installationId }).catch(() => undefined);
+    requirePerson(run, consoleTab?.identity.person ?? signedIn);
   });
 }
 

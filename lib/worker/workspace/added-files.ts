@@ -9,15 +9,15 @@ import {
 } from '../../domain/files/file.ts';
 import type { TableChoice } from '../../domain/files/table.ts';
 import { type Owner, ownerKey } from '../../domain/installation.ts';
-import type { Pointer } from '../../domain/pointer.ts';
+import type { Pointer } from '../../domain/page-messages.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { readFile, readFiles } from '../../store/files.ts';
 import { readConversation } from '../../store/reads.ts';
 import { pseudonymSecret, putFiles } from '../../store/writes/files.ts';
 import type { ParseJob } from '../../workspace/jobs/job.ts';
 import { noteFilesIn } from '../../workspace/workspace.ts';
+import { type Binding, type ConsoleTab, readConsoleTab } from '../console-tab.ts';
 import { outletFor } from '../outlet.ts';
-import { type Binding, type Seat, takeSeat } from '../seat.ts';
 import { runJob } from './offscreen.ts';
 import { isWorkspaceOn } from './open.ts';
 
@@ -29,7 +29,7 @@ function freeName(name: string, taken: Set<string>): string {
   return free;
 }
 
-async function parse(file: Pick<ParseJob, 'name' | 'content' | 'again'>, { session }: Seat): Promise<NewFile[]> {
+async function parse(file: Pick<ParseJob, 'name' | 'content' | 'again'>, { session }: ConsoleTab): Promise<NewFile[]> {
   const known = await outletFor('', session).known();
   const secret = (await readSettings()).maskPeople ? await pseudonymSecret() : undefined;
   return runJob({ ...file, kind: 'parse', secret, known });
@@ -42,13 +42,13 @@ export async function addFile(
   dataUrl: string,
   becomes?: string,
 ): Promise<void> {
-  const seat = await takeSeat(binding);
-  if (!(await isWorkspaceOn(seat))) {
+  const consoleTab = await readConsoleTab(binding);
+  if (!(await isWorkspaceOn(consoleTab))) {
     throw new Failure('refused', 'The workspace is turned off, so files cannot be added.');
   }
   const content = await (await fetch(dataUrl)).blob();
   refuseOversize(name, content.size, MAX_ADDED_BYTES);
-  const files = await parse({ name, content }, seat);
+  const files = await parse({ name, content }, consoleTab);
   await navigator.locks.request(`added-files:${composer.ownerKey}`, async () => {
     // The first message may have left while the file was read.
     const begun = becomes && !composer.conversationId ? await readConversation(becomes) : undefined;
@@ -65,7 +65,10 @@ export function rereadTable(binding: Binding, key: WorkspaceKey, name: string, c
     const { original, state } = (await readFile(key, name)) ?? {};
     if (!original || state !== 'unsent')
       throw new Failure('refused', `${name} has been sent. Add it again to change it.`);
-    const [file] = await parse({ ...original, again: { sheet: original.sheet, choice } }, await takeSeat(binding));
+    const [file] = await parse(
+      { ...original, again: { sheet: original.sheet, choice } },
+      await readConsoleTab(binding),
+    );
     // It may have been removed while it was read.
     if (file && (await readFile(key, name))) await putFiles(key, [{ ...file, name }], 'unsent');
   });

@@ -3,8 +3,8 @@ import type { WorkspaceRequest } from '../../domain/files/messages.ts';
 import { type Owner, ownerKey } from '../../domain/installation.ts';
 import { readEvents } from '../../store/reads.ts';
 import { removeUnsentFile } from '../../store/writes/files.ts';
+import type { Binding } from '../console-tab.ts';
 import { startRun } from '../runs/start-run.ts';
-import type { Binding } from '../seat.ts';
 import { addFile, rereadTable } from './added-files.ts';
 
 /** The calls come from the stored step, and pass the gate like the model's own. */

@@ -1,8 +1,7 @@
 import { phraseOf } from '../../catalog/words.ts';
 import type { Cell } from '../../domain/files/table.ts';
-import { isoDate } from './dates.ts';
 import type { Line } from './sheet.ts';
-import { isValueless, NO_VALUE, numberIn } from './type-column.ts';
+import { isoDate, isValueless, NO_VALUE, numberIn } from './type-column.ts';
 
 export interface Header {
   /** One line, two where the upper names groups of columns, or none. */

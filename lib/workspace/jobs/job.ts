@@ -1,7 +1,12 @@
-import type { Problem } from '../../domain/failure.ts';
+import { Failure, type Problem } from '../../domain/failure.ts';
 import type { NewFile } from '../../domain/files/file.ts';
 import type { TableChoice } from '../../domain/files/table.ts';
 import type { KnownSecrets } from '../../domain/secrets.ts';
+
+export function missingFile(name: string, files: readonly { name: string }[]): Failure {
+  const names = files.map((file) => file.name).join(', ');
+  return new Failure('bad_input', `There is no file ${name}. ${names ? `The files are ${names}.` : 'There are none.'}`);
+}
 
 export const SCRIPT_SECONDS = 10;
 export const SCRIPT_MEGABYTES = 256;

@@ -1,4 +1,4 @@
-import type { Call } from '../../catalog/pages/console-read.ts';
+import type { Call } from '../../catalog/pages/follow-pages.ts';
 import { valueAt } from '../../catalog/results/fields.ts';
 import { findList } from '../../catalog/results/find-list.ts';
 import { logLinesOf } from '../../catalog/results/shape.ts';

@@ -1,4 +1,4 @@
-import { findErrorBlocks, severityOf } from '../../catalog/results/error-blocks.ts';
+import { findErrorBlocks, severityOf } from '../../catalog/results/log-lines.ts';
 
 const MAX_LENGTH = 300;
 const ONLY_AN_EXIT = /non-zero exit|\bexit(ed with)? (code|status)/i;

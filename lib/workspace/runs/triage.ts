@@ -1,5 +1,4 @@
-import { type Call, dataOf } from '../../catalog/pages/console-read.ts';
-import { followPages, type PageWalk } from '../../catalog/pages/follow-pages.ts';
+import { type Call, dataOf, followPages, type PageWalk, pause } from '../../catalog/pages/follow-pages.ts';
 import { findList } from '../../catalog/results/find-list.ts';
 import { toLogLines } from '../../catalog/results/log-lines.ts';
 import type { Reach } from '../../connections/console/calls/boundaries.ts';
@@ -8,7 +7,6 @@ import { Failure } from '../../domain/failure.ts';
 import { counted } from '../../domain/files/file.ts';
 import type { ToolResult } from '../../domain/tool.ts';
 import type { RunKind } from '../../profiles/schema/runs.ts';
-import { type FailedRun, groupByCause } from './causes.ts';
 import {
   explainParent,
   type GivenCall,
@@ -18,8 +16,64 @@ import {
   type RunName,
   rerunCalls,
 } from './console-runs.ts';
-import { politely } from './politely.ts';
-import { errorLineOf } from './signature.ts';
+import { errorLineOf, signatureOf } from './signature.ts';
+
+export interface FailedRun {
+  /** What names the run in its own log. */
+  own: string[];
+  error: string;
+}
+
+/** So many values in one place of otherwise equal errors show that the place holds a name, and not the reason. */
+const MIN_VARIANTS = 4;
+const MIN_WORDS = 4;
+
+/** Runs with the same error signature, the largest group first. */
+export function groupByCause<Run extends FailedRun>(runs: readonly Run[]): Run[][] {
+  // A run's name is taken out only where no other run's error holds it too, or equal errors would be parted.
+  const spread = Map.groupBy(runs, ({ error }) => error);
+  const signatures = runs.map(({ error, own }) => signatureOf(error, spread.get(error)?.length === 1 ? own : []));
+  const variants = new Map<string, string[]>();
+  for (const signature of new Set(signatures)) {
+    const words = signature.split(' ');
+    // The first word is the kind of error, and a bare number that is left is a status code.
+    for (const [place, word] of words.entries()) {
+      if (place === 0 || words.length < MIN_WORDS || /^\W*\d+\W*$/.test(word)) continue;
+      const template = words.with(place, '<name>').join(' ');
+      variants.set(template, [...(variants.get(template) ?? []), signature]);
+    }
+  }
+  const merged = new Map<string, string>();
+  for (const [template, members] of [...variants].sort(([, one], [, other]) => one.length - other.length)) {
+    if (members.length >= MIN_VARIANTS) for (const member of members) merged.set(member, template);
+  }
+  const groups = Map.groupBy(runs, (_, index) => merged.get(signatures[index] ?? '') ?? signatures[index]);
+  return [...groups.values()].sort((one, other) => other.length - one.length);
+}
+
+const AT_ONCE = 4;
+const PER_SECOND = 20;
+
+/** Does the work for each item, a few at a time and at a rate that a production console does not notice. */
+export async function mapThrottled<Item, Result>(
+  items: readonly Item[],
+  work: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  const queue = [...items.entries()];
+  let nextStart = 0;
+  async function lane(): Promise<void> {
+    for (let next = queue.shift(); next; next = queue.shift()) {
+      const wait = Math.max(0, nextStart - Date.now());
+      nextStart = Date.now() + wait + 1000 / PER_SECOND;
+      await pause(wait);
+      results[next[0]] = await work(next[1]);
+    }
+  }
+  // When one fails, the other lanes find nothing more to take.
+  await Promise.all(Array.from({ length: AT_ONCE }, lane)).finally(() => queue.splice(0));
+  return results;
+}
 
 const MAX_RUNS = 500;
 const DESCRIBED_CAUSES = 8;
@@ -86,7 +140,7 @@ async function triageParents(job: Triage, listed: TriagedRun[]): Promise<{ runs:
     const call = check(given);
     return dataOf(await read(call), call);
   };
-  const runs = await politely(left, async (row) => {
+  const runs = await mapThrottled(left, async (row) => {
     const failure = await explainParent(reach, { one, parent }, row, fetch).catch((error): ParentFailure => {
       // One parent whose details are gone must not cost the whole answer.
       if (!(error instanceof Failure) || error.cause !== 'unexpected') throw error;
@@ -101,7 +155,7 @@ async function triageParents(job: Triage, listed: TriagedRun[]): Promise<{ runs:
 export async function triage(job: Triage): Promise<{ causes: TriagedRun[][]; gap?: string }> {
   const { rows, gap } = await listFailed(job);
   let done = 0;
-  const runs = await politely(rows, async (row) => {
+  const runs = await mapThrottled(rows, async (row) => {
     const run = await examine(row, job);
     job.onProgress(`${++done} of ${counted(rows.length, 'log')}`);
     return run;

@@ -1,8 +1,7 @@
 import yaml from 'js-yaml';
 import { describe, expect, test } from 'vitest';
 import { describeOperation } from '../../../lib/catalog/describe.ts';
-import { loadCatalog } from '../../../lib/catalog/load.ts';
-import { loadLinkedCatalog } from '../../../lib/catalog/load-linked.ts';
+import { loadCatalog, loadLinkedCatalog } from '../../../lib/catalog/load.ts';
 import {
   catalogOf,
   content,

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { attach, fakePage, jobsDocument, serveRoutes } from '../../support/console-site.ts';
 
 const { locate } = await import('../../../lib/connections/console/pointer.ts');
-const { destinationOf } = await import('../../../lib/connections/screen/destination.ts');
+const { destinationOf } = await import('../../../lib/connections/screen.ts');
 const { profileSchema } = await import('../../../lib/profiles/schema/profile.ts');
 
 const identity = { person: 'operator', role: 'viewer', grants: ['Jobs'] };

@@ -3,7 +3,7 @@ import { attach, fakePage, jobsDocument, serveRoutes, status } from '../../suppo
 
 const { changeConsole } = await import('../../../lib/connections/console/change-console.ts');
 const { confirmSignOut } = await import('../../../lib/connections/console/sign-out.ts');
-const { findStoredTokens } = await import('../../../lib/connections/console/stored-tokens.ts');
+const { findStoredTokens } = await import('../../../lib/connections/console/credentials.ts');
 const { database } = await import('../../../lib/store/database.ts');
 
 const jwt = (claims) =>

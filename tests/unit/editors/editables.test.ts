@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { findEditables } from '../../../lib/page/bridge/editables.ts';
+import { findEditables } from '../../../lib/page/bridge/placement.ts';
 
 vi.mock('../../../lib/page/forms/controls.ts', () => ({ hasForm: () => true }));
 afterEach(() => {

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { workflowDefinition } from '../../../demo/definitions.ts';
 import { lookUp } from '../../../lib/connections/editor/look-ups.ts';
-import { planMutation } from '../../../lib/connections/editor/plan/plan.ts';
+import { planMutation } from '../../../lib/connections/editor/plan.ts';
 import { Failure } from '../../../lib/domain/failure.ts';
 import { agentEditor, askStep, longWorkflow, toolStep, workflowEditor } from '../../support/drafts.ts';
 

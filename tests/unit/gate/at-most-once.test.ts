@@ -5,7 +5,7 @@ import { takeToolSteps } from '../../../lib/agent/tool-steps.ts';
 import { takeAnswer } from '../../../lib/gate/answer.ts';
 import { Approvals } from '../../../lib/gate/approvals.ts';
 import { memoryArea } from '../../support/memory-area.ts';
-import { testGate } from '../../support/test-gate.ts';
+import { testGate, testOutlet } from '../../support/test-gate.ts';
 
 const CALLS = ['a', 'b'];
 const signal = new AbortController().signal;
@@ -83,7 +83,7 @@ async function act(world, { kind, lifespan, other }, turn) {
     decisions[callId] = index > 0 ? { kind: other } : kind === 'edit' ? edit : { kind: 'approve' };
     if (decisions[callId].kind === 'approve' && world.now - raisedAt <= 90_000) world.approved.push(effect.request);
   }
-  const answer = (journal, approvals) => takeAnswer(journal, approvals, { cardId: card.id, decisions });
+  const answer = (journal, approvals) => takeAnswer(journal, approvals, { cardId: card.id, decisions }, testOutlet());
   await world.work(answer, lifespan);
   if (kind === 'double click') await world.work(answer);
 }

@@ -14,7 +14,7 @@ const { appendEvents } = await import('../../../lib/store/writes/append-events.t
 const { startScheduler, stopRun } = await import('../../../lib/worker/runs/scheduler.ts');
 const { sendMessage } = await import('../../../lib/worker/runs/start-run.ts');
 const { followSwitches } = await import('../../../lib/worker/runs/switch-off.ts');
-const { VIEW_CHANNEL } = await import('../../../lib/domain/channels.ts');
+const { VIEW_CHANNEL } = await import('../../../lib/domain/page-messages.ts');
 
 const [ops, studio] = await Promise.all([startOpsConsole(), startTestStudio({ ui: false })]);
 const rig = await startIntegrationsRig(ops);

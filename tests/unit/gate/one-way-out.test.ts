@@ -21,7 +21,7 @@ const { database } = await import('../../../lib/store/database.ts');
 const { readConversation, readPeople } = await import('../../../lib/store/reads.ts');
 const { deleteConversation } = await import('../../../lib/store/writes/conversations.ts');
 const { toJson, toMarkdown } = await import('../../../lib/ui/panel/history/export.ts');
-const { notify } = await import('../../../lib/worker/notifications/notify.ts');
+const { notify } = await import('../../../lib/worker/notifications.ts');
 const { addFile } = await import('../../../lib/worker/workspace/added-files.ts');
 
 const notifications = [];

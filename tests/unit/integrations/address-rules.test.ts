@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkAddress, checkAnswerer } from '../../../lib/connections/web/address-rules.ts';
-import { wasGiven } from '../../../lib/connections/web/given-addresses.ts';
+import { checkAddress, checkAnswerer, wasGiven } from '../../../lib/connections/web/address-rules.ts';
 import { searchServiceOf, webSettings } from '../../../lib/domain/web.ts';
 
 // These are pure checks: nothing here is ever requested.

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { listModels } from '../../../lib/model/list-models.ts';
-import { testConnection } from '../../../lib/model/test-connection.ts';
+import { listModels, testConnection } from '../../../lib/model/test-connection.ts';
 import { callDelta, endpoint, events, onFakeClock, refusal, says, stalls } from './endpoint.ts';
 
 test('models are listed by name, with their context where it is given', async () => {

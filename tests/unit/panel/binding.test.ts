@@ -1,8 +1,8 @@
 import 'fake-indexeddb/auto';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { fakeBrowser } from 'wxt/testing/fake-browser';
-import { issueNonce, redeemNonce } from '../../../lib/worker/panel/nonces.ts';
 import { consoleIn } from '../../../lib/worker/panel/pages.ts';
+import { issueNonce, redeemNonce } from '../../../lib/worker/panel/tab-memory.ts';
 
 vi.mock('wxt/browser', () => ({ browser: fakeBrowser }));
 vi.mock('../../../lib/settings/installations.ts', () => ({

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { findEvidence } from '../../../lib/ui/panel/claims/evidence.ts';
-import { claimInCode, claimsInProse, looksLikeId } from '../../../lib/ui/panel/claims/find-claims.ts';
+import { claimInCode, claimsInProse, findEvidence, looksLikeId } from '../../../lib/ui/panel/claims/evidence.ts';
 import { callOf, message, numbered, started, step } from '../../support/events.ts';
 
 const claims = (text) => claimsInProse(text).flatMap((part) => (part.kind ? `${part.kind} ${part.text}` : []));

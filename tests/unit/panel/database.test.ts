@@ -49,6 +49,6 @@ test('its history, tabs, draft and thread read as they did', async () => {
   expect((await readHistory(ownerKey, 10)).map(({ conversation }) => conversation)).toEqual(tabs.toReversed());
   expect(await readDraft(ownerKey, tabs[0].id)).toBe('And the one before?');
   expect(toMarkdown(tabs[0].title, await readEvents(tabs[0].id))).toMatch(
-    /Why did.*\(done, .*Pause it.*\(done, .*Paused\./s,
+    /Why did.*\(done, .*Pause it.*Done: Pause invoice-sync.*Paused\./s,
   );
 });

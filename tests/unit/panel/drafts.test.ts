@@ -18,7 +18,7 @@ vi.doMock('../../../lib/ui/panel/state/worker-port.ts', () => ({
   },
 }));
 const { draft, followDraft, sendDraft, setDraft } = await import('../../../lib/ui/panel/state/draft.ts');
-const { leaveWhatIsGone } = await import('../../../lib/ui/panel/state/leave.ts');
+const { leaveWhatIsGone } = await import('../../../lib/ui/panel/start.tsx');
 const { checkStatus, followStatus } = await import('../../../lib/ui/panel/state/status.ts');
 const { view } = await import('../../../lib/ui/panel/state/view.ts');
 followStatus(() => true);

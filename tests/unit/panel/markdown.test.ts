@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { Markdown } from '../../../lib/ui/panel/markdown/markdown.tsx';
 
 vi.mock('preact/hooks', () => ({ useMemo: (make) => make(), useState: (value) => [value] }));
-vi.mock('../../../lib/ui/panel/copy-button.tsx', () => ({ CopyButton: () => null }));
+vi.mock('../../../lib/ui/panel/icon-button.tsx', () => ({ CopyButton: () => null }));
 vi.mock('../../../lib/ui/panel/state/view.ts', () => ({}));
 vi.mock('../../../lib/ui/panel/state/status.ts', () => ({
   installation: { peek: () => ({ origin: 'https://console.test', basePath: '' }) },

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CLOSED, layoutAfter } from '../../../lib/worker/panel/view-rules.ts';
+import { CLOSED, layoutAfter } from '../../../lib/worker/panel/views.ts';
 
 const reading = (conversationId, tabs = ['a', 'b', 'c']) => ({
   view: { open: true, history: false, conversationId },

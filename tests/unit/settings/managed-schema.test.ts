@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { z } from '../../../lib/domain/zod.ts';
-import { parsePolicy } from '../../../lib/settings/policy.ts';
-import { policySchema } from '../../../lib/settings/policy-schema.ts';
+import { parsePolicy, policySchema } from '../../../lib/settings/policy.ts';
 
 // Chromium drops a value that breaks its schema, and the extension would never know. So its schema gives types alone,
 // and a wrong choice or a missing field reaches our own check, which fails safe.

@@ -1,10 +1,8 @@
-import '../../support/managed-storage.ts';
 import { globSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { blankInstallation, originsAwaitingConsent } from '../../../lib/domain/installation.ts';
-import { BUILT_IN_INSTRUCTIONS } from '../../../lib/settings/built-in-instructions.ts';
-import { saveListedSizes } from '../../../lib/settings/context-sizes.ts';
 import {
+  BUILT_IN_INSTRUCTIONS,
   importAgent,
   pickModel,
   publishInstructions,
@@ -23,6 +21,7 @@ import {
   listProviders,
   readProviderSecrets,
   removeProvider,
+  saveListedSizes,
   saveProvider,
 } from '../../../lib/settings/providers.ts';
 import { migrateContextSizes, runSettingsFor } from '../../../lib/settings/run-settings.ts';
@@ -30,6 +29,7 @@ import { readSettings, saveSettings } from '../../../lib/settings/settings.ts';
 import { readSearchKey, saveSearchKey } from '../../../lib/settings/web-search.ts';
 import { database } from '../../../lib/store/database.ts';
 import { setPolicy } from '../../support/managed-storage.ts';
+import '../../support/managed-storage.ts';
 
 const site = { ...blankInstallation('https://console.test/airflow'), enabled: true };
 const own = { id: 'own', name: 'Own', baseUrl: 'https://own.test/v1' };

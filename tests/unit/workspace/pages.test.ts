@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { pagingOf } from '../../../lib/catalog/pages/next-page.ts';
-import { nextInHeaders } from '../../../lib/connections/console/next-in-headers.ts';
+import { nextInHeaders } from '../../../lib/connections/console/transport.ts';
 import { createMask } from '../../../lib/workspace/masking.ts';
-import { savePages } from '../../../lib/workspace/pages/save-pages.ts';
+import { savePages } from '../../../lib/workspace/save-pages.ts';
 
 const ALL = Array.from({ length: 25 }, (_, id) => ({ id, owner: `role-${id % 2}` }));
 const from = (start = 0) => ALL.slice(Number(start), Number(start) + 10);

@@ -1,19 +1,41 @@
 import { buildRequest } from '../../../catalog/request.ts';
-import { type Connection, withinDepth } from '../../../domain/effect.ts';
+import { type Connection, type Display, withinDepth } from '../../../domain/effect.ts';
 import { isOutage, toProblem } from '../../../domain/failure.ts';
 import type { Page } from '../../../domain/page-messages.ts';
 import { ruleFor } from '../../../profiles/rules.ts';
 import { readInstallation } from '../../../settings/installations.ts';
+import type { ConsoleSession } from '../session.ts';
 import { look, requireServed } from '../transport.ts';
 import { type Reach, withinProject } from './boundaries.ts';
 import type { ConsoleEffect } from './console-effect.ts';
-import { consoleDisplay } from './display.ts';
 import { holdValues, restoreValues } from './held-values.ts';
 import { requireOperation } from './prepare-call.ts';
 import { forecastCall } from './preview/forecast.ts';
 import { subjectOf } from './preview/subject.ts';
 import { readCallBack } from './read-back/read-back.ts';
 import { fillSecrets, secretNames } from './secret-fields.ts';
+
+const POLL_MS = 50;
+const RELOAD_MS = 8000;
+
+export function consoleDisplay({ profile, installation }: ConsoleSession, page: Page): Display {
+  const via = profile?.refreshVia && installation.id + profile.refreshVia;
+  return {
+    holdsUnsavedInput: async () => (await page.ask('unsaved_input', {})).unsaved,
+    async refresh() {
+      const before = await page.ask('unsaved_input', {});
+      if (before.unsaved) return;
+      await page.ask('refresh', { via });
+      if (via) return;
+      // The run's next step may need the page, for a credential or to navigate.
+      for (const deadline = Date.now() + RELOAD_MS; Date.now() < deadline; ) {
+        await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+        const now = await page.ask('unsaved_input', {}).catch(() => before);
+        if (now.loadedAt !== before.loadedAt) return;
+      }
+    },
+  };
+}
 
 export function consoleConnection(reach: Reach, page: Page): Connection {
   const { session } = reach;

@@ -1,5 +1,5 @@
 import { checkCall, type LooseCall } from '../../../catalog/check-call.ts';
-import { sentenceOf } from '../../../catalog/description/sentence.ts';
+import { sentenceOf } from '../../../catalog/description/brief.ts';
 import type { CallArguments, Operation } from '../../../catalog/operation.ts';
 import { buildRequest } from '../../../catalog/request.ts';
 import type { Effect, SecretSlot } from '../../../domain/effect.ts';

@@ -1,21 +1,55 @@
 import { objectAt } from '../../../catalog/document/fields.ts';
-import { guessRoute } from '../../../catalog/guess-route.ts';
-import type { Operation } from '../../../catalog/operation.ts';
-import { type ResolvedRoute, resolveLocation, resolveRoute } from '../../../catalog/resolve-route.ts';
-import { clip } from '../../../catalog/results/fields.ts';
+import type { CallArguments, Operation } from '../../../catalog/operation.ts';
+import { guessRoute, type ResolvedRoute, resolveLocation, resolveRoute } from '../../../catalog/resolve-route.ts';
+import { clip, valueAt } from '../../../catalog/results/fields.ts';
+import { findList } from '../../../catalog/results/find-list.ts';
 import { shapeResult } from '../../../catalog/results/shape.ts';
 import { shapeOf } from '../../../catalog/schema.ts';
 import { nearestOperations } from '../../../catalog/search.ts';
 import type { Outcome } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
 import type { JsonObject } from '../../../domain/json.ts';
+import { holdsStandIn } from '../../../domain/stand-ins.ts';
 import type { PreparedEffect } from '../../../domain/tool.ts';
 import { allowsRole, ruleFor } from '../../../profiles/rules.ts';
+import { linkPath } from '../../../profiles/screens.ts';
 import type { ConsoleSession } from '../session.ts';
 import type { Reach } from './boundaries.ts';
 import { consoleEffect } from './console-effect.ts';
-import { linksIn } from './links.ts';
 import { factsOf, holds } from './template.ts';
+
+const MAX_ROWS = 2000;
+const MAX_LINKS = 100;
+
+interface Linkable {
+  data: unknown;
+  /** Fields that hold ids, each with the id name that screens use for it. */
+  fields: Record<string, string>;
+  call: CallArguments;
+  /** What the model gets. It can mention no other id, apart from those in its own call. */
+  output: string;
+}
+
+export function linksIn({ session, project }: Reach, { data, fields, call, output }: Linkable): Record<string, string> {
+  const { profile, installation } = session;
+  const around = Object.entries(call.parameters?.path ?? {}).map(([name, id]) => [fields[name] ?? name, String(id)]);
+  if (profile?.project && project) around.push([profile.project.id, project]);
+  const asked = { ...call.parameters?.query, ...call.parameters?.path };
+  const links = new Map<string, string>();
+  for (const row of (findList(data)?.items ?? [data]).slice(0, MAX_ROWS)) {
+    const ids = Object.entries(fields).flatMap(([field, name]): [string, string][] => {
+      const id = valueAt(row, field) ?? asked[field];
+      return (typeof id === 'string' && id !== '') || typeof id === 'number' ? [[name, String(id)]] : [];
+    });
+    for (const [name, id] of ids) {
+      if (links.has(id) || links.size >= MAX_LINKS || !(output.includes(id) || Object.values(asked).includes(id)))
+        continue;
+      const path = linkPath(profile?.screens ?? [], name, Object.fromEntries([...around, ...ids]));
+      if (path !== undefined && !holdsStandIn(path)) links.set(id, installation.id + path);
+    }
+  }
+  return Object.fromEntries(links);
+}
 
 export type OperationCall = { operationId: string; select?: string } & JsonObject;
 

@@ -4,7 +4,7 @@ import type { CallArguments, Catalog, Operation } from '../../../catalog/operati
 import { shapeOf } from '../../../catalog/schema.ts';
 import { phraseOf } from '../../../catalog/words.ts';
 import type { Ruling } from '../../../domain/effect.ts';
-import { knownFields } from '../../../profiles/misfits.ts';
+import { knownFields } from '../../../profiles/coverage.ts';
 import { guardsOf, needsReads, type OperationRule, ruleFor, stricter } from '../../../profiles/rules.ts';
 import type { ConsoleSession } from '../session.ts';
 import { entriesIn } from './leaves.ts';

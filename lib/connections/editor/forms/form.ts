@@ -1,7 +1,6 @@
 import type { FieldValue, FormCall, FormField } from '../../../domain/editor-page.ts';
 import { Failure } from '../../../domain/failure.ts';
-import { holdsSecret } from '../../../domain/secret-names.ts';
-import { isSecretName } from '../../../domain/secrets.ts';
+import { holdsSecret, isSecretName } from '../../../domain/secrets.ts';
 import { z } from '../../../domain/zod.ts';
 import { askScript, type CallScript } from '../page-script.ts';
 

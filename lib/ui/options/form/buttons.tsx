@@ -1,7 +1,7 @@
 import { Upload } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { useId, useRef } from 'preact/hooks';
-import type { Action } from '../../kit/use-action.ts';
+import type { Action } from '../../kit/use-action.tsx';
 
 interface ButtonProps {
   action: Action;

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
-import { ActionStatus } from '../../kit/action-status.tsx';
-import { useAction } from '../../kit/use-action.ts';
-import { applied } from '../../kit/use-settings.ts';
+import type { Settings } from '../../../settings/schema.ts';
+import { readSettings, resetSettings, saveSettings } from '../../../settings/settings.ts';
+import { ActionStatus, useAction } from '../../kit/use-action.tsx';
+import { applied, usePolicy, useSettings } from '../../kit/use-settings.tsx';
 import { ConfirmButton } from './buttons.tsx';
-import { type Field, labelsOf } from './field.ts';
-import { FieldRow } from './field-row.tsx';
-import { useDraft } from './use-draft.ts';
+import { type Field, FieldRow, labelsOf } from './field-row.tsx';
+import { useDraft } from './submit-row.tsx';
 
 interface Props<Values> {
   id: string;
@@ -67,5 +67,23 @@ export function FieldsForm<Values>({ id, fields, values, locked, onSave, onReset
         </div>
       )}
     </form>
+  );
+}
+
+export function SettingsForm({ fields }: { fields: readonly Field<Settings>[] }): JSX.Element | undefined {
+  const settings = useSettings(readSettings);
+  const policy = usePolicy();
+  if (!settings || !policy) return undefined;
+  const names = fields.map(({ name }) => name);
+  return (
+    <FieldsForm
+      key={names.join()}
+      id={names.join()}
+      fields={fields}
+      values={settings}
+      locked={Object.keys(policy.settings)}
+      onSave={saveSettings}
+      onReset={() => resetSettings(names)}
+    />
   );
 }

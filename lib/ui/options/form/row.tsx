@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { ManagedMark } from '../../kit/managed-mark.tsx';
+import { ManagedMark } from '../../kit/use-settings.tsx';
 
 interface RowProps {
   label: string;

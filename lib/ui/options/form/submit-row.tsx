@@ -1,11 +1,28 @@
+import { signal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
 import { useId } from 'preact/hooks';
-import { ActionStatus } from '../../kit/action-status.tsx';
-import { type Action, useAction } from '../../kit/use-action.ts';
+import { type Action, ActionStatus, useAction } from '../../kit/use-action.tsx';
 import { Row } from './row.tsx';
-import { useDraft } from './use-draft.ts';
 
-interface Props {
+// Kept outside the components, so that what was typed survives a visit to another page of the settings.
+const drafts = signal<Record<string, unknown>>({});
+
+addEventListener('beforeunload', (event) => {
+  if (Object.values(drafts.value).some((draft) => draft !== undefined)) event.preventDefault();
+});
+
+type Update<Draft> = Draft | undefined | ((now: Draft | undefined) => Draft);
+
+/** What has been typed into one form and not yet saved. After a wait, update it by a function: more may have been typed. */
+export function useDraft<Draft>(formId: string): [Draft | undefined, (update: Update<Draft>) => void] {
+  const current = (): Draft | undefined => drafts.value[formId] as Draft | undefined;
+  const setDraft = (update: Update<Draft>): void => {
+    drafts.value = { ...drafts.value, [formId]: update instanceof Function ? update(current()) : update };
+  };
+  return [current(), setDraft];
+}
+
+interface SubmitRowProps {
   /** What the value belongs to. With the label, it names what has been typed and not yet saved. */
   owner: string;
   label: string;
@@ -20,7 +37,15 @@ interface Props {
 }
 
 /** One value that is checked against the console when it is saved, and so has a button of its own. */
-export function SubmitRow({ owner, value = '', placeholder, secret, work, buttons, ...row }: Props): JSX.Element {
+export function SubmitRow({
+  owner,
+  value = '',
+  placeholder,
+  secret,
+  work,
+  buttons,
+  ...row
+}: SubmitRowProps): JSX.Element {
   const id = useId();
   const action = useAction();
   const [typed, setTyped] = useDraft<string>(`${row.label}:${owner}`);

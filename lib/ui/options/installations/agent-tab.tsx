@@ -1,10 +1,9 @@
 import type { JSX } from 'preact';
 import { importAgent, pickModel, readCustomization, removeAgent } from '../../../settings/customization.ts';
 import { readSettings } from '../../../settings/settings.ts';
-import { ActionStatus } from '../../kit/action-status.tsx';
 import { askWorker } from '../../kit/ask-worker.ts';
-import { useAction } from '../../kit/use-action.ts';
-import { useSettings } from '../../kit/use-settings.ts';
+import { ActionStatus, useAction } from '../../kit/use-action.tsx';
+import { useSettings } from '../../kit/use-settings.tsx';
 import { download } from '../download.ts';
 import { ConfirmButton, FileButton } from '../form/buttons.tsx';
 import { FieldsForm } from '../form/fields-form.tsx';

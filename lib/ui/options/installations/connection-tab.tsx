@@ -1,19 +1,17 @@
 import type { JSX } from 'preact';
-import type { ConsoleChange } from '../../../domain/console-change.ts';
 import { Failure } from '../../../domain/failure.ts';
 import { originsAwaitingConsent } from '../../../domain/installation.ts';
+import type { ConsoleChange } from '../../../domain/installation-schema.ts';
 import { listProfiles } from '../../../settings/profiles.ts';
 import { requestAccess } from '../../../settings/site-access.ts';
-import { ActionStatus } from '../../kit/action-status.tsx';
-import { useAction } from '../../kit/use-action.ts';
-import { useSettings } from '../../kit/use-settings.ts';
+import { ActionStatus, useAction } from '../../kit/use-action.tsx';
+import { useSettings } from '../../kit/use-settings.tsx';
 import { ActionButton, FileButton } from '../form/buttons.tsx';
 import { FieldRow } from '../form/field-row.tsx';
 import { Row, Section } from '../form/row.tsx';
 import { SubmitRow } from '../form/submit-row.tsx';
-import { changeConsole } from './change-console.ts';
 import type { InstallationProps } from './general-tab.tsx';
-import { SignInSection } from './sign-in-section.tsx';
+import { changeConsole, SignInSection } from './sign-in-section.tsx';
 
 // Text sent to the worker has to fit in one browser message.
 const MAX_DOCUMENT_BYTES = 32 * 1024 * 1024;

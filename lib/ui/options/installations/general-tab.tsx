@@ -3,12 +3,11 @@ import type { Installation, WriteMode } from '../../../domain/installation.ts';
 import { colourSchema, writeModeSchema } from '../../../domain/installation-schema.ts';
 import { z } from '../../../domain/zod.ts';
 import { changeInstallation } from '../../../settings/installations.ts';
-import { ActionStatus } from '../../kit/action-status.tsx';
 import { askWorker } from '../../kit/ask-worker.ts';
 import { WRITE_MODE_LABELS } from '../../kit/labels.ts';
-import { useAction } from '../../kit/use-action.ts';
+import { ActionStatus, useAction } from '../../kit/use-action.tsx';
 import { ConfirmButton } from '../form/buttons.tsx';
-import type { Field } from '../form/field.ts';
+import type { Field } from '../form/field-row.tsx';
 import { FieldsForm } from '../form/fields-form.tsx';
 import { Row } from '../form/row.tsx';
 

@@ -1,13 +1,28 @@
+import { diffLines } from 'diff';
 import type { JSX } from 'preact';
 import { publishInstructions, readCustomization, saveInstructions } from '../../../settings/customization.ts';
-import { ActionStatus } from '../../kit/action-status.tsx';
-import { useAction } from '../../kit/use-action.ts';
-import { useSettings } from '../../kit/use-settings.ts';
+import { ActionStatus, useAction } from '../../kit/use-action.tsx';
+import { useSettings } from '../../kit/use-settings.tsx';
 import { ActionButton, ConfirmButton } from '../form/buttons.tsx';
 import { FieldRow } from '../form/field-row.tsx';
 import { Row, Section } from '../form/row.tsx';
-import { useDraft } from '../form/use-draft.ts';
-import { TextDiff } from './text-diff.tsx';
+import { useDraft } from '../form/submit-row.tsx';
+
+export function TextDiff({ before, after }: { before: string; after: string }): JSX.Element {
+  const whole = [
+    { value: before, removed: true, added: false },
+    { value: after, removed: false, added: true },
+  ];
+  const parts = diffLines(`${before}\n`, `${after}\n`, { maxEditLength: 500 }) ?? whole;
+  return (
+    <pre class="text-block diff">
+      {parts.map(({ value, added, removed }, index) => {
+        const Part = added ? 'ins' : removed ? 'del' : 'span';
+        return <Part key={index}>{value}</Part>;
+      })}
+    </pre>
+  );
+}
 
 const HELP = 'They change how the copilot answers, never what it may do. A reply that is running keeps its own.';
 

@@ -1,15 +1,19 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Installation, SignIn, StorageSignIn } from '../../../domain/installation.ts';
+import type { ConsoleChange } from '../../../domain/installation-schema.ts';
 import type { Profile } from '../../../profiles/schema/profile.ts';
-import { ActionStatus } from '../../kit/action-status.tsx';
 import { askWorker } from '../../kit/ask-worker.ts';
-import { useAction } from '../../kit/use-action.ts';
-import { useSettings } from '../../kit/use-settings.ts';
+import { ActionStatus, useAction } from '../../kit/use-action.tsx';
+import { useSettings } from '../../kit/use-settings.tsx';
 import { ActionButton } from '../form/buttons.tsx';
 import { Row, Section } from '../form/row.tsx';
 import { SubmitRow } from '../form/submit-row.tsx';
-import { changeConsole } from './change-console.ts';
+
+export async function changeConsole({ id }: Installation, change: ConsoleChange): Promise<string> {
+  await askWorker({ type: 'change_console', installationId: id, change });
+  return 'Saved';
+}
 
 function describe(signIn: SignIn): string {
   if (signIn.kind === 'cookie') return "The console's cookie";

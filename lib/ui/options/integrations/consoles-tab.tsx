@@ -5,8 +5,8 @@ import { listInstallations } from '../../../settings/installations.ts';
 import { readProfile } from '../../../settings/profiles.ts';
 import { readSettings, saveSettings } from '../../../settings/settings.ts';
 import { WRITE_MODE_LABELS } from '../../kit/labels.ts';
-import { usePolicy, useSettings } from '../../kit/use-settings.ts';
-import type { Field } from '../form/field.ts';
+import { usePolicy, useSettings } from '../../kit/use-settings.tsx';
+import type { Field } from '../form/field-row.tsx';
 import { FieldsForm } from '../form/fields-form.tsx';
 import { Section } from '../form/row.tsx';
 

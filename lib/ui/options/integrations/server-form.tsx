@@ -4,12 +4,10 @@ import { type McpServer, mcpServerSchema } from '../../../domain/integration.ts'
 import { releasingAccess } from '../../../settings/access-in-use.ts';
 import { listMcpServers, saveMcpServer } from '../../../settings/mcp-servers.ts';
 import { requestAccess } from '../../../settings/site-access.ts';
-import { ActionStatus } from '../../kit/action-status.tsx';
 import { WRITE_MODE_LABELS } from '../../kit/labels.ts';
-import { useAction } from '../../kit/use-action.ts';
-import { choices, type Field, labelsOf } from '../form/field.ts';
-import { FieldRow } from '../form/field-row.tsx';
-import { useDraft } from '../form/use-draft.ts';
+import { ActionStatus, useAction } from '../../kit/use-action.tsx';
+import { choices, type Field, FieldRow, labelsOf } from '../form/field-row.tsx';
+import { useDraft } from '../form/submit-row.tsx';
 
 const BLANK: McpServer = { name: '', url: '', auth: 'none', writeMode: 'ask', trustReadOnly: true };
 

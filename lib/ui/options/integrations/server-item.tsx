@@ -3,17 +3,22 @@ import { useState } from 'preact/hooks';
 import type { ControlValue } from '../../../domain/control-messages.ts';
 import { counted } from '../../../domain/files/file.ts';
 import { releasingAccess } from '../../../settings/access-in-use.ts';
-import { type ListedMcpServer, readMcpToken, removeMcpServer, saveMcpToken } from '../../../settings/mcp-servers.ts';
-import { changeGrant, readGrant } from '../../../settings/oauth-grants.ts';
-import { ActionStatus } from '../../kit/action-status.tsx';
+import {
+  changeGrant,
+  type ListedMcpServer,
+  readGrant,
+  readMcpToken,
+  removeMcpServer,
+  saveMcpToken,
+} from '../../../settings/mcp-servers.ts';
 import { askWorker } from '../../kit/ask-worker.ts';
 import { WRITE_MODE_LABELS } from '../../kit/labels.ts';
-import { useAction } from '../../kit/use-action.ts';
-import { usePolicy, useSettings } from '../../kit/use-settings.ts';
-import { AccessNotice } from '../access-notice.tsx';
+import { ActionStatus, useAction } from '../../kit/use-action.tsx';
+import { usePolicy, useSettings } from '../../kit/use-settings.tsx';
 import { ActionButton, ConfirmButton } from '../form/buttons.tsx';
 import { Row } from '../form/row.tsx';
 import { SubmitRow } from '../form/submit-row.tsx';
+import { AccessNotice } from '../page.tsx';
 import { ServerForm } from './server-form.tsx';
 
 type Tools = ControlValue<'list_mcp_tools'>;

@@ -5,16 +5,15 @@ import type { Settings } from '../../../settings/schema.ts';
 import { readSettings } from '../../../settings/settings.ts';
 import { requestAccess } from '../../../settings/site-access.ts';
 import { readSearchKey, saveSearchKey, searchesToday } from '../../../settings/web-search.ts';
-import { ActionStatus } from '../../kit/action-status.tsx';
 import { askWorker } from '../../kit/ask-worker.ts';
-import { useAction } from '../../kit/use-action.ts';
-import { usePolicy, useSettings } from '../../kit/use-settings.ts';
-import { AccessNotice } from '../access-notice.tsx';
+import { ActionStatus, useAction } from '../../kit/use-action.tsx';
+import { usePolicy, useSettings } from '../../kit/use-settings.tsx';
 import { ActionButton } from '../form/buttons.tsx';
-import { choices, type Field } from '../form/field.ts';
+import { choices, type Field } from '../form/field-row.tsx';
+import { SettingsForm } from '../form/fields-form.tsx';
 import { Row } from '../form/row.tsx';
-import { SettingsForm } from '../form/settings-form.tsx';
 import { SubmitRow } from '../form/submit-row.tsx';
+import { AccessNotice } from '../page.tsx';
 
 const FIELDS: Field<Settings>[] = [
   {

@@ -1,11 +1,42 @@
 import type { JSX } from 'preact';
+import { useId } from 'preact/hooks';
 import type { ListedModel, Provider } from '../../../domain/model.ts';
 import { listProviders } from '../../../settings/providers.ts';
 import type { ModelChoice } from '../../../settings/schema.ts';
 import { askWorker } from '../../kit/ask-worker.ts';
 import { useLiveQuery } from '../../kit/use-live-query.ts';
-import { useSettings } from '../../kit/use-settings.ts';
-import { ModelName } from './model-name.tsx';
+import { useSettings } from '../../kit/use-settings.tsx';
+
+interface ModelNameProps {
+  value: string;
+  models?: ListedModel[];
+  locked?: boolean;
+  onChange(model: string): void;
+}
+
+/** Suggests the listed models but takes any name, since some providers list none. */
+export function ModelName({ value, models = [], locked, onChange }: ModelNameProps): JSX.Element {
+  const id = useId();
+  return (
+    <>
+      <input
+        class="input"
+        aria-label="Model"
+        list={id}
+        placeholder={models.length > 0 ? 'Choose or type a name' : 'Model name'}
+        spellcheck={false}
+        value={value}
+        disabled={locked}
+        onInput={(event) => onChange(event.currentTarget.value)}
+      />
+      <datalist id={id}>
+        {models.map((model) => (
+          <option key={model.id} value={model.id} />
+        ))}
+      </datalist>
+    </>
+  );
+}
 
 interface Props {
   none: string;

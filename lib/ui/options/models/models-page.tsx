@@ -7,20 +7,17 @@ import { releasingAccess } from '../../../settings/access-in-use.ts';
 import { type ListedProvider, listProviders, removeProvider } from '../../../settings/providers.ts';
 import { modelsInUse } from '../../../settings/run-settings.ts';
 import type { Settings } from '../../../settings/schema.ts';
-import { ActionStatus } from '../../kit/action-status.tsx';
 import { askWorker } from '../../kit/ask-worker.ts';
-import { ManagedMark } from '../../kit/managed-mark.tsx';
-import { useAction } from '../../kit/use-action.ts';
-import { applied, usePolicy, useSettings } from '../../kit/use-settings.ts';
-import { AccessNotice } from '../access-notice.tsx';
+import { ActionStatus, useAction } from '../../kit/use-action.tsx';
+import { applied, ManagedMark, usePolicy, useSettings } from '../../kit/use-settings.tsx';
 import { ActionButton, ConfirmButton } from '../form/buttons.tsx';
-import type { Field } from '../form/field.ts';
+import type { Field } from '../form/field-row.tsx';
+import { SettingsForm } from '../form/fields-form.tsx';
 import { Row, Section } from '../form/row.tsx';
-import { SettingsForm } from '../form/settings-form.tsx';
-import { Page } from '../page.tsx';
-import { ModelName } from './model-name.tsx';
+import { AccessNotice, Page } from '../page.tsx';
+import { ModelName } from './model-picker.tsx';
+import { describeTest } from './provider-draft.ts';
 import { ProviderForm } from './provider-form.tsx';
-import { describeTest } from './test-provider.ts';
 
 const DEFAULT_MODEL: Field<Settings>[] = [
   {

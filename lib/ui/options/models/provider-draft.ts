@@ -1,7 +1,63 @@
 import { Failure } from '../../../domain/failure.ts';
-import { type Provider, type ProviderSecrets, providerSchema } from '../../../domain/model.ts';
+import { type ConnectionTest, type Provider, type ProviderSecrets, providerSchema } from '../../../domain/model.ts';
 import { PRESETS } from '../../../domain/presets.ts';
-import type { ContextSizes } from '../../../settings/context-sizes.ts';
+import type { ContextSizes } from '../../../settings/providers.ts';
+import type { Field } from '../form/field-row.tsx';
+
+export function presetField({ preset }: ProviderDraft): Field<ProviderDraft> {
+  const choices = PRESETS.map(({ id, name }) => ({ value: id, label: name }));
+  return {
+    name: 'preset',
+    kind: 'select',
+    label: 'Provider',
+    help: PRESETS.find(({ id }) => id === preset)?.hint ?? 'Any server that speaks the OpenAI API.',
+    choices: [...choices, { value: 'other', label: 'Other' }],
+  };
+}
+
+export function mainFields({ preset }: ProviderDraft, hasKey: boolean): Field<ProviderDraft>[] {
+  const needsKey = PRESETS.find(({ id }) => id === preset)?.needsKey;
+  return [
+    { name: 'baseUrl', kind: 'text', label: 'Base URL', placeholder: 'https://gateway.example.com/v1' },
+    {
+      name: 'apiKey',
+      kind: 'secret',
+      label: 'API key',
+      help: 'Kept in this browser, sent only to this address, and never shown again.',
+      placeholder: hasKey ? 'Saved. Type to replace it.' : needsKey ? 'Required' : 'Optional',
+    },
+  ];
+}
+
+export function advancedFields(savedHeaders: string[]): Field<ProviderDraft>[] {
+  return [
+    { name: 'name', kind: 'text', label: 'Name' },
+    {
+      name: 'api',
+      kind: 'select',
+      label: 'API',
+      help: 'Automatic starts with Chat Completions.',
+      choices: [
+        { value: 'auto', label: 'Automatic' },
+        { value: 'chat', label: 'Chat Completions' },
+        { value: 'responses', label: 'Responses' },
+      ],
+    },
+    {
+      name: 'headers',
+      kind: 'lines',
+      label: 'Custom headers',
+      help: 'One a line. Kept like the key.',
+      placeholder: savedHeaders.length > 0 ? `Saved: ${savedHeaders.join(', ')}. Type to replace them.` : 'Name: value',
+    },
+  ];
+}
+
+/** A model that answers but calls no tool cannot read a console, so that is a failure too. */
+export function describeTest({ callsTools, durationMs, warning }: ConnectionTest): string {
+  if (!callsTools) throw new Failure('model', warning ?? 'The model answered, but did not call a tool.');
+  return `Connected. The model called a tool in ${Math.round(durationMs).toLocaleString()} ms.`;
+}
 
 /** A provider as it is being typed. A key or headers left blank stay as they were saved. */
 export interface ProviderDraft extends Provider {

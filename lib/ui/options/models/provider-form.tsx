@@ -4,23 +4,27 @@ import { Failure } from '../../../domain/failure.ts';
 import { counted } from '../../../domain/files/file.ts';
 import type { ListedModel, Provider, ProviderSecrets } from '../../../domain/model.ts';
 import { releasingAccess } from '../../../settings/access-in-use.ts';
-import { readContextSizes } from '../../../settings/context-sizes.ts';
-import { savedSecretNames, saveProvider } from '../../../settings/providers.ts';
+import { readContextSizes, savedSecretNames, saveProvider } from '../../../settings/providers.ts';
 import { readSettings, saveSettings } from '../../../settings/settings.ts';
 import { requestAccess } from '../../../settings/site-access.ts';
-import { ActionStatus } from '../../kit/action-status.tsx';
 import { askWorker } from '../../kit/ask-worker.ts';
-import { useAction } from '../../kit/use-action.ts';
-import { applied, useSettings } from '../../kit/use-settings.ts';
+import { ActionStatus, useAction } from '../../kit/use-action.tsx';
+import { applied, useSettings } from '../../kit/use-settings.tsx';
 import { ActionButton } from '../form/buttons.tsx';
-import { type Field, labelsOf } from '../form/field.ts';
-import { FieldRow } from '../form/field-row.tsx';
+import { type Field, FieldRow, labelsOf } from '../form/field-row.tsx';
 import { Row } from '../form/row.tsx';
-import { useDraft } from '../form/use-draft.ts';
-import { ModelName } from './model-name.tsx';
-import { draftFromPreset, endpointOf, type ProviderDraft, sizesOf } from './provider-draft.ts';
-import { advancedFields, mainFields, presetField } from './provider-fields.ts';
-import { describeTest } from './test-provider.ts';
+import { useDraft } from '../form/submit-row.tsx';
+import { ModelName } from './model-picker.tsx';
+import {
+  advancedFields,
+  describeTest,
+  draftFromPreset,
+  endpointOf,
+  mainFields,
+  type ProviderDraft,
+  presetField,
+  sizesOf,
+} from './provider-draft.ts';
 
 interface Props {
   saved?: Provider;

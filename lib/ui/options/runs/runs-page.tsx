@@ -1,17 +1,37 @@
+import { signal } from '@preact/signals';
 import { Download } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { RunRecord } from '../../../domain/run.ts';
-import { listInstallations } from '../../../settings/installations.ts';
-import { peopleLastSeen } from '../../../settings/last-seen.ts';
-import { runsSince } from '../../../store/run-reads.ts';
-import { useSettings } from '../../kit/use-settings.ts';
+import { listInstallations, peopleLastSeen } from '../../../settings/installations.ts';
+import { runsSince } from '../../../store/reads.ts';
+import { useSettings } from '../../kit/use-settings.tsx';
 import { download } from '../download.ts';
 import { Page } from '../page.tsx';
-import { DayChart } from './day-chart.tsx';
 import { RunsTable } from './runs-table.tsx';
-import { formatSum, midnight, runsToCsv, TOKEN_COUNTS } from './spend.ts';
+import { formatSum, midnight, runsByDay, runsToCsv, TOKEN_COUNTS } from './spend.ts';
 import './runs.css';
+
+const darkTheme = matchMedia('(prefers-color-scheme: dark)');
+const isDark = signal(darkTheme.matches);
+darkTheme.addEventListener('change', ({ matches }) => {
+  isDark.value = matches;
+});
+
+export function DayChart({ runs, from }: { runs: RunRecord[]; from: number }): JSX.Element {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useEffect(() => {
+    const drawn = import('./draw-chart.ts').then(
+      ({ drawChart }) => canvas.current && drawChart(canvas.current, runsByDay(runs, from, Date.now())),
+    );
+    return () => void drawn.then((chart) => chart?.destroy());
+  }, [runs, from, isDark.value]);
+  return (
+    <div class="chart">
+      <canvas ref={canvas} role="img" aria-label="Tokens by day. The table below lists the same runs." />
+    </div>
+  );
+}
 
 const FILTERS: { label: string; of(run: RunRecord): string }[] = [
   { label: 'Installation', of: ({ owner }) => owner.installationId },

@@ -2,7 +2,7 @@ import { ChevronDown, ChevronRight } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { RunRecord } from '../../../domain/run.ts';
-import { readSteps } from '../../../store/run-reads.ts';
+import { readSteps } from '../../../store/reads.ts';
 import { RUN_STATUS_LABELS } from '../../kit/labels.ts';
 import { useLiveQuery } from '../../kit/use-live-query.ts';
 import { formatSum, TOKEN_COUNTS } from './spend.ts';

@@ -4,11 +4,17 @@ import { useEffect, useState } from 'preact/hooks';
 import type { ConversationEvent } from '../../../domain/events.ts';
 import { linkPath } from '../../../profiles/screens.ts';
 import { findEventBefore } from '../../../store/reads.ts';
-import { Link } from '../markdown/link.tsx';
-import type { Annotate } from '../markdown/markdown.tsx';
+import { type Annotate, Link } from '../markdown/markdown.tsx';
 import { status } from '../state/status.ts';
-import { type Evidence, findEvidence, type ScreenOf, witness } from './evidence.ts';
-import { type Claim, claimInCode, claimsInProse } from './find-claims.ts';
+import {
+  type Claim,
+  claimInCode,
+  claimsInProse,
+  type Evidence,
+  findEvidence,
+  type ScreenOf,
+  witness,
+} from './evidence.ts';
 import { revealStep } from './reveal-step.ts';
 import './claims.css';
 

@@ -1,5 +1,58 @@
 import type { ConversationEvent } from '../../../domain/events.ts';
-import type { Claim } from './find-claims.ts';
+
+/**
+ * Something in a reply that a step may bear out. Only an `id` is suspect when none does: a `name` may be an ordinary
+ * word, a `count` may have been worked out, and a `quote` may be a suggestion.
+ */
+export interface Claim {
+  kind: 'id' | 'name' | 'count' | 'quote';
+  text: string;
+}
+
+const MIN_QUOTE = 12;
+const MAX_WORD = 200;
+const WORD = /[\p{L}\p{N}](?:[\p{L}\p{N}_]|[-+:.,@](?=[\p{L}\p{N}]))*/gu;
+const QUOTE = /(?<=(?:^|[\s(:])["“])[^"“”\n]{12,400}(?=["”])/u;
+const QUOTE_OR_WORD = new RegExp(`${QUOTE.source}|${WORD.source}`, 'gu');
+const ID_SHAPES = [
+  /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i,
+  /^(?=.*\d.*\d)(?=.*[a-f])[\da-f]{7,}$/,
+  // A prefix and a serial: run-1042, INV-20417, sess_8f3a, manual__2026-01-01T00:00:00.
+  /^[a-z][a-z_-]*[_-](?=[a-z\d]*\d[a-z]*\d)[a-z\d]{3}[\w+:.-]*$/i,
+];
+const STANDARD = /^(iso|rfc|sha|aes|utf|rsa|https?|cve|pep|ieee|top|mid|pre|post|x86|gpt)[_-]/i;
+const COUNT = /^(\d{1,3}(,\d{3})+|\d+)$/;
+const NOT_COUNTED = /^ ?(%|(ms|s|h|am|pm|utc|(milli)?seconds?|min(ute)?s?|hours?|days?|weeks?|[kmgt]i?b)\b)/i;
+
+export function looksLikeId(word: string): boolean {
+  return word.length <= MAX_WORD && !STANDARD.test(word) && ID_SHAPES.some((shape) => shape.test(word));
+}
+
+function kindOf(found: string, after: string, isAlone: boolean): Claim['kind'] | undefined {
+  if (found.includes(' ')) return 'quote';
+  if (looksLikeId(found)) return 'id';
+  if (COUNT.test(found)) return (isAlone || /^ \p{L}/u.test(after)) && !NOT_COUNTED.test(after) ? 'count' : undefined;
+  return isAlone || /\w[_-]\w/.test(found) ? 'name' : undefined;
+}
+
+/** Prose as plain text and claims, in order. Without `quotes`, the words inside quotation marks stand alone. */
+export function claimsInProse(text: string, quotes = true): (string | Claim)[] {
+  const parts: (string | Claim)[] = [];
+  let end = 0;
+  for (const { 0: found, index } of text.matchAll(quotes ? QUOTE_OR_WORD : WORD)) {
+    const next = index + found.length;
+    const kind = kindOf(found, text.slice(next, next + 16), found.length === text.length);
+    if (!kind) continue;
+    parts.push(text.slice(end, index), { kind, text: found });
+    end = next;
+  }
+  return [...parts, text.slice(end)].filter(Boolean);
+}
+
+export function claimInCode(text: string): Claim {
+  if (looksLikeId(text)) return { kind: 'id', text };
+  return { kind: text.length >= MIN_QUOTE && /\s/.test(text) ? 'quote' : 'name', text };
+}
 
 export interface Evidence {
   /** The step that returned it. Absent when it comes from a message or its pointer. */

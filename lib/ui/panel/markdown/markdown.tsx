@@ -1,9 +1,51 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { type ComponentChildren, h, type JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { CodeBlock } from './code-block.tsx';
-import { Link } from './link.tsx';
+import { containsUrl } from '../../../domain/installation.ts';
+import { Citation } from '../../files/thread-parts.tsx';
+import { CopyButton } from '../icon-button.tsx';
+import { installation } from '../state/status.ts';
+import { attempt } from '../state/view.ts';
 import './markdown.css';
+
+interface CodeBlockProps {
+  label: string;
+  note?: ComponentChildren;
+  text: string;
+}
+
+export function CodeBlock({ label, note, text }: CodeBlockProps): JSX.Element {
+  return (
+    <div class="code-block">
+      <div class="code-block-bar" data-label={label}>
+        <span>{note}</span>
+        <CopyButton label={`Copy ${label.toLowerCase()}`} text={text} />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it. */}
+      <pre tabIndex={0}>{text}</pre>
+    </div>
+  );
+}
+
+/** A link into the console moves it, without a reload. Any other shows its host, and only http(s) is a link at all. */
+export function Link({ href, children }: { href: string; children: ComponentChildren }): JSX.Element {
+  if (href.startsWith('file:')) return <Citation href={href}>{children}</Citation>;
+  const home = installation.peek();
+  const url = URL.parse(href, home?.origin);
+  if (!url || !/^https?:$/.test(url.protocol)) return <>{children}</>;
+  const isConsole = home !== undefined && containsUrl(home, url.href);
+  const onClick = (event: MouseEvent): void => {
+    if (!isConsole || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    void attempt({ type: 'follow_link', url: url.href });
+  };
+  return (
+    <a href={url.href} target="_blank" rel="noopener noreferrer" title={url.href} onClick={onClick}>
+      {children}
+      {url.origin !== home?.origin && <span class="link-host"> ({url.host})</span>}
+    </a>
+  );
+}
 
 /** Lets a finished reply mark what it claims. A `block` gets only its mark back, to show beside it. */
 export type Annotate = (text: string, place: 'prose' | 'code' | 'block') => ComponentChildren;

@@ -3,12 +3,22 @@ import { MAX_MESSAGE_LENGTH } from '../../../domain/conversation.ts';
 import type { ConversationEvent } from '../../../domain/events.ts';
 import { Failure, toProblem } from '../../../domain/failure.ts';
 import { readDraft, readEvents } from '../../../store/reads.ts';
-import { filesRead } from '../../files/being-read.ts';
 import { openWait } from '../../work/banner.ts';
 import { shown, shownId } from './shown.ts';
 import { checking, checkStatus, owner, reportStorageError, status, storageProblem } from './status.ts';
 import { act, refusal, view } from './view.ts';
 import { Dropped, request } from './worker-port.ts';
+
+export const filesBeingRead = signal<File[]>([]);
+
+/** A message waits for this, or it would leave without its files. */
+export async function filesRead(): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<void>();
+  const stop = effect(() => {
+    if (filesBeingRead.value.length === 0) resolve();
+  });
+  await promise.then(stop);
+}
 
 interface Outgoing {
   conversationId: string;

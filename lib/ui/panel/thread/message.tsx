@@ -5,8 +5,7 @@ import type { EventOf } from '../../../domain/events.ts';
 import { MessageFiles } from '../../files/thread-parts.tsx';
 import { TextForm } from '../../work/text-form.tsx';
 import { focusComposer } from '../composer/composer.tsx';
-import { CopyButton } from '../copy-button.tsx';
-import { IconButton } from '../icon-button.tsx';
+import { CopyButton, IconButton } from '../icon-button.tsx';
 import { useChoice } from '../state/choices.tsx';
 import { sendMessage } from '../state/draft.ts';
 

@@ -1,31 +1,84 @@
 import { dequal } from 'dequal/lite';
 import type { JSX } from 'preact';
-import { useMemo, useRef } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { CardReply } from '../../../domain/card.ts';
 import { toProblem } from '../../../domain/failure.ts';
+import type { LiveReply } from '../../../domain/model.ts';
 import type { PanelRequest } from '../../../domain/panel-messages.ts';
 import { ApprovalCard } from '../../cards/approval-card.tsx';
 import { Receipt, ShortfallNotice } from '../../cards/receipt.tsx';
 import { PublishedStep } from '../../files/thread-parts.tsx';
+import { isProposal, ProposalReceipt } from '../../proposals/proposal.tsx';
 import { ProposalCard } from '../../proposals/proposal-card.tsx';
-import { isProposal, ProposalReceipt } from '../../proposals/proposal-receipt.tsx';
 import { MilestoneView } from '../../work/milestone-view.tsx';
 import { WaitView } from '../../work/wait-view.tsx';
+import { annotator } from '../claims/annotate.tsx';
 import { focusComposer } from '../composer/composer.tsx';
+import { CopyButton } from '../icon-button.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 import { live } from '../state/live.ts';
 import { shown } from '../state/shown.ts';
 import { installation } from '../state/status.ts';
 import { attempt, refusal } from '../state/view.ts';
 import { request } from '../state/worker-port.ts';
-import { type Entry, entriesOf, isUnfinished, withWork } from './entries.ts';
+import { type Entry, entriesOf, isUnfinished, type RunEvents, withWork } from './entries.ts';
 import { Message } from './message.tsx';
-import { Progress } from './progress.tsx';
-import { Reply } from './reply.tsx';
 import { RunEnd, RunPause } from './run-end.tsx';
-import type { RunEvents } from './runs.ts';
 import { StepDetails } from './step.tsx';
 import { WorkBox } from './work-box.tsx';
+
+const TICK_MS = 250;
+
+function Countdown({ retry }: { retry: NonNullable<LiveReply['retry']> }): JSX.Element {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), TICK_MS);
+    return () => clearInterval(timer);
+  }, []);
+  const seconds = Math.ceil((retry.at - now) / 1000);
+  return (
+    <p class="thread-retry" role="timer">
+      {retry.reason} <strong>{seconds > 0 ? `Trying again in ${seconds} s` : 'Trying again…'}</strong>
+    </p>
+  );
+}
+
+/** What a run is waiting for while it has no text to show. */
+export function Progress({ retry }: Pick<LiveReply, 'retry'>): JSX.Element {
+  if (retry) return <Countdown key={retry.at} retry={retry} />;
+  return (
+    <p class="thread-thinking" role="status">
+      <span class="dot" data-mark="answering" />
+      Thinking…
+    </p>
+  );
+}
+
+interface ReplyProps {
+  text: string;
+  seq: number;
+  /** The run's last word, not a remark between steps. */
+  isAnswer: boolean;
+}
+
+export function Reply({ text, seq, isAnswer }: ReplyProps): JSX.Element {
+  const body = useMemo(() => {
+    const earlier = shown.peek()?.events.filter((event) => event.seq <= seq) ?? [];
+    return <Markdown text={text} annotate={annotator(earlier)} />;
+  }, [text, seq]);
+  return (
+    <div class="reply">
+      <div class="markdown" data-reply>
+        {body}
+      </div>
+      {isAnswer && (
+        <div class="entry-tools">
+          <CopyButton label="Copy reply" text={text} />
+        </div>
+      )}
+    </div>
+  );
+}
 
 export interface RunViewProps {
   conversationId: string;

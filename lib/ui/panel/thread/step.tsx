@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { EventOf } from '../../../domain/events.ts';
 import type { ToolResult } from '../../../domain/tool.ts';
-import { CodeBlock } from '../markdown/code-block.tsx';
+import { CodeBlock } from '../markdown/markdown.tsx';
 import { duration } from './phrases.ts';
 
 interface StepProps {

@@ -1,19 +1,103 @@
-import { ArrowDown } from 'lucide-preact';
-import type { JSX } from 'preact';
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { ArrowDown, CornerDownLeft, MessageSquare } from 'lucide-preact';
+import type { JSX, RefObject } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { isUnderway } from '../../../domain/conversation.ts';
 import { undoLeft } from '../../../domain/receipt.ts';
 import { QueuedMessages } from '../../work/queued-messages.tsx';
+import { focusComposer } from '../composer/composer.tsx';
 import { IconButton } from '../icon-button.tsx';
 import { Choices } from '../state/choices.tsx';
-import { sending } from '../state/draft.ts';
+import { sending, sendMessage } from '../state/draft.ts';
 import { laterViews } from '../state/later-views.ts';
 import { type Shown, showEarlier } from '../state/shown.ts';
+import { status } from '../state/status.ts';
 import { request } from '../state/worker-port.ts';
-import { groupRuns, type RunEvents } from './runs.ts';
-import { useFollowing } from './use-following.ts';
-import { Welcome } from './welcome.tsx';
+import { groupRuns, type RunEvents } from './entries.ts';
 import './thread.css';
+
+const ANY_SCREEN = ['What can you do on this console?', 'Has anything failed today?'];
+
+export function Welcome(): JSX.Element | null {
+  const { installation, problem, starters = [] } = status.value ?? {};
+  // An invitation to ask would contradict the notice below it.
+  if (problem) return null;
+  const ask = (question: string): void => {
+    focusComposer();
+    void sendMessage(question);
+  };
+  return (
+    <div class="welcome">
+      <MessageSquare />
+      <h2>Ask about {installation?.name}</h2>
+      <p class="muted">The copilot knows which screen you are on, and can do only what you can.</p>
+      <ul aria-label="Suggestions">
+        {(starters.length > 0 ? starters : ANY_SCREEN).map((question) => (
+          <li key={question}>
+            <button type="button" onClick={() => ask(question)}>
+              {question}
+              <CornerDownLeft />
+            </button>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+const NEAR_END = 24;
+
+/** Keeps a scroller at its end while the reader is there, and lets go as soon as they scroll up or open something. */
+export function useFollowing(scroller: RefObject<HTMLElement | null>): { isAway: boolean; follow(): void } {
+  const following = useRef(true);
+  const [isAway, setAway] = useState(false);
+  const follow = (): void => {
+    following.current = true;
+    scroller.current?.scrollTo(0, scroller.current.scrollHeight);
+  };
+
+  useLayoutEffect(() => {
+    const box = scroller.current;
+    if (!box?.firstElementChild) return;
+    const isAtEnd = (): boolean => box.scrollHeight - box.scrollTop - box.clientHeight < NEAR_END;
+    let lastTop = 0;
+    let isPressed = false;
+    const update = (): void => {
+      if (isAtEnd()) following.current = true;
+      else if (box.scrollTop < lastTop) following.current = false;
+      lastTop = box.scrollTop;
+      setAway(!following.current);
+    };
+    const observer = new ResizeObserver(() => {
+      update();
+      // Moving the thread between a press and its release would lose the click.
+      if (following.current && !isPressed) follow();
+      lastTop = box.scrollTop;
+    });
+    observer.observe(box);
+    observer.observe(box.firstElementChild);
+    box.addEventListener('scroll', update);
+    box.addEventListener('click', ({ target }) => {
+      if ((target as Element).closest('summary, .claim-source, .thread-link')) following.current = false;
+    });
+    const listening = new AbortController();
+    const release = (): void => {
+      if (!isPressed) return;
+      isPressed = false;
+      // After the click, which may let go.
+      setTimeout(() => following.current && follow());
+    };
+    box.addEventListener('pointerdown', ({ button }) => {
+      isPressed = button === 0;
+    });
+    for (const type of ['pointerup', 'pointercancel', 'blur']) addEventListener(type, release, listening);
+    return () => {
+      observer.disconnect();
+      listening.abort();
+    };
+  }, []);
+
+  return { isAway, follow };
+}
 
 export function Thread({ shown: { id, conversation, events } }: { shown: Shown }): JSX.Element {
   const RunView = laterViews.value?.RunView;

@@ -1,12 +1,63 @@
-import { Brain, ChevronRight, LoaderCircle } from 'lucide-preact';
-import type { JSX } from 'preact';
+import { AlarmClock, Bot, Brain, ChevronRight, LoaderCircle, NotebookPen } from 'lucide-preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { StepProgress } from '../../files/thread-parts.tsx';
-import { NoteRow, SubAgentRow, TimerRow } from '../../work/work-rows.tsx';
-import { isUnfinished, type WorkItem } from './entries.ts';
+import { RUN_STATUS_LABELS } from '../../kit/labels.ts';
+import { StepLinks } from '../../work/step-links.tsx';
+import { lookingAgain } from '../../work/wording.ts';
+import { Markdown } from '../markdown/markdown.tsx';
+import { isUnfinished, type SubAgentItem, type WorkItem } from './entries.ts';
 import { runningPhrase } from './phrases.ts';
 import { Step } from './step.tsx';
 import './work-box.css';
+
+export function NoteRow({ note, evidence }: { note: string; evidence: number[] }): JSX.Element {
+  return (
+    <div class="work-row" data-note>
+      <NotebookPen />
+      <span dir="auto">
+        {note} <StepLinks steps={evidence} />
+      </span>
+    </div>
+  );
+}
+
+export function TimerRow({ until, reason }: { until: number; reason: string }): JSX.Element {
+  return (
+    <div class="work-row">
+      <AlarmClock />
+      <span>{[lookingAgain(until), reason].filter(Boolean).join(' · ')}</span>
+    </div>
+  );
+}
+
+/** `children` are its steps. */
+export function SubAgentRow({ item, children }: { item: SubAgentItem; children: ComponentChildren }): JSX.Element {
+  const { task, background, status, report } = item;
+  return (
+    <div class="sub-agent" data-sub-agent={status}>
+      <div class="work-row">
+        <Bot />
+        <span title={task}>
+          <strong>{background ? 'Background job' : 'Sub-agent'}</strong> {task}
+        </span>
+        <small>{status === 'going' ? 'Working' : RUN_STATUS_LABELS[status]}</small>
+      </div>
+      {children}
+      {report && (
+        <details class="step">
+          <summary class="work-row">
+            <ChevronRight />
+            <span>Its report</span>
+          </summary>
+          <div class="work-detail markdown">
+            <Markdown text={report} />
+          </div>
+        </details>
+      )}
+    </div>
+  );
+}
 
 function Item({ item }: { item: WorkItem }): JSX.Element {
   if (item.kind === 'step') return <Step step={item.step} />;

@@ -1,20 +1,96 @@
-import { sentenceOf } from '../../../../catalog/description/sentence.ts';
+import { sentenceOf } from '../../../../catalog/description/brief.ts';
+import { objectAt } from '../../../../catalog/document/fields.ts';
+import { isJsonType } from '../../../../catalog/media-type.ts';
+import { buildRequest } from '../../../../catalog/request.ts';
+import { isEmpty } from '../../../../catalog/results/fields.ts';
 import { findList } from '../../../../catalog/results/find-list.ts';
-import type { Forecast } from '../../../../domain/effect.ts';
+import { shapeOf } from '../../../../catalog/schema.ts';
+import { wordsOf } from '../../../../catalog/words.ts';
+import type { Change, Forecast } from '../../../../domain/effect.ts';
 import { needsSignIn, toProblem } from '../../../../domain/failure.ts';
+import { isJsonObject } from '../../../../domain/json.ts';
+import { TYPED_ON_CARD } from '../../../../domain/secrets.ts';
 import { needsReads } from '../../../../profiles/rules.ts';
+import { basesFor } from '../../site.ts';
 import { OutsideProject } from '../boundaries.ts';
 import type { ConsoleEffect } from '../console-effect.ts';
+import { leavesOf } from '../leaves.ts';
 import type { Baseline } from '../read-back/read-back.ts';
 import { ALWAYS_ASKS, verdictOf } from '../ruling.ts';
-import { fillSentence, holds } from '../template.ts';
-import { changesOf, defaultsOf } from './changes.ts';
+import { asText, fillSentence, holds } from '../template.ts';
 import { idFieldsOf } from './items.ts';
-import { touchedBy } from './matches.ts';
-import { type Attempt, readFacts } from './read-facts.ts';
+import { type Attempt, readFacts, touchedBy } from './matches.ts';
 import type { Subject } from './subject.ts';
 import { basisOf, nameOf, ownIds } from './target.ts';
-import { requestText, verbOf } from './wording.ts';
+
+function bodyFields({ reach, operation }: Subject): ReturnType<typeof shapeOf>['properties'] {
+  return shapeOf(reach.session.catalog.document, operation.body?.schema ?? {}).properties;
+}
+
+/** What the call sets. With `before`, the state that it updates, only what differs from that. */
+export function changesOf(subject: Subject, before: unknown): Change[] {
+  const { operation, call } = subject;
+  const { body = {} } = call;
+  const sent = isJsonObject(body) ? leavesOf(body) : [['body', body] as const];
+  const known = new Map(leavesOf(before));
+  const changes = sent
+    .filter(([field, value]) => value !== TYPED_ON_CARD && JSON.stringify(known.get(field)) !== JSON.stringify(value))
+    .map(([field, value]) => ({
+      field,
+      before: known.has(field) ? asText(known.get(field)) : undefined,
+      after: asText(value),
+    }));
+
+  // A PUT replaces the whole thing, and many a PATCH replaces a whole inner object.
+  const replaced = operation.method === 'PUT' ? [...bodyFields(subject).keys()] : Object.keys(objectAt(body));
+  const sentFields = new Set(sent.map(([field]) => field));
+  const leftOut = [...known]
+    .filter(
+      ([field, value]) => replaced.includes(field.split('.')[0] ?? '') && !sentFields.has(field) && !isEmpty(value),
+    )
+    .map(([field, value]) => ({ field, before: asText(value) }));
+  const query = [call.parameters?.query, call.parameters?.header]
+    .flatMap((values) => leavesOf(values))
+    .map(([field, value]) => ({ field, after: asText(value) }));
+  return [...changes, ...leftOut, ...query];
+}
+
+export function defaultsOf(subject: Subject): Change[] {
+  const { reach, operation, call } = subject;
+  const inQuery = operation.parameters
+    .filter(({ name, in: place }) => place === 'query' && call.parameters?.query?.[name] === undefined)
+    .map(({ name, schema }) => [name, schema] as const);
+  // A PATCH leaves alone what it leaves out.
+  const inBody = operation.method === 'PATCH' ? [] : [...bodyFields(subject)];
+  return [...inQuery, ...inBody.filter(([name]) => objectAt(call.body)[name] === undefined)].flatMap(
+    ([field, schema]) => {
+      const value = shapeOf(reach.session.catalog.document, schema).keywords.default;
+      return isEmpty(value) ? [] : { field, after: asText(value) };
+    },
+  );
+}
+
+const VERBS = new Set(
+  `add approve archive cancel clear close create delete deploy disable enable kill launch merge move pause purge reboot
+  rebuild refund reject remove rename reset restart restore resume retry revoke rotate scale start stop terminate transfer
+  trigger update`.split(/\s+/),
+);
+const METHOD_VERBS: Record<string, string> = { DELETE: 'delete', PATCH: 'update', PUT: 'save' };
+
+/** The route speaks before the summary, which anyone who writes the document can make say anything. */
+export function verbOf({ operation: { method, path, summary } }: Subject): string | undefined {
+  const words = [...wordsOf(path.replace(/^.*\/(?=.)|\{[^{}]*\}/g, '')), ...wordsOf(summary).slice(0, 1)];
+  return (method === 'DELETE' ? undefined : words.find((word) => VERBS.has(word))) ?? METHOD_VERBS[method];
+}
+
+export function requestText({ reach, operation, call, rule }: Subject): string {
+  const request = buildRequest(operation, call, rule.slashes, reach.session.catalog);
+  const { accept: _, 'content-type': type = '', ...headers } = request.headers;
+  const [base = ''] = basesFor(reach.session.installation, request);
+  const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
+  const body = isJsonType(type) ? JSON.stringify(call.body, null, 2) : request.body;
+  return [[`${request.method} ${base}${request.target}`, ...lines].join('\n'), body].filter(Boolean).join('\n\n');
+}
 
 /** What a write will do, from the profile, the document and reads of the console. */
 export async function forecastCall(subject: Subject, effect: ConsoleEffect): Promise<Forecast> {

@@ -20,8 +20,17 @@ import {
 import { type Call, callFrom, lookUp, type Subject } from '../preview/subject.ts';
 import { itemRoute } from '../preview/target.ts';
 import { evaluate, type Facts, fillSentence, holds } from '../template.ts';
-import { actIn, compareAct, compareFields, compareRemoval, meets, type Reading, stateOf } from './compare.ts';
-import { asInverse, valuesBefore } from './inverse.ts';
+import {
+  actIn,
+  asInverse,
+  compareAct,
+  compareFields,
+  compareRemoval,
+  meets,
+  type Reading,
+  stateOf,
+  valuesBefore,
+} from './compare.ts';
 
 interface Checked extends Item, Reading {
   /** It was as asked before the write. */

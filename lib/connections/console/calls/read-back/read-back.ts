@@ -1,5 +1,5 @@
 import { objectAt } from '../../../../catalog/document/fields.ts';
-import { pause } from '../../../../catalog/pages/console-read.ts';
+import { pause } from '../../../../catalog/pages/follow-pages.ts';
 import { placeholdersOf } from '../../../../catalog/path-template.ts';
 import { resolveLocation } from '../../../../catalog/resolve-route.ts';
 import { isEmpty } from '../../../../catalog/results/fields.ts';
@@ -16,6 +16,7 @@ import { type Facts, factsOf, fillSentence, holds } from '../template.ts';
 import {
   ALREADY_SO,
   actIn,
+  asInverse,
   compareAct,
   compareFields,
   compareRemoval,
@@ -23,8 +24,8 @@ import {
   meets,
   type Reading,
   unwrapped,
+  valuesBefore,
 } from './compare.ts';
-import { asInverse, valuesBefore } from './inverse.ts';
 import { readItemsBack } from './items.ts';
 
 /** What the preview read, just before the write left. */

@@ -1,0 +1,28 @@
+import { isWaiting, type NextStep, nextStep } from '../agent/next-step.ts';
+import { compaction } from './compaction.ts';
+import { goals } from './goals.ts';
+import { record, type WorkModule } from './module.ts';
+import { queue, steerFor, steering } from './queue.ts';
+import { reports, subAgentLife } from './sub-agents.ts';
+import type { Member } from './team.ts';
+
+export function timerOf({ journal }: Member): { callId: string; until: number } | undefined {
+  const open = journal.state.openCalls.find((call) => isWaiting(call) && call.wait?.kind === 'timer');
+  return open?.wait?.kind === 'timer' ? { callId: open.call.id, until: open.wait.until } : undefined;
+}
+
+/** A timer ends at its time, or sooner when the person steers. */
+export const timers: WorkModule = (_step, member, now) => {
+  const timer = timerOf(member);
+  if (!timer || member.journal.state.phase !== 'going') return undefined;
+  const ended = { type: 'wait_ended', callId: timer.callId, answer: {} } as const;
+  if (steerFor(member)) return record(ended);
+  return now >= timer.until ? record(ended, { type: 'left_unattended', cause: 'timer' }) : undefined;
+};
+
+// Each sees what those before it chose.
+const MODULES: WorkModule[] = [subAgentLife, timers, steering, reports, goals, compaction, queue];
+
+export function chooseStep(member: Member, now: number): NextStep {
+  return MODULES.reduce((step, module) => module(step, member, now) ?? step, nextStep(member.journal.state));
+}

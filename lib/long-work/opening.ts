@@ -1,0 +1,58 @@
+import type { EventBody, EventOf } from '../domain/events.ts';
+import { Failure } from '../domain/failure.ts';
+import type { Run } from '../domain/run.ts';
+import { parseCommand } from '../domain/work/commands.ts';
+import type { Aims } from '../domain/work/work.ts';
+import { goalNotice, setGoal } from './goals.ts';
+import { handoverNotice } from './handover.ts';
+import { notice } from './module.ts';
+import { type Team, workSettingsOf } from './team.ts';
+
+export type TypedMessage = Pick<EventOf<'message'>, 'text' | 'pointer' | 'localTime' | 'replaces'>;
+
+const PLAN_NOTICE =
+  'Plan first. Read what you need, then call propose_plan. Every change is refused until the person approves the plan.';
+
+/** Only a run that was cut short leaves its plan in force, or a model that never ticks a step would turn Plan first off. */
+function continuesPlan({ lead: { journal, lastEnd } }: Team, { plan }: Aims): boolean {
+  const wasCutShort = journal.state.phase === 'ended' && !['finished', 'goal_complete'].includes(lastEnd?.ending ?? '');
+  return wasCutShort && (plan?.some(({ done }) => !done) ?? false);
+}
+
+/** The events with which a message starts a run, its command included. */
+export function openingEvents(team: Team, run: Run, { text, pointer, localTime, replaces }: TypedMessage): EventBody[] {
+  const settings = workSettingsOf(run);
+  const command = parseCommand(text, settings);
+  if (command?.argument && !command.rest)
+    throw new Failure('bad_input', `Write ${command.argument} after /${command.name}.`);
+  const started: EventBody = { type: 'run_started', run };
+  if (command?.name === 'compact') {
+    if (team.lead.journal.transcript.messages.length === 0)
+      throw new Failure('bad_input', 'There is nothing to compact yet.');
+    return [started, { type: 'compaction_wanted', cause: 'asked', guidance: command.rest || undefined }];
+  }
+
+  const aims = replaces === undefined ? team.work : team.aimsBefore(replaces);
+  const events: EventBody[] = [started];
+  // First, so that an edit of this message in turn goes back to the same place.
+  const hasAims = [aims, team.work].some(({ planning, plan, goal }) => planning || plan || goal);
+  if (replaces !== undefined && hasAims) events.push({ type: 'aims_rewound', aims });
+  const carried = replaces === undefined ? undefined : team.filesOf.get(replaces);
+  const withFiles = carried ? { ...pointer, addedFiles: [...carried, ...(pointer.addedFiles ?? [])] } : pointer;
+  events.push({ type: 'message', text, pointer: withFiles, localTime, replaces });
+  if (command?.name === 'plan' || aims.planning || (settings.planFirst && !continuesPlan(team, aims))) {
+    events.push({ type: 'plan_requested' }, notice(PLAN_NOTICE));
+  }
+  if (command?.name === 'goal')
+    events.push(setGoal(command.rest, settings), notice(goalNotice(command.rest, settings)));
+  if (command?.name === 'handover') events.push(notice(handoverNotice(team)));
+  const skill = settings.skills.find(({ name }) => name === command?.name);
+  if (skill) events.push(notice(`Follow the skill "${skill.name}":\n${skill.instructions}`));
+  return events;
+}
+
+/** With no events, a run answers the last message again. One that was to compact has no message of its own. */
+export function retryEvents({ lead }: Team): EventBody[] {
+  const { cause, guidance } = lead.journal.state.compactionWanted ?? {};
+  return cause === 'asked' ? [{ type: 'compaction_wanted', cause, guidance }] : [];
+}

@@ -1,0 +1,23 @@
+import { askPerson } from './ask-person.ts';
+import { decisionBrief } from './decision-brief.ts';
+import type { ToolFactory } from './define-tool.ts';
+import { delegate } from './delegate.ts';
+import { proposePlan } from './propose-plan.ts';
+import { setGoal } from './set-goal.ts';
+import { tickPlan } from './tick-plan.ts';
+import { updateGoal } from './update-goal.ts';
+import { useSkill } from './use-skill.ts';
+import { wait } from './wait.ts';
+
+/** The tools that act on the conversation itself, and need no console. */
+export const WORK_TOOLS: ToolFactory[] = [
+  askPerson,
+  delegate,
+  decisionBrief,
+  useSkill,
+  setGoal,
+  updateGoal,
+  wait,
+  proposePlan,
+  tickPlan,
+];

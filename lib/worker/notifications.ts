@@ -1,0 +1,144 @@
+import { liveQuery } from 'dexie';
+import { browser } from 'wxt/browser';
+import type { Conversation } from '../domain/conversation.ts';
+import type { ConversationEvent } from '../domain/events.ts';
+import type { Installation } from '../domain/installation.ts';
+import type { RunRecord } from '../domain/run.ts';
+import type { Sealed } from '../domain/secrets.ts';
+import { type News, newsOf } from '../domain/work/notification.ts';
+import type { Outlet } from '../gate/outlet.ts';
+import { peopleLastSeen } from '../settings/installations.ts';
+import { readSettings } from '../settings/settings.ts';
+import { postToWebhook } from '../settings/webhook.ts';
+import { database } from '../store/database.ts';
+import { readConversation, readEvents } from '../store/reads.ts';
+import { titleOf } from '../store/writes/append-events.ts';
+import { requireInstallation } from './console-tab.ts';
+import { openConversation } from './control/open-panel.ts';
+import { outletFor } from './outlet.ts';
+import { onEventStored } from './runs/scheduler.ts';
+
+const PREFIX = 'unread-work:';
+
+export async function countOnBadge(conversationId: string): Promise<void> {
+  await database.settings.put({ name: PREFIX + conversationId, value: conversationId });
+}
+
+async function readCounted(): Promise<{ unread: number; seen: string[]; isOn: boolean }> {
+  const ids = (await database.settings.where('name').startsWith(PREFIX).toArray()).map(({ value }) => String(value));
+  const conversations = await database.conversations.bulkGet(ids);
+  const seen = ids.filter((_id, index) => !conversations[index]?.unread);
+  return { unread: ids.length - seen.length, seen, isOn: (await readSettings()).notifyOnBadge };
+}
+
+/** Reading or deleting a conversation takes it off the badge, and takes its notification away. */
+export function followBadge(): void {
+  liveQuery(readCounted).subscribe(({ unread, seen, isOn }) => {
+    void browser.action.setBadgeText({ text: isOn && unread > 0 ? String(unread) : '' });
+    for (const id of seen) {
+      void browser.notifications.clear(id);
+      void database.settings.delete(PREFIX + id);
+    }
+  });
+}
+
+/** A conversation opens with a run and then its message. */
+const OPENING_EVENTS = 2;
+const LONG_MS = 60_000;
+/** Time for a panel that shows the conversation to mark it as read. */
+const GLANCE_MS = 1000;
+
+interface Occasion {
+  news: News;
+  run: RunRecord;
+  conversation: Conversation;
+  installation: Installation;
+  outlet: Outlet;
+}
+
+/** A title that was cut may end in half an address or secret, so it is made again from the whole message. */
+async function titleFor({ conversation: { id, title }, outlet }: Occasion): Promise<string> {
+  const first = (await readEvents(id, 0, OPENING_EVENTS)).find((event) => event.type === 'message');
+  return first && titleOf(first.text) === title ? titleOf(await outlet.admit(first.text)) : outlet.admit(title);
+}
+
+/** A notification's id is its conversation's. */
+export function showNotification(
+  id: string,
+  { title, message }: Sealed<{ title: string; message: string }>,
+): Promise<string> {
+  const iconUrl = browser.runtime.getURL('/icon/128.png');
+  return browser.notifications.create(id, { type: 'basic', iconUrl, title, message });
+}
+
+function isLongWork({ at }: ConversationEvent, run: RunRecord, { work }: Conversation): boolean {
+  return at - run.startedAt >= LONG_MS || run.parentRunId !== undefined || work?.goal?.runId === run.id;
+}
+
+async function showInBrowser(occasion: Occasion): Promise<void> {
+  const {
+    news,
+    run,
+    conversation: { id },
+    installation,
+    outlet,
+  } = occasion;
+  await new Promise((resolve) => setTimeout(resolve, GLANCE_MS));
+  const [now, people] = await Promise.all([readConversation(id), peopleLastSeen()]);
+  const isInFront = (await browser.windows.getAll()).some(({ focused }) => focused);
+  const isAnotherPerson = (people.get(installation.id) ?? run.owner.person) !== run.owner.person;
+  if (!now || (!now.unread && isInFront) || isAnotherPerson) return;
+  const title = `${news.headline} · ${installation.name}`;
+  await showNotification(id, await outlet.seal({ title, message: await titleFor(occasion) }));
+}
+
+/** Chat services read `text`, in which markup could mention people or make a link. No escape suits them all. */
+function inert(text: string): string {
+  const escaped = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  return escaped.replace(/@|\](?=[([:])|:(?=\/\/)|\bwww(?=\.)/gi, '$&\u200B');
+}
+
+async function sendToWebhook(occasion: Occasion): Promise<void> {
+  const { news, run, conversation, installation, outlet } = occasion;
+  const title = await titleFor(occasion);
+  const body = await outlet.seal({
+    event: news.event,
+    status: news.status,
+    title,
+    installation: installation.name,
+    url: installation.id,
+    conversationId: conversation.id,
+    runId: run.id,
+    at: new Date(run.updatedAt).toISOString(),
+    text: inert(`${news.headline} on ${installation.name}: ${title}`),
+  });
+  await postToWebhook(body);
+}
+
+/** Tells the person, in the ways that they chose, when long work finishes, waits or stops. */
+export async function notify(event: ConversationEvent): Promise<void> {
+  const news = newsOf(event);
+  if (!news) return;
+  const [run, conversation] = await Promise.all([
+    database.runs.get(event.runId),
+    readConversation(event.conversationId),
+  ]);
+  if (!run || !conversation || !isLongWork(event, run, conversation)) return;
+  const [settings, installation] = await Promise.all([readSettings(), requireInstallation(run.owner.installationId)]);
+  const occasion = { news, run, conversation, installation, outlet: outletFor(conversation.id) };
+  await Promise.all([
+    countOnBadge(conversation.id),
+    settings.notifyInBrowser && showInBrowser(occasion),
+    settings.notifyByWebhook && sendToWebhook(occasion),
+  ]);
+}
+
+export function startNotifications(): void {
+  onEventStored((event) => void notify(event).catch(console.error));
+  // A notification's id is its conversation's, so a click needs nothing that a worker restart could lose.
+  browser.notifications.onClicked.addListener((conversationId) => {
+    void browser.notifications.clear(conversationId);
+    openConversation(conversationId).catch(console.error);
+  });
+  followBadge();
+}

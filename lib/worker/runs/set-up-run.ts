@@ -1,0 +1,71 @@
+import { ownerKey } from '../../domain/installation.ts';
+import type { Model } from '../../domain/model.ts';
+import type { Run } from '../../domain/run.ts';
+import { circumstancesOf } from '../../long-work/circumstances.ts';
+import type { RunSetup } from '../../long-work/runner.ts';
+import { type Member, workSettingsOf } from '../../long-work/team.ts';
+import { createModel } from '../../model/create-model.ts';
+import { readProviderSecrets } from '../../settings/providers.ts';
+import { type ConsoleTab, readConsoleTab } from '../console-tab.ts';
+import { editingFor } from '../editors/editing.ts';
+import { openIntegrations } from '../integrations/open.ts';
+import { allowOrigin } from '../origin-rules.ts';
+import { outletFor } from '../outlet.ts';
+import { toolsFor } from '../tool-registry.ts';
+import { workspaceFor } from '../workspace/open.ts';
+import { leaveFor, requirePerson, requireSwitchedOn } from './leave.ts';
+import { liveReplyPublisher } from './live-replies.ts';
+import { gateFor } from './run-gate.ts';
+
+async function modelFor(run: Run): Promise<Model> {
+  const { provider, model: name } = run.settings;
+  const { maxOutputTokens, thinking } = workSettingsOf(run);
+  const [secrets] = await Promise.all([readProviderSecrets(provider), allowOrigin(provider.baseUrl)]);
+  const model = createModel(provider, secrets, name);
+  const limits = { maxOutputTokens, thinking: thinking === 'default' ? undefined : thinking };
+  return (request, ...rest) => model({ ...limits, ...request }, ...rest);
+}
+
+/** The model, tools and gate of a member's present run. It checks first that the same person is signed in. */
+export async function setUpRun(conversationId: string, member: Member, freshTab?: ConsoleTab): Promise<RunSetup> {
+  const { state, transcript } = member.journal;
+  const { run } = state;
+  if (!run) throw new Error('There is no run to set up.');
+  const { tabId, owner } = run;
+  // A run that has lost its provider asks the console nothing.
+  if (!freshTab) await requireSwitchedOn(run);
+  const consoleTab =
+    freshTab?.tabId === tabId ? freshTab : await readConsoleTab({ tabId, installationId: owner.installationId });
+  requirePerson(run, consoleTab.identity.person);
+  const [model, workspace, editing, integrations, requireLeave] = await Promise.all([
+    modelFor(run),
+    workspaceFor(conversationId, run, consoleTab),
+    editingFor(consoleTab, conversationId),
+    openIntegrations(conversationId, consoleTab),
+    leaveFor(run, consoleTab),
+  ]);
+  // Only the agent that the person talks to streams into the thread.
+  const publish = member.assignment ? () => {} : liveReplyPublisher(ownerKey(run.owner), conversationId);
+  const outlet = outletFor(conversationId, consoleTab.session, ...integrations.connections);
+  return {
+    model: outlet.guard(model),
+    instructions: run.settings.instructions,
+    tools: toolsFor({
+      run,
+      ...consoleTab,
+      pointer: transcript.pointer,
+      member,
+      workspace,
+      integrations,
+      editables: editing.editables,
+    }),
+    gate: editing.following(
+      gateFor(run, consoleTab, outlet, ({ unattendedWrites }) => circumstancesOf(member, unattendedWrites), {
+        inPage: editing.connections,
+        elsewhere: integrations.connections,
+      }),
+    ),
+    onLiveReply: publish,
+    requireLeave,
+  };
+}
