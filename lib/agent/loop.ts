@@ -1,7 +1,7 @@
 import type { EventBody } from '../domain/events.ts';
 import { isSwitchedOff, needsSignIn, toProblem } from '../domain/failure.ts';
 import { type LiveReply, type Model, UnusableReply, type Usage } from '../domain/model.ts';
-import { addUsage, NO_USAGE } from '../domain/run.ts';
+import { addUsage, NO_USAGE } from '../domain/run-status.ts';
 import { estimateUsage } from '../model/usage.ts';
 import type { ConversationJournal } from './journal.ts';
 import { endRun, type NextStep, nextStep } from './next-step.ts';

@@ -2,7 +2,7 @@ import type { CardAnswer } from '../domain/card.ts';
 import type { ConversationEvent, EventOf } from '../domain/events.ts';
 import type { OpenCall, RunState } from '../domain/journal.ts';
 import type { ToolCall } from '../domain/model.ts';
-import { waitsForPerson } from '../domain/run.ts';
+import { waitsForPerson } from '../domain/run-status.ts';
 
 export const NO_RUN: RunState = {
   phase: 'ended',

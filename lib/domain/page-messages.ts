@@ -2,15 +2,6 @@ import type { NavigationWay, PageReads } from './console-page.ts';
 import type { Editables } from './editor-page.ts';
 import { z } from './zod.ts';
 
-// Apart from the schemas of what they carry, so that the panel opens without loading zod.
-export const PANEL_PORT = 'panel';
-
-/** The worker tells frames of a change here, because an idle frame holds no port. */
-export const VIEW_CHANNEL = 'view';
-
-/** A long step says here how far it has come. Nothing of it is stored. */
-export const PROGRESS_CHANNEL = 'step-progress';
-
 /** Where the person is. It comes from the URL and never holds the page's data. */
 export const pointerSchema = z.object({
   screen: z.string().nullable(),

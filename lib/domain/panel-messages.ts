@@ -7,7 +7,8 @@ import type { Installation, Owner } from './installation.ts';
 import type { LiveReply } from './model.ts';
 import { causeSchema } from './problem-schema.ts';
 import { type View, viewActionSchema } from './view.ts';
-import { type Command, workActionSchema } from './work/commands.ts';
+import { workActionSchema } from './work/actions.ts';
+import type { Command } from './work/commands.ts';
 import { z } from './zod.ts';
 
 const conversationId = z.string().min(1);

@@ -1,7 +1,7 @@
 import type { NextStep } from '../agent/next-step.ts';
 import { describePointer, roughTokens } from '../agent/transcript.ts';
 import type { ModelMessage, Usage } from '../domain/model.ts';
-import { addUsage } from '../domain/run.ts';
+import { addUsage } from '../domain/run-status.ts';
 import { fitsTokens, startWithinTokens } from '../domain/tokens.ts';
 import { describeWork, describeWrites } from './handover.ts';
 import { isFinishing, type WorkModule } from './module.ts';

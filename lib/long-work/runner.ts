@@ -2,7 +2,8 @@ import { haltRun, type LoopOptions, runLoop, takeRecordStep } from '../agent/loo
 import { endRun, isWaiting } from '../agent/next-step.ts';
 import { Failure, type Problem } from '../domain/failure.ts';
 import type { Model } from '../domain/model.ts';
-import { type Ending, waitsForPerson } from '../domain/run.ts';
+import type { Ending } from '../domain/run.ts';
+import { waitsForPerson } from '../domain/run-status.ts';
 import type { Sealed } from '../domain/secrets.ts';
 import { overallStatus } from '../domain/work/work.ts';
 import { chooseStep } from './choose-step.ts';

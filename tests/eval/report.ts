@@ -1,4 +1,4 @@
-import { usageOf } from '../../lib/domain/run.ts';
+import { usageOf } from '../../lib/domain/run-status.ts';
 
 const REUSE_AIM = 0.95;
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);

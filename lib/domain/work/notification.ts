@@ -1,5 +1,6 @@
 import type { ConversationEvent } from '../events.ts';
-import { type RunStatus, statusAfter } from '../run.ts';
+import type { RunStatus } from '../run.ts';
+import { statusAfter } from '../run-status.ts';
 import { z } from '../zod.ts';
 
 export const notificationSettings = {

@@ -1,5 +1,6 @@
 import type { ConversationEvent } from '../events.ts';
-import { type RunStatus, statusAfter, usageOf } from '../run.ts';
+import type { RunStatus } from '../run.ts';
+import { statusAfter, usageOf } from '../run-status.ts';
 import type { Aims, Goal, QueuedMessage } from './events.ts';
 
 const NOTES_KEPT = 30;

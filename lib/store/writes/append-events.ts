@@ -3,7 +3,8 @@ import type { ConversationEvent, EventBody, EventOf } from '../../domain/events.
 import { Failure, toProblem } from '../../domain/failure.ts';
 import { ownerKey } from '../../domain/installation.ts';
 import type { LiveReply } from '../../domain/model.ts';
-import { addUsage, NO_USAGE, type RunRecord, type StepRecord, statusAfter, usageOf } from '../../domain/run.ts';
+import type { RunRecord, StepRecord } from '../../domain/run.ts';
+import { addUsage, NO_USAGE, statusAfter, usageOf } from '../../domain/run-status.ts';
 import { NO_WORK, overallStatus, workAfter } from '../../domain/work/work.ts';
 import { database } from '../database.ts';
 import { moveFiles, movesFiles } from './files.ts';

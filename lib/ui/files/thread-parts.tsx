@@ -1,8 +1,9 @@
 import { FileText } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { PROGRESS_CHANNEL } from '../../domain/channels.ts';
 import type { ProgressNotice } from '../../domain/files/messages.ts';
-import { type Pointer, PROGRESS_CHANNEL } from '../../domain/page-messages.ts';
+import type { Pointer } from '../../domain/page-messages.ts';
 import { lazily } from './lazily.tsx';
 import './files.css';
 

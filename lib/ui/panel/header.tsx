@@ -2,7 +2,7 @@ import { ChevronsRight, Clock, Settings, SquarePen, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Installation } from '../../domain/installation.ts';
-import { actOnEditor, editor } from '../proposals/proposal-card.tsx';
+import { actOnEditor, editor } from '../proposals/editor-status.ts';
 import { RunsMenu } from '../work/runs-menu.tsx';
 import { IconButton } from './icon-button.tsx';
 import { shown } from './state/shown.ts';

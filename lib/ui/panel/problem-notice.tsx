@@ -1,7 +1,6 @@
 import { CircleAlert, Info } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { Cause } from '../../domain/failure.ts';
-import { changeInstallation } from '../../settings/installations.ts';
 import { sending } from './state/draft.ts';
 import { checking, checkStatus, reportStorageError, status, storageProblem } from './state/status.ts';
 import { attempt, refusal } from './state/view.ts';
@@ -30,8 +29,11 @@ async function checkAgain(): Promise<void> {
 export function VersionNotice(): JSX.Element | null {
   const { installation, versionNotice } = status.value ?? {};
   if (!installation || !versionNotice) return null;
-  const dismiss = () =>
-    changeInstallation(installation.id, { dismissedNotice: versionNotice }).then(checkStatus, reportStorageError);
+  // The settings bring their schemas, which the panel opens without.
+  const dismiss = (): Promise<void> =>
+    import('../../settings/installations.ts')
+      .then(({ changeInstallation }) => changeInstallation(installation.id, { dismissedNotice: versionNotice }))
+      .then(checkStatus, reportStorageError);
   return (
     <div class="panel-problem" data-off="true">
       <Info />

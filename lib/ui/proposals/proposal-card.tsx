@@ -1,26 +1,12 @@
-import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { CardItem, CardReply } from '../../domain/card.ts';
-import type { EditorAction, EditorStatus } from '../../domain/editor.ts';
 import { toProblem } from '../../domain/failure.ts';
 import { DecisionButton } from '../cards/decision-button.tsx';
 import { Warning } from '../cards/forecast.tsx';
 import { useArmed } from '../cards/use-armed.ts';
-import { request } from '../panel/state/worker-port.ts';
+import { actOnEditor, editor } from './editor-status.ts';
 import { Proposal } from './proposal.tsx';
-
-/** The editor in this panel's tab, while one is open. */
-export const editor = signal<EditorStatus | undefined>(undefined);
-
-let turn = Promise.resolve();
-
-/** Actions take turns, so that clearing one ghost cannot overtake showing the next. */
-export function actOnEditor(action: EditorAction): void {
-  turn = turn.then(async () => {
-    editor.value = await request({ type: 'editor', action }).catch(() => undefined);
-  });
-}
 
 type Decision = 'approve' | 'reject';
 const KEYS: Record<string, Decision> = { Enter: 'approve', Delete: 'reject', Backspace: 'reject' };

@@ -1,4 +1,4 @@
-import type { WorkAction } from '../../domain/work/commands.ts';
+import type { WorkAction } from '../../domain/work/actions.ts';
 import { shownId } from '../panel/state/shown.ts';
 import { attempt } from '../panel/state/view.ts';
 

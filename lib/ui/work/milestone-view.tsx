@@ -1,6 +1,5 @@
-import { Download, FoldVertical, Gavel, Repeat, Scale, Target } from 'lucide-preact';
+import { Download, FoldVertical, Repeat, Scale, Target } from 'lucide-preact';
 import type { JSX } from 'preact';
-import type { EventOf } from '../../domain/events.ts';
 import { inMarkdown } from '../../domain/stand-ins.ts';
 import type { Brief } from '../../domain/work/events.ts';
 import { readEvents } from '../../store/reads.ts';
@@ -11,6 +10,7 @@ import { CodeBlock } from '../panel/markdown/markdown.tsx';
 import { shown, shownId } from '../panel/state/shown.ts';
 import { PlanSteps } from './plan-card.tsx';
 import { StepLinks } from './step-links.tsx';
+import { Verdict } from './verdict.tsx';
 import type { Milestone } from './work-entries.ts';
 import { briefToMarkdown } from './work-markdown.ts';
 import './work-cards.css';
@@ -45,17 +45,6 @@ export function BriefCard({ brief }: { brief: Brief }): JSX.Element {
         {recommendation}
       </p>
     </article>
-  );
-}
-
-export function Verdict({ verdict: { met, reason } }: { verdict: EventOf<'goal_judged'> }): JSX.Element {
-  return (
-    <p class="verdict" data-met={met}>
-      <Gavel />
-      <span>
-        <strong>{met ? 'The Judge agrees.' : 'The Judge sent it back.'}</strong> {reason}
-      </span>
-    </p>
   );
 }
 

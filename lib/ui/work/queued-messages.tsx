@@ -1,6 +1,6 @@
 import { Pencil, X } from 'lucide-preact';
 import type { JSX } from 'preact';
-import type { QueueChange } from '../../domain/work/commands.ts';
+import type { QueueChange } from '../../domain/work/actions.ts';
 import type { QueuedMessage } from '../../domain/work/events.ts';
 import { focusComposer } from '../panel/composer/composer.tsx';
 import { IconButton } from '../panel/icon-button.tsx';

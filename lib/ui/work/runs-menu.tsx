@@ -2,7 +2,8 @@ import { Activity } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { ConversationEvent } from '../../domain/events.ts';
-import { type RunStatus, usageOf } from '../../domain/run.ts';
+import type { RunStatus } from '../../domain/run.ts';
+import { usageOf } from '../../domain/run-status.ts';
 import { NO_WORK, overallStatus, workAfter } from '../../domain/work/work.ts';
 import { readEvents } from '../../store/reads.ts';
 import { RUN_STATUS_LABELS } from '../kit/labels.ts';
@@ -11,7 +12,7 @@ import { revealStep } from '../panel/claims/reveal-step.ts';
 import { timeAgo } from '../panel/history/dates.ts';
 import { type Shown, shown } from '../panel/state/shown.ts';
 import { view } from '../panel/state/view.ts';
-import { groupRuns, type RunEvents } from '../panel/thread/entries.ts';
+import { groupRuns, type RunEvents } from '../panel/thread/runs.ts';
 import { briefly, counted } from './wording.ts';
 import './runs-menu.css';
 

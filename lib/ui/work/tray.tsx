@@ -24,8 +24,8 @@ import { shown } from '../panel/state/shown.ts';
 import { storageProblem } from '../panel/state/status.ts';
 import { actOnWork } from './act.ts';
 import { type Banner, bannerOf } from './banner.ts';
-import { Verdict } from './milestone-view.tsx';
 import { StepLinks } from './step-links.tsx';
+import { Verdict } from './verdict.tsx';
 import { briefly, counted, GOAL_LABELS } from './wording.ts';
 import './tray.css';
 

@@ -10,7 +10,7 @@ import { eventSchema } from '../../domain/events.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import { type Owner, ownerKey } from '../../domain/installation.ts';
 import { isJsonObject } from '../../domain/json.ts';
-import { statusAfter } from '../../domain/run.ts';
+import { statusAfter } from '../../domain/run-status.ts';
 import { z } from '../../domain/zod.ts';
 import { addConversation } from '../../store/writes/conversations.ts';
 

@@ -1,6 +1,7 @@
 import { type Browser, browser } from 'wxt/browser';
+import { VIEW_CHANNEL } from '../../domain/channels.ts';
 import type { Installation } from '../../domain/installation.ts';
-import { type DockState, type PageRequest, VIEW_CHANNEL } from '../../domain/page-messages.ts';
+import type { DockState, PageRequest } from '../../domain/page-messages.ts';
 import type { ViewNotice } from '../../domain/view.ts';
 import { installationAt, listInstallations } from '../../settings/installations.ts';
 import { turnedOffAt } from '../../settings/on-switch.ts';

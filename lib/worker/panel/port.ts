@@ -1,6 +1,6 @@
 import { type Browser, browser } from 'wxt/browser';
+import { PANEL_PORT } from '../../domain/channels.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
-import { PANEL_PORT } from '../../domain/page-messages.ts';
 import {
   type PanelAnswer,
   type PanelRequest,

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { entriesOf, groupRuns } from '../../../lib/ui/panel/thread/entries.ts';
+import { entriesOf } from '../../../lib/ui/panel/thread/entries.ts';
 import { duration } from '../../../lib/ui/panel/thread/phrases.ts';
+import { groupRuns } from '../../../lib/ui/panel/thread/runs.ts';
 import { callOf, ended, message, numbered, said, started, step, turn } from '../../support/events.ts';
 
 const [one, two] = [callOf('one'), callOf('two')];

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Failure } from '../../../lib/domain/failure.ts';
 import { UnusableReply } from '../../../lib/domain/model.ts';
-import { usageOf } from '../../../lib/domain/run.ts';
+import { usageOf } from '../../../lib/domain/run-status.ts';
 import { estimateTokens } from '../../../lib/domain/tokens.ts';
 import { retryEvents } from '../../../lib/long-work/opening.ts';
 import { changeQueued } from '../../../lib/long-work/send.ts';

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { endingSchema } from '../../../lib/domain/run.ts';
 import { toJson, toMarkdown } from '../../../lib/ui/panel/history/export.ts';
-import { entriesOf, groupRuns } from '../../../lib/ui/panel/thread/entries.ts';
+import { entriesOf } from '../../../lib/ui/panel/thread/entries.ts';
+import { groupRuns } from '../../../lib/ui/panel/thread/runs.ts';
 import { bannerOf } from '../../../lib/ui/work/banner.ts';
 import { matchingCommands } from '../../../lib/ui/work/command-menu.tsx';
 import { recentRuns } from '../../../lib/ui/work/runs-menu.tsx';

@@ -13,8 +13,9 @@ import {
   subAgentLine,
   waitToMarkdown,
 } from '../../work/work-markdown.ts';
-import { type Entry, entriesOf, groupRuns, type WorkItem } from '../thread/entries.ts';
+import { type Entry, entriesOf, type WorkItem } from '../thread/entries.ts';
 import { duration } from '../thread/phrases.ts';
+import { groupRuns } from '../thread/runs.ts';
 import { inertMarkdown, literal } from './literal.ts';
 
 /** A gateway's address can hold a credential. */

@@ -1,6 +1,6 @@
 import { effect, signal } from '@preact/signals';
+import { VIEW_CHANNEL } from '../../../domain/channels.ts';
 import { type Problem, toProblem } from '../../../domain/failure.ts';
-import { VIEW_CHANNEL } from '../../../domain/page-messages.ts';
 import type { PanelRequest } from '../../../domain/panel-messages.ts';
 import type { View, ViewAction, ViewNotice } from '../../../domain/view.ts';
 import { checkStatus, hideUnlessOf, reportStall } from './status.ts';

@@ -1,8 +1,8 @@
 import { signal } from '@preact/signals';
 import { type Browser, browser } from 'wxt/browser';
+import { PANEL_PORT } from '../../../domain/channels.ts';
 import { Failure } from '../../../domain/failure.ts';
 import type { LiveReply } from '../../../domain/model.ts';
-import { PANEL_PORT } from '../../../domain/page-messages.ts';
 import type { PanelAnswer, PanelRequest, WorkerMessage } from '../../../domain/panel-messages.ts';
 
 type Port = Browser.runtime.Port;

@@ -21,9 +21,10 @@ import { shown } from '../state/shown.ts';
 import { installation } from '../state/status.ts';
 import { attempt, refusal } from '../state/view.ts';
 import { request } from '../state/worker-port.ts';
-import { type Entry, entriesOf, isUnfinished, type RunEvents, withWork } from './entries.ts';
+import { type Entry, entriesOf, isUnfinished, withWork } from './entries.ts';
 import { Message } from './message.tsx';
 import { RunEnd, RunPause } from './run-end.tsx';
+import type { RunEvents } from './runs.ts';
 import { StepDetails } from './step.tsx';
 import { WorkBox } from './work-box.tsx';
 

@@ -12,7 +12,7 @@ import { laterViews } from '../state/later-views.ts';
 import { type Shown, showEarlier } from '../state/shown.ts';
 import { status } from '../state/status.ts';
 import { request } from '../state/worker-port.ts';
-import { groupRuns, type RunEvents } from './entries.ts';
+import { groupRuns, type RunEvents } from './runs.ts';
 import './thread.css';
 
 const ANY_SCREEN = ['What can you do on this console?', 'Has anything failed today?'];
