@@ -4,7 +4,7 @@ import { type Profile, profileSchema } from '../profiles/schema/profile.ts';
 import { database } from '../store/database.ts';
 import { readPolicy, setByOrganization } from './policy.ts';
 
-const files = import.meta.glob('./consoles/*.json', { eager: true, import: 'default' });
+const files = import.meta.glob('../profiles/consoles/*.json', { eager: true, import: 'default' });
 
 export const shippedProfiles: Profile[] = Object.values(files).map((file) => profileSchema.parse(file));
 

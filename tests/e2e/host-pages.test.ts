@@ -269,7 +269,7 @@ test('after an extension update an open tab has one panel again, on its conversa
   expect((await askInPanel(page, 'Still there?')).reply).toBe('Updated');
 });
 
-test('with the database full the panel says that history is not being saved, and the write is refused', async () => {
+test('with the database full the panel names the cause, and the write is refused', async () => {
   model.play(write('deleteJob', { parameters: { path: { id: 'backup' } } }));
   expect((await askInPanel(page, 'Delete backup')).status).toBe('waiting');
   await browser.context
@@ -281,7 +281,7 @@ test('with the database full the panel says that history is not being saved, and
       };
     });
   await panel.find('[data-decision=approve]').click();
-  await panel.frame().getByText('History is not being saved').waitFor();
+  await panel.frame().getByText("the browser's storage is full").waitFor();
   expect(site.jobs.has('backup')).toBe(true);
 });
 

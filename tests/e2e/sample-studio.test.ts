@@ -24,6 +24,7 @@ test("the cause of a failure comes from the middle of the open run's log", async
     status: 'finished',
     reply: 'LedgerError: invoice INV-20417',
     cards: [],
+    receipts: [],
   });
   expect(JSON.stringify(copilot.model.requests[0])).not.toContain('INV-20417');
 });
