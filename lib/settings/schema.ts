@@ -1,4 +1,3 @@
-import { workspaceSettings } from '../domain/files/file.ts';
 import { connectedConsolesSchema } from '../domain/integration.ts';
 import { webSettings } from '../domain/web.ts';
 import { notificationSettings } from '../domain/work/notification.ts';
@@ -22,7 +21,8 @@ export const settingsSchema = z.object({
   injectionGuard: z.boolean().default(true).describe('Ask before actions that a record, page or file could prompt.'),
   ...notificationSettings,
   ...workSettingsSchema.shape,
-  ...workspaceSettings,
+  workspace: z.boolean().default(true).describe('Whether each conversation has files and may run scripts on them.'),
+  maskPeople: z.boolean().default(true).describe('Put pseudonyms for people and emails in data brought into files.'),
   ...webSettings,
   serversAllowedData: z
     .array(z.string())

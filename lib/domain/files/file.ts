@@ -1,12 +1,6 @@
 import { Failure } from '../failure.ts';
 import type { People } from '../stand-ins.ts';
-import { z } from '../zod.ts';
 import type { TablePreview } from './table.ts';
-
-export const workspaceSettings = {
-  workspace: z.boolean().default(true).describe('Whether each conversation has files and may run scripts on them.'),
-  maskPeople: z.boolean().default(true).describe('Put pseudonyms for people and emails in data brought into files.'),
-};
 
 export const MEGABYTE = 2 ** 20;
 export const MAX_ADDED_BYTES = 25 * MEGABYTE;
