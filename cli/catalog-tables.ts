@@ -1,7 +1,7 @@
-import type { Operation } from '../lib/catalog/operation.ts';
-import type { IdSource } from '../lib/catalog/search/id-sources.ts';
 import { accessSchema } from '../lib/domain/effect.ts';
 import { counted } from '../lib/domain/files/file.ts';
+import type { Operation } from '../lib/openapi/operation.ts';
+import type { IdSource } from '../lib/openapi/search.ts';
 import type { Uncovered } from '../lib/profiles/coverage.ts';
 
 export interface CatalogReport {

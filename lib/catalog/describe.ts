@@ -1,13 +1,12 @@
 import { Failure } from '../domain/failure.ts';
-import type { JsonObject } from '../domain/json.ts';
+import { type JsonObject, listAt, objectAt } from '../domain/json.ts';
 import { fitsTokens } from '../domain/tokens.ts';
+import { isJsonType, isMergePatch } from '../openapi/media-type.ts';
+import { acceptedBody, type Catalog, type Operation, type Parameter } from '../openapi/operation.ts';
+import { presetOf, whyWithheld } from '../openapi/request/headers.ts';
 import { unknownKey } from './arguments/check-value.ts';
-import { brief } from './description/brief.ts';
-import { type Detail, Signature, type Use } from './description/signature.ts';
-import { listAt, objectAt } from './document/fields.ts';
-import { isJsonType, isMergePatch } from './media-type.ts';
-import { acceptedBody, type Catalog, type Operation, type Parameter } from './operation.ts';
-import { presetOf, whyWithheld } from './request/headers.ts';
+import { brief } from './brief.ts';
+import { type Detail, Signature, type Use } from './schema/signature.ts';
 import { fieldsOf, type Shape, shapeOf, variantsOf } from './schema.ts';
 
 const MAX_NAMES = 4;

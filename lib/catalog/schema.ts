@@ -1,5 +1,4 @@
-import { isJsonObject, type JsonObject } from '../domain/json.ts';
-import { listAt, objectAt, ownField, textsAt } from './document/fields.ts';
+import { isJsonObject, type JsonObject, listAt, objectAt, ownField, textsAt } from '../domain/json.ts';
 
 export const SCHEMA_PREFIX = '#/components/schemas/';
 const MAX_PARTS = 200;

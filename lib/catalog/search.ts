@@ -1,5 +1,5 @@
 import type { JsonObject } from '../domain/json.ts';
-import { findOperation, type Operation } from './operation.ts';
+import { findOperation, type Operation } from '../openapi/operation.ts';
 import { type Entry, indexFor, type OperationIndex } from './search/operation-index.ts';
 import { type Concept, parseQuery, type Query } from './search/query.ts';
 import { termsOf } from './search/terms.ts';

@@ -1,7 +1,7 @@
-import type { Catalog, Operation } from '../catalog/operation.ts';
-import { resolveRoute } from '../catalog/resolve-route.ts';
 import { fieldsOf, shapeOf } from '../catalog/schema.ts';
 import { nearestOperations } from '../catalog/search.ts';
+import type { Catalog, Operation } from '../openapi/operation.ts';
+import { resolveRoute } from '../openapi/resolve-route.ts';
 import { type OperationRule, routePattern, ruleFor } from './rules.ts';
 import type { Profile } from './schema/profile.ts';
 import { holdsAt } from './versions.ts';

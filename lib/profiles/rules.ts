@@ -1,5 +1,5 @@
-import type { Catalog, Operation } from '../catalog/operation.ts';
 import { type Access, accessSchema } from '../domain/effect.ts';
+import type { Catalog, Operation } from '../openapi/operation.ts';
 import type { Profile } from './schema/profile.ts';
 import type { Rule } from './schema/rule.ts';
 

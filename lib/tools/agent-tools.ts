@@ -1,8 +1,8 @@
-import { findOperation } from '../catalog/operation.ts';
 import { type AgentTool, PLACEHOLDER, RESERVED_TOOL_NAMES } from '../domain/agent-definition.ts';
 import { isJsonObject, type JsonObject } from '../domain/json.ts';
 import type { Tool } from '../domain/tool.ts';
 import { z } from '../domain/zod.ts';
+import { findOperation } from '../openapi/operation.ts';
 import { callReadOperation } from './call-read-operation.ts';
 import { callWriteOperation } from './call-write-operation.ts';
 import { defineTool, type ToolContext, type ToolFactory } from './define-tool.ts';

@@ -1,4 +1,3 @@
-import type { Catalog, Operation } from '../catalog/operation.ts';
 import { type Call, type ConsoleRead, dataOf, followPages } from '../catalog/pages/follow-pages.ts';
 import { fromStart, type Paging, pagingOf, withLargePages, withOneRow } from '../catalog/pages/next-page.ts';
 import { findList } from '../catalog/results/find-list.ts';
@@ -11,6 +10,7 @@ import { fileName } from '../domain/files/file.ts';
 import { isJsonObject } from '../domain/json.ts';
 import type { PreparedEffect } from '../domain/tool.ts';
 import { z } from '../domain/zod.ts';
+import type { Catalog, Operation } from '../openapi/operation.ts';
 import type { GivenCall } from '../workspace/runs/console-runs.ts';
 import { describeSaved, savePages } from '../workspace/save-pages.ts';
 import { callArgumentsSchema } from './call-arguments.ts';

@@ -1,12 +1,12 @@
-import { argumentNames, brief } from '../catalog/description/brief.ts';
-import type { Operation } from '../catalog/operation.ts';
+import { argumentNames, brief } from '../catalog/brief.ts';
 import { listNames } from '../catalog/results/fields.ts';
-import { idSources } from '../catalog/search/id-sources.ts';
 import { type SearchRequest, searchOperations } from '../catalog/search.ts';
 import { phraseOf } from '../catalog/words.ts';
 import type { Integration } from '../connections/integrations.ts';
 import { toProblem } from '../domain/failure.ts';
 import { z } from '../domain/zod.ts';
+import type { Operation } from '../openapi/operation.ts';
+import { idSources } from '../openapi/search.ts';
 import { defineTool, type ToolContext, type ToolFactory } from './define-tool.ts';
 import { searchConsole, searchIntegration } from './integrations/reaching.ts';
 import { beyondRole, withoutForbidden } from './usable-operations.ts';

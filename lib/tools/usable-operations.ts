@@ -1,7 +1,7 @@
-import type { Operation } from '../catalog/operation.ts';
 import { shapeOf } from '../catalog/schema.ts';
 import { isForbidden } from '../connections/console/calls/boundaries.ts';
 import type { ConsoleSession } from '../connections/console/session.ts';
+import type { Operation } from '../openapi/operation.ts';
 import { allowsRole, ruleFor } from '../profiles/rules.ts';
 import type { ToolContext } from './define-tool.ts';
 

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { deserialize, serialize, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import yaml from 'js-yaml';
-import { loadCatalog } from '../../lib/catalog/load.ts';
+import { loadCatalog } from '../../lib/openapi/load.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { largeDocument } from '../support/large-document.ts';
 import { call, read } from '../support/scripted-model.ts';

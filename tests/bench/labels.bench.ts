@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { loadCatalog } from '../../lib/catalog/load.ts';
-import { type Catalog, findOperation } from '../../lib/catalog/operation.ts';
 import { searchOperations } from '../../lib/catalog/search.ts';
+import { loadCatalog } from '../../lib/openapi/load.ts';
+import { type Catalog, findOperation } from '../../lib/openapi/operation.ts';
 
 const FOLDER_VARIABLE = 'LABELS_DIR';
 

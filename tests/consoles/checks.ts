@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { loadCatalog } from '../../lib/catalog/load.ts';
+import { loadCatalog } from '../../lib/openapi/load.ts';
 import { parseProfile } from '../../lib/profiles/parse-profile.ts';
 import { ruleFor } from '../../lib/profiles/rules.ts';
 import { profileAt } from '../../lib/profiles/versions.ts';

@@ -1,7 +1,7 @@
-import { checkCall } from '../../lib/catalog/check-call.ts';
-import { loadCatalog } from '../../lib/catalog/load.ts';
-import { buildRequest } from '../../lib/catalog/request.ts';
-import { resolveRoute } from '../../lib/catalog/resolve-route.ts';
+import { checkCall } from '../../lib/openapi/check-call.ts';
+import { loadCatalog } from '../../lib/openapi/load.ts';
+import { buildRequest } from '../../lib/openapi/request.ts';
+import { resolveRoute } from '../../lib/openapi/resolve-route.ts';
 
 export const text = { type: 'string' };
 export const integer = { type: 'integer' };

@@ -1,4 +1,4 @@
-import { loadCatalog } from '../../lib/catalog/load.ts';
+import { loadCatalog } from '../../lib/openapi/load.ts';
 
 /** A catalog from `{ 'GET /runs': 'A summary' }`, or from a whole operation object in the summary's place. */
 export function catalogOfRoutes(routes) {

@@ -1,7 +1,6 @@
 import { Failure } from '../../domain/failure.ts';
-import { isJsonObject, type JsonObject } from '../../domain/json.ts';
+import { isJsonObject, type JsonObject, objectAt } from '../../domain/json.ts';
 import { z } from '../../domain/zod.ts';
-import { objectAt } from '../document/fields.ts';
 import { type Shape, shapeOf, variantsOf } from '../schema.ts';
 import { isDigits, isRounded, unquoted } from './exact-json.ts';
 

@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
-import { acceptedBody, type CallArguments, type Operation } from '../operation.ts';
-import { settableHeaders } from '../request/headers.ts';
+import { acceptedBody, type CallArguments, type Operation } from '../../openapi/operation.ts';
+import { settableHeaders } from '../../openapi/request/headers.ts';
 import { fieldsOf, shapeOf } from '../schema.ts';
 import { unknownKey } from './check-value.ts';
 import { unquoted } from './exact-json.ts';

@@ -3,7 +3,7 @@ import type { Outcome } from '../../domain/effect.ts';
 import { Failure } from '../../domain/failure.ts';
 import { counted } from '../../domain/files/file.ts';
 import { isJsonObject } from '../../domain/json.ts';
-import type { CallArguments, Operation } from '../operation.ts';
+import type { CallArguments, Operation } from '../../openapi/operation.ts';
 import { findList } from '../results/find-list.ts';
 import { saysMore } from '../results/paging.ts';
 import { countedPage, mayRepeatFirst, namedPage, type Paging } from './next-page.ts';

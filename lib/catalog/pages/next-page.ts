@@ -1,6 +1,6 @@
 import type { Outcome } from '../../domain/effect.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
-import { acceptedBody, type CallArguments, type Catalog } from '../operation.ts';
+import { acceptedBody, type CallArguments, type Catalog } from '../../openapi/operation.ts';
 import type { FoundList } from '../results/find-list.ts';
 import { PAGING_NAMES } from '../results/paging.ts';
 import { fieldsOf, shapeOf } from '../schema.ts';

@@ -1,7 +1,7 @@
 import type { Outcome } from '../../domain/effect.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import { isSecretName } from '../../domain/secrets.ts';
-import type { CallArguments, Operation } from '../operation.ts';
+import type { CallArguments, Operation } from '../../openapi/operation.ts';
 import { phraseOf } from '../words.ts';
 import type { FoundList } from './find-list.ts';
 

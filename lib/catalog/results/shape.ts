@@ -2,7 +2,7 @@ import type { Outcome } from '../../domain/effect.ts';
 import { toProblem } from '../../domain/failure.ts';
 import { isJsonObject } from '../../domain/json.ts';
 import { estimateTokens, fitsTokens, startWithinTokens } from '../../domain/tokens.ts';
-import type { CallArguments, Operation } from '../operation.ts';
+import type { CallArguments, Operation } from '../../openapi/operation.ts';
 import { phraseOf } from '../words.ts';
 import { digestLog } from './digest-log.ts';
 import { clip, isEmpty, pathTo } from './fields.ts';

@@ -1,8 +1,8 @@
 import MiniSearch from 'minisearch';
 import type { JsonObject } from '../../domain/json.ts';
-import { payloadFields } from '../classify/payload.ts';
-import { wordingOf } from '../classify/wording.ts';
-import type { Operation } from '../operation.ts';
+import type { Operation } from '../../openapi/operation.ts';
+import { payloadFields } from '../schema/payload.ts';
+import { wordingOf } from '../wording.ts';
 import type { Act } from './query.ts';
 import { isEnglish, kinship, termsOf } from './terms.ts';
 

@@ -1,6 +1,6 @@
-import { CATALOG_FORMAT, type Catalog, type Operation } from '../../catalog/operation.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
+import { CATALOG_FORMAT, type Catalog, type Operation } from '../../openapi/operation.ts';
 import { type AppliedProfile, ruleFor, stricter } from '../../profiles/rules.ts';
 import { type Profile, profileSchema } from '../../profiles/schema/profile.ts';
 import type { Rule } from '../../profiles/schema/rule.ts';

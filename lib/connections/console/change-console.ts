@@ -1,9 +1,9 @@
 import { dequal } from 'dequal';
-import { loadCatalog } from '../../catalog/load.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { Installation, SignIn } from '../../domain/installation.ts';
 import { type ConsoleChange, consoleChangeSchema } from '../../domain/installation-schema.ts';
 import type { Page } from '../../domain/page-messages.ts';
+import { loadCatalog } from '../../openapi/load.ts';
 import { changeInstallation, managedFields } from '../../settings/installations.ts';
 import { readPolicy, setByOrganization } from '../../settings/policy.ts';
 import { readProfile } from '../../settings/profiles.ts';

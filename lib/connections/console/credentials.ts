@@ -1,9 +1,9 @@
 import { browser } from 'wxt/browser';
-import { objectAt, textAt } from '../../catalog/document/fields.ts';
-import type { Catalog } from '../../catalog/operation.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { Installation, SignIn, StorageSignIn } from '../../domain/installation.ts';
+import { objectAt, textAt } from '../../domain/json.ts';
 import type { Page } from '../../domain/page-messages.ts';
+import type { Catalog } from '../../openapi/operation.ts';
 import { deleteKey, readKey, saveKey } from '../../settings/keys.ts';
 import { JWT, jsonIn, pick } from './pick.ts';
 import { askBriefly, mayReach, type Site } from './site.ts';

@@ -1,6 +1,6 @@
-import type { Catalog } from '../../catalog/operation.ts';
 import { blankInstallation, type Installation } from '../../domain/installation.ts';
 import type { Page } from '../../domain/page-messages.ts';
+import type { Catalog } from '../../openapi/operation.ts';
 import type { Profile } from '../../profiles/schema/profile.ts';
 import { listProfiles } from '../../settings/profiles.ts';
 import { withDeclaredHeader } from './credentials.ts';

@@ -1,6 +1,6 @@
-import { loadCatalog, loadLinkedCatalog, MAX_DOCUMENT_BYTES } from '../../catalog/load.ts';
-import type { Catalog } from '../../catalog/operation.ts';
 import { Failure } from '../../domain/failure.ts';
+import { loadCatalog, loadLinkedCatalog, MAX_DOCUMENT_BYTES } from '../../openapi/load.ts';
+import type { Catalog } from '../../openapi/operation.ts';
 import { type Answer, isHtml, textOf } from './exchange.ts';
 import { mayReach, type Site } from './site.ts';
 import { look, requireServed } from './transport.ts';

@@ -1,8 +1,8 @@
 import { type JSONValue, search } from '@jmespath-community/jmespath';
-import type { Catalog } from '../../catalog/operation.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { Identity } from '../../domain/installation.ts';
 import { isJsonObject } from '../../domain/json.ts';
+import type { Catalog } from '../../openapi/operation.ts';
 import type { IdentitySource } from '../../profiles/schema/attachment.ts';
 import { readCookie, requireToken } from './credentials.ts';
 import { type Answer, textOf } from './exchange.ts';

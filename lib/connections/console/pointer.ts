@@ -1,6 +1,6 @@
-import { findOperation } from '../../catalog/operation.ts';
 import type { Identity } from '../../domain/installation.ts';
 import type { Page, Pointer } from '../../domain/page-messages.ts';
+import { findOperation } from '../../openapi/operation.ts';
 import { allowsRole, ruleFor } from '../../profiles/rules.ts';
 import type { Screen } from '../../profiles/schema/profile.ts';
 import { idNames, matchScreen, type OpenScreen, screenAddress, screenRefusal } from '../../profiles/screens.ts';

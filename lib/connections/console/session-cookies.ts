@@ -1,7 +1,7 @@
 import { type Browser, browser } from 'wxt/browser';
-import { objectAt } from '../../catalog/document/fields.ts';
-import type { Catalog } from '../../catalog/operation.ts';
+import { objectAt } from '../../domain/json.ts';
 import { decodeText } from '../../domain/secret-slots.ts';
+import type { Catalog } from '../../openapi/operation.ts';
 import { matchPattern } from '../../settings/site-access.ts';
 import type { Site } from './site.ts';
 

@@ -1,10 +1,10 @@
 import { browser } from 'wxt/browser';
-import type { Catalog } from '../../catalog/operation.ts';
-import type { HttpRequest } from '../../catalog/request.ts';
 import type { Access, Outcome } from '../../domain/effect.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { Identity, Installation } from '../../domain/installation.ts';
 import type { Page } from '../../domain/page-messages.ts';
+import type { Catalog } from '../../openapi/operation.ts';
+import type { HttpRequest } from '../../openapi/request.ts';
 import { type AppliedProfile, applyProfile } from '../../profiles/rules.ts';
 import { profileAt, profileIn, uiPathOf, versionNotice } from '../../profiles/versions.ts';
 import { changeInstallation } from '../../settings/installations.ts';

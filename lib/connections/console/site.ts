@@ -1,8 +1,8 @@
-import { serverPath } from '../../catalog/path-template.ts';
-import type { HttpRequest } from '../../catalog/request.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
 import type { Page } from '../../domain/page-messages.ts';
+import { serverPath } from '../../openapi/path-template.ts';
+import type { HttpRequest } from '../../openapi/request.ts';
 import type { Profile } from '../../profiles/schema/profile.ts';
 import { managedFields } from '../../settings/installations.ts';
 import { readPolicy } from '../../settings/policy.ts';

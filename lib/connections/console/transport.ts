@@ -1,7 +1,7 @@
-import type { HttpRequest } from '../../catalog/request.ts';
 import { parseBody } from '../../catalog/results/parse-body.ts';
 import type { Access, Outcome } from '../../domain/effect.ts';
 import { Failure, GATEWAY_FAULTS, toProblem } from '../../domain/failure.ts';
+import type { HttpRequest } from '../../openapi/request.ts';
 import { changeInstallation } from '../../settings/installations.ts';
 import { readToken, requireToken, signInOf, tokenHeaders } from './credentials.ts';
 import { csrfHeaders, forgetCsrfToken } from './csrf.ts';

@@ -1,6 +1,6 @@
-import type { Operation } from '../../catalog/operation.ts';
 import { containsUrl, type Installation } from '../../domain/installation.ts';
 import type { Page, Pointer } from '../../domain/page-messages.ts';
+import type { Operation } from '../../openapi/operation.ts';
 import { decodeSegment, screenAddress } from '../../profiles/screens.ts';
 
 const MAX_SCREENS = 30;

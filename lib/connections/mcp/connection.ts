@@ -1,13 +1,13 @@
 import { browser } from 'wxt/browser';
-import type { Catalog, Operation } from '../../catalog/operation.ts';
+import { leavesOf } from '../../catalog/leaves.ts';
 import type { Connection, Effect, Outcome, Preview } from '../../domain/effect.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import type { McpServer } from '../../domain/integration.ts';
 import type { JsonObject } from '../../domain/json.ts';
 import { slotsIn, withTyped } from '../../domain/secret-slots.ts';
+import type { Catalog, Operation } from '../../openapi/operation.ts';
 import { listMcpServers, readGrant, readMcpToken } from '../../settings/mcp-servers.ts';
 import { hasAccess } from '../../settings/site-access.ts';
-import { leavesOf } from '../console/calls/leaves.ts';
 import type { McpTarget, RunErrand } from '../errands/errand.ts';
 import { toolCatalog } from './tool-catalog.ts';
 

@@ -1,9 +1,9 @@
-import { holding, startingWith } from '../../catalog/classify/wording.ts';
-import { brief } from '../../catalog/description/brief.ts';
-import { loadCatalog } from '../../catalog/load.ts';
-import type { Catalog } from '../../catalog/operation.ts';
+import { brief } from '../../catalog/brief.ts';
+import { holding, startingWith } from '../../catalog/wording.ts';
 import { phraseOf } from '../../catalog/words.ts';
 import type { Access } from '../../domain/effect.ts';
+import { loadCatalog } from '../../openapi/load.ts';
+import type { Catalog } from '../../openapi/operation.ts';
 import type { McpTool } from '../errands/errand.ts';
 
 const TOOL_NAME = /^[\w./:-]{1,128}$/;

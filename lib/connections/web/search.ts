@@ -1,7 +1,6 @@
-import { brief } from '../../catalog/description/brief.ts';
-import { listAt, objectAt, textAt } from '../../catalog/document/fields.ts';
+import { brief } from '../../catalog/brief.ts';
 import { Failure } from '../../domain/failure.ts';
-import type { JsonObject } from '../../domain/json.ts';
+import { type JsonObject, listAt, objectAt, textAt } from '../../domain/json.ts';
 import type { SearchService } from '../../domain/web.ts';
 import { countSearch, readSearchKey } from '../../settings/web-search.ts';
 import { type ExchangeOptions, exchangePatiently, textOf } from '../console/exchange.ts';

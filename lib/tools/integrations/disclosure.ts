@@ -1,4 +1,4 @@
-import { entriesIn } from '../../connections/console/calls/leaves.ts';
+import { entriesIn } from '../../catalog/leaves.ts';
 import type { Integrations } from '../../connections/integrations.ts';
 import { OPEN_TOOL, SEARCH_TOOL } from '../../connections/web/address-rules.ts';
 import type { Disclosure } from '../../domain/effect.ts';

@@ -1,4 +1,3 @@
-import type { Operation } from '../../catalog/operation.ts';
 import { type SearchRequest, searchOperations } from '../../catalog/search.ts';
 import { jsonIn } from '../../connections/console/pick.ts';
 import type { Integration } from '../../connections/integrations.ts';
@@ -7,6 +6,7 @@ import { Failure } from '../../domain/failure.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import type { ToolCall } from '../../domain/model.ts';
 import type { Prepared, Tool, ToolResult } from '../../domain/tool.ts';
+import type { Operation } from '../../openapi/operation.ts';
 import type { ToolContext, ToolFactory } from '../define-tool.ts';
 import { whyUnusable } from '../usable-operations.ts';
 import { disclosureOf } from './disclosure.ts';

@@ -1,4 +1,4 @@
-import { brief } from '../../catalog/description/brief.ts';
+import { brief } from '../../catalog/brief.ts';
 import type { Integrations } from '../../connections/integrations.ts';
 import { checkAddress, OPEN_TOOL, SEARCH_TOOL, SOURCE, wasGiven } from '../../connections/web/address-rules.ts';
 import { readAddressRules, webEffect } from '../../connections/web/connection.ts';

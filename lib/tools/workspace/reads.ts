@@ -1,4 +1,3 @@
-import type { CallArguments } from '../../catalog/operation.ts';
 import { type Call, type ConsoleRead, patiently } from '../../catalog/pages/follow-pages.ts';
 import { type Paging, pagingOf, withLargePages } from '../../catalog/pages/next-page.ts';
 import type { Reach } from '../../connections/console/calls/boundaries.ts';
@@ -6,6 +5,7 @@ import { consoleEffect } from '../../connections/console/calls/console-effect.ts
 import { prepareCall, requireOperation } from '../../connections/console/calls/prepare-call.ts';
 import type { Effect, GateRead } from '../../domain/effect.ts';
 import { z } from '../../domain/zod.ts';
+import type { CallArguments } from '../../openapi/operation.ts';
 import type { GivenCall } from '../../workspace/runs/console-runs.ts';
 import type { ToolContext } from '../define-tool.ts';
 

@@ -1,8 +1,8 @@
-import { fillValue } from '../../connections/console/calls/template.ts';
 import { Failure } from '../../domain/failure.ts';
 import { isJsonObject } from '../../domain/json.ts';
 import type { PreparedEffect } from '../../domain/tool.ts';
 import { z } from '../../domain/zod.ts';
+import { fillValue } from '../../profiles/template.ts';
 import { dataFile } from '../../workspace/new-file.ts';
 import { fillCall, type GivenCall } from '../../workspace/runs/console-runs.ts';
 import { presentCauses, triage } from '../../workspace/runs/triage.ts';

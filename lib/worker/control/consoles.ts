@@ -1,4 +1,3 @@
-import { findOperation } from '../../catalog/operation.ts';
 import { changeConsole } from '../../connections/console/change-console.ts';
 import { findStoredTokens } from '../../connections/console/credentials.ts';
 import { openSession } from '../../connections/console/session.ts';
@@ -6,6 +5,7 @@ import { Failure, toProblem } from '../../domain/failure.ts';
 import type { Installation, StorageSignIn } from '../../domain/installation.ts';
 import type { ConsoleChange } from '../../domain/installation-schema.ts';
 import type { Page } from '../../domain/page-messages.ts';
+import { findOperation } from '../../openapi/operation.ts';
 import { releasingAccess } from '../../settings/access-in-use.ts';
 import { readCustomization } from '../../settings/customization.ts';
 import { readInstallation } from '../../settings/installations.ts';

@@ -3,19 +3,12 @@ import { valueAt } from '../../catalog/results/fields.ts';
 import { findList } from '../../catalog/results/find-list.ts';
 import { logLinesOf } from '../../catalog/results/shape.ts';
 import type { Reach } from '../../connections/console/calls/boundaries.ts';
-import {
-  asText,
-  evaluate,
-  type Facts,
-  fillSentence,
-  fillValue,
-  holds,
-} from '../../connections/console/calls/template.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import { ruleFor } from '../../profiles/rules.ts';
 import type { CallTemplate } from '../../profiles/schema/rule.ts';
 import type { ParentRuns, RunKind } from '../../profiles/schema/runs.ts';
 import { isId, linkPath } from '../../profiles/screens.ts';
+import { asText, evaluate, type Facts, fillSentence, fillValue, holds } from '../../profiles/template.ts';
 
 export type GivenCall = { operationId: string } & JsonObject;
 

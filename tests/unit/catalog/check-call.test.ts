@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { checkCall } from '../../../lib/catalog/check-call.ts';
-import { resolveRoute } from '../../../lib/catalog/resolve-route.ts';
+import { checkCall } from '../../../lib/openapi/check-call.ts';
+import { resolveRoute } from '../../../lib/openapi/resolve-route.ts';
 import { catalogOf, content, inQuery, integer, object, ref, text } from '../../support/documents.ts';
 
 const filter = object({ state: { enum: ['FAILED', 'DONE'] }, after: { ...text, format: 'date-time' } });

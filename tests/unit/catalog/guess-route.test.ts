@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { guessRoute } from '../../../lib/catalog/resolve-route.ts';
+import { guessRoute } from '../../../lib/openapi/resolve-route.ts';
 import { catalogOf } from '../../support/documents.ts';
 
 const catalog = catalogOf({

@@ -1,7 +1,7 @@
 import yaml from 'js-yaml';
 import { describe, expect, test } from 'vitest';
 import { describeOperation } from '../../../lib/catalog/describe.ts';
-import { loadCatalog, loadLinkedCatalog } from '../../../lib/catalog/load.ts';
+import { loadCatalog, loadLinkedCatalog } from '../../../lib/openapi/load.ts';
 import {
   catalogOf,
   content,

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { buildRequest } from '../../../lib/catalog/request.ts';
+import { buildRequest } from '../../../lib/openapi/request.ts';
 import { catalogOf, requestFor, text } from '../../support/documents.ts';
 
 const inPath = (name, description) => ({ name, in: 'path', schema: text, description });

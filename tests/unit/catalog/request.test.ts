@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { describeOperation } from '../../../lib/catalog/describe.ts';
-import { loadCatalog } from '../../../lib/catalog/load.ts';
-import { buildRequest } from '../../../lib/catalog/request.ts';
+import { loadCatalog } from '../../../lib/openapi/load.ts';
+import { buildRequest } from '../../../lib/openapi/request.ts';
 import { catalogOf, content, inQuery, integer, object, ref, requestFor, text } from '../../support/documents.ts';
 
 const list = ['a', 'b,c'];

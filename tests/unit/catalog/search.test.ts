@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { idSources } from '../../../lib/catalog/search/id-sources.ts';
 import { indexFor } from '../../../lib/catalog/search/operation-index.ts';
 import { nearestOperations, searchOperations } from '../../../lib/catalog/search.ts';
+import { idSources } from '../../../lib/openapi/search.ts';
 import { catalogOfRoutes, inQuery, taking, withStrings } from '../../support/routes.ts';
 
 const { operations, document } = catalogOfRoutes({

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { loadCatalog } from '../../../lib/catalog/load.ts';
 import { consoleEffect } from '../../../lib/connections/console/calls/console-effect.ts';
+import { loadCatalog } from '../../../lib/openapi/load.ts';
 
 const object = (properties) => ({ type: 'object', properties });
 const rights = object({ sudo: { type: 'boolean' }, impersonate: { type: 'string' } });

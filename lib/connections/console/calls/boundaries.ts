@@ -1,14 +1,13 @@
-import { objectAt } from '../../../catalog/document/fields.ts';
-import { isJsonType } from '../../../catalog/media-type.ts';
-import type { CallArguments, Operation } from '../../../catalog/operation.ts';
-import { TELLS_OF_IMPERSONATION } from '../../../catalog/request/headers.ts';
+import { entriesIn } from '../../../catalog/leaves.ts';
 import { findList } from '../../../catalog/results/find-list.ts';
 import { fieldsOf, shapeOf } from '../../../catalog/schema.ts';
 import type { Outcome } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
-import type { JsonObject } from '../../../domain/json.ts';
+import { type JsonObject, objectAt } from '../../../domain/json.ts';
+import { isJsonType } from '../../../openapi/media-type.ts';
+import type { CallArguments, Operation } from '../../../openapi/operation.ts';
+import { TELLS_OF_IMPERSONATION } from '../../../openapi/request/headers.ts';
 import type { ConsoleSession } from '../session.ts';
-import { entriesIn } from './leaves.ts';
 
 /** What a run may reach of a console. `project` is empty outside any project, and where there are none. */
 export interface Reach {

@@ -1,7 +1,7 @@
-import { buildRequest } from '../../../catalog/request.ts';
 import { type Connection, type Display, withinDepth } from '../../../domain/effect.ts';
 import { isOutage, toProblem } from '../../../domain/failure.ts';
 import type { Page } from '../../../domain/page-messages.ts';
+import { buildRequest } from '../../../openapi/request.ts';
 import { ruleFor } from '../../../profiles/rules.ts';
 import { readInstallation } from '../../../settings/installations.ts';
 import type { ConsoleSession } from '../session.ts';

@@ -1,16 +1,16 @@
-import { checkCall, type LooseCall } from '../../../catalog/check-call.ts';
-import { sentenceOf } from '../../../catalog/description/brief.ts';
-import type { CallArguments, Operation } from '../../../catalog/operation.ts';
-import { buildRequest } from '../../../catalog/request.ts';
+import { sentenceOf } from '../../../catalog/brief.ts';
 import type { Effect, SecretSlot } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
 import { slotsIn } from '../../../domain/secret-slots.ts';
+import { checkCall, type LooseCall } from '../../../openapi/check-call.ts';
+import type { CallArguments, Operation } from '../../../openapi/operation.ts';
+import { buildRequest } from '../../../openapi/request.ts';
 import { type OperationRule, ruleFor } from '../../../profiles/rules.ts';
+import { factsOf, fillValue } from '../../../profiles/template.ts';
 import { type Reach, refuseForbidden, refuseOtherProjects, withProject } from './boundaries.ts';
 import { refuseStrayMarks } from './held-values.ts';
 import { ALWAYS_ASKS, ruleForCall, rulingOn } from './ruling.ts';
 import { declaredSlots, leniently, maskSecrets, secretNames } from './secret-fields.ts';
-import { factsOf, fillValue } from './template.ts';
 
 export interface ConsoleEffect extends Effect {
   /** The call in its normal form, with no secret's value in it. */

@@ -1,12 +1,12 @@
 import { browser } from 'wxt/browser';
-import type { CallArguments, Catalog, Operation, Parameter } from '../../../catalog/operation.ts';
+import { entriesIn } from '../../../catalog/leaves.ts';
 import { phraseOf } from '../../../catalog/words.ts';
 import { digest } from '../../../domain/digest.ts';
 import type { Outcome } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
 import { HELD, isSecretName } from '../../../domain/secrets.ts';
+import type { CallArguments, Catalog, Operation, Parameter } from '../../../openapi/operation.ts';
 import type { ConsoleSession } from '../session.ts';
-import { entriesIn } from './leaves.ts';
 
 // Some consoles address a thing, or a page, by a token. The model gets a mark for it and code puts the value back.
 

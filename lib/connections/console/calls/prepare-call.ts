@@ -1,6 +1,3 @@
-import { objectAt } from '../../../catalog/document/fields.ts';
-import type { CallArguments, Operation } from '../../../catalog/operation.ts';
-import { guessRoute, type ResolvedRoute, resolveLocation, resolveRoute } from '../../../catalog/resolve-route.ts';
 import { clip, valueAt } from '../../../catalog/results/fields.ts';
 import { findList } from '../../../catalog/results/find-list.ts';
 import { shapeResult } from '../../../catalog/results/shape.ts';
@@ -8,15 +5,17 @@ import { shapeOf } from '../../../catalog/schema.ts';
 import { nearestOperations } from '../../../catalog/search.ts';
 import type { Outcome } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
-import type { JsonObject } from '../../../domain/json.ts';
+import { type JsonObject, objectAt } from '../../../domain/json.ts';
 import { holdsStandIn } from '../../../domain/stand-ins.ts';
 import type { PreparedEffect } from '../../../domain/tool.ts';
+import type { CallArguments, Operation } from '../../../openapi/operation.ts';
+import { guessRoute, type ResolvedRoute, resolveLocation, resolveRoute } from '../../../openapi/resolve-route.ts';
 import { allowsRole, ruleFor } from '../../../profiles/rules.ts';
 import { linkPath } from '../../../profiles/screens.ts';
+import { factsOf, holds } from '../../../profiles/template.ts';
 import type { ConsoleSession } from '../session.ts';
 import type { Reach } from './boundaries.ts';
 import { consoleEffect } from './console-effect.ts';
-import { factsOf, holds } from './template.ts';
 
 const MAX_ROWS = 2000;
 const MAX_LINKS = 100;

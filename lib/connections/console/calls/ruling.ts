@@ -1,14 +1,14 @@
-import { classify } from '../../../catalog/classify.ts';
-import { objectAt } from '../../../catalog/document/fields.ts';
-import type { CallArguments, Catalog, Operation } from '../../../catalog/operation.ts';
+import { entriesIn } from '../../../catalog/leaves.ts';
 import { shapeOf } from '../../../catalog/schema.ts';
 import { phraseOf } from '../../../catalog/words.ts';
 import type { Ruling } from '../../../domain/effect.ts';
+import { objectAt } from '../../../domain/json.ts';
+import { classify } from '../../../openapi/classify.ts';
+import type { CallArguments, Catalog, Operation } from '../../../openapi/operation.ts';
 import { knownFields } from '../../../profiles/coverage.ts';
 import { guardsOf, needsReads, type OperationRule, ruleFor, stricter } from '../../../profiles/rules.ts';
+import { asText, type Facts, factsOf, holds } from '../../../profiles/template.ts';
 import type { ConsoleSession } from '../session.ts';
-import { entriesIn } from './leaves.ts';
-import { asText, type Facts, factsOf, holds } from './template.ts';
 
 export type RuleVerdict = Ruling & Pick<OperationRule, 'sentence' | 'verb'>;
 export const ALWAYS_ASKS: Ruling = { access: 'confirm', routine: false };

@@ -1,12 +1,11 @@
-import { objectAt } from '../../../catalog/document/fields.ts';
-import type { Catalog, Operation } from '../../../catalog/operation.ts';
 import { isEmpty, valueAt } from '../../../catalog/results/fields.ts';
 import { type Shape, shapeOf } from '../../../catalog/schema.ts';
 import { phraseOf } from '../../../catalog/words.ts';
 import type { SecretSlot, TypedSecrets } from '../../../domain/effect.ts';
-import type { JsonObject } from '../../../domain/json.ts';
+import { type JsonObject, objectAt } from '../../../domain/json.ts';
 import { namesSecretVariable, slotsIn, withoutSecretValues, withTyped } from '../../../domain/secret-slots.ts';
 import { isSecretName, TYPED_ON_CARD } from '../../../domain/secrets.ts';
+import type { Catalog, Operation } from '../../../openapi/operation.ts';
 import type { OperationRule } from '../../../profiles/rules.ts';
 
 const MAX_SCHEMAS = 400;

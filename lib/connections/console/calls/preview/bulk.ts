@@ -1,8 +1,7 @@
-import { objectAt } from '../../../../catalog/document/fields.ts';
 import { shapeOf } from '../../../../catalog/schema.ts';
 import { phraseOf } from '../../../../catalog/words.ts';
 import type { Matches } from '../../../../domain/effect.ts';
-import { isJsonObject, type JsonObject } from '../../../../domain/json.ts';
+import { isJsonObject, type JsonObject, objectAt } from '../../../../domain/json.ts';
 import { actIn } from '../read-back/compare.ts';
 import type { Subject } from './subject.ts';
 import { itemRoute, readAt } from './target.ts';

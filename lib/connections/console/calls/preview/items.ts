@@ -1,13 +1,12 @@
-import { objectAt } from '../../../../catalog/document/fields.ts';
+import { leavesOf } from '../../../../catalog/leaves.ts';
 import { followPages } from '../../../../catalog/pages/follow-pages.ts';
 import { pagingOf, withLargePages } from '../../../../catalog/pages/next-page.ts';
 import { findList } from '../../../../catalog/results/find-list.ts';
 import type { Matches } from '../../../../domain/effect.ts';
-import { isJsonObject, type JsonObject } from '../../../../domain/json.ts';
+import { isJsonObject, type JsonObject, objectAt } from '../../../../domain/json.ts';
 import type { ItemsRule } from '../../../../profiles/schema/rule.ts';
-import { leavesOf } from '../leaves.ts';
+import { asText, evaluate, type Facts, fillSentence } from '../../../../profiles/template.ts';
 import { stateOf } from '../read-back/compare.ts';
-import { asText, evaluate, type Facts, fillSentence } from '../template.ts';
 import { type Bulk, isBlank } from './bulk.ts';
 import { type Call, callFrom, effectBeside, type Subject, withoutNulls } from './subject.ts';
 import { itemRoute, nameOf, readAt } from './target.ts';

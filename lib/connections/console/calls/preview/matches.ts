@@ -1,11 +1,11 @@
-import { objectAt } from '../../../../catalog/document/fields.ts';
 import { findList } from '../../../../catalog/results/find-list.ts';
 import { describePaging } from '../../../../catalog/results/paging.ts';
 import { phraseOf } from '../../../../catalog/words.ts';
 import type { Matches } from '../../../../domain/effect.ts';
+import { objectAt } from '../../../../domain/json.ts';
 import type { OperationRule } from '../../../../profiles/rules.ts';
+import { asText, evaluate, type Facts, factsOf } from '../../../../profiles/template.ts';
 import { asDryRun } from '../ruling.ts';
-import { asText, evaluate, type Facts, factsOf } from '../template.ts';
 import { type Bulk, bulkOf, isBlank } from './bulk.ts';
 import { type Listed, listByRule, listInGeneral, matchesOf } from './items.ts';
 import { type Call, callFrom, lookUp, type Subject, withoutNulls } from './subject.ts';

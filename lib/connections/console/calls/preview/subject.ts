@@ -1,15 +1,15 @@
-import type { CallArguments, Operation } from '../../../../catalog/operation.ts';
 import { complaintOf } from '../../../../domain/complaint.ts';
 import type { GateRead, Outcome } from '../../../../domain/effect.ts';
 import { Failure } from '../../../../domain/failure.ts';
 import { isJsonObject } from '../../../../domain/json.ts';
+import type { CallArguments, Operation } from '../../../../openapi/operation.ts';
 import type { OperationRule } from '../../../../profiles/rules.ts';
 import type { CallTemplate } from '../../../../profiles/schema/rule.ts';
+import { type Facts, fillValue } from '../../../../profiles/template.ts';
 import type { Reach } from '../boundaries.ts';
 import { type ConsoleEffect, consoleEffect } from '../console-effect.ts';
 import { requireOperation } from '../prepare-call.ts';
 import { ruleForCall } from '../ruling.ts';
-import { type Facts, fillValue } from '../template.ts';
 
 export interface Call {
   operation: Operation;

@@ -1,10 +1,10 @@
-import { objectAt } from '../../../../catalog/document/fields.ts';
-import { placeholdersOf } from '../../../../catalog/path-template.ts';
+import { leavesOf } from '../../../../catalog/leaves.ts';
 import { clip, valueAt } from '../../../../catalog/results/fields.ts';
 import { phraseOf } from '../../../../catalog/words.ts';
 import { digest } from '../../../../domain/digest.ts';
-import { leavesOf } from '../leaves.ts';
-import { asText, type Facts } from '../template.ts';
+import { objectAt } from '../../../../domain/json.ts';
+import { placeholdersOf } from '../../../../openapi/path-template.ts';
+import { asText, type Facts } from '../../../../profiles/template.ts';
 import { type Call, callFrom, type Subject, withoutNulls } from './subject.ts';
 
 const NAME_FIELDS = ['display_name', 'displayName', 'full_name', 'name', 'title', 'metadata.name', 'label', 'login'];

@@ -1,15 +1,14 @@
-import { objectAt } from '../../../../catalog/document/fields.ts';
+import { leavesOf } from '../../../../catalog/leaves.ts';
 import { clip, isEmpty, listNames, valueAt } from '../../../../catalog/results/fields.ts';
 import { phraseOf, wordsOf } from '../../../../catalog/words.ts';
 import type { Inverse, ReceiptOutcome } from '../../../../domain/effect.ts';
 import { Failure } from '../../../../domain/failure.ts';
-import { isJsonObject, type JsonObject } from '../../../../domain/json.ts';
+import { isJsonObject, type JsonObject, objectAt } from '../../../../domain/json.ts';
 import { holdsPlaceholder, TYPED_ON_CARD } from '../../../../domain/secrets.ts';
 import type { Expectation } from '../../../../profiles/schema/rule.ts';
-import { leavesOf } from '../leaves.ts';
+import { asText, type Facts, holds } from '../../../../profiles/template.ts';
 import { type Call, effectBeside, type Subject } from '../preview/subject.ts';
 import { steadyFields } from '../preview/target.ts';
-import { asText, type Facts, holds } from '../template.ts';
 
 /** What one thing's state says of a write. It is `sent` when the state does not tell. */
 export interface Reading {

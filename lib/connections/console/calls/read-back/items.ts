@@ -1,9 +1,10 @@
-import { objectAt } from '../../../../catalog/document/fields.ts';
 import { listNames } from '../../../../catalog/results/fields.ts';
 import { findList } from '../../../../catalog/results/find-list.ts';
 import { phraseOf } from '../../../../catalog/words.ts';
 import type { Finding, Inverse } from '../../../../domain/effect.ts';
+import { objectAt } from '../../../../domain/json.ts';
 import type { ItemsRule } from '../../../../profiles/schema/rule.ts';
+import { evaluate, type Facts, fillSentence, holds } from '../../../../profiles/template.ts';
 import { type Bulk, bulkOf } from '../preview/bulk.ts';
 import {
   type Item,
@@ -19,7 +20,6 @@ import {
 } from '../preview/items.ts';
 import { type Call, callFrom, lookUp, type Subject } from '../preview/subject.ts';
 import { itemRoute } from '../preview/target.ts';
-import { evaluate, type Facts, fillSentence, holds } from '../template.ts';
 import {
   actIn,
   asInverse,

@@ -1,18 +1,18 @@
-import { objectAt } from '../../../../catalog/document/fields.ts';
+import { leavesOf } from '../../../../catalog/leaves.ts';
 import { pause } from '../../../../catalog/pages/follow-pages.ts';
-import { placeholdersOf } from '../../../../catalog/path-template.ts';
-import { resolveLocation } from '../../../../catalog/resolve-route.ts';
 import { isEmpty } from '../../../../catalog/results/fields.ts';
 import { wordsOf } from '../../../../catalog/words.ts';
 import { complaintOf } from '../../../../domain/complaint.ts';
 import type { Evidence, Finding, Inverse } from '../../../../domain/effect.ts';
+import { objectAt } from '../../../../domain/json.ts';
+import { placeholdersOf } from '../../../../openapi/path-template.ts';
+import { resolveLocation } from '../../../../openapi/resolve-route.ts';
 import { ruleFor } from '../../../../profiles/rules.ts';
-import { leavesOf } from '../leaves.ts';
+import { type Facts, factsOf, fillSentence, holds } from '../../../../profiles/template.ts';
 import { bulkOf } from '../preview/bulk.ts';
 import type { Listed } from '../preview/items.ts';
 import { type Call, callFrom, lookUp, type Subject } from '../preview/subject.ts';
 import { basisOf, itemRoute, readAt, targetRead } from '../preview/target.ts';
-import { type Facts, factsOf, fillSentence, holds } from '../template.ts';
 import {
   ALREADY_SO,
   actIn,

@@ -1,12 +1,11 @@
-import type { JsonObject } from '../../domain/json.ts';
+import { MAX_FIELD_DESCRIPTION } from '../../catalog/schema/table.ts';
+import { phraseOf } from '../../catalog/words.ts';
+import { type JsonObject, objectAt, textAt, textsAt } from '../../domain/json.ts';
 import { isSecretName } from '../../domain/secrets.ts';
 import { FORM_TYPE, isJsonType, isMergePatch, JSON_TYPE, MULTIPART_TYPE, preferredType } from '../media-type.ts';
 import type { Encoding, Operation, Parameter, RequestBody } from '../operation.ts';
 import { PLACEHOLDER, pathnameOf, placeholderName, placeholdersOf } from '../path-template.ts';
-import { phraseOf } from '../words.ts';
-import { objectAt, textAt, textsAt } from './fields.ts';
 import type { Reader } from './read-operation.ts';
-import { MAX_FIELD_DESCRIPTION } from './schema-table.ts';
 
 export const PLACES = ['path', 'query', 'header', 'cookie'];
 const COLLECTION_STYLES = new Map([

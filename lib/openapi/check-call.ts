@@ -1,14 +1,14 @@
+import { type Checked, ValueChecker } from '../catalog/arguments/check-value.ts';
+import { unquoted } from '../catalog/arguments/exact-json.ts';
+import { PlacedArguments } from '../catalog/arguments/place-arguments.ts';
+import { fieldsOf, isFile, shapeOf } from '../catalog/schema.ts';
+import { phraseOf } from '../catalog/words.ts';
 import { Failure } from '../domain/failure.ts';
 import { isJsonObject, type JsonObject } from '../domain/json.ts';
-import { type Checked, ValueChecker } from './arguments/check-value.ts';
-import { unquoted } from './arguments/exact-json.ts';
-import { PlacedArguments } from './arguments/place-arguments.ts';
 import { isJsonType, isMergePatch, MULTIPART_TYPE } from './media-type.ts';
 import { acceptedBody, type CallArguments, type Catalog, type Operation, type Parameter } from './operation.ts';
 import { presetOf, whyWithheld } from './request/headers.ts';
 import { decodedOnce } from './request/rivals.ts';
-import { fieldsOf, isFile, shapeOf } from './schema.ts';
-import { phraseOf } from './words.ts';
 
 const MAX_PROBLEMS = 6;
 const CHOOSES_ROWS = /\b(filter|search|count|list|paginate|history|delete|purge|prune|cancel)\b/;

@@ -1,8 +1,8 @@
-import type { JsonObject } from '../../domain/json.ts';
-import { acceptedBody, type Catalog, type Operation } from '../operation.ts';
-import { presetOf, settableHeaders } from '../request/headers.ts';
-import { clip } from '../results/fields.ts';
-import { shapeOf } from '../schema.ts';
+import type { JsonObject } from '../domain/json.ts';
+import { acceptedBody, type Catalog, type Operation } from '../openapi/operation.ts';
+import { presetOf, settableHeaders } from '../openapi/request/headers.ts';
+import { clip } from './results/fields.ts';
+import { shapeOf } from './schema.ts';
 
 const MAX_LENGTH = 160;
 

@@ -1,4 +1,4 @@
-import { queryValues } from './arguments/place-arguments.ts';
+import { queryValues } from '../catalog/arguments/place-arguments.ts';
 import { type CallArguments, type Catalog, findOperation, type Operation } from './operation.ts';
 import { literalLength, matchPath, pathnameOf, placeholdersOf, segmentsOf, serverPath } from './path-template.ts';
 

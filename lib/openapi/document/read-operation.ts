@@ -1,12 +1,11 @@
+import type { References } from '../../catalog/schema/references.ts';
+import type { SchemaTable } from '../../catalog/schema/table.ts';
 import { accessSchema } from '../../domain/effect.ts';
-import type { JsonObject } from '../../domain/json.ts';
+import { type JsonObject, listAt, objectAt, ownField, textAt, textsAt } from '../../domain/json.ts';
 import { z } from '../../domain/zod.ts';
 import type { Operation } from '../operation.ts';
 import { PLACEHOLDER } from '../path-template.ts';
-import { listAt, objectAt, ownField, textAt, textsAt } from './fields.ts';
 import { PLACES, readBody, readParameters, readResponse } from './payloads.ts';
-import type { References } from './references.ts';
-import type { SchemaTable } from './schema-table.ts';
 
 /** What reading one document shares among its operations. */
 export interface Reader {

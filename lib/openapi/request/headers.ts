@@ -1,10 +1,9 @@
+import { shapeOf } from '../../catalog/schema.ts';
+import { phraseOf } from '../../catalog/words.ts';
 import { Failure } from '../../domain/failure.ts';
-import type { JsonObject } from '../../domain/json.ts';
+import { type JsonObject, listAt, objectAt, ownField } from '../../domain/json.ts';
 import { isSecretName } from '../../domain/secrets.ts';
-import { listAt, objectAt, ownField } from '../document/fields.ts';
 import type { Operation, Parameter } from '../operation.ts';
-import { shapeOf } from '../schema.ts';
-import { phraseOf } from '../words.ts';
 import { pathText, textOf } from './styles.ts';
 
 export const TELLS_OF_IMPERSONATION =

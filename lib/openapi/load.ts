@@ -1,14 +1,13 @@
+import { parseDocument, refuseOversize } from '../catalog/schema/parse.ts';
+import { type DocumentSource, References } from '../catalog/schema/references.ts';
+import { SchemaTable } from '../catalog/schema/table.ts';
 import { Failure } from '../domain/failure.ts';
-import { isJsonObject, type JsonObject } from '../domain/json.ts';
+import { isJsonObject, type JsonObject, objectAt, textAt, textsAt } from '../domain/json.ts';
 import { classify } from './classify.ts';
-import { objectAt, textAt, textsAt } from './document/fields.ts';
-import { parseDocument, refuseOversize } from './document/parse.ts';
 import { type Reader, readOperation, readServers } from './document/read-operation.ts';
-import { type DocumentSource, References } from './document/references.ts';
-import { SchemaTable } from './document/schema-table.ts';
 import type { Catalog, Operation } from './operation.ts';
 
-export { MAX_DOCUMENT_BYTES } from './document/parse.ts';
+export { MAX_DOCUMENT_BYTES } from '../catalog/schema/parse.ts';
 
 type Unclassified = Omit<Operation, 'access'>;
 

@@ -1,4 +1,4 @@
-import { isJsonObject } from '../../../domain/json.ts';
+import { isJsonObject } from '../domain/json.ts';
 
 export interface Entry {
   /** The names that lead to it, joined by dots. */

@@ -1,10 +1,10 @@
-import type { JsonObject } from '../../domain/json.ts';
-import { payloadFields } from '../classify/payload.ts';
-import type { Operation } from '../operation.ts';
-import { shapeOf } from '../schema.ts';
-import { phraseOf } from '../words.ts';
-import { type Entry, indexFor } from './operation-index.ts';
-import { termsOf } from './terms.ts';
+import { payloadFields } from '../catalog/schema/payload.ts';
+import { shapeOf } from '../catalog/schema.ts';
+import { type Entry, indexFor } from '../catalog/search/operation-index.ts';
+import { termsOf } from '../catalog/search/terms.ts';
+import { phraseOf } from '../catalog/words.ts';
+import type { JsonObject } from '../domain/json.ts';
+import type { Operation } from './operation.ts';
 
 /** The read that gives the values of an id parameter, and the argument in which it takes a name. */
 export interface IdSource {

@@ -1,6 +1,5 @@
 import { Failure } from '../../domain/failure.ts';
-import { isJsonObject, type JsonObject } from '../../domain/json.ts';
-import { objectAt, ownField } from './fields.ts';
+import { isJsonObject, type JsonObject, objectAt, ownField } from '../../domain/json.ts';
 import { parseDocument } from './parse.ts';
 
 export interface DocumentSource {

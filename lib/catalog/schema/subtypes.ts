@@ -1,5 +1,4 @@
-import { isJsonObject, type JsonObject } from '../../domain/json.ts';
-import { listAt, objectAt, ownField, textAt } from './fields.ts';
+import { isJsonObject, type JsonObject, listAt, objectAt, ownField, textAt } from '../../domain/json.ts';
 import type { References } from './references.ts';
 
 interface Named {

@@ -1,6 +1,5 @@
-import { isJsonObject, type JsonObject } from '../../domain/json.ts';
+import { isJsonObject, type JsonObject, listAt, objectAt, ownField, textAt, textsAt } from '../../domain/json.ts';
 import { SCHEMA_PREFIX } from '../schema.ts';
-import { listAt, objectAt, ownField, textAt, textsAt } from './fields.ts';
 import type { References } from './references.ts';
 import { Subtypes } from './subtypes.ts';
 

@@ -1,5 +1,5 @@
-import type { Operation } from '../operation.ts';
-import { phraseOf } from '../words.ts';
+import type { Operation } from '../openapi/operation.ts';
+import { phraseOf } from './words.ts';
 
 export type Unclassified = Omit<Operation, 'access'>;
 

@@ -1,10 +1,10 @@
+import { actionsIn, payloadFields } from '../catalog/schema/payload.ts';
+import { type Shape, shapeOf } from '../catalog/schema.ts';
+import { holding, startingWith, type Unclassified, type Wording, wordingOf } from '../catalog/wording.ts';
 import type { Access } from '../domain/effect.ts';
 import type { JsonObject } from '../domain/json.ts';
-import { actionsIn, payloadFields } from './classify/payload.ts';
 import { revealsSecret, writesSecret } from './classify/secrets.ts';
-import { holding, startingWith, type Unclassified, type Wording, wordingOf } from './classify/wording.ts';
 import { isJsonType, MULTIPART_TYPE } from './media-type.ts';
-import { type Shape, shapeOf } from './schema.ts';
 
 /** Verbs that are seldom anything else, so that they count wherever they stand. */
 const DESTROYING = `delete remove destroy purge prune erase wipe truncate flush evict eviction expunge revoke invalidate cancel

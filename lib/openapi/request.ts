@@ -1,7 +1,7 @@
+import { ValueChecker } from '../catalog/arguments/check-value.ts';
+import { shapeOf, variantsOf } from '../catalog/schema.ts';
 import { Failure } from '../domain/failure.ts';
-import { isJsonObject, type JsonObject } from '../domain/json.ts';
-import { ValueChecker } from './arguments/check-value.ts';
-import { objectAt, ownField } from './document/fields.ts';
+import { isJsonObject, type JsonObject, objectAt, ownField } from '../domain/json.ts';
 import { FORM_TYPE, isJsonType, isMergePatch, isXmlType, JSON_TYPE, MULTIPART_TYPE } from './media-type.ts';
 import {
   acceptedBody,
@@ -16,7 +16,6 @@ import { PLACEHOLDER, pathnameOf, placeholderName } from './path-template.ts';
 import { buildHeaders } from './request/headers.ts';
 import { refuseOtherRoutes } from './request/rivals.ts';
 import { encoded, formPairs, joinPairs, type Pair, pathText, textOf } from './request/styles.ts';
-import { shapeOf, variantsOf } from './schema.ts';
 
 const MAX_VALUE = 2000;
 const MAX_SEGMENTS = 64;
