@@ -1,5 +1,5 @@
 import { Document, Packer, Paragraph, Table, TableCell, TableRow } from 'docx';
-import { strToU8, unzipSync, zipSync } from 'fflate';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { degrees, PDFDocument, PDFHexString, PDFName, PDFString } from 'pdf-lib';
 import writeWorkbook from 'write-excel-file/node';
 
@@ -53,10 +53,15 @@ export function docxOf(blocks) {
 }
 
 /** For what the writer cannot make, such as errors and hidden rows. */
-export async function sheetOfXml(rows) {
-  const parts = unzipSync(await workbookOf({ One: [['a']] }));
+export async function sheetOfXml(rows, properties = '') {
+  // Its one cell makes style 1 a date.
+  const parts = unzipSync(await workbookOf({ One: [[new Date(0)]] }));
   const sheet = `<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>${rows.join('')}</sheetData></worksheet>`;
-  return zipSync({ ...parts, 'xl/worksheets/sheet1.xml': strToU8(sheet) });
+  const book = strFromU8(parts['xl/workbook.xml']).replace(
+    /(<workbook [^>]*>)(<workbookPr[^>]*>)?/,
+    `$1<workbookPr ${properties}/>`,
+  );
+  return zipSync({ ...parts, 'xl/workbook.xml': strToU8(book), 'xl/worksheets/sheet1.xml': strToU8(sheet) });
 }
 
 export function workbookOf(sheets) {

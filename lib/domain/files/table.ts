@@ -13,8 +13,8 @@ export type TableChoice = z.infer<typeof tableChoiceSchema>;
 export const NO_CHOICE: TableChoice = { kept: [], leftOut: [] };
 
 export type Omission = 'title' | 'units' | 'total' | 'repeated_header' | 'footnote' | 'chosen';
-/** The last three are all in the data. */
-export type RowRole = Omission | 'header' | 'data' | 'maybe_total' | 'hidden';
+/** The last four are all in the data. */
+export type RowRole = Omission | 'header' | 'data' | 'maybe_total' | 'apart' | 'hidden';
 
 export interface PreviewRow {
   number: number;
@@ -38,5 +38,5 @@ export interface TablePreview {
 }
 
 export function isInData(role: RowRole): boolean {
-  return role === 'data' || role === 'maybe_total' || role === 'hidden';
+  return role === 'data' || role === 'maybe_total' || role === 'apart' || role === 'hidden';
 }

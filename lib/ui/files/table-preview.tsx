@@ -30,6 +30,7 @@ const ROLES: Record<RowRole, string> = {
   header: 'Header',
   data: '',
   maybe_total: 'Total?',
+  apart: 'Data?',
   hidden: 'Hidden',
   title: 'Title',
   units: 'Units',

@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import type { Cell } from '../../domain/files/table.ts';
 import { lineOf, type Sheet } from './sheet.ts';
 
 const SEPARATORS = [',', ';', '\t', '|'];
@@ -50,9 +51,13 @@ export function isTabDelimited(text: string): boolean {
 /** Exporters write `="00123"` so that a spreadsheet keeps the zeros. */
 const unwrapped = (cell: string): string => (cell.startsWith('="') ? cell.replace(/^="([^"]*)"$/, '$1') : cell);
 
+/** Database tools draw one below the header, and people above a total. */
+const isRule = (cells: readonly Cell[]): boolean =>
+  cells.length > 1 && cells.every((cell) => /^(-{3,}|={3,})$/.test(String(cell)));
+
 export function sheetOfCsv(text: string, separator?: string): Sheet {
   const lines = readCsv(text, separator).map((cells, index) => lineOf(index + 1, cells.map(unwrapped)));
-  return { lines: lines.filter(({ filled }) => filled > 0), doubts: [] };
+  return { lines: lines.filter(({ cells }) => cells.some((cell) => cell !== null) && !isRule(cells)), doubts: [] };
 }
 
 export function readCsv(text: string, separator?: string): string[][] {

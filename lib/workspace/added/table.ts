@@ -23,7 +23,7 @@ const SHOWN_OF_EACH_ROLE = 100;
 const MAX_FOOTNOTES = 5;
 /** What exporters write below a table. */
 const FOOTER =
-  /^(#|\*|\(?\d+ (rows?|records?)\b|total( rows| records)?:|(source|notes?|generated|exported|printed|end of|page \d)\b)/i;
+  /^(#|\*|\(?\d+ (rows?|records?)\b|(total|rows|records|count)( rows| records)?:|(source|notes?|generated|exported|printed|end of|page \d)\b)/i;
 
 const OMISSIONS: Record<Exclude<Omission, 'title'>, string> = {
   units: 'Left out as units',
@@ -36,6 +36,8 @@ const TOTAL_DOUBTS: Record<Exclude<Verdict, 'total'>, string> = {
   likely: 'Taken as totals, but they may be data that adds up by chance',
   sum_only: 'Kept, but equal to the sum of the rows next to them, so they may be totals',
   label_only: 'Labelled like totals, but kept, as the other rows do not add up to them',
+  derived: 'Kept, but worked out from other rows by a formula, so they may be totals',
+  apart: 'Kept, but below a total or a gap that seems to end the table, so they may not belong to it',
 };
 
 /** Blank names become `column 3`, and a second `cost` becomes `cost 2`. */
@@ -50,16 +52,18 @@ export function columnNames(given: readonly Cell[]): string[] {
   });
 }
 
-/** The lines of one cell that end a wider table, if something sets them apart from it. */
+/** The lines that end a table and are no part of it: of one cell, or a caption with its value. Something must set them apart. */
 function footnotesOf(body: readonly Line[], isTotal: (line: Line) => boolean): Line[] {
-  const end = body.findLastIndex((line) => line.filled > 1 || isTotal(line));
+  const textOf = ({ cells }: Line) => String(cells.find((cell) => cell !== null));
+  const isCaptioned = (line: Line) => line.filled === 2 && FOOTER.test(textOf(line)) && textOf(line).includes(':');
+  const end = body.findLastIndex((line) => isTotal(line) || (line.filled > 1 && !isCaptioned(line)));
   const [last, tail] = [body[end], body.slice(end + 1)];
   const [first] = tail;
   if (!last || !first || tail.length > MAX_FOOTNOTES) return [];
-  const textOf = ({ cells }: Line) => String(cells.find((cell) => cell !== null));
   const isAlone = body.slice(0, end).every(({ filled }) => filled > 1);
   const isApart = isTotal(last) || FOOTER.test(textOf(first)) || (isAlone && first.number > last.number + 1);
-  return isApart && tail.every((line) => /\p{L}|^[-=*_]+$/u.test(textOf(line))) ? tail : [];
+  const isUsual = tail.some(isCaptioned) && textOf(last).includes(':') && !isTotal(last);
+  return isApart && !isUsual && tail.every((line) => /\p{L}|^[-=*_]+$/u.test(textOf(line))) ? tail : [];
 }
 
 function widthOf(header: Header, body: readonly Line[], choice: TableChoice): number {
@@ -89,13 +93,12 @@ function rolesOf(lines: readonly Line[], header: Header, names: string[], choice
   }
   // Rows that the person moved stay in the arithmetic as they were found, or the totals around them would stop adding up.
   const body = lines.filter((line) => (roles.get(line) ?? 'chosen') === 'chosen');
-  const found = findTotals(body, names);
+  const { verdicts: found, groups } = findTotals(body, names);
+  const footnotes = footnotesOf(body, (line) => isLeftOut(found.get(line)) && !kept.has(line.number));
+  for (const line of footnotes) if (!kept.has(line.number)) roles.set(line, 'footnote');
   const verdicts = [...found].filter(([line]) => !roles.has(line) && !kept.has(line.number));
   for (const [line, verdict] of verdicts) {
-    roles.set(line, isLeftOut(verdict) ? 'total' : 'maybe_total');
-  }
-  for (const line of footnotesOf(body, (one) => roles.get(one) === 'total')) {
-    if (!kept.has(line.number)) roles.set(line, 'footnote');
+    roles.set(line, isLeftOut(verdict) ? 'total' : verdict === 'apart' ? 'apart' : 'maybe_total');
   }
   for (const line of body) if (line.isHidden && !roles.has(line)) roles.set(line, 'hidden');
 
@@ -105,16 +108,32 @@ function rolesOf(lines: readonly Line[], header: Header, names: string[], choice
       verdicts.flatMap(([line, verdict]) => (verdict === kind ? line : [])),
     ),
   );
+  // A printed report repeats its header on each page. After a title or a total, it starts over.
+  const restarts = lines.filter((line, index) => {
+    const above = lines[index - 1];
+    if (!above || roles.get(line) !== 'repeated_header') return false;
+    return roles.get(above) === 'total' || (above.filled === 1 && line.filled > 1);
+  });
+  doubts.push(...sentence('Read as one table, though another may start where the header repeats', restarts));
   const last = body.at(-1);
   if (last?.filled === 1 && names.length > 2 && !roles.has(last) && !kept.has(last.number)) {
     doubts.push(`Row ${last.number} has one cell, and may be a footnote`);
   }
-  return { roles, doubts };
+  return { roles, doubts, groups };
 }
 
 function sentence(start: string, lines: readonly Line[]): string[] {
   const numbers = lines.map(({ number }) => number).sort((one, other) => one - other);
   return numbers.length > 0 ? [`${start}: ${listed('row', numbers)}`] : [];
+}
+
+/** A blank column with a short block beside it, such as a summary next to a list. */
+function sideBySide(body: readonly Line[], used: readonly number[], names: readonly string[]): string[] {
+  const split = used.find((column, index) => index > 0 && column > (used[index - 1] ?? 0) + 1);
+  if (split === undefined) return [];
+  const isOneSided = ({ cells }: Line) =>
+    [cells.slice(0, split), cells.slice(split)].some((side) => side.every((cell) => cell === null));
+  return body.some(isOneSided) ? [`Read as one table, though another may start beside it at "${names[split]}"`] : [];
 }
 
 function headerNotes({ lines: [first, second] }: Header, hasTitle: boolean, choice: TableChoice): string[] {
@@ -132,18 +151,22 @@ export function tableOf({ lines, doubts: given }: Sheet, choice: TableChoice = N
     ({ number }) => number > (header.lines.at(-1)?.number ?? 0) || choice.kept.includes(number),
   );
   const width = widthOf(header, below, choice);
-  const names = columnNames(Array.from({ length: width }, (_, column) => header.names[column] ?? null));
-  const { roles, doubts } = rolesOf(lines, header, names, choice);
+  const own = columnNames(Array.from({ length: width }, (_, column) => header.names[column] ?? null));
+  const { roles, doubts, groups } = rolesOf(lines, header, own, choice);
+  const depth = [...(groups?.values() ?? [])].at(-1)?.length ?? 0;
+  const names = columnNames([...own, ...Array<string>(depth).fill('group')]);
+  const cellOf = (line: Line, column: number): Cell =>
+    (column < width ? line.cells[column] : groups?.get(line)?.[column - width]) ?? null;
   const roleOf = (line: Line): RowRole => roles.get(line) ?? 'data';
   const byRole = Map.groupBy(lines, roleOf);
 
   const body = lines.filter((line) => isInData(roleOf(line)));
   const isUsed = (column: number) =>
-    (header.names[column] ?? null) !== null || body.some(({ cells }) => (cells[column] ?? null) !== null);
+    (header.names[column] ?? null) !== null || body.some((line) => cellOf(line, column) !== null);
   const used = [...names.keys()].filter(isUsed);
   const columns = used.map((column) => names[column] ?? '');
   const typed = typeColumns(
-    used.map((column) => ({ name: names[column] ?? '', cells: body.map(({ cells }) => cells[column] ?? null) })),
+    used.map((column) => ({ name: names[column] ?? '', cells: body.map((line) => cellOf(line, column)) })),
     body.map(({ number }) => number),
   );
   const cellsAt = (row: number): Cell[] => typed.values.map((values) => values[row] ?? null);
@@ -178,6 +201,14 @@ export function tableOf({ lines, doubts: given }: Sheet, choice: TableChoice = N
     notes: [
       ...headerNotes(header, byRole.has('title'), choice),
       ...Object.entries(OMISSIONS).flatMap(([role, note]) => sentence(note, byRole.get(role as Omission) ?? [])),
+      ...(depth > 0
+        ? [
+            `The names of the totals that head groups are in ${listed(
+              'column',
+              names.slice(width).map((name) => `"${name}"`),
+            )}`,
+          ]
+        : []),
       ...sentence('Kept as data by choice', body.filter(isChosen)),
       ...(byRole
         .get('units')?.[0]
@@ -188,6 +219,7 @@ export function tableOf({ lines, doubts: given }: Sheet, choice: TableChoice = N
     doubts: [
       ...(header.doubt ? [header.doubt] : []),
       ...doubts,
+      ...sideBySide(body, used, names),
       ...sentence('Hidden in the sheet, and included', byRole.get('hidden') ?? []),
       ...given,
       ...typed.doubts,

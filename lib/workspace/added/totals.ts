@@ -5,9 +5,17 @@ import { namesLabels, numberIn, POINTS } from './type-column.ts';
 
 /**
  * A `total` has the sum and a sign that data does not show. A `likely` one has the sum and a sign that data may show by
- * chance. Both are left out. `sum_only` has nothing but the sum, and `label_only` nothing but the label: both stay.
+ * chance. Both are left out. `sum_only` has nothing but the sum, and `label_only` nothing but the label. A `derived`
+ * row has a formula that takes other rows, and one that is `apart` follows the table's end. These all stay.
  */
-export type Verdict = 'total' | 'likely' | 'sum_only' | 'label_only';
+export type Verdict = 'total' | 'likely' | 'sum_only' | 'label_only' | 'derived' | 'apart';
+
+interface Totals {
+  /** The lines that are or may be totals. */
+  verdicts: Map<Line, Verdict>;
+  /** Where totals head their groups, the names that their members would lose with them. */
+  groups?: Map<Line, Cell[]>;
+}
 
 /** A column of amounts under one decimal mark. NaN stands for a cell with no number. */
 interface Measure {
@@ -21,7 +29,7 @@ interface Measure {
 type Label = 'plain' | 'partial' | 'none';
 
 const WORDS =
-  '(?:(?:grand|sub|sous|net|overall)[ -]?)?(?:totals?|totale|totaal|totalt|totaux|totales)(?: (?:général|general|geral|generale))?|sum|sums|summa|suma|somme|soma|somma|\\p{L}*summe|(?:gesamt|teil)?ergebnis|(?:ins)?gesamt(?:betrag)?|(?:sub|eind)totaal|overall|razem|celkem|yhteensä|toplam|i alt|итого?|всего|合计|合計|总计|總計|総計|小计|小計|汇总|集計|합계|소계|총계';
+  '(?:(?:grand|sub|sous|net|overall)[ -]?)?(?:totals?|totale|totaal|totalt|totaux|totales)(?: (?:général|general|geral|generale))?|sum|sums|summa|suma|somme|soma|somma|\\p{L}*summe|(?:gesamt|teil)?ergebnis|(?:ins)?gesamt(?:betrag)?|(?:sub|eind)totaal|overall|razem|celkem|yhteensä|toplam|i alt|итого?|всего|合计|合計|总计|總計|総計|小计|小計|汇总|集計|(?<!\\p{L})計(?!\\p{L})|합계|소계|총계';
 const PLAIN = new RegExp(`^[^\\p{L}\\p{N}]*(?:${WORDS})(?: ?\\(.*\\))?[^\\p{L}\\p{N}]*$`, 'iu');
 const PARTIAL = new RegExp(`(?<![a-z])(?:${WORDS}|gesamt\\p{L}+|all|alle)(?![a-z])`, 'iu');
 const STATISTIC = /^(average|avg|mean|median|min(imum)?|max(imum)?|count|durchschnitt|mittelwert|moyenne):?$/i;
@@ -30,6 +38,7 @@ const COUNTER = /(^| )(no|nr|number|row|index|rank|year)$|^$/;
 const MAX_GROUPS = 2000;
 const NEAR_GROUPS = 4;
 const MAX_FOOTER_ROWS = 6;
+const MAX_PIVOT_LEVELS = 4;
 
 function secondsIn(duration: string): number {
   const [, hours, minutes, seconds = 0] = /^(\d+):(\d\d)(?::(\d\d))?$/.exec(duration) ?? [];
@@ -223,10 +232,13 @@ function scan(table: Table, rows: readonly number[], trust: Trust): Scan {
     if (line.formula === 'sum') return ['total', latest];
     const isNearEnd = row >= (last ?? 0) - MAX_FOOTER_ROWS;
     const isStatistic = isNearEnd && line.cells.some((cell) => isText(cell) && STATISTIC.test(cell));
-    if (isStatistic && line.formula) return ['total'];
+    if (isStatistic && line.formula && STATISTIC.test(String(line.cells.find(isText)))) return ['total'];
     const isHinted = label === 'partial' && (row === last || tally.lacksLabel(row, latest));
     const isSuspect = label === 'plain' || isStatistic || isHinted || (isNameless && row === last);
-    return [doubt ?? (isSuspect ? 'label_only' : undefined)];
+    // Rounded figures may miss their total by a little, whatever its label says.
+    const near = row === last && tally.compare(row, 0, 'plain');
+    if (near && near.columns > near.against && near.addends > 2 && !isSuspect) doubt ??= 'sum_only';
+    return [doubt ?? (isSuspect ? 'label_only' : line.formula && 'derived')];
   }
 
   for (const row of rows) {
@@ -269,14 +281,103 @@ function scanOneWay(table: Table, rows: readonly number[]): Map<number, Verdict>
   return verdicts;
 }
 
-/** The lines that are or may be totals. */
-export function findTotals(lines: readonly Line[], names: readonly string[]): Map<Line, Verdict> {
+/**
+ * The rows that head groups, each with its level, if all of `rows` fall into groups `depth` deep that are headed by the
+ * sum of their members. That is how a pivot table or an outline stands, with no word to say so.
+ */
+function headsOf({ values }: Measure, rows: readonly number[], depth: number): Map<number, number> | undefined {
+  const figures = rows.filter((row) => values[row]);
+  const heads = new Map<number, number>();
+  let next = 0;
+  function group(level: number): number {
+    const row = figures[next++];
+    const value = values[row ?? -1] ?? NaN;
+    if (row === undefined || level === depth) return value;
+    heads.set(row, level);
+    let sum = 0;
+    while (Math.abs(sum - value) > 1e-9 * Math.abs(value)) sum += group(level + 1);
+    return Number.isNaN(sum) ? NaN : value;
+  }
+  while (next < figures.length) if (Number.isNaN(group(0))) return undefined;
+  return heads.size > 0 ? heads : undefined;
+}
+
+/** The headings that each row stands under, outermost first. */
+function groupsOf(lines: readonly Line[], heads: Map<number, number>): Map<Line, Cell[]> {
+  const groups = new Map<Line, Cell[]>();
+  let path: Cell[] = [];
+  for (const [row, line] of lines.entries()) {
+    const level = heads.get(row);
+    if (level === undefined) groups.set(line, path);
+    else path = [...path.slice(0, level), line.cells.find((cell) => cell !== null) ?? null];
+  }
+  return groups;
+}
+
+/** Believed if a closing total counts each member once, or else if the heads lack a label that the members have. */
+function pivotTotals({ lines, names, measures, textColumns }: Table): Totals | undefined {
+  const end = lines.findLastIndex((_, row) => measures.some(({ values }) => values[row]));
+  const closing = lines[end];
+  if (!closing) return undefined;
+  const hasGrandTotal = labelOf(closing, undefined, names, undefined) === 'plain';
+  const body = [...lines.keys()].slice(0, hasGrandTotal ? end : undefined);
+  // A pivot table's last column has a figure on every row.
+  for (const measure of measures.toReversed()) {
+    const sum = body.reduce((all, row) => all + (measure.values[row] || 0), 0);
+    const levels = hasGrandTotal ? sum / (measure.values[end] ?? NaN) : 2;
+    const depth = Math.round(levels) - 1;
+    const fits = Math.abs(levels - depth - 1) < 1e-9 && depth > 0 && depth <= MAX_PIVOT_LEVELS;
+    const heads = fits ? headsOf(measure, body, depth) : undefined;
+    if (!heads) continue;
+    const marksHeads = (column: number) =>
+      body.every((row) => !measure.values[row] || heads.has(row) === ((lines[row]?.cells[column] ?? null) === null));
+    if (!hasGrandTotal && (heads.size < 2 || !textColumns.some(marksHeads))) continue;
+    // Where no group has two members, the total may as well be an average of equal rows.
+    const members = body.filter((row) => measure.values[row] && !heads.has(row));
+    const verdict = hasGrandTotal && members.length * depth > heads.size ? 'total' : 'likely';
+    const totals = [...heads.keys(), ...(hasGrandTotal ? [end] : [])];
+    return { verdicts: new Map(totals.map((row) => [lines[row] as Line, verdict])), groups: groupsOf(lines, heads) };
+  }
+  return undefined;
+}
+
+/** Figures that follow the table's end, such as a budget below its total or a summary below a gap. */
+function rowsApart({ lines, measures, textColumns }: Table, verdicts: Map<number, Verdict>): number[] {
+  const figures = [...lines.keys()].filter((row) => measures.some(({ values }) => !Number.isNaN(values[row])));
+  const data = figures.filter((row) => !isLeftOut(verdicts.get(row)));
+  const cellAt = (row: number | undefined, column: number) => lines[row ?? -1]?.cells[column] ?? null;
+  const total = figures.findLast((row) => isLeftOut(verdicts.get(row))) ?? -1;
+  const [key = 0] = textColumns;
+  const group = cellAt(
+    data.findLast((row) => row < total),
+    key,
+  );
+  // Below the total of one group, the next group may simply have none.
+  const closesGroup =
+    isText(group) && String(cellAt(total, key)).includes(group) && !PLAIN.test(String(cellAt(total, key)));
+  const leadsGroups = figures[0] !== undefined && isLeftOut(verdicts.get(figures[0]));
+  if (total >= 0 && !leadsGroups && !(closesGroup && textColumns.length > 1)) return data.filter((row) => row > total);
+
+  const gap = lines.findLastIndex((line, row) => line.number > (lines[row - 1]?.number ?? Infinity) + 1);
+  const above = data.filter((row) => row < gap);
+  const usual = [...(lines[above[0] ?? -1]?.cells.keys() ?? [])].filter((column) =>
+    above.every((row) => cellAt(row, column) !== null),
+  );
+  const below = data.slice(above.length);
+  const isSparse = (row: number) => usual.some((column) => cellAt(row, column) === null);
+  return above.length > 1 && below.every(isSparse) ? below : [];
+}
+
+export function findTotals(lines: readonly Line[], names: readonly string[]): Totals {
   const measures = measuresOf(lines, names);
   const isLabels = (column: number) =>
     !measures.some((measure) => measure.column === column) &&
     lines.some(({ cells }) => (cells[column] ?? null) !== null);
   const table = { lines, names, measures, textColumns: [...names.keys()].filter(isLabels) };
   const verdicts = scanOneWay(table, [...lines.keys()]);
+  // "10, Subtotal 10, Total 10" can be read either way, and labels know better.
+  const pivot = [...verdicts.values()].includes('total') ? undefined : pivotTotals(table);
+  if (pivot) return pivot;
 
   // Reports and pivot tables also put a total above its rows. A list sorted by size looks the same, so it needs a label.
   const rest = [...lines.keys()].filter((row) => !isLeftOut(verdicts.get(row)));
@@ -284,7 +385,7 @@ export function findTotals(lines: readonly Line[], names: readonly string[]): Ma
   const top = upwards.get(rest[0] ?? 0);
   for (const [row, verdict] of top ? upwards : []) {
     if (verdict === 'total' && top === 'total') verdicts.set(row, verdict);
-    else if (verdict !== 'label_only' && !verdicts.has(row)) verdicts.set(row, 'sum_only');
+    else if (verdict !== 'label_only' && verdict !== 'derived' && !verdicts.has(row)) verdicts.set(row, 'sum_only');
   }
 
   // Below a list with nothing to add up, a total counts the rows.
@@ -297,5 +398,6 @@ export function findTotals(lines: readonly Line[], names: readonly string[]): Ma
     if (isCount) verdicts.set(row, 'total');
     else if (figures.some((text) => /\d/.test(text)) && !verdicts.has(row)) verdicts.set(row, 'label_only');
   }
-  return new Map([...verdicts].map(([row, verdict]) => [lines[row] as Line, verdict]));
+  for (const row of rowsApart(table, verdicts)) verdicts.set(row, verdicts.get(row) ?? 'apart');
+  return { verdicts: new Map([...verdicts].map(([row, verdict]) => [lines[row] as Line, verdict])) };
 }

@@ -5,13 +5,13 @@ import { listed } from './sheet.ts';
 type Order = 'day' | 'month';
 type Parts = [year: number, month: number, day: number, rest: string];
 
-const YEAR_FIRST = /^(\d{4}) ?[/.年년-] ?(\d\d?) ?[/.月월-] ?(\d\d?)[日일]?(?=$|[ ,T])(.*)$/;
+const YEAR_FIRST = /^(\d{4}) ?[/.年년-] ?(\d\d?) ?[/.月월-] ?(\d\d?)[日일.]?(?=$|[ ,T])(.*)$/;
 const YEAR_LAST = /^(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?=$|[ ,T])(.*)$/;
 const DAY_THEN_NAME =
   /^(?:\p{L}+,? )?(\d\d?)(?:st|nd|rd|th|er|\.)?[ /-](?:de )?(\p{L}{3,})[.,]?[ /-](?:de )?(\d{4}|\d\d)(?=$|[ ,])(.*)$/u;
 const NAME_THEN_DAY = /^(?:\p{L}+,? )?(\p{L}{3,})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})(?=$|[ ,])(.*)$/u;
 const CLOCK = /^,? (?:at )?(\d\d?)((?::\d\d){1,2}(?:\.\d+)?)(?:\s?([ap])\.?m\b\.?)?/i;
-const LANGUAGES = ['en-US', 'en-GB', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'sv', 'da'];
+const LANGUAGES = ['en-US', 'en-GB', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'sv', 'da', 'nb'];
 /** As Excel reads a year of two digits: 29 is 2029, and 30 is 1930. */
 const CENTURY_TURNS_AT = 30;
 
@@ -96,7 +96,7 @@ const DIGITS: Record<Point, RegExp> = {
   ',': /^[+-]?(0|[1-9]\d{0,14}|[1-9]\d{0,2}([. '’]\d{3}){1,4})(,\d+)?(e[+-]?\d{1,3})?$/i,
 };
 const PLAIN_INTEGER = /^-?(0|[1-9]\d{0,14})$/;
-const CURRENCY = `[A-Z]{0,2}\\p{Sc}|${Intl.supportedValuesOf('currency').join('|')}|kr\\.?|zł|Kč|Fr\\.`;
+const CURRENCY = `[A-Z]{0,2}\\p{Sc}|${Intl.supportedValuesOf('currency').join('|')}|kr\\.?|zł|Kč|Fr\\.|Ft|lei|TL|руб\\.?|грн\\.?|円|元|원`;
 /** A code such as EUR needs its space, or TOP10 would be money. */
 const UNIT = new RegExp(
   `(?<=^[(+-]?)(?:${CURRENCY})(?:(?<=\\p{Sc}) ?| )|(?<=[\\d)-]) ?(?:%|${CURRENCY})(?=\\)?$)`,
@@ -110,13 +110,14 @@ const LABEL = /(^| )(id|version|release|phone( number)?|mobile|code|sku|zip)$/;
 export const namesLabels = (name: string): boolean => LABEL.test(phraseOf(name));
 export const isValueless = (text: string): boolean => NO_VALUE.test(text) || ERROR.test(text);
 
-/** Accountants write a negative amount as (5) or 5-. */
+/** Accountants write a negative amount as (5) or 5-, and a whole one as 5,-. */
 function amountOf(text: string): { digits: string; unit: string } {
   if (PLAIN_INTEGER.test(text)) return { digits: text, unit: '' };
   const even = text.normalize('NFKC').replace(/[\u2212\u2013]/, '-');
   const digits = even
     .replace(UNIT, '')
     .trim()
+    .replace(/(?<=\d)([.,])--?$/, (_, point) => `${point}00`)
     .replace(/^\(([^()]+)\)$|^([\d., ]+)-$/, '-$1$2');
   // NFKC would turn a footnote's mark, as in 12², into a digit.
   return { digits: /\p{No}/u.test(text) ? text : digits, unit: UNIT.exec(even)?.[0].trim() ?? '' };
@@ -162,11 +163,17 @@ function typeColumn({ name, cells: given }: GivenColumn, rowNumbers: number[], h
   }
 
   const dates = readings(texts, ['day', 'month'] as const, isoDate);
-  const order = dates.fitting.length > 1 && dates.telling ? habits.order : dates.fitting[0];
+  // No locale puts the month first between dots.
+  const usualOrder = habits.order ?? (/^\d\d?\./.test(dates.telling ?? '') ? 'day' : undefined);
+  const order = dates.fitting.length > 1 && dates.telling ? usualOrder : dates.fitting[0];
   if (order && numbers > 0) return asText('it mixes dates and numbers');
   if (order) {
     const note = texts.some(hasShortYear) ? 'has years of two digits, read as 1930 to 2029' : undefined;
-    return { ...convert((text) => isoDate(text, order)), order: dates.telling ? order : undefined, note };
+    return {
+      ...convert((text) => isoDate(text, order)),
+      order: dates.telling && dates.fitting.length === 1 ? order : undefined,
+      note,
+    };
   }
   if (dates.telling) return asText(`in ${dates.telling}, day or month may come first`);
   if (texts.every((text) => isoDate(text, 'day') ?? isoDate(text, 'month'))) {

@@ -115,6 +115,55 @@ test('errors, hidden rows and formulas with no saved value are named, and a sum 
   );
 });
 
+/** Cells are typed as in a spreadsheet, and a formula has its saved value after a colon and a space. */
+async function readFormulas(text) {
+  const cellOf = (cell, place) => {
+    const [, formula, value] = /^(?:=(.*): )?([\d.]+)$/.exec(cell) ?? [];
+    if (!value) return `<c r="${place}" t="inlineStr"><is><t>${cell}</t></is></c>`;
+    return `<c r="${place}">${formula ? `<f>${formula}</f>` : ''}<v>${value}</v></c>`;
+  };
+  const rows = text.split(' / ').map((line, row) => {
+    const cells = line.split('|').map((cell, column) => cellOf(cell, `${'ABCDE'[column]}${row + 1}`));
+    return `<row r="${row + 1}">${cells.join('')}</row>`;
+  });
+  const adding = add('a.xlsx', await sheetOfXml(rows));
+  return [(await dataOf(adding)).map(({ flow }) => flow).join(), (await adding)[0].preview.doubts];
+}
+
+test.each([
+  ['a sum across each row', 'flow|Q1|Q2|year / a|1|5|=SUM(B2:C2): 6 / b|9|2|=SUM(B3:C3): 11 / Kokku|=SUM(B2:B3): 10'],
+  ['a sum to date', 'flow|cost|to date / a|10|=SUM(B$2:B2): 10 / b|25|=SUM(B$2:B3): 35'],
+  ['a running balance', 'flow|cost|balance / a|10|=B2: 10 / b|25|=SUM(C2,B3): 35'],
+  ['a share of the sum', 'flow|cost|share / a|10|=B2/SUM(B$2:B$3): 0.25 / b|30|=B3/SUM(B$2:B$3): 0.75'],
+  ['a total with fixed references', 'flow|cost / a|10 / b|25 / Kokku|=SUM($B$2:$B$3): 35'],
+])('a sheet with %s keeps its rows', async (_, text) => {
+  expect(await readFormulas(text)).toEqual(['a,b', []]);
+});
+
+test.each([
+  ['flow|cost / a|10 / b|24 / Promedio|=AVERAGE(B2:B3): 17', 'a,b,Promedio', /worked out from other rows.*row 4$/],
+  ['flow|cost / a|10 / b|24 / c|=SUM(B3*2): 48', 'a,b,c', /worked out from other rows.*row 4$/],
+  ['flow|runs|cost / a|3|=B2*2: 0 / b|4|=B3*2: 0', 'a,b', /never have been calculated: cells C2 and C3/],
+])('the formulas in %s lose no row, and raise a doubt', async (text, flows, doubt) => {
+  expect(await readFormulas(text)).toEqual([flows, [expect.stringMatching(doubt)]]);
+});
+
+test('a hidden row and the 1904 calendar are read when their flags are spelled out', async () => {
+  const rows = [
+    '<row r="1"><c r="A1" t="inlineStr"><is><t>day</t></is></c></row>',
+    '<row r="2" hidden="true"><c r="A2" s="1"><v>44621</v></c></row>',
+  ];
+  const adding = add('a.xlsx', await sheetOfXml(rows, 'date1904="true"'));
+  expect(await dataOf(adding)).toEqual([{ day: '2026-03-02' }]);
+  expect((await adding)[0].preview.doubts).toEqual(['Hidden in the sheet, and included: row 2']);
+});
+
+test('a column whose formats show two currencies is in doubt', async () => {
+  const amount = (format) => ['a', { value: 5, type: Number, format }];
+  const book = await workbookOf({ One: [['flow', 'cost'], amount('"$"0.00'), amount('[$€-407] 0.00')] });
+  expect((await add('a.xlsx', book))[0].preview.doubts).toEqual(['Column 2 mixes amounts in $ and €']);
+});
+
 test('the preview has the rows as they were understood, the people in them, and no secret', async () => {
   const text = 'Logins\nowner,password,cost\nAnn,hunter-two,$1\nBob,hunter-six,$5\nTotal,,$6';
   const [{ preview, summary }] = await add('a.csv', text, 'key');

@@ -45,6 +45,16 @@ test.each([
   ['flow,cost / a,1 / b,4 / c,2 / d,7 / e,3', 17, /^Kept, but equal to the sum.*row 5$/],
   ['flow,cost / north,30 / a,10 / b,20 / south,12 / c,5 / d,7', 84, /^Kept, but equal to the sum/],
   ['flow,cost / Shell,10 / BP,20 / Total,45', 75, /^Labelled like totals, but kept.*row 4$/],
+  ['flow,cost / a,10.4 / b,25.4 / c,7.4 / Kokku,43.3', 86.5, /^Kept, but equal to the sum.*row 5$/],
+  ['flow,cost / a,10 / b,25 / Total,35 / Budget,90 / Remaining,55', 180, /^Kept, but below a total.*rows 5 and 6$/],
+  ['flow,cost / a,10 / b,25 / Total,35 /  / Exchange rate,1.08', 36.08, /^Kept, but below a total.*row 6$/],
+  ['team,flow,cost / n,a,10 / s,b,5 / n,c,20 / s,d,7 /  / n,,30 / s,,12', 84, /^Kept, but below.*rows 7 and 8$/],
+  [
+    'flow,cost / a,10 / b,25 /  / Last year / flow,cost / a,3',
+    38,
+    /another may start where the header repeats: row 6$/,
+  ],
+  ['flow,cost,,team,heads / a,10,,x,3 / b,25,,y,9 / c,1,,,', 36, /another may start beside it at "team"$/],
   ['flow,cost / a,10 / b,20 / Total,30 / Average,15', 45, /^Labelled like totals, but kept.*: row 5$/],
 ])('%s sums to %d, with a doubt', (text, cost, doubt) => {
   const table = read(text);
@@ -66,9 +76,24 @@ test.each([
   'flow,team / a,data / b,finance / Total: 2 flows',
   'flow,time / a,20:05:00 / b,6:00:30 / Total,26:05:30',
   'flow,start / a,09:00 / b,10:30',
+  'flow,cost / ----,---- / a,10 / b,25 / ====,==== / Total,35',
+  'flow,cost / a,10 / b,25 /  / Source: finance,2026 / Rows:,2',
+  'flow,cost / a,1200円 / b,300円 / 計,1500円',
 ])('%s has two rows', (text) => {
   const { rows, doubts } = read(text);
   expect([rows.map(({ flow }) => flow), doubts]).toEqual([['a', 'b'], []]);
+});
+
+test("a pivot table's totals head their groups, and each row keeps the names above it", () => {
+  const { rows, doubts } = read(
+    'Row Labels,cost / EU,42 / north,30 / a,10 / b,20 / south,12 / c,12 / US,5 / east,5 / d,5 / e,0 / Grand Total,47',
+  );
+  expect([rows.map((row) => Object.values(row).join(' ')), doubts]).toEqual([
+    ['a 10 EU north', 'b 20 EU north', 'c 12 EU south', 'd 5 US east', 'e 0 US east'],
+    [],
+  ]);
+  const outline = read('region,flow,cost / north,,30 / ,a,10 / ,b,20 / south,,12 / ,c,5 / ,d,7');
+  expect([costOf(outline), outline.rows.map(({ group }) => group)]).toEqual([42, ['north', 'north', 'south', 'south']]);
 });
 
 const SUBTOTALS = [
@@ -111,9 +136,10 @@ const reports = fc.record({
   style: fc.constantFrom(...STYLES),
   hasRuns: fc.boolean(),
   hasGaps: fc.boolean(),
+  below: fc.constantFrom([], [], [[], ['Source: finance', '2026']]),
 });
 
-function textOf({ groups, title, subtotal, total, style: [separator, write], hasRuns, hasGaps }) {
+function textOf({ groups, title, subtotal, total, style: [separator, write], hasRuns, hasGaps, below }) {
   const figures = (rows) => [
     ...(hasRuns ? [sum(rows.map(({ runs }) => runs))] : []),
     write(sum(rows.map(({ cents }) => cents))),
@@ -127,13 +153,13 @@ function textOf({ groups, title, subtotal, total, style: [separator, write], has
     ];
   });
   const header = ['region', 'flow', ...(hasRuns ? ['runs'] : []), 'cost'];
-  const lines = [...title, header, ...body, ...(total ? [[...total, ...figures(groups.flat())]] : [])];
+  const lines = [...title, header, ...body, ...(total ? [[...total, ...figures(groups.flat())]] : []), ...below];
   return lines.map((cells) => cells.join(separator)).join('\n');
 }
 
 test('with or without totals, subtotals, titles and look-alike rows, the sum is true or a doubt is named', async () => {
   const RUNS = 600;
-  let right = 0;
+  let [right, undoubted] = [0, 0];
   const holds = fc.property(reports, (report) => {
     // Under a label that says nothing, the total of one row cannot be told from a second row of the same amount.
     fc.pre(
@@ -143,8 +169,10 @@ test('with or without totals, subtotals, titles and look-alike rows, the sum is 
     const isRight = costOf(table) === sum(report.groups.flat().map(({ cents }) => cents / 100));
     right += Number(isRight);
     expect(isRight || table.doubts.some((doubt) => /totals.*: rows? \d/.test(doubt)), textOf(report)).toBe(true);
+    undoubted += Number(table.doubts.length === 0);
   });
   await fc.assert(holds, { seed: 14, numRuns: RUNS });
   // Doubting everything would pass too.
   expect(right / RUNS).toBeGreaterThan(0.95);
+  expect(undoubted / RUNS).toBeGreaterThan(0.6);
 });
