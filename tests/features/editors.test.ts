@@ -168,7 +168,8 @@ test('a workflow that was never published is built with Allow edits, from a pane
   const turn = await copilot.ask(
     'Every morning, search Slack for #support questions and file the real bugs in Linear.',
   );
-  expect(turn).toEqual({ status: 'finished', reply: 'Built.', cards: [] });
+  expect(turn).toMatchObject({ status: 'finished', reply: 'Built.', cards: [] });
+  expect(turn.receipts.map(({ outcome }) => outcome)).toEqual(Array(6).fill('done'));
   expect(await panel.frame().getByText('Applied automatically').count()).toBe(6);
   await expect
     .poll(() => stored('workflows', 'new-workflow').draft)

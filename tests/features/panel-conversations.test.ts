@@ -133,7 +133,7 @@ describe('several conversations at once', () => {
     await second.goto(page.url());
     const other = panelIn(second);
     await expect.poll(other.tabs).toEqual(await panel.tabs());
-    expect(other.frame()).toBeUndefined();
+    expect(await other.isOpen()).toBe(false);
     await other.tab('Slow').click();
     await expect.poll(other.title).toBe('Slow');
     await typeMessage(page, 'Go on');

@@ -6,13 +6,13 @@ import { rememberPerson } from '../../settings/installations.ts';
 import { conversationsOf, deleteAllOf } from '../../store/writes/conversations.ts';
 import { tabPage } from '../console-tab.ts';
 import { stopRun } from '../runs/scheduler.ts';
-import { type ConsoleTab, consoleIn, dockStateOf, tellFrames } from './pages.ts';
+import { consoleIn, dockStateOf, type EnabledTab, tellFrames } from './pages.ts';
 import { confirmPerson, panelStatus, startStatusEarly } from './status.ts';
 import { issueNonce } from './tab-memory.ts';
 import { changeView, readView } from './views.ts';
 
 /** Only a press of Sign out that the console then bears out removes anything. The run log stays. */
-export async function forgetIfSignedOut({ binding, installation }: ConsoleTab): Promise<void> {
+export async function forgetIfSignedOut({ binding, installation }: EnabledTab): Promise<void> {
   const person = await confirmSignOut(installation, tabPage(binding.tabId, installation));
   if (person === undefined) return;
   const underway = (await conversationsOf(installation.id, person)).filter(isUnderway);

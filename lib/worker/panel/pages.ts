@@ -27,20 +27,20 @@ export function syncQuoteItem(): Promise<void> {
 /** Firefox names the cookie jar of a tab. */
 type Tab = Browser.tabs.Tab & { cookieStoreId?: string };
 
-export interface ConsoleTab {
+export interface EnabledTab {
   binding: Binding;
   installation: Installation;
 }
 
 /** The worker's requests carry the default cookies, so from a private or container tab it would act as someone else. */
-export async function consoleIn(tab: Tab | undefined): Promise<ConsoleTab | undefined> {
+export async function consoleIn(tab: Tab | undefined): Promise<EnabledTab | undefined> {
   if (tab?.id === undefined || !tab.url) return undefined;
   if (tab.incognito || (tab.cookieStoreId ?? 'firefox-default') !== 'firefox-default') return undefined;
   const installation = await installationAt(tab.url);
   return installation && { binding: { tabId: tab.id, installationId: installation.id }, installation };
 }
 
-export async function dockStateOf({ binding, installation }: ConsoleTab): Promise<Partial<DockState>> {
+export async function dockStateOf({ binding, installation }: EnabledTab): Promise<Partial<DockState>> {
   const [turnedOff, view, mayHaveTabs] = await Promise.all([
     turnedOffAt(installation.id),
     recall(binding, 'view'),

@@ -10,7 +10,7 @@ import {
 } from '../../domain/panel-messages.ts';
 import type { ViewAction } from '../../domain/view.ts';
 import { onLiveReply } from '../runs/live-replies.ts';
-import { type ConsoleTab, consoleIn, syncQuoteItem } from './pages.ts';
+import { consoleIn, type EnabledTab, syncQuoteItem } from './pages.ts';
 import { answerPanel } from './requests.ts';
 import { takeReadyStatus } from './status.ts';
 import { redeemNonce } from './tab-memory.ts';
@@ -20,7 +20,7 @@ export function servePanel(port: Browser.runtime.Port): void {
   const { sender } = port;
   if (port.name !== PANEL_PORT || !sender?.url?.startsWith(browser.runtime.getURL('/panel.html'))) return;
   const frame = sender.url.endsWith('#toolbar') ? 'toolbar' : 'panel';
-  let bound: ConsoleTab | undefined;
+  let bound: EnabledTab | undefined;
   let watched: string | undefined;
   let connected = true;
   const post = (message: WorkerMessage): void => {

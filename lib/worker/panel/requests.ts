@@ -15,7 +15,7 @@ import { resumeRun, sendMessage, startRun } from '../runs/start-run.ts';
 import { actOnWork } from '../work-actions.ts';
 import { answerWorkspace } from '../workspace/requests.ts';
 import { importConversation } from './import.ts';
-import { type ConsoleTab, tellDock } from './pages.ts';
+import { type EnabledTab, tellDock } from './pages.ts';
 import { confirmPerson, panelStatus, takeStatus } from './status.ts';
 import { recall } from './tab-memory.ts';
 import { changeView, showConversation } from './views.ts';
@@ -34,7 +34,7 @@ async function requireOwn(binding: Binding, conversationId: string): Promise<voi
 }
 
 /** The draft goes only once the message is stored, and here, since the page may have been reloaded meanwhile. */
-async function send(tab: ConsoleTab, message: Extract<PanelRequest, { type: 'send' }>): Promise<void> {
+async function send(tab: EnabledTab, message: Extract<PanelRequest, { type: 'send' }>): Promise<void> {
   const { conversationId, text, replaces, isAside } = message;
   const { binding } = tab;
   const [before] = await Promise.all([
@@ -69,7 +69,7 @@ async function openOptions(address: `/options.html#/${string}`): Promise<void> {
 }
 
 export async function answerPanel(
-  tab: ConsoleTab,
+  tab: EnabledTab,
   request: Exclude<PanelRequest, { type: 'bind' | 'watch' }>,
 ): Promise<unknown> {
   const { binding } = tab;

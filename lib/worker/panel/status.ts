@@ -13,7 +13,7 @@ import { within } from '../editors/inject.ts';
 import { resumeRun } from '../runs/start-run.ts';
 import { pauseRunsOfOthers } from '../runs/switch-off.ts';
 import { isWorkspaceOn } from '../workspace/open.ts';
-import { type ConsoleTab, tellFrames } from './pages.ts';
+import { type EnabledTab, tellFrames } from './pages.ts';
 import { recall, remember } from './tab-memory.ts';
 
 /** A console that is slow to answer does not keep the person from their history. */
@@ -62,7 +62,7 @@ export async function panelStatus(binding: Binding, known: Installation): Promis
 }
 
 /** Before stored conversations come on screen, the console is asked whether they are still this person's. */
-export async function confirmPerson({ binding, installation }: ConsoleTab, { kind }: ViewAction): Promise<void> {
+export async function confirmPerson({ binding, installation }: EnabledTab, { kind }: ViewAction): Promise<void> {
   if (kind === 'history' || kind === 'show' || kind === 'pick_tab') {
     await within(PATIENCE_MS, panelStatus(binding, installation));
   }
@@ -73,7 +73,7 @@ const FRESH_MS = 2000;
 const early = new Map<number, { url?: string; status: Promise<PanelStatus>; ready?: PanelStatus }>();
 
 /** Asks the console who is signed in while the panel's frame loads, so that the two waits overlap. */
-export function startStatusEarly({ binding, installation }: ConsoleTab, url: string | undefined): void {
+export function startStatusEarly({ binding, installation }: EnabledTab, url: string | undefined): void {
   const status = panelStatus(binding, installation);
   early.set(binding.tabId, { url, status });
   void status.then(
@@ -83,7 +83,7 @@ export function startStatusEarly({ binding, installation }: ConsoleTab, url: str
 }
 
 /** An early status that is there already goes with the answer to `bind`, which saves the panel a round trip. */
-export function takeReadyStatus({ binding }: ConsoleTab, url: string | undefined): PanelStatus | undefined {
+export function takeReadyStatus({ binding }: EnabledTab, url: string | undefined): PanelStatus | undefined {
   const started = early.get(binding.tabId);
   if (!started?.ready || started.url !== url) return undefined;
   early.delete(binding.tabId);
@@ -91,7 +91,7 @@ export function takeReadyStatus({ binding }: ConsoleTab, url: string | undefined
 }
 
 /** An early status serves once, and only while the page has not moved. */
-export async function takeStatus({ binding, installation }: ConsoleTab): Promise<PanelStatus> {
+export async function takeStatus({ binding, installation }: EnabledTab): Promise<PanelStatus> {
   const started = early.get(binding.tabId);
   early.delete(binding.tabId);
   const isFresh = started && started.url === (await browser.tabs.get(binding.tabId)).url;
