@@ -7,6 +7,7 @@ import { refuseOversize } from '../lib/catalog/schema/parse.ts';
 import { searchOperations } from '../lib/catalog/search.ts';
 import { withHints } from '../lib/connections/console/catalog-cache.ts';
 import { Failure, toProblem } from '../lib/domain/failure.ts';
+import { decodeFile } from '../lib/domain/files/decode.ts';
 import { loadLinkedCatalog } from '../lib/openapi/load.ts';
 import type { Catalog } from '../lib/openapi/operation.ts';
 import { resolveRoute } from '../lib/openapi/resolve-route.ts';
@@ -49,7 +50,7 @@ async function fromFile<Value>(name: string, use: (text: string, url: string) =>
   const path = resolve((process.env.npm_lifecycle_event === 'catalog' && process.env.INIT_CWD) || '.', name);
   try {
     refuseOversize((await stat(path)).size);
-    return await use(await readFile(path, 'utf8'), pathToFileURL(path).href);
+    return await use((await decodeFile(new Blob([await readFile(path)]))).text, pathToFileURL(path).href);
   } catch (error) {
     const fault = FILE_FAULTS[(error as NodeJS.ErrnoException).code ?? ''];
     throw new Failure('bad_input', `${name}: ${fault ?? toProblem(error).message}`);

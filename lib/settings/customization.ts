@@ -1,5 +1,6 @@
 import { agentDefinitionSchema, importedAgentSchema } from '../domain/agent-definition.ts';
-import { Failure } from '../domain/failure.ts';
+import { Failure, toProblem } from '../domain/failure.ts';
+import { decodeFile } from '../domain/files/decode.ts';
 import { z } from '../domain/zod.ts';
 import { database } from '../store/database.ts';
 import { managedFields } from './installations.ts';
@@ -90,12 +91,17 @@ export function pickModel(installationId: string, choice: ModelChoice | undefine
   return change(installationId, 'model', () => ({ model: modelChoiceSchema.optional().parse(choice) }));
 }
 
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Failure('bad_input', `This file is not JSON: ${toProblem(error).message}`);
+  }
+}
+
 export async function importAgent(installationId: string, file: Blob): Promise<void> {
   if (file.size > MAX_DEFINITION_BYTES) throw new Failure('bad_input', 'An agent definition can be 1 MB at most.');
-  const json: unknown = await new Response(file).json().catch((error: Error) => {
-    throw new Failure('bad_input', `This file is not JSON in UTF-8: ${error.message}`);
-  });
-  const agent = importedAgentSchema.parse(json);
+  const agent = importedAgentSchema.parse(parseJson((await decodeFile(file)).text));
   await change(installationId, 'instructions', ({ published, displaced }) => ({
     agent,
     published: undefined,

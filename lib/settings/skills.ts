@@ -1,5 +1,6 @@
 import yaml from 'js-yaml';
 import { Failure } from '../domain/failure.ts';
+import { decodeFile } from '../domain/files/decode.ts';
 import { isJsonObject } from '../domain/json.ts';
 import type { Skill } from '../domain/work/settings.ts';
 import { readSettings, saveSettings } from './settings.ts';
@@ -44,7 +45,7 @@ export function parseSkill(saved: string): Skill {
 /** A skill takes the place of the one with its name. */
 export async function importSkill(file: Blob): Promise<{ name: string; replaced: boolean }> {
   if (file.size > MOST_BYTES) throw refuse(`This file is over ${MOST_BYTES / 1000} kB, too large for a skill.`);
-  const skill = parseSkill(await file.text());
+  const skill = parseSkill((await decodeFile(file)).text);
   const { skills } = await readSettings();
   const others = skills.filter(({ name }) => name !== skill.name);
   if (others.length >= MOST_SKILLS) throw refuse(`There are ${MOST_SKILLS} skills already. Remove one first.`);

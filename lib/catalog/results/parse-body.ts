@@ -1,3 +1,4 @@
+import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding-browser.js';
 import Papa from 'papaparse';
 
 const BINARY_TYPE = /^(image(?!\/svg)|audio|video|font)\/|pdf|zip|x-tar/;
@@ -44,30 +45,13 @@ function parseTable(text: string): unknown[] | undefined {
   return data.length > 0 && errors.every(({ type }) => type === 'Delimiter') ? withNumbers(data) : undefined;
 }
 
-const MARKS: [string, string][] = [
-  ['239,187,191', 'utf-8'],
-  ['255,254', 'utf-16le'],
-  ['254,255', 'utf-16be'],
-];
-
-function encodingOf(bytes: Uint8Array, contentType: string): string {
-  const start = `${bytes.subarray(0, 3).join()},`;
-  const label =
-    MARKS.find(([mark]) => start.startsWith(`${mark},`))?.[1] ?? /charset="?([\w.:-]+)/i.exec(contentType)?.[1];
-  try {
-    return new TextDecoder(label).encoding;
-  } catch {
-    // Servers write `utf8mb4`, `binary` and the like, which name no other encoding.
-    return 'utf-8';
-  }
-}
-
 /** A body as text, by its byte order mark or else its `charset`. */
 export function decodeBody(bytes: Uint8Array, contentType: string): string {
-  const encoding = encodingOf(bytes, contentType);
+  // Servers write `utf8mb4`, `binary` and the like, which name no other encoding.
+  const encoding = normalizeEncoding(/charset="?([\w.:-]+)/i.exec(contentType)?.[1] ?? '') ?? 'utf-8';
   // Servlet containers label UTF-8 JSON as Latin-1, and nobody notices: a page's `response.json()` ignores the label.
-  const asUtf8 = encoding === 'windows-1252' && /json/i.test(contentType) ? new TextDecoder().decode(bytes) : undefined;
-  return asUtf8 !== undefined && !asUtf8.includes('\ufffd') ? asUtf8 : new TextDecoder(encoding).decode(bytes);
+  const asUtf8 = encoding === 'windows-1252' && /json/i.test(contentType) ? legacyHookDecode(bytes) : undefined;
+  return asUtf8 !== undefined && !asUtf8.includes('\ufffd') ? asUtf8 : legacyHookDecode(bytes, encoding);
 }
 
 /**

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { decodeFile } from '../../domain/files/decode.ts';
 import { counted } from '../../domain/files/file.ts';
 import { mismatchesOf } from '../../profiles/coverage.ts';
 import type { Profile } from '../../profiles/schema/profile.ts';
@@ -50,7 +51,7 @@ export function ProfilesPage(): JSX.Element | undefined {
   if (!profiles || !imported || !policy) return undefined;
   async function importFile(file: File): Promise<string> {
     setWarnings([]);
-    const saving = importProfile(await file.text());
+    const saving = importProfile((await decodeFile(file)).text);
     await applied(saving);
     const profile = await saving;
     setWarnings(await profileWarnings(profile));

@@ -28,10 +28,7 @@ function parseJson(text: string): unknown {
     return JSON.parse(text);
   } catch (error) {
     const reason = toProblem(error).message;
-    throw new Failure(
-      'bad_input',
-      `This file is not JSON in UTF-8 (${reason}). Choose a conversation exported as JSON.`,
-    );
+    throw new Failure('bad_input', `This file is not JSON (${reason}). Choose a conversation exported as JSON.`);
   }
 }
 

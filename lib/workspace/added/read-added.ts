@@ -1,7 +1,6 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
-import { chardet } from 'jschardet';
 import { parseBody } from '../../catalog/results/parse-body.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
+import { decodeFile } from '../../domain/files/decode.ts';
 import { extensionOf, type NewFile, PAGE_BREAK, stemOf } from '../../domain/files/file.ts';
 import type { Cell, PreviewRow, TableChoice } from '../../domain/files/table.ts';
 import { isJsonObject } from '../../domain/json.ts';
@@ -28,7 +27,6 @@ interface Content {
   sheet?: string;
 }
 
-const CODE_PAGE_NOTE = 'Read as Windows-1252: if letters look wrong, save the file as UTF-8';
 const SAMPLED_ROWS = 200;
 const SHOWN_LENGTH = 200;
 const KINDS = 'PDF, DOCX, XLSX, CSV, JSON, or text such as a log';
@@ -40,19 +38,16 @@ const COLOUR_CODE = /\x1b\[[\d;]*m/g;
 const NOT_TEXT = /[\0-\x06\x0e-\x1a]/g;
 const FENCED = /^\s*```\w*(\n.*\n)```\s*$/s;
 
-/** What spreadsheets, editors and shells write. Among more of the older code pages, a short file is often misjudged. */
-const ENCODINGS = ['utf-8', 'utf-16-le', 'utf-16-be', 'windows-1252'];
-
-function textOf(bytes: Uint8Array): { text: string; notes: string[] } {
-  const { encoding } = chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: bytes.length || 1 });
-  const text = legacyHookDecode(bytes, encoding?.replace('16-', '16'));
+async function textOf(file: Blob): Promise<{ text: string; notes: string[] }> {
+  const { text, encoding } = await decodeFile(file);
   const start = text.slice(0, 1000);
   const isBinary = (start.match(NOT_TEXT)?.length ?? 0) > start.length / 20;
   if (isBinary) throw new Error(`it is not text. Add a ${KINDS}`);
   if (!text.trim()) throw new Error('it is empty');
+  const isCodePage = !/^utf/i.test(encoding) && /\P{ASCII}/u.test(text);
   return {
     text: text.replace(/\r\n?/g, '\n').replaceAll('\0', '').replace(COLOUR_CODE, '').normalize(),
-    notes: encoding === 'Windows-1252' && /\P{ASCII}/u.test(text) ? [CODE_PAGE_NOTE] : [],
+    notes: isCodePage ? [`Read as ${encoding}: if letters look wrong, save the file as UTF-8`] : [],
   };
 }
 
@@ -126,7 +121,7 @@ function contentOf(text: string, { name, again }: ParseJob): Content {
 
 async function readData(job: ParseJob, bytes: ArrayBuffer): Promise<Content[]> {
   if (/^xls[xm]$/.test(extensionOf(job.name))) return readSheets(job, bytes);
-  const { text, notes } = textOf(new Uint8Array(bytes));
+  const { text, notes } = await textOf(job.content);
   const content = contentOf(text, job);
   return [{ ...content, notes: [...notes, ...(content.notes ?? [])] }];
 }

@@ -135,6 +135,12 @@ describe('instructions and model', () => {
     expect((await readCustomization(site.id)).agent.name).toBe('on-call');
   });
 
+  test.each(['utf16le', 'latin1'])('a definition saved as %s keeps its letters', async (encoding) => {
+    const text = await agentFile({ instructions: 'Köln first.' }).text();
+    await importAgent(site.id, new Blob([Buffer.from(text, encoding)]));
+    expect((await readCustomization(site.id)).agent.instructions).toBe('Köln first.');
+  });
+
   test('a definition saved with a byte-order mark and CRLF reads the same', async () => {
     await importAgent(site.id, new Blob([`\uFEFF${agentText.replaceAll('\n', '\r\n')}`]));
     expect((await readCustomization(site.id)).agent.tools).toHaveLength(2);

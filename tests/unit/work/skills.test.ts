@@ -30,11 +30,19 @@ test.each([
   ['a path for a name', saved('a/b'), 'only a to z'],
   ["a command's name", saved('Plan'), '/plan is a built-in command'],
   ['long instructions', saved('late', 'a'.repeat(25_001)), 'from 25,001 characters to 25,000'],
-  ['UTF-16', Buffer.from(saved(), 'utf16le'), 'Save it as UTF-8'],
+  ['no text', Buffer.from([137, 80, 78, 71, 0, 0, 0, 13]), 'not text'],
   ['too many bytes', 'a'.repeat(100_001), 'over 100 kB'],
 ])('a file with %s is refused with the cause', async (_what, text, cause) => {
   await expect(importing(text)).rejects.toThrow(cause);
   expect((await readSettings()).skills).toEqual([]);
+});
+
+test.each([
+  ['UTF-16', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le')],
+  ['Windows-1252', (text) => Buffer.from(text, 'latin1')],
+])('a skill saved as %s keeps its letters', async (_, encode) => {
+  await importing(encode(saved('late', 'Köln first.')));
+  expect((await readSettings()).skills[0].instructions).toBe('Köln first.');
 });
 
 test('a skill replaces the one with its name, even at the limit, and can be removed', async () => {

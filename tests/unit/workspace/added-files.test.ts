@@ -54,6 +54,18 @@ test.each(Object.keys(ENCODERS))('%s is read as a CSV, as tab-delimited text and
 });
 
 test.each([
+  ['Windows-1251', 'Москва', 'cceef1eae2e0'],
+  ['Windows-1253', 'Αθήνα', 'c1e8deede1'],
+  ['SHIFT_JIS', '名古屋', '96bc8cc389ae'],
+  ['GB18030', '北京', 'b1b1bea9'],
+  ['EUC-KR', '서울', 'bcadbfef'],
+])('a CSV in %s is read, and the summary names the code page', async (encoding, city, hex) => {
+  const adding = add('a.csv', Buffer.concat([Buffer.from('runs,city\r\n1,'), Buffer.from(`${hex}0d0a`, 'hex')]));
+  expect(await dataOf(adding)).toEqual([{ runs: 1, city }]);
+  expect((await adding)[0].summary).toContain(`Read as ${encoding}`);
+});
+
+test.each([
   '2026-03-02T10:00:00Z\tINFO\tstarted\n2026-03-02T10:00:01Z\tERROR\tfailed\n2026-03-02T10:00:02Z\tINFO\tended',
   'Steps:\n\tOpen it, and wait.\n\tClose it.\n\tLeave.',
 ])('the text %j has tabs, and stays text', async (text) => {

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { Failure } from '../../../domain/failure.ts';
+import { decodeFile } from '../../../domain/files/decode.ts';
 import { originsAwaitingConsent } from '../../../domain/installation.ts';
 import type { ConsoleChange } from '../../../domain/installation-schema.ts';
 import { listProfiles } from '../../../settings/profiles.ts';
@@ -30,7 +31,7 @@ export function ConnectionTab({ installation, locked }: InstallationProps): JSX.
   const change = (made: ConsoleChange): Promise<string> => changeConsole(installation, made);
   const takeFile = async (file: File): Promise<string> => {
     if (file.size > MAX_DOCUMENT_BYTES) throw new Failure('bad_input', 'A document can be 32 MB at most.');
-    return change({ kind: 'document_file', name: file.name, text: await file.text() });
+    return change({ kind: 'document_file', name: file.name, text: (await decodeFile(file)).text });
   };
   const allow = (origin: string): Promise<string> =>
     requestAccess(origin).then(() => change({ kind: 'consent', origin, allowed: true }));

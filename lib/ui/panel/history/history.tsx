@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { isUnderway, MAX_TITLE_LENGTH } from '../../../domain/conversation.ts';
 import { FILE_TOO_LARGE, MAX_FILE_BYTES } from '../../../domain/conversation-file.ts';
+import { decodeFile } from '../../../domain/files/decode.ts';
 import { type HistoryRow, readHistory, readSearchable, searchHistory } from '../../../store/history.ts';
 import { useLiveQuery } from '../../kit/use-live-query.ts';
 import { Dot } from '../dot.tsx';
@@ -119,7 +120,7 @@ async function importFile(input: HTMLInputElement): Promise<void> {
   input.value = '';
   if (!file) return;
   if (file.size > MAX_FILE_BYTES) refusal.value = { cause: 'bad_input', message: FILE_TOO_LARGE };
-  else await attempt({ type: 'import', text: await file.text() });
+  else await attempt({ type: 'import', text: (await decodeFile(file)).text });
 }
 
 function emptyText(ownerKey: string | undefined, query: string): string {
