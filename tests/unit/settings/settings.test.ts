@@ -1,3 +1,4 @@
+import '../../support/managed-storage.ts';
 import { globSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { blankInstallation, originsAwaitingConsent } from '../../../lib/domain/installation.ts';
@@ -29,7 +30,6 @@ import { readSettings, saveSettings } from '../../../lib/settings/settings.ts';
 import { readSearchKey, saveSearchKey } from '../../../lib/settings/web-search.ts';
 import { database } from '../../../lib/store/database.ts';
 import { setPolicy } from '../../support/managed-storage.ts';
-import '../../support/managed-storage.ts';
 
 const site = { ...blankInstallation('https://console.test/airflow'), enabled: true };
 const own = { id: 'own', name: 'Own', baseUrl: 'https://own.test/v1' };
