@@ -23,7 +23,7 @@ function loadDocument(folder: string, spec: string) {
 const percent = <Item>(items: Item[], holds: (item: Item) => boolean) =>
   (100 * items.filter(holds).length) / items.length;
 
-/** The folder holds `documents/`, and `queries/` or `classes/` with one JSON label a line. See docs/results.md. */
+/** The folder holds `documents/`, and `queries/` or `classes/` with one JSON label a line. See docs/reference/benchmarks.md. */
 export function run() {
   const folder = process.env[FOLDER_VARIABLE];
   if (!folder) {

@@ -218,7 +218,7 @@ test('a proposed step shows as a ghost where it would land, also after a reload,
 });
 
 test("the manual's example is a working editor", async () => {
-  const [, example] = /```html\n(.*?)```/s.exec(readFileSync('docs/editors.md', 'utf8'));
+  const [, example] = /```html\n(.*?)```/s.exec(readFileSync('docs/guides/editors.md', 'utf8'));
   await bundleBridge('.output/bridge');
   await show(`<script type="importmap">{"imports": {"studio-copilot/bridge": "/bridge/index.js"}}</script>${example}`);
   copilot.model.play(READ, call('set_persona', { persona: 'You help briefly.' }), 'Done.');

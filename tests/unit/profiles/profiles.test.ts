@@ -90,7 +90,7 @@ test.each([
 });
 
 test('the examples in the guide are a valid profile', () => {
-  const guide = readFileSync('docs/profiles.md', 'utf8');
+  const guide = readFileSync('docs/guides/profiles.md', 'utf8');
   const [profile, rule] = [...guide.matchAll(/```json\n(.+?)\n```\n/gs)].map(([, text]) => JSON.parse(text));
   expect(parseProfile(JSON.stringify({ ...profile, operations: [...profile.operations, rule] })).id).toBe('jobs');
 });
