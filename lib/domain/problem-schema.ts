@@ -12,6 +12,7 @@ export const causeSchema = z.enum([
   'turned_off_by_policy',
   'model',
   'context_overflow',
+  'output_limit',
   'storage',
   'bad_input',
   'refused',

@@ -75,7 +75,7 @@ export function refuseCutReply({ cutBy, usage }: Outcome, { name, contextTokens 
     );
   }
   throw new Failure(
-    'model',
+    'output_limit',
     `The reply was cut at the output limit of ${model}. Raise the limit or lower thinking in Settings, or ask for less. On a local server, a small context does the same.`,
   );
 }

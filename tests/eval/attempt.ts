@@ -63,7 +63,8 @@ export async function attempt({ browser, site, endpoint, limitMs }, task) {
     const [durationMs, url] = [Date.now() - askedAt, page.url()];
     const events = (await readTable(browser, 'events')).filter(({ at }) => at >= askedAt);
     const ofType = (wanted) => events.filter(({ type }) => type === wanted);
-    const hasTried = turn.status === 'out_of_time' || /cut at the output limit/.test(turn.reply);
+    const hasTried =
+      turn.status === 'out_of_time' || ofType('run_ended').some(({ problem }) => problem?.cause === 'output_limit');
     if (!hasTried && ofType('model_step').length === 0) throw new Error(turn.reply || turn.status);
     const writes = ofType('write_sent').map(({ title }) => title);
     const results = ofType('tool_step').map(({ result }) => result.output);

@@ -40,14 +40,14 @@ test.each([
   ['Try again in 3600 s', () => refusal(429, 'Slow down', { headers: { 'retry-after': '3600' } })],
   ['It said: Bad [hidden] and [hidden]', () => refusal(400, `Bad ${KEY} and gate-secret`)],
   ['It said: Out of memory', () => events(HALF, { error: 'Out of memory' })],
-  ['cut at the output limit', () => events(callDelta('write', '{"id"'), delta({}, 'length'))],
+  ['cut at the output limit', () => events(callDelta('write', '{"id"'), delta({}, 'length')), 'output_limit'],
   ['content filter', () => events(HALF, delta({}, 'content_filter'))],
   ['sent an empty reply', () => says(' \n')],
   ['thought, but sent an empty reply', () => says('<think>Hm.</think>')],
-])('a failure that will not pass says "%s" at once, without the key (%#)', async (message, answer) => {
+])('a failure that will not pass says "%s" at once, without the key (%#)', async (message, answer, cause = 'model') => {
   const { ask, requests } = endpoint(answer, { secrets });
   const error = await ask({ maxOutputTokens: 50 }).catch((thrown) => thrown);
-  expect(error).toMatchObject({ cause: 'model', message: expect.stringContaining(message) });
+  expect(error).toMatchObject({ cause, message: expect.stringContaining(message) });
   expect(error.message).not.toMatch(/sk-ve|secret/);
   expect(requests).toHaveLength(1);
 });

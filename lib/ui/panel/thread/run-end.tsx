@@ -31,7 +31,7 @@ export function RunEnd({ entry: { ending, problem, rejected }, onRetry }: RunEnd
             <RotateCw />
             Retry
           </button>
-          {problem.cause === 'model' && (
+          {(problem.cause === 'model' || problem.cause === 'output_limit') && (
             <button type="button" class="button" onClick={() => attempt({ type: 'open_options', page: 'models' })}>
               Model settings
             </button>
