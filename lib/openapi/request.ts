@@ -79,7 +79,9 @@ const { rawJSON } = JSON as JSON & { rawJSON(text: string): unknown };
 function jsonText({ schema, mediaType }: RequestBody, value: unknown, document?: JsonObject): string {
   const text = JSON.stringify(value);
   if (!document || !/"-?\d{16,}"/.test(text)) return text;
-  const exact = new ValueChecker(document, rawJSON).check(value, schema, 'body', { merges: isMergePatch(mediaType) });
+  const exact = new ValueChecker(document, { largeInteger: rawJSON }).check(value, schema, 'body', {
+    merges: isMergePatch(mediaType),
+  });
   return exact.problems.length === 0 ? JSON.stringify(exact.value) : text;
 }
 

@@ -141,15 +141,23 @@ function joined(value: unknown, parts: Checked[]): Checked {
   return { value, problems: parts.flatMap(({ problems }) => problems), cost: Math.min(cost, COST.wrongType - 1) };
 }
 
+interface CheckerOptions {
+  /** Gives the form of an integer past 2^53. By default it stays a string of digits. */
+  largeInteger?(digits: string): unknown;
+  /** For a value that is filled in later: whether it may turn out to be anything, or is at least text. */
+  standsFor?(value: unknown): 'anything' | 'text' | undefined;
+}
+
 /** Checks values against a document's schemas, and repairs those that can only mean one thing. */
 export class ValueChecker {
   readonly #document: JsonObject;
   readonly #largeInteger: (digits: string) => unknown;
+  readonly #standsFor: CheckerOptions['standsFor'];
   readonly #shapes = new Map<unknown, Shape>();
   #steps = 0;
 
-  /** `largeInteger` gives the form of an integer past 2^53. By default it stays a string of digits. */
-  constructor(document: JsonObject, largeInteger: (digits: string) => unknown = String) {
+  constructor(document: JsonObject, { largeInteger = String, standsFor }: CheckerOptions = {}) {
+    this.#standsFor = standsFor;
     this.#document = document;
     this.#largeInteger = largeInteger;
   }
@@ -169,6 +177,7 @@ export class ValueChecker {
     if (++this.#steps > MAX_STEPS) throw new Failure('bad_input', 'The arguments are too large to check. Send less.');
     if (depth > MAX_DEPTH) return failed(`${at.slice(0, 60)}… is nested more than ${MAX_DEPTH} levels deep.`);
     if (value === null && shape.nullable) return passed(null);
+    if (this.#standsFor?.(value) === 'anything') return passed(value);
     if (shape.variants.length > 0) return this.#variant(value, shape, place);
     const { types } = shape;
     if (isRounded(value) && !types.includes('number')) {
@@ -205,6 +214,7 @@ export class ValueChecker {
   }
 
   #typed(value: unknown, shape: Shape, place: Place): Checked {
+    if (this.#standsFor?.(value)) return passed(value);
     const { keywords } = shape;
     if (Array.isArray(keywords.enum) && !Array.isArray(value)) {
       const choice = chosen(value, keywords.enum);

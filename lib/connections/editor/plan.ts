@@ -13,7 +13,7 @@ import { findStep, mintStepId } from '../../../bridge/steps.ts';
 import { ValueChecker } from '../../catalog/arguments/check-value.ts';
 import type { OpenEditor } from '../../domain/editor.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
-import { isJsonObject, type JsonObject } from '../../domain/json.ts';
+import type { JsonObject } from '../../domain/json.ts';
 
 /** A position as the model gives it: beside a step, or at the end of a list. */
 export interface Place {
@@ -78,23 +78,10 @@ function withoutCostlyPatterns(schema: JsonObject): JsonObject {
   return JSON.parse(JSON.stringify(schema, drop));
 }
 
-/** `checked` with every template put back. `excuses` collects the starts of the complaints that templates answer. */
-function keepTemplates(given: unknown, checked: unknown, at: string, excuses: string[]): unknown {
-  if (typeof given === 'string' && TEMPLATE.test(given)) {
-    // What a template stands for is known only when the workflow runs. With words around it, it is at least text.
-    const forgiven = WHOLE_TEMPLATE.test(given) ? [''] : [' match', ' have', ' be one of', ' be a ', ' be an '];
-    excuses.push(...forgiven.map((demand) => `${at} must${demand}`));
-    return WHOLE_TEMPLATE.test(given) ? given : (checked ?? given);
-  }
-  if (Array.isArray(given) && Array.isArray(checked)) {
-    return given.map((item, index) => keepTemplates(item, checked[index], `${at}[${index}]`, excuses));
-  }
-  if (!isJsonObject(given) || !isJsonObject(checked)) return checked;
-  const fields = Object.keys(given).map((key) => [
-    key,
-    keepTemplates(given[key], checked[key], `${at}.${key}`, excuses),
-  ]);
-  return Object.fromEntries(fields);
+/** What a template stands for is known only when the workflow runs. With words around it, it is at least text. */
+function standsFor(value: unknown): 'anything' | 'text' | undefined {
+  if (typeof value !== 'string' || !TEMPLATE.test(value)) return undefined;
+  return WHOLE_TEMPLATE.test(value) ? 'anything' : 'text';
 }
 
 /** The step with arguments that fit its tool's schema, near misses mended. Throws what does not fit. */
@@ -103,12 +90,9 @@ export function withCheckedArguments(step: StepConfig, { connections }: Inventor
   const tool = connections?.find(({ id }) => id === step.connection)?.tools?.find(({ name }) => name === step.tool);
   if (!tool?.inputSchema) return step;
   const schema = withoutCostlyPatterns(tool.inputSchema);
-  const { value, problems } = new ValueChecker(schema).check(step.arguments, schema, 'arguments');
-  const excuses: string[] = [];
-  const mended = keepTemplates(step.arguments, value, 'arguments', excuses) as JsonObject;
-  const real = problems.filter((problem) => !excuses.some((excuse) => problem.startsWith(excuse)));
-  if (real.length > 0) throw new Error(real.join(' '));
-  return { ...step, arguments: mended };
+  const { value, problems } = new ValueChecker(schema, { standsFor }).check(step.arguments, schema, 'arguments');
+  if (problems.length > 0) throw new Error(problems.join(' '));
+  return { ...step, arguments: value as JsonObject };
 }
 
 const MAX_COMPLAINTS = 5;

@@ -58,10 +58,12 @@ function factsOf({ kind, draft }: OpenEditor, { mutation }: Plan): Facts {
   return { Name: name, ...settingsOf(step), Holds: inside.join(', ') || undefined, Position: whereIs(steps, step.id) };
 }
 
+const STEP_VERBS = { updateStep: 'Change', removeStep: 'Remove', moveStep: 'Move' };
+
 function sentenceOf({ mutation, before }: Plan, title: string): string {
   if (mutation.type === 'addStep') return `Add ${quoted(mutation.step)}`;
   if (!('stepId' in mutation) || before.kind !== 'workflow') return title;
-  return title.replace('a step', () => quoted(findStep(before.draft.steps, mutation.stepId).step));
+  return `${STEP_VERBS[mutation.type]} ${quoted(findStep(before.draft.steps, mutation.stepId).step)}`;
 }
 
 export function previewOf(plan: Plan, title: string): Preview {
