@@ -119,3 +119,7 @@ export async function activeConversations(people: SignedInPeople): Promise<Conve
     })
     .sort((a, b) => Number(a.status === 'going') - Number(b.status === 'going') || b.updatedAt - a.updatedAt);
 }
+
+export async function readCached(id: string): Promise<unknown> {
+  return (await database.cache.get(id))?.value;
+}

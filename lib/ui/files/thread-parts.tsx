@@ -7,7 +7,6 @@ import type { Pointer } from '../../domain/page-messages.ts';
 import { lazily } from './lazily.tsx';
 import './files.css';
 
-export const PublishedStep = lazily(async () => (await import('./published.tsx')).Published);
 const FileDialog = lazily(async () => (await import('./file-dialog.tsx')).FileDialog);
 const SentFileDialog = lazily(async () => (await import('./table-preview.tsx')).SentFileDialog);
 

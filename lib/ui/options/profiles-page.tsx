@@ -12,7 +12,7 @@ import {
   listProfiles,
   removeProfile,
 } from '../../settings/profiles.ts';
-import { database } from '../../store/database.ts';
+import { readCached } from '../../store/reads.ts';
 import { ActionStatus, useAction } from '../kit/use-action.tsx';
 import { applied, ManagedMark, usePolicy, useSettings } from '../kit/use-settings.tsx';
 import { download } from './download.ts';
@@ -27,7 +27,7 @@ export async function profileWarnings(profile: Profile): Promise<string[]> {
   const title = profile.document.title.trim();
   const checked: string[][] = [];
   for (const { id, name, profileId } of await listInstallations()) {
-    const { catalog, version } = ((await database.cache.get(`catalog:${id}`))?.value as Cached) ?? {};
+    const { catalog, version } = ((await readCached(`catalog:${id}`)) as Cached) ?? {};
     if (catalog && (profileId === profile.id || catalog.title.toLowerCase().includes(title.toLowerCase()))) {
       checked.push(mismatchesOf(profile, catalog, version).map((mismatch) => `On ${name}, ${mismatch}`));
     }

@@ -7,7 +7,7 @@ import type { LiveReply } from '../../../domain/model.ts';
 import type { PanelRequest } from '../../../domain/panel-messages.ts';
 import { ApprovalCard } from '../../cards/approval-card.tsx';
 import { Receipt, ShortfallNotice } from '../../cards/receipt.tsx';
-import { PublishedStep } from '../../files/thread-parts.tsx';
+import { lazily } from '../../files/lazily.tsx';
 import { isProposal, ProposalReceipt } from '../../proposals/proposal.tsx';
 import { ProposalCard } from '../../proposals/proposal-card.tsx';
 import { MilestoneView } from '../../work/milestone-view.tsx';
@@ -27,6 +27,8 @@ import { RunEnd, RunPause } from './run-end.tsx';
 import type { RunEvents } from './runs.ts';
 import { StepDetails } from './step.tsx';
 import { WorkBox } from './work-box.tsx';
+
+const PublishedStep = lazily(async () => (await import('../../files/published.tsx')).Published);
 
 const TICK_MS = 250;
 
