@@ -51,7 +51,7 @@ export function spaced(name: string): string {
 }
 
 const SECRET_ENDINGS = [
-  'password|^passwords|passwd|passphrase|secret|token',
+  'password|^passwords|passwd|passphrase|passcode|secret|token',
   ' (?:pass|pw)',
   '\\b(?:pwd|credentials?|authorization|cookie|jwt|bearer)',
   '\\b(?:api|access|account|private|secret|signing|encryption|fernet|license|master|ssh|hmac|app|client|auth) ?key',
@@ -63,9 +63,12 @@ const SECRET_NAME = new RegExp(
 const ONLY_LOOKS_SECRET =
   /\b(?:page|next|continuation|cursor|sync|idempotency|per|first|is|has) (?:token|secret)$|\b(?:proxy|\w*cgi|uwsgi|by|first|second|single|multi|tests?|checks?|num|n|total|must|should|did|to|on) pass$/;
 
+/** Says which of several it is, as in `DB_PASSWORD_OLD`. */
+const QUALIFIER = /(?: (?:prod|production|staging|stage|dev|test|live|old|new|backup|primary|secondary|v\d)){1,2}$/;
+
 /** Only a name's ending counts, so `secret_name` and `max_tokens` are not secrets. */
 export function isSecretName(name: string): boolean {
-  const words = spaced(name);
+  const words = spaced(name).replace(QUALIFIER, '');
   return SECRET_NAME.test(words) && !ONLY_LOOKS_SECRET.test(words);
 }
 
@@ -80,7 +83,7 @@ const LOOKUP_KEY =
 const KEY = /[\w.-][_.-](?:key|Key|KEY)$|[a-z\d]Key$/;
 /** A primary or routing key is a secret at some vendors and a column or topic elsewhere, so its value decides. */
 const ENVIRONMENT_NAME = /(?:(?<!PRIMARY|ROUTING)_KEY|_PASS|DBPASS|DBPWD)$/;
-const GENERATED = /(?=[a-z]{0,15}\d)(?=\d{0,15}[a-z])[a-z\d]{16}/i;
+export const GENERATED = /(?=[a-z]{0,15}\d)(?=\d{0,15}[a-z])[a-z\d]{16}/i;
 /** A number, a date, an address, a file or a reference to a variable. */
 const PLAIN = /^(?:\d{1,10}$|\d{4}-\d\d-\d\d|https?:\/\/|[\w.~=-]*\/[\w./=-]*\.[a-z]{2,7}$|\$\{)/;
 
@@ -94,13 +97,26 @@ export const SECRETS_FIELD = /secrets$/i;
 /** Fields that tell of a secret without giving it away. */
 export const DESCRIBES_SECRET = /^(?:id|names?|type|description|count|total|(?:created|updated)(?:_at|At))$/;
 
+/** A secret's word that does not end its name, as in `TOKEN_GITHUB` or `api_keys`. */
+const MENTIONS_SECRET = /(?:^|[_.-])(?:(password|passwd)|secret|token|api_?keys?|pat)(?:[_.-]|$)/i;
+
+/** Letters with digits or signs, as few words have. */
+export function looksLikePassword(value: string): boolean {
+  return /^\S{6,200}$/.test(value) && /[a-z]/i.test(value) && /[\d!#$%^*+]/.test(value) && !PLAIN.test(value);
+}
+
 /** For a name that does not settle the matter, such as `STRIPE_KEY` or `stripeKey`. */
 export function isLikelySecret(name: string, value: unknown): boolean {
-  const isEnvironment = ENVIRONMENT_NAME.test(name);
-  if (typeof value !== 'string' || !(isEnvironment || KEY.test(name))) return false;
-  if (LOOKUP_KEY.test(name.replace(/([a-z\d])([A-Z])/g, '$1_$2'))) return false;
+  if (typeof value !== 'string') return false;
   const start = value.slice(0, JUDGED_LENGTH);
-  return !PLAIN.test(start) && (isEnvironment || GENERATED.test(start));
+  const isEnvironment = ENVIRONMENT_NAME.test(name);
+  if (isEnvironment || KEY.test(name)) {
+    if (LOOKUP_KEY.test(name.replace(/([a-z\d])([A-Z])/g, '$1_$2'))) return false;
+    return !PLAIN.test(start) && (isEnvironment || GENERATED.test(start));
+  }
+  const [mention, ofPassword] = MENTIONS_SECRET.exec(name) ?? [];
+  if (!mention || namesAnId(name) || /(?:address|owner|user|by)$/i.test(name) || PLAIN.test(start)) return false;
+  return GENERATED.test(start) || (Boolean(ofPassword) && name === name.toUpperCase() && looksLikePassword(start));
 }
 
 export function namesAnId(name: string): boolean {

@@ -10,14 +10,18 @@ import { redact } from './redact.ts';
 import { redactShapes } from './secret-shapes.ts';
 
 const STAND_IN_BYTES = 6;
-const AT_DOMAIN = /(@|%40)([\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8}\.\p{L}{2,24})/gu;
+/** Latin letters come first, since Chinese or Korean goes on after an address without a space. */
+const AT_DOMAIN =
+  /(@|%40)((?:[\p{sc=Latin}\d-]{1,63}\.){1,9}\p{sc=Latin}{2,24}|(?:[\p{L}\p{N}-]{1,63}\.){1,9}\p{L}{2,24})/gu;
 const LOCAL_PART = /(?<=((?:%2B|[\p{L}\p{N}._+-]|(?<=\p{L})'(?=\p{L})){1,64}))/uy;
-/** The rest of an escape, such as the `n` of `\n` in a log that is quoted as JSON. */
-const ESCAPE = /^(?:\\(?:u[\da-f]{4}|[nrt])|%[\da-f]{2})/i;
+/** What is joined to an address and no part of it: the `n` of `\n`, the end of a colour, or unspaced words. */
+const JOINED =
+  /(?<=\\)(?:u[\da-f]{4}|[nrt])|(?<=%)[\da-f]{2}|(?<=(?:\p{Cc}|\\u001b)\[[\d;]{0,40})\d{0,3}m|[^@]{0,63}[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}](?=[a-z\d])/iuy;
+const LOOK_BACK = 100;
 /** As in `logo@2x.png` or `getty@tty1.service`. */
 const FILE_NAME = /\.(?:png|jpe?g|gif|svg|webp|js|css|json|tgz|service)$/;
 /** The user of a database's address, or of a Git remote. */
-const NO_MAILBOX = /:\/\/[^\s/]*$|(?<![\w.+-])git$/;
+const NO_MAILBOX = /:\/\/[^\s/?#"',;|]*$|(?<![\w.+-])git$/;
 
 /** Gives each person one stand-in, in whatever case they are spelt, and notes whom it has met. */
 export class StandIns {
@@ -49,11 +53,10 @@ export class StandIns {
       const before = LOCAL_PART.exec(text)?.[1];
       if (!before || domain === MASKED_DOMAIN || FILE_NAME.test(domain)) continue;
       const start = Math.max(copied, index - before.length);
-      const local = text.slice(
-        start + (ESCAPE.exec(text.slice(Math.max(0, start - 1), index))?.[0].length ?? 1) - 1,
-        index,
-      );
-      if (!local || NO_MAILBOX.test(text.slice(Math.max(0, start - 100), index))) continue;
+      const lead = text.slice(Math.max(0, start - LOOK_BACK), index);
+      JOINED.lastIndex = Math.min(start, LOOK_BACK);
+      const local = text.slice(start + (JOINED.exec(lead)?.[0].length ?? 0), index);
+      if (!local || NO_MAILBOX.test(lead)) continue;
       const standIn = this.of(`${local.replaceAll('%2B', '+')}@${domain}`);
       masked += `${text.slice(copied, index - local.length)}${standIn}${at}${MASKED_DOMAIN}`;
       copied = index + found.length;

@@ -1,9 +1,11 @@
 import {
   DESCRIBES_SECRET,
+  GENERATED,
   holdsSecret,
   isHeldMark,
   JUDGED_LENGTH,
   type KnownSecrets,
+  looksLikePassword,
   REDACTED,
   TYPED_ON_CARD,
   VALUE_FIELD,
@@ -13,11 +15,16 @@ import { redactRandom, redactShapes } from './secret-shapes.ts';
 
 // Only a plain class of characters repeats without a bound: a group would overflow the engine's stack on a long line.
 const COMMAND_PASSWORD =
-  /(\bcurl\b[^\n]{0,200}? (?:-u ?|--user[ =])["']?[^\s:]{1,80}:|\bmysql\w{0,8} (?:[^\n]{0,200}? )?-p)\S+/g;
+  /(\bcurl\b[^\n]{0,200}? (?:-u ?|--user[ =])["']?[^\s:]{1,80}:|\bmysql\w{0,8} (?:[^\n]{0,200}? )?-p|\b(?:sshpass|(?:docker|podman|oc|az|registry) login) (?:[^\n]{0,200}? )??-p |\bredis-cli (?:[^\n]{0,200}? )?-a )\S+/g;
+const QUOTED_PASSWORD = /(\b(?:password|identified by) (['"]))[^\s'",;)][^'"\n]{0,200}(?=\2)/gi;
+/** "The password for db is x", or "set the token to x". What is merely sent "to" something names no value. */
+const SAID =
+  /\b(?:(pass(?:word|phrase))|token|secret|api key)(?: (?:for|of|on) \S{1,80})?(?: is| was|(?<=\b(?:set|reset|change|update|rotate)\b[^\n]{0,120}) to)? ["'`]?([^\s"'`]{6,200})/gi;
+const NAMES_A_SECRET = /^[A-Z\d]{1,40}_[A-Z\d_]+$/;
 const ELEMENT = /(<([\w:.-]{3,80})>)[^<]+(?=<\/)/g;
 const COLOUR = /\p{Cc}\[[\d;]{0,40}[A-Za-z]/gu;
 const SCHEME_TOKEN = /\b(bearer\s{1,4})(?=[a-z]{0,16}[\w.~+/-]{0,64}[\d._-]\w|[a-z]{20})[\w.~+/=-]{8}[\w.~+/=-]*/gi;
-const NAMED = /(?<![\w.-])([\w.-]{2,80})(\\?["']?[ \t]{0,4}(?:=>|[:=])[ \t]{0,4}|[ \t]+(?=[^\s-]))/g;
+const NAMED = /(?<![\w.-])([\w.-]{2,80})(\\?["']?[ \t]{0,4}(?:=>|[:=]|%3D)[ \t]{0,4}|[ \t]+(?=[^\s-]))/g;
 const QUOTE = /\\"|["']/y;
 const BLOCK_START = /[|>][+-]?/y;
 const BLOCK_LINE = /\r?\n[ \t]+[^\s:]+(?![^\r\n])/y;
@@ -110,9 +117,16 @@ function redactMaps(text: string, opening: RegExp, endOf: typeof closingBrace): 
 }
 
 function redactAssignments(text: string): string {
-  if (!/pass|pw|secret|token|key|auth|cred|cookie|jwt|bearer|connection/i.test(text)) return text;
+  if (!/pass|pw|secret|token|key|auth|cred|cookie|jwt|bearer|connection|_pat/i.test(text)) return text;
   const inBraces = redactMaps(redactNamedValues(text, byName), SECRETS_IN_BRACES, closingBrace);
   return redactMaps(inBraces, SECRETS_IN_YAML, endOfIndented);
+}
+
+function withoutSaidSecret(said: string, isPassword: string | undefined, word: string): string {
+  const value = word.replace(/[.,;:)]$/, '');
+  const isSecret = isPassword ? looksLikePassword(value) : GENERATED.test(value) && !/[/:=]/.test(value);
+  if (!isSecret || NAMES_A_SECRET.test(value) || /^[[(]|=./.test(value)) return said;
+  return said.slice(0, -word.length) + REDACTED + word.slice(value.length);
 }
 
 /** Redacts by value, by shape and by the name before a value. `field` is the name of the text as a whole. */
@@ -121,6 +135,8 @@ export function textRedactor(known: KnownSecrets = {}): (text: string, field?: s
   function redactPlain(text: string, field?: string): string {
     const clean = redactShapes(redactValues(text))
       .replace(COMMAND_PASSWORD, `$1${REDACTED}`)
+      .replace(QUOTED_PASSWORD, `$1${REDACTED}`)
+      .replace(SAID, withoutSaidSecret)
       .replace(ELEMENT, (whole, tag: string, name: string) =>
         holdsSecret(name, whole.slice(tag.length)) ? tag + REDACTED : whole,
       );

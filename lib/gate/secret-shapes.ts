@@ -15,11 +15,15 @@ const WHOLE_SECRETS = [
   /(?<![\w-])sk-[\w-]{20}[\w-]*/,
   /(?<=\b[Cc]ookie: )[\w.-]{1,80}=[^\n"]+/,
   /(?<=hooks\.slack\.com\/services\/)[\w/]+/,
+  /(?<=discord(?:app)?\.com\/api\/webhooks\/|\.webhook\.office\.com\/)[\w/@-]+/,
+  /(?<=%3A%2F%2F[\w.-]{0,80}%3A)(?!\d{1,5}%2F)[\w.%!*~-]{1,256}?(?=%40)/,
+  /(?<=\w:)[^\s:@"']{1,128}(?=@tcp\()/,
   /(?<=[?&](?:sig|signature|X-Amz-Signature|X-Goog-Signature)=)[\w%+/=-]+/,
   /(?<=https?:\/\/)[\w-]{24,256}(?=@)/,
 ];
 const WHOLE_SECRET = new RegExp(WHOLE_SECRETS.map(({ source }) => source).join('|'), 'g');
-const URL_PASSWORD = /(:\/\/[^\s:/@"']{0,256}:)(?!\d+\/)(?:[^\s"']{1,256}|[^\s"'/]+)@/g;
+/** The user may be an email address, and JSON may have escaped the slashes. */
+const URL_PASSWORD = /(:\\?\/\\?\/[^\s:/?"']{0,256}:)(?!\d{1,5}(?:\\?\/|\?))(?:[^\s"']{1,256}|[^\s"'/]+)@/g;
 
 /** The others read files, need more than one word, or let a comment in the text switch the scan off. */
 const NOT_FOR_WORDS = /-(?:aws|gcp|basicauth|privatekey|database-connection-string|filter-comments)$/;
@@ -55,9 +59,11 @@ export function redactShapes(text: string): string {
   return clean.includes('@') ? clean.replace(URL_PASSWORD, `$1${REDACTED}@`) : clean;
 }
 
-/** Anything longer is a file. After a dot or a percent sign, it is part of an address. */
-const BASE64 = /(?<![\w+/%.-])[\w+/-]{32,512}(?![\w+/-])={0,2}/g;
-const NAME_BEFORE = /(?<=(?<![\w-])([\w-]{1,80})([\\"']{0,2} {0,4}(?:=>|[:=])[ \\"'[]{0,6}|[ ,]))/y;
+/** Anything longer is a file. After a percent sign, it is part of an address. */
+const BASE64 = /(?<![\w+/%-])[\w+/-]{32,512}(?![\w+/-])={0,2}/g;
+const NAME_BEFORE = /(?<=(?<![\w-])([\w-]{1,80})([\\"']{0,2} {0,4}(?:=>|[:=])[ \\"'[]{0,6}|[ ,>]))/y;
+/** After a dot, it is part of an address or a file's name, unless it is in a value such as `VENDOR=v1.…`. */
+const NAME_BEFORE_PARTS = /(?<=(?<![\w-])([\w-]{1,80})([\\"']{0,2}(?:=|: ?)[\\"']{0,2})(?:[\w+-]{1,128}\.){1,3})/y;
 const PATH_OR_DIGEST = /^(?:\/[a-z_-]{3,40}\/|\/?[a-z_-]{3,40}\/[a-z\d_-]{2,40}\/|sha\d{1,3}-)/;
 const TELLS_OF_SECRET = /(?:key|token|secret|password|credentials?)$/i;
 const READABLE = /[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}|[\da-f]{8,}|(?<![A-Za-z\d])[A-Z\d]{2,}(?![A-Za-z\d])/g;
@@ -81,11 +87,14 @@ function looksRandom(word: string): boolean {
 /** Random characters are a secret unless they are called an id or a cursor. `field` names the text as a whole. */
 export function redactRandom(text: string, field?: string): string {
   return text.replace(BASE64, (word: string, index: number) => {
-    NAME_BEFORE.lastIndex = index;
-    const [, name, separator] = word === text ? [word, field, ':'] : (NAME_BEFORE.exec(text) ?? []);
-    if (name !== undefined && namesAnId(name)) return word;
+    const isPart = text[index - 1] === '.';
+    const before = isPart ? NAME_BEFORE_PARTS : NAME_BEFORE;
+    before.lastIndex = index;
+    const [, name, separator] = word === text ? [word, field, ':'] : (before.exec(text) ?? []);
+    if (name === undefined ? isPart : namesAnId(name) || (isPart && word.includes('/'))) return word;
     // In a sentence, letters and digits alone are most often an id.
-    const isClaimed = name !== undefined && (/[:=]/.test(separator ?? '') || TELLS_OF_SECRET.test(name));
+    const isClaimed =
+      name !== undefined && (/[:=>]/.test(separator ?? '') || name.startsWith('--') || TELLS_OF_SECRET.test(name));
     return (isClaimed || word === text || /[+/=]/.test(word)) && looksRandom(word) ? REDACTED : word;
   });
 }

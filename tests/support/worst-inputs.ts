@@ -12,5 +12,7 @@ export const WORST_INPUTS = [
   ['', '-----BEGIN PRIVATE KEY-----', ''],
   ['', 'value=a ', 'key'],
   ['', 'a@', ''],
+  ['', 'password to ', ''],
+  ['', 'sshpass ', ''],
   ['', 'V=q7Zk2Xw9Lp4Rt8Vb1Nm6Hs3Jd5Fg0YcA ', ''],
 ];

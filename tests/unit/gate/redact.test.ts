@@ -45,6 +45,18 @@ test.each([
     "{'secrets': {'db': '[redacted]', 'eu': {'mail': '[redacted]'}}, 'region': 'eu'}",
   ],
   ['app:\n  secrets:\n    db: a\n  region: eu', 'app:\n  secrets:\n    db: [redacted]\n  region: eu'],
+  ['DB_PASSWORD_OLD=a API_KEY_PROD=b', 'DB_PASSWORD_OLD=[redacted] API_KEY_PROD=[redacted]'],
+  ['PASSWORD_DB=hunter22 TOKEN_CI=9f86d081884c7d659a2f', 'PASSWORD_DB=[redacted] TOKEN_CI=[redacted]'],
+  ['smtp://me@corp.test:hunter2@mail:587', 'smtp://me@corp.test:[redacted]@mail:587'],
+  ['{"dsn":"pg:\\/\\/app:hunter2@db"}', '{"dsn":"pg:\\/\\/app:[redacted]@db"}'],
+  ['?to=pg%3A%2F%2Fapp%3Ahunter2%40db', '?to=pg%3A%2F%2Fapp%3A[redacted]%40db'],
+  ['open app:hunter2@tcp(db:3306)/shop', 'open app:[redacted]@tcp(db:3306)/shop'],
+  ['docker login -u ci -p hunter2 r.test', 'docker login -u ci -p [redacted] r.test'],
+  ['sshpass -p hunter2 ssh -p 22 db', 'sshpass -p [redacted] ssh -p 22 db'],
+  ["CREATE USER a PASSWORD 'open sesame';", "CREATE USER a PASSWORD '[redacted]';"],
+  ['Set the password of db to hunter22.', 'Set the password of db to [redacted].'],
+  ['the token is 9f86d081884c7d659a2f', 'the token is [redacted]'],
+  ['https://discord.com/api/webhooks/12/abc-def', 'https://discord.com/api/webhooks/[redacted]'],
 ])('a secret in free text is redacted: %s', (text, clean) => {
   expect(redact(text)).toBe(clean);
   expect(redact(clean)).toBe(clean);
@@ -65,6 +77,10 @@ test.each([
   'secrets: ["STRIPE_KEY", "DB_PASSWORD"]',
   'secrets:\n  - source: db\n    target: mail',
   'secrets:\n  db:\n    file: ./db.txt',
+  'page_token_old=abc secret_id=9f86d081884c7d659a2f token_sha=9f86d081884c7d659a2f PASSWORD_MIN_LENGTH=12',
+  'Send the password to team-42. The password is wrong, the token is agent-42s, and secret S3_KEY_2024 is unset.',
+  'password authentication failed for user "app2024" at http://me@db.test:5432?by=a@b',
+  'password_changed_at=2024-01-01T06:00 password_algorithm=argon2id',
 ])('text that only looks secret is left alone: %s', (text) => {
   expect(redact(text)).toBe(text);
 });
@@ -146,6 +162,10 @@ test('40 random base64 characters are redacted under an ordinary name', async ()
   await fc.assert(fc.property(bytes, holds), { seed: 13, numRuns: 500 });
 });
 
+test.each(['--vendor ', '<vendor>', 'VENDOR=v1.', `VENDOR=${RANDOM}.`])('so are random characters after %s', (lead) => {
+  expect(redact(`${lead}${RANDOM}`)).not.toContain(RANDOM);
+});
+
 test('ids, hashes, cursors, paths and long names stay', () => {
   const data = {
     id: RANDOM,
@@ -202,6 +222,19 @@ test.each([
   const hidden = standIns.maskEmails(text);
   expect(hidden).toMatch(masked);
   expect(revealText(hidden, { people: standIns.takeMet() ?? {} })).toBe(text);
+});
+
+test.each([
+  '\u001b[1;32mann@example.test\u001b[0m',
+  '"\\u001b[32mann@example.test"',
+  '请发给ann@example.test和bob.lee',
+  'ann@example.test으로',
+  '{"site":"https://a.test","owner":"ann@example.test"}',
+  'https://a.test?to=ann@example.test',
+])('the stand-in in %j is for the address and nothing around it', (text) => {
+  const standIns = new StandIns('key');
+  standIns.maskEmails(text);
+  expect(Object.values(standIns.takeMet() ?? {})).toEqual(['ann@example.test']);
 });
 
 test("a real value never comes back in another site's address", () => {
