@@ -28,7 +28,7 @@ export const acceptedWriteSchema = z.object({
   result: toolResultSchema,
   sentence: z.string(),
   consequences: z.array(z.string()),
-  /** Not stored when it is very large. */
+  /** Stored only until the write has its receipt. */
   evidence: evidenceSchema.optional(),
 });
 export type AcceptedWrite = z.infer<typeof acceptedWriteSchema>;

@@ -25,9 +25,6 @@ interface Delivery {
   signal: AbortSignal;
 }
 
-/** Every panel loads every event, so what is kept only for a restart stays small. */
-const MAX_STORED_EVIDENCE = 256 * 1024;
-
 /** A 4xx is the console's own no. Any other failure is a fault, there or on the way. */
 function findingOnFailure(outcome: Outcome): Finding {
   const { status, httpStatus = 0 } = outcome;
@@ -120,11 +117,9 @@ export async function deliver(
     consequences: forecast.consequences ?? [],
   };
   if (status === 'done' && !effect.proposal) {
-    const evidence = { baseline: forecast.baseline, httpStatus, data, location };
-    const isSmall = JSON.stringify(evidence).length <= MAX_STORED_EVIDENCE;
-    const stored = isSmall ? { ...write, evidence } : write;
-    await journal.append({ type: 'write_accepted', callId: open.call.id, write: stored });
-    return readBack({ ...write, evidence }, settle, delivery);
+    const accepted = { ...write, evidence: { baseline: forecast.baseline, httpStatus, data, location } };
+    await journal.append({ type: 'write_accepted', callId: open.call.id, write: accepted });
+    return readBack(accepted, settle, delivery);
   }
 
   // An editor or a form is checked as the proposal is applied.

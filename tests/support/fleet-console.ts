@@ -18,7 +18,6 @@ const PAGE_SIZE = 50;
 
 const DOCUMENT = {
   openapi: '3.1.0',
-  info: { title: 'Fleet', version: '1' },
   paths: {
     '/jobs': {
       get: { parameters: query({ team: text, ids: texts, offset: whole }) },
@@ -70,7 +69,8 @@ export async function startFleet() {
     const [, area, id, action] = url.pathname.split('/');
     if (area === '')
       return response.writeHead(200, { 'content-type': 'text/html' }).end('<title>Fleet</title><h1>Jobs</h1>');
-    if (area !== 'jobs') return sendJson(response, DOCUMENT, area === 'openapi.json' ? 200 : 404);
+    const info = { title: 'Fleet', version: fleet.version };
+    if (area !== 'jobs') return sendJson(response, { ...DOCUMENT, info }, area === 'openapi.json' ? 200 : 404);
     const isRead = method === 'GET';
     const own = isRead ? read(url, id) : write(method, id, action, JSON.parse(body || '{}'));
     const [status, data, headers] = (!isRead && fleet.answer) || own;
@@ -89,6 +89,7 @@ export async function startFleet() {
     server.received.length = 0;
     return Object.assign(fleet, server, {
       jobs: new Map(jobs.map((one) => [one.id, one])),
+      version: '1',
       ignores: () => false,
       stores: (change) => change,
       answer: undefined,

@@ -49,6 +49,7 @@ export interface CachedCatalog {
 }
 
 const FRESH_MS = 5 * 60_000;
+const FRESH_FOR_WRITE_MS = 60_000;
 
 const inMemory = new Map<string, { cached: CachedCatalog; checkedAt: number }>();
 const refreshing = new Map<string, Promise<CachedCatalog>>();
@@ -114,6 +115,15 @@ export async function openCatalog(site: Site): Promise<CachedCatalog> {
     refreshCatalog(site, cached).catch(() => doubtCatalog(installation));
   }
   return cached;
+}
+
+/** Waits for the check that `openCatalog` leaves to the background. Gives nothing if the document cannot be had. */
+export async function checkedCatalog(site: Site): Promise<CachedCatalog | undefined> {
+  const held = inMemory.get(site.installation.id);
+  if (held?.cached.source !== sourceOf(site)) return undefined;
+  const isChecking = refreshing.has(site.installation.id + held.cached.source);
+  if (!isChecking && Date.now() - held.checkedAt <= FRESH_FOR_WRITE_MS) return held.cached;
+  return refreshCatalog(site, held.cached).catch(() => undefined);
 }
 
 /** Has the document checked when the catalog is next opened. */

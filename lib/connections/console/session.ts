@@ -9,7 +9,7 @@ import { type AppliedProfile, applyProfile } from '../../profiles/rules.ts';
 import { profileAt, profileIn, uiPathOf, versionNotice } from '../../profiles/versions.ts';
 import { changeInstallation } from '../../settings/installations.ts';
 import { readProfile } from '../../settings/profiles.ts';
-import { type CachedCatalog, doubtCatalog, openCatalog, withHints } from './catalog-cache.ts';
+import { type CachedCatalog, checkedCatalog, doubtCatalog, openCatalog, withHints } from './catalog-cache.ts';
 import { readToken } from './credentials.ts';
 import { searchSite, withDocument } from './discover.ts';
 import { documentAt } from './find-document.ts';
@@ -27,6 +27,8 @@ export interface ConsoleSession {
   versionNotice?: string;
   /** With the profile's access applied. */
   catalog: Catalog;
+  /** Brings the profile and the catalog up to the console's present version, since a write must not go by an old rule. */
+  followUpgrade(): Promise<void>;
   /** Asks afresh. Throws `signed_out`. */
   identify(): Promise<Identity>;
   /** Throws only when the request surely had no effect; a write that may have had one is `unknown`. */
@@ -97,13 +99,16 @@ export async function openSession(stored: Installation, page?: Page): Promise<Co
   const { installation } = site;
   for (const url of [installation.documentUrl, installation.apiBase]) if (url) await requireConsent(installation, url);
   const [cached, uiPath] = await Promise.all([openCatalog(site), openUiPath(site), watchCookies(site)]);
-  const ruled = underRules(site, cached, uiPath);
-  return {
+  const session: ConsoleSession = {
     installation,
-    ...ruled,
+    ...underRules(site, cached, uiPath),
+    async followUpgrade() {
+      const checked = await checkedCatalog(site);
+      if (checked) Object.assign(session, underRules(site, checked, uiPath));
+    },
     async identify() {
       const slot = personSlot(installation);
-      const identity = await identify(site, ruled.catalog).catch(async (error) => {
+      const identity = await identify(site, session.catalog).catch(async (error) => {
         // After an expiry, pressing Sign out ends nobody's sign-in.
         if (error instanceof Failure && error.cause === 'signed_out') await browser.storage.session.remove(slot);
         throw error;
@@ -118,8 +123,9 @@ export async function openSession(stored: Installation, page?: Page): Promise<Co
       return outcome;
     },
     async credentialValues() {
-      const [token, cookies] = await Promise.all([readToken(site), sessionCookies(site, ruled.catalog)]);
+      const [token, cookies] = await Promise.all([readToken(site), sessionCookies(site, session.catalog)]);
       return token ? [token, ...cookies] : cookies;
     },
   };
+  return session;
 }

@@ -118,6 +118,20 @@ function storageFailure(error: unknown): Failure {
   );
 }
 
+/** The state from before a write can be megabytes. Every panel loads every event, and only the read-back needs it. */
+async function dropEvidence({ conversationId, seq, call }: EventOf<'tool_step'>): Promise<void> {
+  const accepted = await database.events
+    .where('[conversationId+seq]')
+    .between([conversationId, 0], [conversationId, seq])
+    .reverse()
+    .until((event) => event.type === 'write_sent' && event.callId === call.id)
+    .filter((event) => event.type === 'write_accepted' && event.callId === call.id)
+    .first();
+  if (accepted?.type !== 'write_accepted') return;
+  const { evidence: _, ...write } = accepted.write;
+  await database.events.put({ ...accepted, write });
+}
+
 /** Stores all of the events or none, and with them the conversation's row, its files and the run log. */
 export async function appendEvents(
   conversationId: string,
@@ -157,6 +171,9 @@ export async function appendEvents(
         endsReply && liveReplies.delete(conversationId),
         conversation && moveFiles(stored.filter(movesFiles), conversation, before),
       ]);
+      for (const event of stored) {
+        if (event.type === 'tool_step' && event.result.receipt?.outcome) await dropEvidence(event);
+      }
       return stored;
     });
   } catch (error) {

@@ -1,8 +1,9 @@
-import { afterAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { startWriter } from '../../consoles/writer.ts';
 import { startFleet } from '../../support/fleet-console.ts';
 import { read, write } from '../../support/scripted-model.ts';
 
+const { readEvents } = await import('../../../lib/store/reads.ts');
 const { importProfile } = await import('../../../lib/settings/profiles.ts');
 
 const fleet = await startFleet();
@@ -129,6 +130,24 @@ describe('one write with no profile', () => {
     const arrived = await patch({ retries: 5 });
     expect([said(arrived), arrived.readBacks.length]).toEqual(['done', 2]);
   });
+
+  test.each([
+    ['shows the change', { id: 'j1', retries: 5 }, 'unchanged'],
+    ['says that it is queued', { status: 'QUEUED' }, 'under_way'],
+  ])('a 200 that %s is followed until a read shows it', async (_, answer, otherwise) => {
+    Object.assign(fleet, { ignores: () => true, answer: [200, answer] });
+    expect((await patch({ retries: 5 })).receipt.outcome).toBe(otherwise);
+    fleet.afterRead = (job) => fleet.received.at(-2).method === 'PATCH' && Object.assign(job, { retries: 5 });
+    const arrived = await patch({ retries: 5 });
+    expect([said(arrived), arrived.readBacks.length]).toEqual(['done', 2]);
+  });
+
+  test('a 200 with the thing as it was costs one request, even if that is pending', async () => {
+    const job = Object.assign(fleet.jobs.get('j1'), { state: 'pending' });
+    Object.assign(fleet, { ignores: () => true, answer: [200, job] });
+    const ignored = await patch({ retries: 5 });
+    expect([ignored.receipt.outcome, ignored.readBacks.length]).toEqual(['unchanged', 1]);
+  });
 });
 
 describe('a bulk write with no profile', () => {
@@ -139,6 +158,36 @@ describe('a bulk write with no profile', () => {
     const written = await pauseAll();
     expect(written.card.matches).toMatchObject({ count: 120, everything: false });
     expect([said(written), written.readBacks.length]).toEqual(['done: 120 of 120 changed.', 3]);
+  });
+
+  test('says before and after that it checks only so many', async () => {
+    fleet.reset(2100);
+    const { card, receipt } = await pauseAll();
+    expect([card.matches.count, card.consequences]).toEqual([
+      2100,
+      ['Only 2,000 of them will be checked afterwards, and there is no Undo.'],
+    ]);
+    expect([said({ receipt }), receipt.inverse]).toEqual([
+      'sent: At least 2,000 of 2,100 changed.\n100 could not be read back.',
+      undefined,
+    ]);
+  });
+
+  test('keeps the state from before for a restart, however large, and only until the receipt', async () => {
+    for (const job of fleet.jobs.values()) job.notes = 'A long note. '.repeat(10_000);
+    const asking = await writer.rig.play(write('PATCH /jobs?team=data', { body: { paused: true } }));
+    const storedRows = async () => {
+      const { write } = (await readEvents(asking.id)).find(({ type }) => type === 'write_accepted');
+      return write.evidence?.baseline.listed.items.length;
+    };
+    let meanwhile;
+    fleet.afterWrite = () => {
+      fleet.afterRead = () => {
+        meanwhile ??= storedRows();
+      };
+    };
+    const { result } = await asking.approve();
+    expect([await meanwhile, result.receipt.outcome, await storedRows()]).toEqual([3, 'done', undefined]);
   });
 
   test('names what did not take', async () => {
@@ -262,6 +311,23 @@ describe("a profile's rules", async () => {
     expect((await (await mark()).undo()).items).toHaveLength(2);
     expect([...fleet.jobs.values()].map(({ state }) => state)).toEqual(['running', 'failed', 'running']);
   });
+});
+
+test("the first card after an upgrade goes by the new version's rule", async ({ onTestFinished }) => {
+  const match = 'POST /jobs/{id}/pause';
+  const operations = [
+    { match, versions: { below: '2' }, access: 'write', routine: true, sentence: 'Pause it.' },
+    { match, versions: { from: '2' }, access: 'confirm', sentence: 'Pause it and all below it.' },
+  ];
+  const document = { path: '/openapi.json', title: 'Growing fleet' };
+  await importProfile(JSON.stringify({ formatVersion: 1, id: 'growing', name: 'Fleet', document, operations }));
+  await writer.rig.open(fleet.url, '', { profileId: 'growing' });
+  expect((await writer.write(match, { path })).card).toBeUndefined();
+
+  fleet.version = '2';
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 6 * 60_000);
+  onTestFinished(() => clock.mockRestore());
+  expect((await writer.write(match, { path })).card?.sentence).toBe('Pause it and all below it.');
 });
 
 describe('a console that goes down during a read', () => {

@@ -51,6 +51,7 @@ export function consoleConnection(reach: Reach, page: Page): Connection {
     credentialValues: () => session.credentialValues(),
     display: consoleDisplay(session, page),
     async preview(effect, read) {
+      await session.followUpgrade();
       const subject = subjectOf(reach, effect as ConsoleEffect, read);
       const names = secretNames(session.catalog, subject.operation, ruleFor(session.profile, subject.operation));
       return { ...(await forecastCall(subject, effect as ConsoleEffect)), secretFields: [...new Set(names)] };

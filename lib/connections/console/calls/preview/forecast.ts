@@ -17,7 +17,7 @@ import { OutsideProject } from '../boundaries.ts';
 import type { ConsoleEffect } from '../console-effect.ts';
 import type { Baseline } from '../read-back/read-back.ts';
 import { ALWAYS_ASKS, verdictOf } from '../ruling.ts';
-import { idFieldsOf } from './items.ts';
+import { idFieldsOf, unlistedWarning } from './items.ts';
 import { type Attempt, readFacts, touchedBy } from './matches.ts';
 import type { Subject } from './subject.ts';
 import { basisOf, nameOf, ownIds } from './target.ts';
@@ -136,7 +136,7 @@ export async function forecastCall(subject: Subject, effect: ConsoleEffect): Pro
     sentence: sentence || sentenceOf(reach.session.catalog, operation),
     verb: verdict?.verb ?? verbOf(subject),
     target: nameOf(target) ?? (ownIds(subject).join(' / ') || undefined),
-    consequences: lines.filter((line) => line !== undefined),
+    consequences: [...lines, listed && unlistedWarning(listed)].filter((line) => line !== undefined),
     changes: changesOf(subject, isUpdated ? target : undefined).filter(({ field }) => !namedAlready.includes(field)),
     defaults: defaultsOf(subject),
     matches,

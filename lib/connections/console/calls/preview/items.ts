@@ -197,6 +197,12 @@ export function matchesOf({ noun, items, count, atLeast, everything }: Listed): 
   };
 }
 
+/** What the card has to say of a call that touches more things than were listed. */
+export function unlistedWarning({ items, count, atLeast }: Listed): string | undefined {
+  if (!atLeast && count <= items.length) return undefined;
+  return `Only ${items.length.toLocaleString('en')} of them will be checked afterwards, and there is no Undo.`;
+}
+
 /** The body's fields that only hold the ids of the things that the card lists by name. */
 export function idFieldsOf({ call }: Subject, { items }: Listed): string[] {
   const ids = new Set(items.map(({ id }) => String(id)));

@@ -23,6 +23,7 @@ const NAMING_FIELD = /^(id|uuid|pk|key|name|login|username|slug|title|value)$/i;
 const WRAPPERS = ['data', 'result', 'item'];
 const INSTANT = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d[\d:.]*(Z|[+-]\d\d:?\d\d)?)?$/;
 const ZONELESS = /^.{11}[\d:.]+$/;
+const QUEUED = /^(accepted|queued|enqueued|pending|submitted|processing|in progress)$/;
 const VALUE_LENGTH = 80;
 
 interface Act {
@@ -97,6 +98,12 @@ export function unwrapped(answer: unknown): unknown {
 
 function statusOf(thing: unknown): string | undefined {
   return STATE_FIELDS.map((field) => valueAt(thing, field)).find((value) => typeof value === 'string');
+}
+
+/** Whether the answer to a write says that the work is still to be done, as a 202 does. A thing can be `pending` itself. */
+export function saysQueued(answer: unknown, before: unknown): boolean {
+  const status = statusOf(answer);
+  return QUEUED.test(phraseOf(status ?? '')) && status !== statusOf(before);
 }
 
 /** A thing's present state in a few words: the `fields` that a write sets, or else its status and its switches. */

@@ -219,7 +219,8 @@ export async function readItemsBack(
       NAMES_FOR_PERSON,
     )}.`;
   const unread = count - checked.length + having('sent').length;
-  const tally = `${took.toLocaleString('en')} of ${count.toLocaleString('en')} ${participle}.`;
+  const floor = unread > 0 || listed.atLeast ? 'At least ' : '';
+  const tally = `${floor}${took.toLocaleString('en')} of ${count.toLocaleString('en')} ${participle}.`;
   const detail = [
     count === 0 ? `No ${listed.noun} matched.` : unread < count && tally,
     refusal,

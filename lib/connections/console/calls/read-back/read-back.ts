@@ -4,7 +4,7 @@ import { isEmpty } from '../../../../catalog/results/fields.ts';
 import { wordsOf } from '../../../../catalog/words.ts';
 import { complaintOf } from '../../../../domain/complaint.ts';
 import type { Evidence, Finding, Inverse } from '../../../../domain/effect.ts';
-import { objectAt } from '../../../../domain/json.ts';
+import { isJsonObject, objectAt } from '../../../../domain/json.ts';
 import { placeholdersOf } from '../../../../openapi/path-template.ts';
 import { resolveLocation } from '../../../../openapi/resolve-route.ts';
 import { ruleFor } from '../../../../profiles/rules.ts';
@@ -23,6 +23,7 @@ import {
   isSame,
   meets,
   type Reading,
+  saysQueued,
   unwrapped,
   valuesBefore,
 } from './compare.ts';
@@ -40,6 +41,7 @@ export interface Baseline {
 /** One read, and what its answer says of the write. `after` is null when the console has no such thing. */
 interface Check {
   read: Call;
+  isOfNewThing?: boolean;
   judge(after: unknown): Reading;
 }
 
@@ -47,16 +49,32 @@ const FOLLOW_WAITS_MS = [250, 750, 2000];
 const ACCEPTED_FOR_LATER = 202;
 const NOTHING_TO_READ = 'It was accepted. There is nothing to read back that would show the result.';
 
-/** Looks again a few times while a change is under way. After a 202, so is one that does not show yet. */
-async function follow<Found extends Finding>(look: () => Promise<Found>, isDeferred: boolean): Promise<Found> {
+/** What the answer to a write says of it: that it is yet to be done, that it has been done, or neither. */
+type Claim = 'queued' | 'taken' | undefined;
+
+/**
+ * Looks again a few times while a change is under way. So is one that does not show yet although the console has
+ * queued it, or has answered with it and may be reading from a copy that lags.
+ */
+async function follow<Found extends Finding>(look: () => Promise<Found>, claim: Claim): Promise<Found> {
   for (let looks = 0; ; looks++) {
     const found = await look();
-    const isGoing = found.outcome === 'under_way' || (isDeferred && ['unchanged', 'partly'].includes(found.outcome));
-    if (!isGoing) return found;
+    const isAwaited = found.outcome === 'unchanged' ? claim : found.outcome === 'partly' && claim === 'queued';
+    if (found.outcome !== 'under_way' && !isAwaited) return found;
     const wait = FOLLOW_WAITS_MS[looks];
-    if (wait === undefined) return { ...found, outcome: 'under_way' };
+    if (wait === undefined) return claim === 'queued' ? { ...found, outcome: 'under_way' } : found;
     await pause(wait);
   }
+}
+
+function claimOf({ rule }: Subject, facts: Facts, httpStatus?: number, check?: Check): Claim {
+  if (httpStatus === ACCEPTED_FOR_LATER) return 'queued';
+  const answer = unwrapped(facts.result);
+  // A profile's own conditions say what under way looks like.
+  if (rule.readBack || rule.items || !isJsonObject(answer) || isEmpty(answer)) return undefined;
+  if (check?.judge(answer).outcome === 'done') return 'taken';
+  // A new thing's status is its own.
+  return !check?.isOfNewThing && saysQueued(answer, unwrapped(facts.target)) ? 'queued' : undefined;
 }
 
 function refusalIn({ rule: { refusal } }: Subject, facts: Facts): string | undefined {
@@ -112,6 +130,7 @@ function generalCheck(subject: Subject, facts: Facts): Check | undefined {
   if (created) {
     return {
       read: created,
+      isOfNewThing: true,
       judge(after) {
         if (after === null) return { outcome: 'unchanged', detail: 'The console does not have it.' };
         // In a new thing, an empty field asks for the default.
@@ -196,10 +215,12 @@ export async function readCallBack(
 ): Promise<Finding> {
   const { listed, isUndoable, ...before } = baseline as Baseline;
   const facts = { location: location ?? null, ...before.facts, result: data ?? null };
-  const isDeferred = httpStatus === ACCEPTED_FOR_LATER;
   const refusal = refusalIn(subject, facts);
   if (listed) {
-    const found = await follow(() => readItemsBack(subject, facts, listed, refusal), isDeferred);
+    const found = await follow(
+      () => readItemsBack(subject, facts, listed, refusal),
+      claimOf(subject, facts, httpStatus),
+    );
     return isUndoable ? found : { ...found, inverse: undefined };
   }
   if (refusal !== undefined) return { outcome: 'refused', detail: refusal };
@@ -210,7 +231,7 @@ export async function readCallBack(
     const after = (await lookUp(subject, check.read))?.data ?? null;
     return { ...check.judge(after), after };
   };
-  const { after, ...reading } = await follow(look, isDeferred);
+  const { after, ...reading } = await follow(look, claimOf(subject, facts, httpStatus, check));
   const complaint = ['unchanged', 'sent'].includes(reading.outcome) && complaintIn(data);
   if (complaint) return { outcome: 'refused', detail: complaint };
   if (!isUndoable || reading.outcome === 'unchanged') return reading;
