@@ -1,5 +1,3 @@
-import { hostErrands } from '../../lib/connections/errands/host.ts';
-import { hostJobs } from '../../lib/workspace/jobs/host.ts';
+import { hostTasks } from '../../lib/worker/offscreen/host.ts';
 
-hostJobs();
-hostErrands();
+hostTasks();

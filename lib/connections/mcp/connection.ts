@@ -8,7 +8,7 @@ import { slotsIn, withTyped } from '../../domain/secret-slots.ts';
 import type { Catalog, Operation } from '../../openapi/operation.ts';
 import { listMcpServers, readGrant, readMcpToken } from '../../settings/mcp-servers.ts';
 import { hasAccess } from '../../settings/site-access.ts';
-import type { McpTarget, RunErrand } from '../errands/errand.ts';
+import type { McpTarget, RunOffscreen } from '../offscreen-tasks.ts';
 import { toolCatalog } from './tool-catalog.ts';
 
 /** The server at this address as it is set up now, with what the client needs to reach it. */
@@ -37,9 +37,9 @@ export interface McpConnection extends Connection {
 /** Search keeps its index by catalog, so the same tools must give the same object. */
 const catalogs = new Map<string, { inputs: string; catalog: Catalog }>();
 
-export async function readToolCatalog(url: string, errand: RunErrand, signal?: AbortSignal): Promise<Catalog> {
+export async function readToolCatalog(url: string, offscreen: RunOffscreen, signal?: AbortSignal): Promise<Catalog> {
   const target = await mcpTarget(url);
-  const tools = await errand('list_tools', target, signal);
+  const tools = await offscreen('list_tools', target, signal);
   const inputs = JSON.stringify([target.server.trustReadOnly, tools]);
   const known = catalogs.get(url);
   if (known?.inputs === inputs) return known.catalog;
@@ -73,7 +73,7 @@ export function mcpConnection(
   server: McpServer,
   handle: string,
   identify: Connection['identify'],
-  errand: RunErrand,
+  offscreen: RunOffscreen,
 ): McpConnection {
   const { url, name } = server;
   const id = `mcp:${url}`;
@@ -84,7 +84,7 @@ export function mcpConnection(
     name,
     url,
     identify,
-    catalog: (signal) => readToolCatalog(url, errand, signal),
+    catalog: (signal) => readToolCatalog(url, offscreen, signal),
     effectOf: ({ route, access }, body) => ({
       connectionId: id,
       access,
@@ -106,7 +106,7 @@ export function mcpConnection(
         body: withTyped(request, secrets) as JsonObject,
         asRead: access === 'read',
       };
-      return errand('call_tool', call, signal).catch((error): Outcome => {
+      return offscreen('call_tool', call, signal).catch((error): Outcome => {
         signal.throwIfAborted();
         return { status: call.asRead ? 'failed' : 'unknown', data: toProblem(error).message };
       });

@@ -4,7 +4,7 @@ import { phraseOf } from '../../catalog/words.ts';
 import type { Access } from '../../domain/effect.ts';
 import { loadCatalog } from '../../openapi/load.ts';
 import type { Catalog } from '../../openapi/operation.ts';
-import type { McpTool } from '../errands/errand.ts';
+import type { McpTool } from '../offscreen-tasks.ts';
 
 const TOOL_NAME = /^[\w./:-]{1,128}$/;
 const DESTROYS = holding('delete remove destroy drop purge wipe erase truncate revoke terminate kill cancel reset');

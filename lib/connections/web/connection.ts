@@ -5,7 +5,7 @@ import { listInstallations } from '../../settings/installations.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { hasAccess } from '../../settings/site-access.ts';
 import { readSearchKey } from '../../settings/web-search.ts';
-import type { RunErrand } from '../errands/errand.ts';
+import type { RunOffscreen } from '../offscreen-tasks.ts';
 import type { AddressRules } from './address-rules.ts';
 import { openPage } from './open-page.ts';
 import { search } from './search.ts';
@@ -50,7 +50,7 @@ function previewOf({ url, query }: WebRequest): Preview {
 }
 
 /** The rules are read afresh at each request, so a change also holds for a card that is already open. */
-export function webConnection(errand: RunErrand): Connection {
+export function webConnection(offscreen: RunOffscreen): Connection {
   const lacksPermission = async (effect: Effect): Promise<boolean> => !(await hasAccess(requestOf(effect).url));
   return {
     id: WEB,
@@ -67,7 +67,7 @@ export function webConnection(errand: RunErrand): Connection {
       if (await lacksPermission(effect)) {
         throw new Failure('refused', `The browser was not allowed to reach ${new URL(url).host}. Nothing was sent.`);
       }
-      if (query === undefined) return openPage(url, await readAddressRules(), errand, signal);
+      if (query === undefined) return openPage(url, await readAddressRules(), offscreen, signal);
       const service = await readSearchService();
       if (service?.url !== url)
         throw new Failure('refused', 'The settings for web search have changed. Nothing was sent.');

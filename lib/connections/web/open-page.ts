@@ -3,7 +3,7 @@ import { Failure, toProblem } from '../../domain/failure.ts';
 import { hasAccess } from '../../settings/site-access.ts';
 import { isHtml } from '../console/exchange.ts';
 import { exchangeWatched, type WatchedAnswer } from '../console/redirects.ts';
-import type { ReadablePage, RunErrand } from '../errands/errand.ts';
+import type { ReadablePage, RunOffscreen } from '../offscreen-tasks.ts';
 import { type AddressRules, checkAddress, checkAnswerer } from './address-rules.ts';
 
 const TIMEOUT_MS = 20_000;
@@ -28,11 +28,11 @@ export interface OpenedPage extends ReadablePage {
   url: string;
 }
 
-async function contentOf(answer: Visit, url: URL, errand: RunErrand, signal: AbortSignal): Promise<ReadablePage> {
+async function contentOf(answer: Visit, url: URL, offscreen: RunOffscreen, signal: AbortSignal): Promise<ReadablePage> {
   const type = answer.headers.get('content-type') ?? 'text/plain';
   if (!/^text\/|json|xml|yaml/i.test(type)) throw new Failure('refused', `This is not text but ${type.slice(0, 80)}.`);
   const text = new TextDecoder(/charset="?([\w-]+)/i.exec(type)?.[1]).decode(answer.bytes);
-  return isHtml(answer) ? errand('read_html', { html: text, url: url.href }, signal) : { title: '', text };
+  return isHtml(answer) ? offscreen('read_html', { html: text, url: url.href }, signal) : { title: '', text };
 }
 
 function checkRedirect({ location }: Visit, from: URL, rules: AddressRules): URL {
@@ -51,7 +51,7 @@ const isSameSite = (from: URL, to: URL): boolean =>
 export async function openPage(
   address: string,
   rules: AddressRules,
-  errand: RunErrand,
+  offscreen: RunOffscreen,
   signal: AbortSignal,
 ): Promise<Outcome> {
   let url = checkAddress(address, rules);
@@ -59,7 +59,7 @@ export async function openPage(
     const answer = await visit(url, signal);
     checkAnswerer(url, answer.ip, rules);
     if (answer.ok) {
-      const page: OpenedPage = { url: url.href, ...(await contentOf(answer, url, errand, signal)) };
+      const page: OpenedPage = { url: url.href, ...(await contentOf(answer, url, offscreen, signal)) };
       return { status: 'done', data: page };
     }
     if (answer.status !== 0) return { status: 'failed', data: `${url.host} answered HTTP ${answer.status}.` };

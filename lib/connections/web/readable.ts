@@ -1,6 +1,6 @@
 import { Readability } from '@mozilla/readability';
 import { Failure } from '../../domain/failure.ts';
-import type { ReadablePage } from '../errands/errand.ts';
+import type { ReadablePage } from '../offscreen-tasks.ts';
 
 const MAX_ELEMENTS = 100_000;
 /** Beyond this, finding the article would hold up the document's other work. The whole page is read instead. */

@@ -15,8 +15,8 @@ import { readEvents } from '../../store/reads.ts';
 import { type ConsoleTab, requireInstallation, tabPage } from '../console-tab.ts';
 import { tabsOf } from '../control/content-script.ts';
 import { openEditors } from '../editors/editing.ts';
+import { runOffscreen } from '../offscreen/client.ts';
 import { allowOrigin } from '../origin-rules.ts';
-import { runErrand } from './errands.ts';
 
 const NO_TAB = -1;
 
@@ -47,7 +47,7 @@ export async function openIntegrations(
   const nextHandle = (): string => handles.shift() ?? '';
   const identify = () => session.identify();
   const others = [
-    ...servers.map((server) => mcpConnection(server, nextHandle(), identify, runErrand)),
+    ...servers.map((server) => mcpConnection(server, nextHandle(), identify, runOffscreen)),
     ...peers.map((peer) =>
       peerConnection({
         ...peer,
@@ -64,6 +64,6 @@ export async function openIntegrations(
     opensPages: webAccess === 'any' || (webAccess === 'listed' && settings.webDomains.length > 0),
     search: webAccess === 'off' ? undefined : searchServiceOf(settings),
     history: () => readEvents(conversationId),
-    connections: webAccess === 'off' ? others : [...others, webConnection(runErrand)],
+    connections: webAccess === 'off' ? others : [...others, webConnection(runOffscreen)],
   };
 }

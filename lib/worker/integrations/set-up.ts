@@ -4,11 +4,11 @@ import { readSearchService } from '../../connections/web/connection.ts';
 import { search } from '../../connections/web/search.ts';
 import type { Access } from '../../domain/effect.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
+import { runOffscreen } from '../offscreen/client.ts';
 import { keepAlive } from '../runs/keep-alive.ts';
-import { runErrand } from './errands.ts';
 
 export async function listMcpTools(url: string): Promise<{ name: string; access: Access }[]> {
-  const { operations } = await readToolCatalog(url, runErrand);
+  const { operations } = await readToolCatalog(url, runOffscreen);
   return operations.map(({ route, access }) => ({ name: route, access }));
 }
 
@@ -18,14 +18,14 @@ export async function signInToMcp(url: string): Promise<void> {
   const failed = (why: unknown): Failure =>
     new Failure('refused', `Signing in to ${target.server.name} did not finish. ${why}`);
   const state = crypto.randomUUID();
-  const landing = await runErrand('start_sign_in', { ...target, state })
+  const landing = await runOffscreen('start_sign_in', { ...target, state })
     .then((address) => keepAlive(browser.identity.launchWebAuthFlow({ url: address, interactive: true })))
     .catch((error) => Promise.reject(failed(toProblem(error).message)));
   const answer = new URLSearchParams(URL.parse(landing ?? '')?.search);
   if (answer.get('state') !== state) throw failed('The answer belongs to another sign-in.');
   const code = answer.get('code');
   if (!code) throw failed(answer.get('error_description') ?? answer.get('error') ?? 'The answer has no code.');
-  await runErrand('finish_sign_in', { ...target, code });
+  await runOffscreen('finish_sign_in', { ...target, code });
 }
 
 /** Gives the number of results. */

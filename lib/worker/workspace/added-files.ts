@@ -17,8 +17,8 @@ import { pseudonymSecret, putFiles } from '../../store/writes/files.ts';
 import type { ParseJob } from '../../workspace/jobs/job.ts';
 import { noteFilesIn } from '../../workspace/workspace.ts';
 import { type Binding, type ConsoleTab, readConsoleTab } from '../console-tab.ts';
+import { runJob } from '../offscreen/client.ts';
 import { outletFor } from '../outlet.ts';
-import { runJob } from './offscreen.ts';
 import { isWorkspaceOn } from './open.ts';
 
 /** An added file never takes the place of another: the second `runs.json` is `runs-2.json`. */

@@ -7,7 +7,7 @@ import { readSettings } from '../../settings/settings.ts';
 import { removeExpiredFiles } from '../../store/writes/files.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import type { ConsoleTab } from '../console-tab.ts';
-import { runJob } from './offscreen.ts';
+import { runJob } from '../offscreen/client.ts';
 
 const ALARM = 'expire-files';
 

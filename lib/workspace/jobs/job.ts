@@ -42,7 +42,4 @@ export type Job = ScriptJob | ParseJob;
 export type JobResult<Given extends Job> = Given extends ScriptJob ? ScriptOutcome : NewFile[];
 export type RunJob = <Given extends Job>(job: Given, signal?: AbortSignal) => Promise<JobResult<Given>>;
 
-/** Between the extension's worker and the offscreen document. Unlike `runtime` messages, it carries blobs. */
-export const JOB_CHANNEL = 'jobs';
 export type JobAnswer = { result: JobResult<Job> } | { problem: Problem };
-export type JobMessage = { id: string } & ({ job: Job } | { cancel: true } | { answer: JobAnswer });

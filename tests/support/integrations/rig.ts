@@ -1,7 +1,7 @@
 import { beforeEach } from 'vitest';
 import { startWorkerRig } from '../worker-rig.ts';
 
-const { hostErrands } = await import('../../../lib/connections/errands/host.ts');
+const { hostTasks } = await import('../../../lib/worker/offscreen/host.ts');
 const { database } = await import('../../../lib/store/database.ts');
 export const { saveSettings } = await import('../../../lib/settings/settings.ts');
 
@@ -51,10 +51,10 @@ globalThis.fetch = async (address, init = {}) => {
   return response;
 };
 
-/** The worker's rig with the offscreen document's errands. Each test starts on this console, with default settings. */
+/** The worker's rig with the offscreen document's host. Each test starts on this console, with default settings. */
 export async function startIntegrationsRig(home) {
   const rig = await startWorkerRig();
-  const errands = hostErrands();
+  const host = hostTasks();
   const settings = await database.settings.toArray();
   beforeEach(async () => {
     await Promise.all([database.settings.clear(), database.keys.clear()]);
@@ -68,6 +68,6 @@ export async function startIntegrationsRig(home) {
     ...rig,
     /** The tools that a request would declare now. */
     declared: () => rig.play().then(() => rig.model.requests[0].tools),
-    close: () => rig.close().then(() => errands.close()),
+    close: () => rig.close().then(() => host.close()),
   };
 }

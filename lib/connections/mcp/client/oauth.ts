@@ -1,7 +1,7 @@
 import { auth, extractWWWAuthenticateParams, type OAuthClientProvider } from '@modelcontextprotocol/sdk/client/auth.js';
 import { Failure } from '../../../domain/failure.ts';
 import { changeGrant, readGrant } from '../../../settings/mcp-servers.ts';
-import type { McpTarget } from '../../errands/errand.ts';
+import type { McpTarget } from '../../offscreen-tasks.ts';
 import '../../../domain/zod.ts';
 
 const MAX_MEGABYTES = 16;

@@ -14,7 +14,7 @@ import { parseBody } from '../../../catalog/results/parse-body.ts';
 import { type Outcome, withinDepth } from '../../../domain/effect.ts';
 import { Failure, toProblem } from '../../../domain/failure.ts';
 import type { McpServer } from '../../../domain/integration.ts';
-import type { Errands, McpTarget, McpTool } from '../../errands/errand.ts';
+import type { ConnectionTasks, McpTarget, McpTool } from '../../offscreen-tasks.ts';
 import { boundedFetch, oauthProvider } from './oauth.ts';
 import '../../../domain/zod.ts';
 
@@ -141,7 +141,7 @@ function wasTurnedAway(error: unknown): boolean {
   return error instanceof UnauthorizedError || (error instanceof McpError && beforeRunning.includes(error.code));
 }
 
-export const callTool: Errands['call_tool'] = async ({ name, body, asRead, ...target }, signal) => {
+export const callTool: ConnectionTasks['call_tool'] = async ({ name, body, asRead, ...target }, signal) => {
   let hasLeft = false;
   try {
     const session = await liveSession(target);

@@ -1,9 +1,15 @@
 import { browser } from 'wxt/browser';
+import type { McpTarget, RunOffscreen } from '../../connections/offscreen-tasks.ts';
+import { OFFSCREEN_CHANNEL } from '../../domain/channels.ts';
 import { Failure } from '../../domain/failure.ts';
-import { JOB_CHANNEL, type JobMessage, type RunJob } from '../../workspace/jobs/job.ts';
+import type { RunJob } from '../../workspace/jobs/job.ts';
+import { allowOrigin } from '../origin-rules.ts';
+import type { Answer, Order } from './host.ts';
 
 const PAGE = '/offscreen.html';
 const IDLE_MS = 15_000;
+/** An MCP session lasts as long as the offscreen document does. */
+const SESSION_IDLE_MS = 10 * 60_000;
 /** Longer than any job may take: only a document that has crashed keeps silent for so long. */
 const SILENCE_MS = 70_000;
 
@@ -31,23 +37,18 @@ async function closeHost(): Promise<void> {
 }
 
 /** Has the offscreen document do one piece of work. The document then stays open for at least `idleMs`. */
-export async function askOffscreen<Result>(
-  channelName: string,
-  job: unknown,
-  signal?: AbortSignal,
-  idleMs = IDLE_MS,
-): Promise<Result> {
+async function ask<Result>(task: Required<Order>['task'], signal?: AbortSignal, idleMs = IDLE_MS): Promise<Result> {
   const id = crypto.randomUUID();
-  const channel = new BroadcastChannel(channelName);
+  const channel = new BroadcastChannel(OFFSCREEN_CHANNEL);
   const { promise, resolve, reject } = Promise.withResolvers<Result>();
   const cancel = (): void => {
-    channel.postMessage({ id, cancel: true });
+    channel.postMessage({ id } satisfies Order);
     reject(signal?.reason ?? new Failure('unexpected', "The extension's background page did not answer."));
   };
-  channel.onmessage = ({ data }: MessageEvent<JobMessage>) => {
-    if (data.id !== id || !('answer' in data)) return;
-    if ('result' in data.answer) resolve(data.answer.result as Result);
-    else reject(new Failure(data.answer.problem.cause, data.answer.problem.message));
+  channel.onmessage = ({ data }: MessageEvent<Answer>) => {
+    if (data.id !== id) return;
+    if ('result' in data) resolve(data.result as Result);
+    else reject(new Failure(data.problem.cause, data.problem.message));
   };
   const silence = setTimeout(cancel, SILENCE_MS);
   running++;
@@ -55,7 +56,7 @@ export async function askOffscreen<Result>(
     await navigator.locks.request(PAGE, openHost);
     signal?.throwIfAborted();
     signal?.addEventListener('abort', cancel);
-    channel.postMessage({ id, job });
+    channel.postMessage({ id, task } satisfies Order);
     return await promise;
   } finally {
     running--;
@@ -68,4 +69,11 @@ export async function askOffscreen<Result>(
   }
 }
 
-export const runJob: RunJob = (job, signal) => askOffscreen(JOB_CHANNEL, job, signal);
+export const runJob: RunJob = (job, signal) => ask({ kind: 'run_job', input: job }, signal);
+
+export const runOffscreen: RunOffscreen = async (kind, input, signal) => {
+  const { server } = input as Partial<McpTarget>;
+  // The protocol tells servers to refuse an origin that they do not know.
+  if (server) await allowOrigin(server.url);
+  return ask<never>({ kind, input }, signal, server && SESSION_IDLE_MS);
+};

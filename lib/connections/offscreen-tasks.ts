@@ -1,8 +1,6 @@
-import type { Outcome } from '../../domain/effect.ts';
-import type { McpServer } from '../../domain/integration.ts';
-import type { JsonObject } from '../../domain/json.ts';
-
-export const ERRAND_CHANNEL = 'errands';
+import type { Outcome } from '../domain/effect.ts';
+import type { McpServer } from '../domain/integration.ts';
+import type { JsonObject } from '../domain/json.ts';
 
 export interface McpTarget {
   server: McpServer;
@@ -25,7 +23,7 @@ export interface ReadablePage {
 }
 
 /** Work for the offscreen document, which has a DOM and loads a library only when it is needed. */
-export interface Errands {
+export interface ConnectionTasks {
   read_html(input: { html: string; url: string }): Promise<ReadablePage>;
   list_tools(input: McpTarget): Promise<McpTool[]>;
   /** A call that surely had no effect is `failed`, never thrown. */
@@ -38,8 +36,8 @@ export interface Errands {
   finish_sign_in(input: McpTarget & { code: string }): Promise<void>;
 }
 
-export type RunErrand = <Kind extends keyof Errands>(
+export type RunOffscreen = <Kind extends keyof ConnectionTasks>(
   kind: Kind,
-  input: Parameters<Errands[Kind]>[0],
+  input: Parameters<ConnectionTasks[Kind]>[0],
   signal?: AbortSignal,
-) => Promise<Awaited<ReturnType<Errands[Kind]>>>;
+) => Promise<Awaited<ReturnType<ConnectionTasks[Kind]>>>;
