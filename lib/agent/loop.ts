@@ -2,6 +2,7 @@ import type { EventBody } from '../domain/events.ts';
 import { isSwitchedOff, needsSignIn, toProblem } from '../domain/failure.ts';
 import { type LiveReply, type Model, UnusableReply, type Usage } from '../domain/model.ts';
 import { addUsage, NO_USAGE } from '../domain/run-status.ts';
+import { withTraits } from '../domain/tool.ts';
 import { estimateUsage } from '../model/usage.ts';
 import type { ConversationJournal } from './journal.ts';
 import { endRun, type NextStep, nextStep } from './next-step.ts';
@@ -71,7 +72,7 @@ class Meter {
 }
 
 async function takeModelStep(options: LoopOptions): Promise<void> {
-  const { journal, instructions, signal, onLiveReply } = options;
+  const { journal, instructions, signal, onLiveReply, known = [] } = options;
   const tools = offered(options.tools).map(({ name, description, parameters }) => ({ name, description, parameters }));
   const meter = new Meter(options);
   try {
@@ -80,7 +81,12 @@ async function takeModelStep(options: LoopOptions): Promise<void> {
       signal,
       onLiveReply,
     );
-    await journal.append(...meter.lostEvents(true), { type: 'model_step', reply, durationMs: meter.durationMs });
+    const toolCalls = reply.toolCalls.map((call) => withTraits(call, [...options.tools, ...known]));
+    await journal.append(...meter.lostEvents(true), {
+      type: 'model_step',
+      reply: { ...reply, toolCalls },
+      durationMs: meter.durationMs,
+    });
   } catch (error) {
     const { text, reasoning } = meter.shown;
     // A run that is only paused asks again, and half a reply would pass for its answer.

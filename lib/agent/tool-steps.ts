@@ -4,7 +4,7 @@ import { Failure, needsSignIn, toProblem } from '../domain/failure.ts';
 import type { Journal, OpenCall, RunState } from '../domain/journal.ts';
 import { isTooDeep, MAX_DEPTH } from '../domain/json.ts';
 import type { ToolCall } from '../domain/model.ts';
-import type { Prepared, Tool, ToolResult } from '../domain/tool.ts';
+import type { KnownTool, Prepared, Tool, ToolResult } from '../domain/tool.ts';
 import type { Gate, PendingCall } from '../gate/gate.ts';
 import { foregoneResult, isWaiting, STEPS_BETWEEN_PAUSES } from './next-step.ts';
 import { callKey } from './run-state.ts';
@@ -12,16 +12,12 @@ import { callKey } from './run-state.ts';
 export interface ToolStepOptions {
   journal: Journal;
   tools: readonly Tool[];
+  /** A model may also call a tool that this run lacks, such as a write on a console that is read only. */
+  known?: readonly KnownTool[];
   gate: Gate;
   now(): number;
   signal: AbortSignal;
 }
-
-const ATTEMPTS = new Map([
-  ['call_read_operation', 'a read'],
-  ['call_write_operation', 'a change'],
-  ['navigate', 'to open a screen'],
-]);
 
 export function offered(tools: readonly Tool[]): Tool[] {
   return tools.filter((tool) => tool.isOffered?.() ?? true);
@@ -36,7 +32,8 @@ function annotate(result: ToolResult, { call, edited, addedFiles }: OpenCall, { 
     ...(addedFiles ? [`The person added these files: ${JSON.stringify(addedFiles)}`] : []),
     ...(repeated ? ['This same call has just failed. Change it, or tell the person what stops you.'] : []),
   ];
-  return { ...result, output: lines.join('\n') };
+  const reason = result.status === 'failed' && lines.length > 1 ? result.output : undefined;
+  return { ...result, output: lines.join('\n'), ...(reason && { reason }) };
 }
 
 function parseArguments(call: ToolCall): unknown {
@@ -51,10 +48,11 @@ function parseArguments(call: ToolCall): unknown {
 }
 
 /** A name that the model made up is not shown as if it were ours. */
-function attemptOf({ call, asked }: OpenCall, tools: readonly Tool[]): string {
+function attemptOf({ call, asked }: OpenCall, { tools, known = [] }: ToolStepOptions): string {
   if (asked) return actOf(asked.item);
-  const isKnown = tools.some(({ name }) => name === call.name);
-  return `Tried ${ATTEMPTS.get(call.name) ?? (isKnown ? call.name.replaceAll('_', ' ') : 'something that is not available')}`;
+  const isCalled = ({ name }: KnownTool): boolean => name === call.name;
+  const plain = tools.some(isCalled) ? call.name.replaceAll('_', ' ') : 'something that is not available';
+  return `Tried ${[...tools, ...known].find(isCalled)?.attempt ?? plain}`;
 }
 
 async function prepare(open: OpenCall, options: ToolStepOptions): Promise<Prepared> {
@@ -86,7 +84,7 @@ async function prepare(open: OpenCall, options: ToolStepOptions): Promise<Prepar
     return {
       result: {
         status: 'failed',
-        title: attemptOf(open, options.tools),
+        title: attemptOf(open, options),
         output: problem.message,
       },
     };

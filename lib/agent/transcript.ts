@@ -69,7 +69,11 @@ export class Transcript {
         this.#push({ role: 'user', text: `<notice>\n${event.text}\n</notice>` });
         break;
       case 'model_step':
-        this.#push({ role: 'assistant', ...event.reply });
+        this.#push({
+          role: 'assistant',
+          ...event.reply,
+          toolCalls: event.reply.toolCalls.map(({ traits: _, ...call }) => call),
+        });
         this.tokens = event.reply.usage?.totalTokens ?? this.tokens;
         break;
       case 'undo_requested':

@@ -8,7 +8,7 @@ import { inOpenUi } from '../profiles/versions.ts';
 import type { ConsoleSession } from './console/session.ts';
 import { linkedScreens } from './console/unprofiled.ts';
 
-const SCREEN = 'screen';
+export const SCREEN = 'screen';
 const LOAD_PATIENCE_MS = 15_000;
 const POLL_MS = 150;
 const UNSAVED = 'This screen has unsaved input, which may be lost if you leave it.';

@@ -1,41 +1,6 @@
-import { PROPOSAL_TOOLS } from './editor.ts';
 import { z } from './zod.ts';
 
 export const BUILT_IN_AGENT = 'studio-copilot';
-
-/** The copilot's own tools, which a replacement agent keeps and may not shadow. */
-export const RESERVED_TOOL_NAMES: readonly string[] = [
-  'list_operations',
-  'describe_operation',
-  'call_read_operation',
-  'call_write_operation',
-  'confirm_operation',
-  'navigate',
-  'read_form',
-  'read_draft',
-  'search_step_tools',
-  'describe_step_tool',
-  ...Object.values(PROPOSAL_TOOLS),
-  'search_web',
-  'open_page',
-  'run_script',
-  'triage_failures',
-  'compare_runs',
-  'list_files',
-  'read_file',
-  'search_files',
-  'write_file',
-  'publish',
-  'ask_person',
-  'delegate',
-  'decision_brief',
-  'use_skill',
-  'set_goal',
-  'update_goal',
-  'wait',
-  'propose_plan',
-  'tick_plan',
-];
 
 export const PLACEHOLDER = /\{\{\s*(?!\s)([^{}]*[^{}\s]|)\s*\}\}/g;
 
@@ -78,12 +43,13 @@ export const agentDefinitionSchema = z.strictObject({
 export type AgentDefinition = z.infer<typeof agentDefinitionSchema>;
 
 /** Names are checked on the way in alone, so that reserving one later leaves stored agents readable. */
-export const importedAgentSchema = agentDefinitionSchema.superRefine(({ tools }, context) => {
-  for (const [index, { name }] of tools.entries()) {
-    const refuse = (message: string): void =>
-      context.addIssue({ code: 'custom', path: ['tools', index, 'name'], message });
-    if (RESERVED_TOOL_NAMES.includes(name.toLowerCase()))
-      refuse(`"${name}" is one of the copilot's own tools. Choose another name.`);
-    else if (tools.findIndex((tool) => tool.name === name) < index) refuse(`Two tools are named "${name}".`);
-  }
-});
+export const importedAgentSchema = (reserved: readonly string[]): typeof agentDefinitionSchema =>
+  agentDefinitionSchema.superRefine(({ tools }, context) => {
+    for (const [index, { name }] of tools.entries()) {
+      const refuse = (message: string): void =>
+        context.addIssue({ code: 'custom', path: ['tools', index, 'name'], message });
+      if (reserved.includes(name.toLowerCase()))
+        refuse(`"${name}" is one of the copilot's own tools. Choose another name.`);
+      else if (tools.findIndex((tool) => tool.name === name) < index) refuse(`Two tools are named "${name}".`);
+    }
+  });

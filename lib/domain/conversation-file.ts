@@ -2,7 +2,7 @@ import type { ConversationEvent } from './events.ts';
 import type { People } from './stand-ins.ts';
 
 export const FILE_FORMAT = 'studio-copilot-conversation';
-export const FILE_FORMAT_VERSION = 1;
+export const FILE_FORMAT_VERSION = 2;
 export const MAX_FILE_BYTES = 20_000_000;
 export const FILE_TOO_LARGE = `This file is larger than ${MAX_FILE_BYTES / 1_000_000} MB, the most that can be imported.`;
 

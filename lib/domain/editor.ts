@@ -1,4 +1,4 @@
-import type { EditorKind, Mutation, Step } from '../../bridge/drafts.ts';
+import type { EditorKind, Step } from '../../bridge/drafts.ts';
 import { z } from './zod.ts';
 
 export const idSchema = z.string().min(1).max(200);
@@ -68,22 +68,6 @@ export const openEditorSchema = z.discriminatedUnion('kind', [
   offer.extend({ kind: z.literal('workflow'), draft: z.object({ trigger: triggerSchema, steps: stepsSchema }) }),
 ]);
 export type OpenEditor = z.infer<typeof openEditorSchema>;
-
-/** The tools whose calls are proposals, each with its mutation. */
-export const PROPOSAL_TOOLS = {
-  setName: 'set_name',
-  setDescription: 'set_description',
-  setPersona: 'set_persona',
-  setModel: 'set_model',
-  addContext: 'add_context',
-  removeContext: 'remove_context',
-  setTrigger: 'set_trigger',
-  addStep: 'add_step',
-  updateStep: 'update_step',
-  removeStep: 'remove_step',
-  moveStep: 'move_step',
-  setField: 'set_field',
-} satisfies Record<Mutation['type'] | 'setField', string>;
 
 /** What the panel may ask about the editor in its tab. */
 export const editorActionSchema = z.discriminatedUnion('kind', [

@@ -2,8 +2,31 @@ import { Failure } from './failure.ts';
 import type { JsonObject } from './json.ts';
 import { z } from './zod.ts';
 
-/** `arguments` is the model's own text, which need not be valid JSON. */
-export const toolCallSchema = z.object({ id: z.string(), name: z.string(), arguments: z.string() });
+/** What a tool says of itself to all that read a conversation. It is stored with each call, so they need no tools. */
+const toolTraitsSchema = z.object({
+  /** The step as a phrase until it has a result: "Searching the API". */
+  running: z.string(),
+  /** Its result can prove a claim. What the model itself said cannot, nor can a description of the API. */
+  isEvidence: z.boolean(),
+  /** Its result may hold the console's data, and not only what is public or was said in the conversation. */
+  isPrivate: z.boolean(),
+  /**
+   * Without this, a call is a step on the rail, or a receipt once it has had a card. A `change` counts as a write even
+   * when it fails before its card. A `proposal` has an editor's receipt. A `product`, such as a note, a sub-agent or a
+   * chart, stands in place of the step that made it.
+   */
+  shownAs: z.enum(['change', 'proposal', 'product']).optional(),
+});
+export type ToolTraits = z.infer<typeof toolTraitsSchema>;
+
+export const toolCallSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  /** The model's own text, which need not be valid JSON. */
+  arguments: z.string(),
+  /** Absent when no tool has this name. The model neither gives nor gets it. */
+  traits: toolTraitsSchema.optional(),
+});
 export type ToolCall = z.infer<typeof toolCallSchema>;
 
 export const usageSchema = z.object({

@@ -1,8 +1,8 @@
 import { receiptSchema } from './card.ts';
-import { type Effect, effectSchema, evidenceSchema, type GateRead, type Outcome } from './effect.ts';
+import { type Connection, type Effect, effectSchema, evidenceSchema, type GateRead, type Outcome } from './effect.ts';
 import type { EventBody } from './events.ts';
 import { publicationSchema } from './files/publication.ts';
-import type { ToolDeclaration } from './model.ts';
+import type { ToolCall, ToolDeclaration, ToolTraits } from './model.ts';
 import type { Wait, WaitAnswer } from './work/wait.ts';
 import { z } from './zod.ts';
 
@@ -12,12 +12,16 @@ export const toolResultSchema = z.object({
   title: z.string(),
   /** Exactly what the model gets. */
   output: z.string(),
+  /** Why it failed, where `output` also holds notes that are only for the model. */
+  reason: z.string().optional(),
   /** The step budget starts again after this result. */
   freshBudget: z.boolean().optional(),
   receipt: receiptSchema.optional(),
   publication: publicationSchema.optional(),
   /** Ids in the output that have a screen, each with that screen's address. */
   links: z.record(z.string(), z.string()).optional(),
+  /** The web addresses that it found or read. */
+  sources: z.array(z.string()).optional(),
 });
 export type ToolResult = z.infer<typeof toolResultSchema>;
 
@@ -49,7 +53,21 @@ export interface ToolInvocation {
   answer?: WaitAnswer;
 }
 
-export interface Tool extends ToolDeclaration {
+/** What holds of a tool whether or not a run has it. */
+export interface KnownTool {
+  name: string;
+  traits: ToolTraits;
+  /** Follows "Tried" in the title of a call that could not be prepared. By default, the name. */
+  attempt?: string;
+}
+
+export function withTraits(call: ToolCall, tools: readonly KnownTool[]): ToolCall {
+  return { ...call, traits: tools.find(({ name }) => name === call.name)?.traits };
+}
+
+export interface Tool extends KnownTool, ToolDeclaration {
+  /** For effects that only this tool prepares: it words their cards, and carries out what the gate lets through. */
+  connection?: Connection;
   /** Asked before every step. A tool that is not offered is neither declared nor callable. */
   isOffered?(): boolean;
   /** Has no effect of its own, so it is safe to run again after a restart. Throws a `Failure` for the model to fix. */

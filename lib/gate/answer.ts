@@ -12,7 +12,10 @@ import type { Outlet } from './outlet.ts';
 import { redact } from './redact.ts';
 
 /** The events that open the Undo of a call. The calls that it makes come from the store, never from the panel. */
-export function undoRequests(events: readonly ConversationEvent[], callId: string): EventBody[] {
+export function undoRequests(
+  events: readonly ConversationEvent[],
+  callId: string,
+): Extract<EventBody, { type: 'undo_requested' }>[] {
   const left = undoLeft(events).get(callId);
   if (!left) throw new Failure('refused', 'This change has no Undo.');
   if (left.calls.length === 0) throw new Failure('refused', 'Undo has already been asked for this change.');

@@ -3,22 +3,8 @@ import { Failure } from '../domain/failure.ts';
 import type { Goal } from '../domain/work/work.ts';
 import type { Team } from './team.ts';
 
-/** These steps hold only what the model itself said, or a description of the API. */
-const NO_PROOF = new Set([
-  'set_goal',
-  'update_goal',
-  'wait',
-  'propose_plan',
-  'tick_plan',
-  'delegate',
-  'use_skill',
-  'decision_brief',
-  'list_operations',
-  'describe_operation',
-]);
-
 export function isProof({ call, result }: EventOf<'tool_step'>): boolean {
-  return result.status === 'done' && !NO_PROOF.has(call.name);
+  return result.status === 'done' && call.traits?.isEvidence === true;
 }
 
 export function checkEvidence(team: Team, goal: Goal, evidence: readonly number[]): void {

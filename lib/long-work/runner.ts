@@ -10,7 +10,10 @@ import { chooseStep } from './choose-step.ts';
 import { isOrphan } from './sub-agents.ts';
 import type { Member, Team } from './team.ts';
 
-export type RunSetup = Pick<LoopOptions, 'instructions' | 'tools' | 'gate' | 'onLiveReply' | 'requireLeave'> & {
+export type RunSetup = Pick<
+  LoopOptions,
+  'instructions' | 'tools' | 'known' | 'gate' | 'onLiveReply' | 'requireLeave'
+> & {
   model: Sealed<Model>;
 };
 

@@ -99,9 +99,10 @@ function parseJson(text: string): unknown {
   }
 }
 
-export async function importAgent(installationId: string, file: Blob): Promise<void> {
+/** `reserved` names the copilot's own tools, which a replacement agent keeps and may not shadow. */
+export async function importAgent(installationId: string, file: Blob, reserved: readonly string[]): Promise<void> {
   if (file.size > MAX_DEFINITION_BYTES) throw new Failure('bad_input', 'An agent definition can be 1 MB at most.');
-  const agent = importedAgentSchema.parse(parseJson((await decodeFile(file)).text));
+  const agent = importedAgentSchema(reserved).parse(parseJson((await decodeFile(file)).text));
   await change(installationId, 'instructions', ({ published, displaced }) => ({
     agent,
     published: undefined,

@@ -45,7 +45,7 @@ const managedInstallationSchema = z.object({
   hintsAccepted: z.boolean().optional(),
   instructions: instructionsSchema.min(1).optional().describe('In place of the built-in instructions.'),
   model: modelChoiceSchema.optional(),
-  agent: jsonText(importedAgentSchema).optional().describe('An agent definition, as JSON text.'),
+  agent: jsonText(importedAgentSchema([])).optional().describe('An agent definition, as JSON text.'),
 });
 export type ManagedInstallation = z.infer<typeof managedInstallationSchema>;
 

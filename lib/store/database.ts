@@ -6,6 +6,7 @@ import type { Installation } from '../domain/installation.ts';
 import type { LiveReply } from '../domain/model.ts';
 import type { RunRecord, StepRecord } from '../domain/run.ts';
 import type { PeopleRow } from '../domain/stand-ins.ts';
+import { eventFromVersion1 } from './migrations.ts';
 
 export const database = new Dexie('studio-copilot') as Dexie & {
   conversations: Table<Conversation, string>;
@@ -44,4 +45,14 @@ database.version(1).stores({
   keys: 'id',
   cache: 'id',
 });
-database.version(2).stores({ choices: '[conversationId+name]', searchTexts: 'id', people: '++, conversationId' });
+database
+  .version(2)
+  .stores({ choices: '[conversationId+name]', searchTexts: 'id', people: '++, conversationId' })
+  .upgrade((transaction) =>
+    transaction
+      .table<ConversationEvent>('events')
+      .toCollection()
+      .modify((event, row) => {
+        row.value = eventFromVersion1(event);
+      }),
+  );

@@ -1,11 +1,10 @@
-import { type AgentTool, PLACEHOLDER, RESERVED_TOOL_NAMES } from '../domain/agent-definition.ts';
+import { type AgentTool, PLACEHOLDER } from '../domain/agent-definition.ts';
 import { isJsonObject, type JsonObject } from '../domain/json.ts';
-import type { Tool } from '../domain/tool.ts';
 import { z } from '../domain/zod.ts';
 import { findOperation } from '../openapi/operation.ts';
 import { callReadOperation } from './call-read-operation.ts';
 import { callWriteOperation } from './call-write-operation.ts';
-import { defineTool, type ToolContext, type ToolFactory } from './define-tool.ts';
+import { type ToolContext, type ToolDefinition, withInput } from './define-tool.ts';
 
 const TYPES = { string: z.string(), number: z.number(), integer: z.int(), boolean: z.boolean() };
 
@@ -30,25 +29,30 @@ function inputOf(definition: AgentTool): z.ZodType<JsonObject> {
   return z.object(Object.fromEntries(fields));
 }
 
-function agentTool(definition: AgentTool, context: ToolContext): Tool | undefined {
+function agentTool(definition: AgentTool, context: ToolContext): ToolDefinition | undefined {
   const { name, description, operationId, parameters, body, select } = definition;
   const operation = findOperation(context.session.catalog.operations, operationId);
-  // A name can have become reserved since the agent was imported.
-  if (!operation || operation.access === 'hidden' || RESERVED_TOOL_NAMES.includes(name)) return undefined;
+  if (!operation || operation.access === 'hidden') return undefined;
   // Each is one call to a built-in tool, so that it can prepare no effect that the model could not.
-  const [caller] = [(operation.access === 'read' ? callReadOperation : callWriteOperation)(context)].flat();
+  const builtIn = operation.access === 'read' ? callReadOperation : callWriteOperation;
+  const caller = builtIn.offer(context);
   if (!caller) return undefined;
-  return defineTool({
+  return {
     name,
-    description,
-    input: inputOf(definition),
-    prepare(values, ...rest) {
-      const call = fill({ parameters, body }, values) as JsonObject;
-      return caller.prepare({ ...call, operationId, ...(select && { select }) }, ...rest);
-    },
-  });
+    traits: { ...builtIn.traits, running: `Running ${name.replaceAll('_', ' ')}` },
+    offer: () =>
+      withInput({
+        description,
+        input: inputOf(definition),
+        prepare(values, ...rest) {
+          const call = fill({ parameters, body }, values) as JsonObject;
+          return caller.prepare({ ...call, operationId, ...(select && { select }) }, ...rest);
+        },
+      }),
+  };
 }
 
 /** The replacement agent's own tools. */
-export const agentTools: ToolFactory = (context) =>
-  context.run.settings.agentTools?.flatMap((definition) => agentTool(definition, context) ?? []);
+export function agentTools(context: ToolContext): ToolDefinition[] {
+  return context.run.settings.agentTools?.flatMap((definition) => agentTool(definition, context) ?? []) ?? [];
+}

@@ -14,7 +14,7 @@ import type { Catalog, Operation } from '../openapi/operation.ts';
 import type { GivenCall } from '../workspace/runs/console-runs.ts';
 import { describeSaved, savePages } from '../workspace/save-pages.ts';
 import { callArgumentsSchema } from './call-arguments.ts';
-import { defineTool, type ToolContext, type ToolFactory } from './define-tool.ts';
+import { type ToolContext, type ToolDefinition, withInput } from './define-tool.ts';
 import { type Reads, readsFor } from './workspace/reads.ts';
 
 const MAX_ROWS = 20_000;
@@ -150,16 +150,20 @@ const savingInput = plainInput.extend({
   saveAs: z.string().optional().describe('File to get all pages, as one JSON array, for run_script'),
 });
 
-export const callReadOperation: ToolFactory = (context) => {
-  const { session, run, identity, workspace } = context;
-  return defineTool({
-    name: 'call_read_operation',
-    description: 'Call an operation that only reads.',
-    input: workspace ? savingInput : plainInput,
-    prepare({ saveAs, countOnly, ...input }, _signal, { callId }) {
-      if (saveAs) return saveRead(context, input, String(saveAs), callId);
-      if (countOnly) return countRead(context, input);
-      return prepareCall({ session, project: run.owner.project }, 'read', input, identity.role);
-    },
-  });
+export const callReadOperation: ToolDefinition = {
+  name: 'call_read_operation',
+  traits: { running: 'Reading from the console', isEvidence: true, isPrivate: true },
+  attempt: 'a read',
+  offer(context) {
+    const { session, run, identity, workspace } = context;
+    return withInput({
+      description: 'Call an operation that only reads.',
+      input: workspace ? savingInput : plainInput,
+      prepare({ saveAs, countOnly, ...input }, _signal, { callId }) {
+        if (saveAs) return saveRead(context, input, String(saveAs), callId);
+        if (countOnly) return countRead(context, input);
+        return prepareCall({ session, project: run.owner.project }, 'read', input, identity.role);
+      },
+    });
+  },
 };

@@ -4,7 +4,7 @@ import type { Editables } from '../domain/editor-page.ts';
 import type { Identity } from '../domain/installation.ts';
 import type { Page, Pointer } from '../domain/page-messages.ts';
 import type { Run } from '../domain/run.ts';
-import type { Prepared, Tool, ToolInvocation } from '../domain/tool.ts';
+import type { KnownTool, Prepared, Tool, ToolInvocation } from '../domain/tool.ts';
 import { z } from '../domain/zod.ts';
 import type { Member } from '../long-work/team.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -25,15 +25,25 @@ export interface ToolContext {
   editables?(): Editables;
 }
 
-/** Gives nothing when the tool is off or has nothing to act on, so that it is not declared. */
-export type ToolFactory = (context: ToolContext) => Tool | Tool[] | undefined;
+/** What a tool is in one run. */
+export interface Offer extends Pick<Tool, 'description' | 'isOffered' | 'connection' | 'prepare'> {
+  input: z.ZodType;
+}
 
-interface ToolDefinition<Input> {
-  name: string;
-  description: string;
+/** All that is particular to a tool. Only `offer` needs a run. */
+export interface ToolDefinition extends KnownTool {
+  /** Gives nothing when the tool is off or has nothing to act on, so that it is not declared. */
+  offer(context: ToolContext): Offer | undefined;
+}
+
+interface TypedOffer<Input> extends Omit<Offer, 'input' | 'prepare'> {
   input: z.ZodType<Input>;
-  isOffered?(): boolean;
   prepare(input: Input, signal: AbortSignal, invocation: ToolInvocation): Prepared | Promise<Prepared>;
+}
+
+/** `prepare` gets only arguments that have passed `input`. */
+export function withInput<Input>({ prepare, ...offer }: TypedOffer<Input>): Offer {
+  return { ...offer, prepare: async (raw, ...rest) => prepare(offer.input.parse(raw), ...rest) };
 }
 
 function parametersOf(input: z.ZodType): Tool['parameters'] {
@@ -50,15 +60,21 @@ function parametersOf(input: z.ZodType): Tool['parameters'] {
   return parameters;
 }
 
-export function defineTool<Input>({ input, prepare, ...declared }: ToolDefinition<Input>): Tool {
-  let parameters: Tool['parameters'] | undefined;
-  return {
-    ...declared,
-    // Most tools are never offered in a run, and its first request should not wait for their schemas.
-    get parameters() {
-      parameters ??= parametersOf(input);
-      return parameters;
-    },
-    prepare: async (raw, ...rest) => prepare(input.parse(raw), ...rest),
-  };
+/** The tools that these definitions offer to a run, in their order. */
+export function toolsFrom(definitions: readonly ToolDefinition[], context: ToolContext): Tool[] {
+  return definitions.flatMap(({ offer, ...known }) => {
+    const offered = offer(context);
+    if (!offered) return [];
+    const { input, ...inRun } = offered;
+    let parameters: Tool['parameters'] | undefined;
+    return {
+      ...known,
+      ...inRun,
+      // Most tools are never offered in a run, and its first request should not wait for their schemas.
+      get parameters() {
+        parameters ??= parametersOf(input);
+        return parameters;
+      },
+    };
+  });
 }

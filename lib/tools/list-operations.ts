@@ -7,7 +7,7 @@ import { toProblem } from '../domain/failure.ts';
 import { z } from '../domain/zod.ts';
 import type { Operation } from '../openapi/operation.ts';
 import { idSources } from '../openapi/search.ts';
-import { defineTool, type ToolContext, type ToolFactory } from './define-tool.ts';
+import { type ToolContext, type ToolDefinition, withInput } from './define-tool.ts';
 import { searchConsole, searchIntegration } from './integrations/reaching.ts';
 import { beyondRole, withoutForbidden } from './usable-operations.ts';
 
@@ -88,37 +88,43 @@ async function alsoIn(
   }
 }
 
-export const listOperations: ToolFactory = (context) => {
-  const others = context.integrations?.others ?? [];
-  const names = others.map(({ handle }) => handle).join(', ');
-  return defineTool({
-    name: 'list_operations',
-    description: `Search the console's API operations${names && `, and those of: ${names}`}.`,
-    input: z.object({
-      query: z.string().optional(),
-      tag: z.string().optional(),
-      kind: z.enum(['read', 'write']).optional(),
-    }),
-    async prepare({ query: typed = '', tag, kind }, signal) {
-      const query = typed.trim();
-      const title = query ? `Searched the API for “${brief(query, 60)}”` : 'Listed the API’s operations';
-      const named = others.find(({ handle }) => handle === tag?.toLowerCase());
-      if (named) {
-        const output = await answerFrom((request) => searchIntegration(named, context, request, signal), {
-          query,
-          kind,
-        });
-        return { result: { status: 'done', title: `${named.name}: ${title}`, output } };
-      }
-      const request = { query, tag, kind, screenTag: context.pointer?.tag };
-      const { session } = context;
-      let output = await answerFrom((own) => searchConsole(context, own), request, consoleDetail(context));
-      const best = query || tag ? searchOperations(session.catalog.operations, request, session.catalog.document) : [];
-      output = [output, ...beyondRole(context, best.slice(0, query ? SHOWN_FOR_QUERY : undefined))].join('\n');
-      if (session.installation.writeMode === 'read_only' && kind !== 'read')
-        output += '\nThis console is set to read only.';
-      const elsewhere = await Promise.all(others.map((other) => alsoIn(other, context, { query, tag, kind }, signal)));
-      return { result: { status: 'done', title, output: output + elsewhere.join('') } };
-    },
-  });
+export const listOperations: ToolDefinition = {
+  name: 'list_operations',
+  traits: { running: 'Searching the API', isEvidence: false, isPrivate: false },
+  offer(context) {
+    const others = context.integrations?.others ?? [];
+    const names = others.map(({ handle }) => handle).join(', ');
+    return withInput({
+      description: `Search the console's API operations${names && `, and those of: ${names}`}.`,
+      input: z.object({
+        query: z.string().optional(),
+        tag: z.string().optional(),
+        kind: z.enum(['read', 'write']).optional(),
+      }),
+      async prepare({ query: typed = '', tag, kind }, signal) {
+        const query = typed.trim();
+        const title = query ? `Searched the API for “${brief(query, 60)}”` : 'Listed the API’s operations';
+        const named = others.find(({ handle }) => handle === tag?.toLowerCase());
+        if (named) {
+          const output = await answerFrom((request) => searchIntegration(named, context, request, signal), {
+            query,
+            kind,
+          });
+          return { result: { status: 'done', title: `${named.name}: ${title}`, output } };
+        }
+        const request = { query, tag, kind, screenTag: context.pointer?.tag };
+        const { session } = context;
+        let output = await answerFrom((own) => searchConsole(context, own), request, consoleDetail(context));
+        const best =
+          query || tag ? searchOperations(session.catalog.operations, request, session.catalog.document) : [];
+        output = [output, ...beyondRole(context, best.slice(0, query ? SHOWN_FOR_QUERY : undefined))].join('\n');
+        if (session.installation.writeMode === 'read_only' && kind !== 'read')
+          output += '\nThis console is set to read only.';
+        const elsewhere = await Promise.all(
+          others.map((other) => alsoIn(other, context, { query, tag, kind }, signal)),
+        );
+        return { result: { status: 'done', title, output: output + elsewhere.join('') } };
+      },
+    });
+  },
 };

@@ -1,27 +1,30 @@
 import { z } from '../domain/zod.ts';
-import { defineTool, type ToolFactory } from './define-tool.ts';
+import { type ToolDefinition, withInput } from './define-tool.ts';
 
-export const proposePlan: ToolFactory = ({ member }) => {
-  if (!member || member.assignment) return undefined;
-  return defineTool({
-    name: 'propose_plan',
-    description: 'Show the person your plan, and wait for their approval.',
-    input: z.object({ steps: z.array(z.string()).min(1).max(30) }),
-    isOffered: () => member.team.work.planning,
-    prepare(input, _signal, { answer }) {
-      if (!answer) return { wait: { kind: 'plan', steps: input.steps } };
-      const { steps, text, edited } = answer;
-      if (!steps) {
-        const start = edited ? `\nThey edited the plan first. Redraft from their version:\n${edited}` : '';
-        const output = `Not approved. The person says: ${text}${start}`;
-        return { result: { status: 'done', title: 'Proposed a plan', output } };
-      }
-      const list = steps.map((step, index) => `${index + 1}. ${step}`).join('\n');
-      const output = `Approved:\n${list}\nCarry it out, and call tick_plan after each step. Changes still ask as usual.`;
-      return {
-        result: { status: 'done', title: 'Proposed a plan', output },
-        events: [{ type: 'plan_approved', steps }],
-      };
-    },
-  });
+export const proposePlan: ToolDefinition = {
+  name: 'propose_plan',
+  traits: { running: 'Proposing a plan', isEvidence: false, isPrivate: false },
+  offer({ member }) {
+    if (!member || member.assignment) return undefined;
+    return withInput({
+      description: 'Show the person your plan, and wait for their approval.',
+      input: z.object({ steps: z.array(z.string()).min(1).max(30) }),
+      isOffered: () => member.team.work.planning,
+      prepare(input, _signal, { answer }) {
+        if (!answer) return { wait: { kind: 'plan', steps: input.steps } };
+        const { steps, text, edited } = answer;
+        if (!steps) {
+          const start = edited ? `\nThey edited the plan first. Redraft from their version:\n${edited}` : '';
+          const output = `Not approved. The person says: ${text}${start}`;
+          return { result: { status: 'done', title: 'Proposed a plan', output } };
+        }
+        const list = steps.map((step, index) => `${index + 1}. ${step}`).join('\n');
+        const output = `Approved:\n${list}\nCarry it out, and call tick_plan after each step. Changes still ask as usual.`;
+        return {
+          result: { status: 'done', title: 'Proposed a plan', output },
+          events: [{ type: 'plan_approved', steps }],
+        };
+      },
+    });
+  },
 };

@@ -1,27 +1,60 @@
+import type { Connection, Effect } from '../domain/effect.ts';
 import { Failure } from '../domain/failure.ts';
 import { isPursued } from '../domain/work/work.ts';
 import { z } from '../domain/zod.ts';
-import { goalEffect, goalNotice, setGoal as goalSet } from '../long-work/goals.ts';
-import { defineTool, type ToolFactory } from './define-tool.ts';
+import { goalNotice, setGoal as goalSet } from '../long-work/goals.ts';
+import { type ToolDefinition, withInput } from './define-tool.ts';
 
-export const setGoal: ToolFactory = ({ member }) => {
-  if (!member?.team.settings.goalCommand || member.assignment) return undefined;
-  const { team } = member;
-  return defineTool({
-    name: 'set_goal',
-    description: 'Start long work that may wait. With no objective, resume.',
-    input: z.object({ objective: z.string().optional() }),
-    isOffered: () => !isPursued(team.work.goal) && !team.work.planning,
-    prepare(input) {
-      const { goal } = team.work;
-      const objective = input.objective || (goal?.status === 'complete' ? undefined : goal?.objective);
-      if (!objective) throw new Failure('bad_input', 'There is no goal to resume. Give an objective.');
-      const effect = goalEffect(input.objective ? 'set' : 'resume', objective);
-      return {
-        effect,
-        present: ({ status }) => ({ status, title: effect.title, output: goalNotice(objective, team.settings) }),
-        events: [input.objective ? goalSet(objective, team.settings) : { type: 'goal_changed', status: 'active' }],
-      };
-    },
-  });
+const GOAL = 'goal';
+
+/** Setting a goal changes no data, but it passes the gate so that the injection guard can ask first. */
+function goalEffect(verb: 'set' | 'resume', objective: string): Effect {
+  const title = verb === 'set' ? 'Set a goal' : 'Resumed the goal';
+  return {
+    connectionId: GOAL,
+    access: 'read',
+    routine: false,
+    hazard: 'own_goal',
+    operation: `${verb} goal`,
+    title,
+    request: objective,
+  };
+}
+
+const goalConnection: Connection = {
+  id: GOAL,
+  writeMode: async () => 'read_only',
+  identify: async () => ({ person: 'local' }),
+  preview: async ({ operation, request }) => ({
+    sentence: 'Keep working on this goal over many rounds, also while you are away.',
+    verb: operation,
+    target: String(request),
+  }),
+  send: async () => ({ status: 'done', data: undefined }),
+};
+
+export const setGoal: ToolDefinition = {
+  name: 'set_goal',
+  traits: { running: 'Setting a goal', isEvidence: false, isPrivate: false },
+  offer({ member }) {
+    if (!member?.team.settings.goalCommand || member.assignment) return undefined;
+    const { team } = member;
+    return withInput({
+      description: 'Start long work that may wait. With no objective, resume.',
+      input: z.object({ objective: z.string().optional() }),
+      isOffered: () => !isPursued(team.work.goal) && !team.work.planning,
+      connection: goalConnection,
+      prepare(input) {
+        const { goal } = team.work;
+        const objective = input.objective || (goal?.status === 'complete' ? undefined : goal?.objective);
+        if (!objective) throw new Failure('bad_input', 'There is no goal to resume. Give an objective.');
+        const effect = goalEffect(input.objective ? 'set' : 'resume', objective);
+        return {
+          effect,
+          present: ({ status }) => ({ status, title: effect.title, output: goalNotice(objective, team.settings) }),
+          events: [input.objective ? goalSet(objective, team.settings) : { type: 'goal_changed', status: 'active' }],
+        };
+      },
+    });
+  },
 };

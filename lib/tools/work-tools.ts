@@ -1,6 +1,6 @@
 import { askPerson } from './ask-person.ts';
 import { decisionBrief } from './decision-brief.ts';
-import type { ToolFactory } from './define-tool.ts';
+import type { ToolDefinition } from './define-tool.ts';
 import { delegate } from './delegate.ts';
 import { proposePlan } from './propose-plan.ts';
 import { setGoal } from './set-goal.ts';
@@ -10,7 +10,7 @@ import { useSkill } from './use-skill.ts';
 import { wait } from './wait.ts';
 
 /** The tools that act on the conversation itself, and need no console. */
-export const WORK_TOOLS: ToolFactory[] = [
+export const WORK_TOOLS: ToolDefinition[] = [
   askPerson,
   delegate,
   decisionBrief,

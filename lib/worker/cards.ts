@@ -4,6 +4,7 @@ import type { CardItem, CardReply } from '../domain/card.ts';
 import type { Choice } from '../domain/conversation.ts';
 import type { ConversationEvent } from '../domain/events.ts';
 import { Failure } from '../domain/failure.ts';
+import { withTraits } from '../domain/tool.ts';
 import { editWithoutSecrets, takeAnswer, undoRequests } from '../gate/answer.ts';
 import type { Member } from '../long-work/team.ts';
 import { findEventBefore, readEvents } from '../store/reads.ts';
@@ -13,6 +14,7 @@ import { outletFor } from './outlet.ts';
 import { sessionApprovals } from './runs/run-gate.ts';
 import { setUpRun } from './runs/set-up-run.ts';
 import { changeAsOwner, startRun } from './runs/start-run.ts';
+import { BUILT_IN_TOOLS } from './tool-registry.ts';
 
 /** No web page can open or frame this one, so its address can say which card it is for. */
 export async function openCardWindow(
@@ -77,7 +79,10 @@ export async function keepChoice({ conversationId, name, text, at }: Choice): Pr
 export function undoCall(binding: Binding, conversationId: string, callId: string): Promise<void> {
   // Under a lock, so that a second click sees the first one's request.
   return navigator.locks.request(`undo:${conversationId}`, async () => {
-    const requests = undoRequests(await readEvents(conversationId), callId);
+    const requests = undoRequests(await readEvents(conversationId), callId).map((request) => ({
+      ...request,
+      call: withTraits(request.call, BUILT_IN_TOOLS),
+    }));
     await startRun(binding, conversationId, () => requests);
   });
 }

@@ -1,29 +1,36 @@
 import type { Tool } from '../domain/tool.ts';
+import { APPROVAL_STEP } from '../store/writes/append-events.ts';
 import { agentTools } from '../tools/agent-tools.ts';
 import { callReadOperation } from '../tools/call-read-operation.ts';
 import { callWriteOperation } from '../tools/call-write-operation.ts';
-import type { ToolContext, ToolFactory } from '../tools/define-tool.ts';
+import { type ToolContext, type ToolDefinition, toolsFrom } from '../tools/define-tool.ts';
 import { describeOperation } from '../tools/describe-operation.ts';
 import { EDITOR_TOOLS } from '../tools/editor/editor-tools.ts';
 import { reaching } from '../tools/integrations/reaching.ts';
-import { webTools } from '../tools/integrations/web-tools.ts';
+import { WEB_TOOLS } from '../tools/integrations/web-tools.ts';
 import { listOperations } from '../tools/list-operations.ts';
 import { navigate } from '../tools/navigate.ts';
 import { WORK_TOOLS } from '../tools/work-tools.ts';
 import { WORKSPACE_TOOLS } from '../tools/workspace/tools.ts';
 
 // The order is part of every request's bytes, which providers cache.
-const FACTORIES: ToolFactory[] = [
+const TOOLS: ToolDefinition[] = [
   listOperations,
   ...[describeOperation, callReadOperation, callWriteOperation].map(reaching),
   navigate,
-  webTools,
+  ...WEB_TOOLS,
   ...WORK_TOOLS,
   ...WORKSPACE_TOOLS,
-  agentTools,
-  ...EDITOR_TOOLS,
 ];
 
+export const BUILT_IN_TOOLS: readonly ToolDefinition[] = [...TOOLS, ...EDITOR_TOOLS];
+
+/** What a replacement agent may not name a tool of its own. */
+export const RESERVED_NAMES: readonly string[] = [...BUILT_IN_TOOLS.map(({ name }) => name), APPROVAL_STEP];
+
 export function toolsFor(context: ToolContext): Tool[] {
-  return FACTORIES.flatMap((factory) => factory(context) ?? []);
+  // An organization's agent is not imported, and a name can have become reserved since an agent was.
+  const own = agentTools(context).filter(({ name }) => !RESERVED_NAMES.includes(name.toLowerCase()));
+  // Those that come and go with the screen are last.
+  return toolsFrom([...TOOLS, ...own, ...EDITOR_TOOLS], context);
 }

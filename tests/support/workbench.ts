@@ -4,11 +4,10 @@ import { z } from '../../lib/domain/zod.ts';
 import { Approvals } from '../../lib/gate/approvals.ts';
 import { createGate } from '../../lib/gate/gate.ts';
 import { circumstancesOf } from '../../lib/long-work/circumstances.ts';
-import { goalConnection } from '../../lib/long-work/goals.ts';
 import { Runner } from '../../lib/long-work/runner.ts';
 import { send } from '../../lib/long-work/send.ts';
 import { Team } from '../../lib/long-work/team.ts';
-import { defineTool } from '../../lib/tools/define-tool.ts';
+import { toolsFrom, withInput } from '../../lib/tools/define-tool.ts';
 import { WORK_TOOLS } from '../../lib/tools/work-tools.ts';
 import { memoryArea } from './memory-area.ts';
 import { testOutlet } from './test-gate.ts';
@@ -24,20 +23,22 @@ const jobTools = [
   ['look', 'read'],
   ['nudge', 'write'],
   ['drop', 'confirm'],
-].map(([name, access]) =>
-  defineTool({
-    name,
-    description: name,
-    input: z.object({ job: z.string() }),
-    prepare({ job }) {
-      const title = `${name} ${job}`;
-      return {
-        effect: { connectionId: 'jobs', access, routine: name === 'nudge', operation: name, title, request: job },
-        present: ({ status, data }) => ({ status, title, output: data }),
-      };
-    },
-  }),
-);
+].map(([name, access]) => ({
+  name,
+  traits: { running: name, isEvidence: true, isPrivate: true },
+  offer: () =>
+    withInput({
+      description: name,
+      input: z.object({ job: z.string() }),
+      prepare({ job }) {
+        const title = `${name} ${job}`;
+        return {
+          effect: { connectionId: 'jobs', access, routine: name === 'nudge', operation: name, title, request: job },
+          present: ({ status, data }) => ({ status, title, output: data }),
+        };
+      },
+    }),
+}));
 
 /**
  * The real loop, long work and gate with no browser: a scripted model, a console of jobs, a store in memory and a clock.
@@ -105,12 +106,14 @@ export function createWorkbench({ script, settings = {}, injectionGuard = true, 
         return { status: 'done', data: `${request} is fine. ${bench.padding ?? ''}`.trim() };
       }),
     };
-    const setUpRun = async (member) => ({
+    const setUpRun = async (member) =>
+      setUpWith(member, toolsFrom([...jobTools, ...WORK_TOOLS], { member, session: {} }));
+    const setUpWith = (member, tools) => ({
       model,
       instructions: 'Help.',
-      tools: [...jobTools, ...WORK_TOOLS.flatMap((factory) => factory({ member, session: {} }) ?? [])],
+      tools,
       gate: createGate({
-        connections: [jobs, goalConnection],
+        connections: [jobs, ...tools.flatMap(({ connection }) => connection ?? [])],
         owner: OWNER,
         outlet: testOutlet(),
         approvals: new Approvals({ ...session, set: mortal(session.set), remove: mortal(session.remove) }, now),

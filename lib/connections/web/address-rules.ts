@@ -68,11 +68,6 @@ export function checkAnswerer(url: URL, ip: string | undefined, rules: WebRules)
   );
 }
 
-export const SEARCH_TOOL = 'search_web';
-export const OPEN_TOOL = 'open_page';
-/** Starts the line of a result that gives its address. */
-export const SOURCE = 'Source: ';
-
 function typedIn(message: string): string[] {
   const words = message.match(/[^\s<>"`“”]+/g) ?? [];
   return words.flatMap((word) => {
@@ -87,13 +82,7 @@ function typedIn(message: string): string[] {
 function addressesIn(event: ConversationEvent): string[] {
   // A sub-agent's message is its task, which a model wrote.
   if (event.type === 'message') return event.agentId ? [] : typedIn(event.text);
-  if (event.type !== 'tool_step' || event.result.status !== 'done') return [];
-  const sources = event.result.output
-    .split('\n')
-    .flatMap((line) => (line.startsWith(SOURCE) ? line.slice(SOURCE.length) : []));
-  // A page's own address comes first. Any later such line is the page's text.
-  if (event.call.name === OPEN_TOOL) return sources.slice(0, 1);
-  return event.call.name === SEARCH_TOOL ? sources : [];
+  return (event.type === 'tool_step' && event.result.sources) || [];
 }
 
 /** Whether the person typed exactly this address, a search returned it, or it has been opened before. */

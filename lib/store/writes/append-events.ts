@@ -9,6 +9,9 @@ import { NO_WORK, overallStatus, workAfter } from '../../domain/work/work.ts';
 import { database } from '../database.ts';
 import { moveFiles, movesFiles } from './files.ts';
 
+/** The run log's name for an answer to a card. */
+export const APPROVAL_STEP = 'confirm_operation';
+
 function stepOf(event: ConversationEvent, sinceLastEvent: number): Omit<StepRecord, 'runId' | 'seq'> | undefined {
   switch (event.type) {
     case 'model_step':
@@ -22,7 +25,7 @@ function stepOf(event: ConversationEvent, sinceLastEvent: number): Omit<StepReco
     case 'tool_step':
       return { name: event.call.name, status: event.result.status, durationMs: event.durationMs };
     case 'card_answered':
-      return { name: 'confirm_operation', status: 'done', durationMs: sinceLastEvent };
+      return { name: APPROVAL_STEP, status: 'done', durationMs: sinceLastEvent };
     default:
       return undefined;
   }

@@ -1,10 +1,9 @@
-import { type FieldSet, FORM } from '../../connections/editor/forms/connection.ts';
-import { PROPOSAL_TOOLS } from '../../domain/editor.ts';
-import type { Reaction } from '../../domain/editor-page.ts';
+import { type FieldSet, FORM, SET_FIELD } from '../../connections/editor/forms/connection.ts';
+import type { Editables, Reaction } from '../../domain/editor-page.ts';
 import { Failure } from '../../domain/failure.ts';
 import { z } from '../../domain/zod.ts';
-import { defineTool, type ToolFactory } from '../define-tool.ts';
-import { offeredWhile, proposing, rationale, reading } from './mutation-tool.ts';
+import { type ToolDefinition, withInput } from '../define-tool.ts';
+import { proposing, rationale, reading, screenTool } from './mutation-tool.ts';
 
 const REACTION_REPORTS: Record<Reaction, string> = {
   submit_held: 'The page tried to submit the form, and was held back. The person submits it.',
@@ -23,33 +22,43 @@ function reportOf({ reactions, nowHolds }: FieldSet): string {
   ].join(' ');
 }
 
-export const formTools: ToolFactory = (context) => {
-  const onForm = (name: string) => ({ name, isOffered: offeredWhile(context, name, ({ form }) => form === true) });
-  return [
-    defineTool({
-      ...onForm('read_form'),
-      description: "Read the open form's fields.",
-      input: z.object({ field: z.string().optional() }),
-      prepare: (input) => reading(FORM, 'readForm', "Read the form's fields", input),
-    }),
-    defineTool({
-      ...onForm(PROPOSAL_TOOLS.setField),
-      description: 'Propose a value for a field, by name or label. The person submits the form.',
-      // Undo adds the form's `place`, which the model need not know of.
-      input: z.looseObject({ field: z.string(), value: z.unknown(), rationale }),
-      prepare({ field, value, place, rationale: why }) {
-        if (value === undefined) throw new Failure('bad_input', 'Give a value. "" empties a field.');
-        if (context.editables?.().editor)
-          throw new Failure('refused', 'An editor is open, and changes by its own tools.');
-        // Never routine, whatever the person has allowed: a form may save by itself.
-        const effect = {
-          connectionId: FORM,
-          access: 'confirm',
-          operation: 'setField',
-          title: `Set “${field}”`,
-        } as const;
-        return proposing({ ...effect, request: { field, value, place } }, (data) => reportOf(data as FieldSet), why);
-      },
-    }),
-  ];
-};
+const onForm = ({ form }: Editables): boolean => form === true;
+
+export const FORM_TOOLS: ToolDefinition[] = [
+  screenTool({
+    name: 'read_form',
+    running: 'Reading the form',
+    isThere: onForm,
+    offer: () =>
+      withInput({
+        description: "Read the open form's fields.",
+        input: z.object({ field: z.string().optional() }),
+        prepare: (input) => reading(FORM, 'readForm', "Read the form's fields", input),
+      }),
+  }),
+  screenTool({
+    name: SET_FIELD,
+    running: 'Preparing a proposal',
+    proposes: true,
+    isThere: onForm,
+    offer: (context) =>
+      withInput({
+        description: 'Propose a value for a field, by name or label. The person submits the form.',
+        // Undo adds the form's `place`, which the model need not know of.
+        input: z.looseObject({ field: z.string(), value: z.unknown(), rationale }),
+        prepare({ field, value, place, rationale: why }) {
+          if (value === undefined) throw new Failure('bad_input', 'Give a value. "" empties a field.');
+          if (context.editables?.().editor)
+            throw new Failure('refused', 'An editor is open, and changes by its own tools.');
+          // Never routine, whatever the person has allowed: a form may save by itself.
+          const effect = {
+            connectionId: FORM,
+            access: 'confirm',
+            operation: 'setField',
+            title: `Set “${field}”`,
+          } as const;
+          return proposing({ ...effect, request: { field, value, place } }, (data) => reportOf(data as FieldSet), why);
+        },
+      }),
+  }),
+];

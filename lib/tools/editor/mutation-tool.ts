@@ -1,31 +1,39 @@
 import type { EditorKind } from '../../../bridge/drafts.ts';
 import { EDITOR } from '../../connections/editor/connection.ts';
 import type { Intent } from '../../connections/editor/plan.ts';
-import { PROPOSAL_TOOLS } from '../../domain/editor.ts';
 import type { Editables } from '../../domain/editor-page.ts';
 import type { Effect } from '../../domain/effect.ts';
 import type { PreparedEffect } from '../../domain/tool.ts';
 import { z } from '../../domain/zod.ts';
-import { defineTool, type ToolContext, type ToolFactory } from '../define-tool.ts';
+import { type Offer, type ToolContext, type ToolDefinition, withInput } from '../define-tool.ts';
 
 const MAX_OUTPUT_LENGTH = 60_000;
 const MAX_RATIONALE_LENGTH = 400;
 
 export const rationale = z.string().optional();
 
+interface ScreenTool extends Pick<ToolDefinition, 'name'> {
+  running: string;
+  proposes?: boolean;
+  isThere(found: Editables): boolean;
+  offer(context: ToolContext): Offer;
+}
+
 /**
  * A tool is declared only while the screen has what it acts on. A call that the model has made already can still be
  * taken, so that it fails with the cause: the person has left the editor.
  */
-export function offeredWhile(
-  { editables, member, session }: ToolContext,
-  name: string,
-  isThere: (found: Editables) => boolean,
-): () => boolean {
-  const mayUse = session.installation.writeMode !== 'read_only' || !Object.values(PROPOSAL_TOOLS).includes(name);
-  return () =>
-    (mayUse && isThere(editables?.() ?? {})) ||
-    (member?.journal.state.openCalls.some(({ call }) => call.name === name) ?? false);
+export function screenTool({ name, running, proposes, isThere, offer }: ScreenTool): ToolDefinition {
+  return {
+    name,
+    traits: { running, isEvidence: true, isPrivate: true, ...(proposes && { shownAs: 'proposal' }) },
+    offer(context) {
+      const { editables, member, session } = context;
+      const mayUse = !proposes || session.installation.writeMode !== 'read_only';
+      const isCalled = (): boolean => member?.journal.state.openCalls.some(({ call }) => call.name === name) ?? false;
+      return { ...offer(context), isOffered: () => (mayUse && isThere(editables?.() ?? {})) || isCalled() };
+    },
+  };
 }
 
 export function reading(connectionId: string, operation: string, title: string, request: object): PreparedEffect {
@@ -57,6 +65,7 @@ export function proposing(
 }
 
 interface MutationTool<Input, Type> {
+  name: string;
   description: string;
   input: z.ZodType<Input>;
   title: string | ((input: Input) => string);
@@ -66,19 +75,22 @@ interface MutationTool<Input, Type> {
 export function mutationTool<Type extends Intent['type'], Input extends { rationale?: string }>(
   kind: EditorKind,
   type: Type,
-  { title, intent, ...declared }: MutationTool<Input, Type>,
-): ToolFactory {
-  const name = PROPOSAL_TOOLS[type];
-  return (context) =>
-    defineTool({
-      ...declared,
-      name,
-      isOffered: offeredWhile(context, name, ({ editor }) => editor === kind),
-      prepare(input) {
-        const phrase = typeof title === 'string' ? title : title(input);
-        const request = { type, ...intent(input) };
-        const effect = { connectionId: EDITOR, access: 'write', operation: type, title: phrase, request } as const;
-        return proposing(effect, 'Applied to the draft, which is not published.', input.rationale);
-      },
-    });
+  { name, title, intent, ...declared }: MutationTool<Input, Type>,
+): ToolDefinition {
+  return screenTool({
+    name,
+    running: 'Preparing a proposal',
+    proposes: true,
+    isThere: ({ editor }) => editor === kind,
+    offer: () =>
+      withInput({
+        ...declared,
+        prepare(input) {
+          const phrase = typeof title === 'string' ? title : title(input);
+          const request = { type, ...intent(input) };
+          const effect = { connectionId: EDITOR, access: 'write', operation: type, title: phrase, request } as const;
+          return proposing(effect, 'Applied to the draft, which is not published.', input.rationale);
+        },
+      }),
+  });
 }

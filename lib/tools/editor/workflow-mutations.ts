@@ -1,7 +1,7 @@
 import type { StepConfig } from '../../../bridge/drafts.ts';
 import { triggerSchema } from '../../domain/editor.ts';
 import { z } from '../../domain/zod.ts';
-import type { ToolFactory } from '../define-tool.ts';
+import type { ToolDefinition } from '../define-tool.ts';
 import { mutationTool, rationale } from './mutation-tool.ts';
 
 const text = z.string();
@@ -29,8 +29,9 @@ const stepSchema: z.ZodType<StepConfig> = z.discriminatedUnion('type', [
 const step = z.record(text, z.unknown()).pipe(stepSchema as z.ZodType<StepConfig, Record<string, unknown>>);
 const place = { before: text.optional(), after: text.optional(), parent: text.optional(), lane: z.int().optional() };
 
-export const WORKFLOW_MUTATIONS: ToolFactory[] = [
+export const WORKFLOW_MUTATIONS: ToolDefinition[] = [
   mutationTool('workflow', 'setTrigger', {
+    name: 'set_trigger',
     description: 'Propose the trigger. schedule takes cron, webhook takes path.',
     input: z.object({
       type: z.enum(['manual', 'schedule', 'webhook']),
@@ -42,6 +43,7 @@ export const WORKFLOW_MUTATIONS: ToolFactory[] = [
     intent: (input) => ({ trigger: triggerSchema.parse(input) }),
   }),
   mutationTool('workflow', 'addStep', {
+    name: 'add_step',
     description: [
       'Propose a step, and get its id. step is {name, type:"tool", connection, tool, arguments},',
       '{name, type:"agent", agent, prompt}, {name, type:"loop", over} or {name, type:"branch", lanes:[{when}]}.',
@@ -53,18 +55,21 @@ export const WORKFLOW_MUTATIONS: ToolFactory[] = [
     intent: ({ step: added, rationale: _, ...at }) => ({ step: added, place: at }),
   }),
   mutationTool('workflow', 'updateStep', {
+    name: 'update_step',
     description: "Propose a step's whole settings, as in add_step. Steps inside it stay.",
     input: z.object({ stepId: text, step, rationale }),
     title: 'Change a step',
     intent: ({ rationale: _, ...intent }) => intent,
   }),
   mutationTool('workflow', 'removeStep', {
+    name: 'remove_step',
     description: 'Propose deleting a step and all inside it.',
     input: z.object({ stepId: text, rationale }),
     title: 'Remove a step',
     intent: ({ stepId }) => ({ stepId }),
   }),
   mutationTool('workflow', 'moveStep', {
+    name: 'move_step',
     description: 'Propose moving a step, placed as in add_step.',
     input: z.object({ stepId: text, ...place, rationale }),
     title: 'Move a step',

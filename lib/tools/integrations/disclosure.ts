@@ -1,6 +1,5 @@
 import { entriesIn } from '../../catalog/leaves.ts';
 import type { Integrations } from '../../connections/integrations.ts';
-import { OPEN_TOOL, SEARCH_TOOL } from '../../connections/web/address-rules.ts';
 import type { Disclosure } from '../../domain/effect.ts';
 import type { ConversationEvent } from '../../domain/events.ts';
 import type { ToolCall } from '../../domain/model.ts';
@@ -12,12 +11,6 @@ const WORDS_SHOWN = 8;
 const SHORTEST_HIDDEN = 6;
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 const RUN = new RegExp(String.raw`([${UNSPACED}]+)|[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+`, 'gv');
-
-/** These give back what is public, or what the model or the person said. A sub-agent's own steps count for it. */
-const NOT_PRIVATE = new Set([
-  ...[SEARCH_TOOL, OPEN_TOOL, 'list_operations', 'describe_operation', 'ask_person', 'delegate'],
-  ...['propose_plan', 'tick_plan', 'set_goal', 'update_goal', 'wait'],
-]);
 
 /** Words that every console's results hold, and that so tell nothing of this one. */
 const COMMON = new Set(
@@ -47,7 +40,7 @@ function typedIn(event: ConversationEvent): string {
 
 function readIn(event: ConversationEvent, isTheirs: (call: ToolCall) => boolean): string {
   if (event.type === 'message') return Object.values(event.pointer.open).join(' ');
-  if (event.type !== 'tool_step' || NOT_PRIVATE.has(event.call.name) || isTheirs(event.call)) return '';
+  if (event.type !== 'tool_step' || event.call.traits?.isPrivate === false || isTheirs(event.call)) return '';
   // In JSON, the letter of an escaped line break would join the next word.
   return `${event.result.output} ${event.result.output.replace(/\\[nrt]/g, ' ')}`;
 }

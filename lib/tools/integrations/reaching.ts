@@ -7,7 +7,7 @@ import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import type { ToolCall } from '../../domain/model.ts';
 import type { Prepared, Tool, ToolResult } from '../../domain/tool.ts';
 import type { Operation } from '../../openapi/operation.ts';
-import type { ToolContext, ToolFactory } from '../define-tool.ts';
+import type { ToolContext, ToolDefinition } from '../define-tool.ts';
 import { whyUnusable } from '../usable-operations.ts';
 import { disclosureOf } from './disclosure.ts';
 import { prepareOnServer } from './mcp-calls.ts';
@@ -24,16 +24,14 @@ export function contextIn(context: ToolContext, { project, ...place }: Visitor):
   };
 }
 
-const toolOf = (factory: ToolFactory, context: ToolContext): Tool | undefined => [factory(context)].flat()[0];
-
 async function prepareOnConsole(
   peer: PeerConnection,
-  factory: ToolFactory,
+  tool: ToolDefinition,
   context: ToolContext,
   ...call: Parameters<Tool['prepare']>
 ): Promise<Prepared> {
   const visitor = await peer.enter();
-  const prepared = await toolOf(factory, contextIn(context, visitor))?.prepare(...call);
+  const prepared = await tool.offer(contextIn(context, visitor))?.prepare(...call);
   if (!prepared) throw new Failure('refused', `${peer.name} is set to read only. Nothing was sent.`);
   // Links would move the tab beside the panel, which shows another console.
   const labelled = ({ links: _, ...result }: ToolResult): ToolResult => ({
@@ -65,32 +63,35 @@ function handleOfCall(call: ToolCall): string | undefined {
 }
 
 /** Lets a tool that takes an `operationId` reach other connections too, by ids such as `tracker:create_issue`. */
-export function reaching(factory: ToolFactory): ToolFactory {
-  return (context) => {
-    const { integrations } = context;
-    if (!integrations?.others.length) return factory(context);
-    const { session } = context;
-    // A read-only console has no write tool, but another connection may need one. The gate refuses the console's.
-    const writable = { ...session, installation: { ...session.installation, writeMode: 'ask' as const } };
-    const own = toolOf(factory, context) ?? toolOf(factory, { ...context, session: writable });
-    if (!own) return undefined;
-    return {
-      ...own,
-      async prepare(input, signal, invocation) {
-        const given = isJsonObject(input) ? input : {};
-        const { handle, operationId } = addressOf(given);
-        const other = integrations.others.find((one) => one.handle === handle);
-        if (!other) return own.prepare(input, signal, invocation);
-        const there = { ...given, operationId };
-        if (other.kind !== 'mcp') return prepareOnConsole(other, factory, context, there, signal, invocation);
-        const prepared = await prepareOnServer(other, own.name, there, signal, context.workspace);
-        if (!('effect' in prepared) || prepared.effect.access !== 'read') return prepared;
-        const isTheirs = (call: ToolCall): boolean => handleOfCall(call) === other.handle;
-        const recipient = { address: other.url, name: other.name, isTheirs };
-        const disclosure = await disclosureOf(prepared.effect.request, recipient, integrations, invocation.callId);
-        return { ...prepared, effect: { ...prepared.effect, disclosure } };
-      },
-    };
+export function reaching(tool: ToolDefinition): ToolDefinition {
+  return {
+    ...tool,
+    offer(context) {
+      const { integrations } = context;
+      if (!integrations?.others.length) return tool.offer(context);
+      const { session } = context;
+      // A read-only console has no write tool, but another connection may need one. The gate refuses the console's.
+      const writable = { ...session, installation: { ...session.installation, writeMode: 'ask' as const } };
+      const own = tool.offer(context) ?? tool.offer({ ...context, session: writable });
+      if (!own) return undefined;
+      return {
+        ...own,
+        async prepare(input, signal, invocation) {
+          const given = isJsonObject(input) ? input : {};
+          const { handle, operationId } = addressOf(given);
+          const other = integrations.others.find((one) => one.handle === handle);
+          if (!other) return own.prepare(input, signal, invocation);
+          const there = { ...given, operationId };
+          if (other.kind !== 'mcp') return prepareOnConsole(other, tool, context, there, signal, invocation);
+          const prepared = await prepareOnServer(other, tool.name, there, signal, context.workspace);
+          if (!('effect' in prepared) || prepared.effect.access !== 'read') return prepared;
+          const isTheirs = (call: ToolCall): boolean => handleOfCall(call) === other.handle;
+          const recipient = { address: other.url, name: other.name, isTheirs };
+          const disclosure = await disclosureOf(prepared.effect.request, recipient, integrations, invocation.callId);
+          return { ...prepared, effect: { ...prepared.effect, disclosure } };
+        },
+      };
+    },
   };
 }
 

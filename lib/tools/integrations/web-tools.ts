@@ -1,16 +1,16 @@
 import { brief } from '../../catalog/brief.ts';
 import type { Integrations } from '../../connections/integrations.ts';
-import { checkAddress, OPEN_TOOL, SEARCH_TOOL, SOURCE, wasGiven } from '../../connections/web/address-rules.ts';
+import { checkAddress, wasGiven } from '../../connections/web/address-rules.ts';
 import { readAddressRules, webEffect } from '../../connections/web/connection.ts';
 import type { OpenedPage } from '../../connections/web/open-page.ts';
 import type { SearchHit } from '../../connections/web/search.ts';
 import { startWithinTokens } from '../../domain/tokens.ts';
-import type { Tool } from '../../domain/tool.ts';
 import type { SearchService } from '../../domain/web.ts';
 import { z } from '../../domain/zod.ts';
-import { defineTool, type ToolFactory } from '../define-tool.ts';
+import { type Offer, type ToolDefinition, withInput } from '../define-tool.ts';
 import { disclosureOf } from './disclosure.ts';
 
+const SOURCE = 'Source: ';
 const PAGE_TOKENS = 1800;
 /** Brave's limit, and Tavily's. */
 const MAX_QUERY_LENGTH = 400;
@@ -36,9 +36,8 @@ function showHits(hits: SearchHit[]): string {
   return entries.join('\n') || 'Nothing was found.';
 }
 
-function openPage({ history }: Integrations): Tool {
-  return defineTool({
-    name: OPEN_TOOL,
+function openPage({ history }: Integrations): Offer {
+  return withInput({
     description: 'Read a public web page.',
     input: z.object({ url: z.string(), from: z.int().optional() }),
     async prepare({ url: address, from = 0 }) {
@@ -50,16 +49,16 @@ function openPage({ history }: Integrations): Tool {
           status,
           title: effect.title,
           output: status === 'done' ? showPage(data as OpenedPage, Math.max(from, 0)) : String(data),
+          sources: status === 'done' ? [(data as OpenedPage).url] : undefined,
         }),
       };
     },
   });
 }
 
-function searchWeb({ url }: SearchService, integrations: Integrations): Tool {
+function searchWeb({ url }: SearchService, integrations: Integrations): Offer {
   const isFit = (query: string): boolean => query.trim() !== '' && query.length <= MAX_QUERY_LENGTH;
-  return defineTool({
-    name: SEARCH_TOOL,
+  return withInput({
     description: 'Search the public web. Cite the sources you use.',
     input: z.object({ query: z.string().refine(isFit, `Give 1 to ${MAX_QUERY_LENGTH} characters.`) }),
     async prepare({ query }, _signal, { callId }) {
@@ -67,13 +66,24 @@ function searchWeb({ url }: SearchService, integrations: Integrations): Tool {
       const disclosure = await disclosureOf({ query }, { address: url, name: new URL(url).host }, integrations, callId);
       return {
         effect: { ...effect, disclosure },
-        present: ({ status, data }) => ({ status, title: effect.title, output: showHits(data as SearchHit[]) }),
+        present: ({ status, data }) => {
+          const hits = data as SearchHit[];
+          return { status, title: effect.title, output: showHits(hits), sources: hits.map((hit) => hit.url) };
+        },
       };
     },
   });
 }
 
-export const webTools: ToolFactory = ({ integrations }) => [
-  ...(integrations?.search ? [searchWeb(integrations.search, integrations)] : []),
-  ...(integrations?.opensPages ? [openPage(integrations)] : []),
+export const WEB_TOOLS: ToolDefinition[] = [
+  {
+    name: 'search_web',
+    traits: { running: 'Searching the web', isEvidence: true, isPrivate: false },
+    offer: ({ integrations }) => integrations?.search && searchWeb(integrations.search, integrations),
+  },
+  {
+    name: 'open_page',
+    traits: { running: 'Reading a web page', isEvidence: true, isPrivate: false },
+    offer: ({ integrations }) => (integrations?.opensPages ? openPage(integrations) : undefined),
+  },
 ];

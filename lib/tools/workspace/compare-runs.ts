@@ -7,7 +7,7 @@ import type { RunKind, RunsProfile } from '../../profiles/schema/runs.ts';
 import { describeComparison, type WholeRun } from '../../workspace/runs/comparison.ts';
 import { explainParent, fillCall, firstOf, type GivenCall, logOf, nameRun } from '../../workspace/runs/console-runs.ts';
 import { linksOf } from '../../workspace/runs/triage.ts';
-import { defineTool, type ToolFactory } from '../define-tool.ts';
+import { type ToolDefinition, withInput } from '../define-tool.ts';
 import { callInput, type Reads, readsFor } from './reads.ts';
 
 const TITLE = 'Compared with the last good run';
@@ -127,30 +127,32 @@ function twoReads(reads: Reads, good: Call, failed: Call): PreparedEffect {
   };
 }
 
-export const compareRuns: ToolFactory = (context) => {
-  const { workspace, session, pointer } = context;
-  if (!workspace) return undefined;
-  const runs = session.profile?.runs;
-  const reads = readsFor(context);
-  if (!runs) {
-    return defineTool({
-      name: 'compare_runs',
-      description: 'Diff two reads, such as a failed run and the last good one.',
-      input: z.object({ failed: callInput('call_read_operation arguments'), good: callInput('The same') }),
-      prepare: ({ failed, good }) => twoReads(reads, reads.check(good), reads.check(failed)),
+export const compareRuns: ToolDefinition = {
+  name: 'compare_runs',
+  traits: { running: 'Comparing runs', isEvidence: true, isPrivate: true },
+  offer(context) {
+    const { workspace, session, pointer } = context;
+    if (!workspace) return undefined;
+    const runs = session.profile?.runs;
+    const reads = readsFor(context);
+    if (!runs) {
+      return withInput({
+        description: 'Diff two reads, such as a failed run and the last good one.',
+        input: z.object({ failed: callInput('call_read_operation arguments'), good: callInput('The same') }),
+        prepare: ({ failed, good }) => twoReads(reads, reads.check(good), reads.check(failed)),
+      });
+    }
+    const names = Object.keys(runs.ids);
+    return withInput({
+      description: 'Compare a failed run with the last good one. With no ids, the open run.',
+      input: z.object(Object.fromEntries(names.map((name) => [name, z.string().optional()]))),
+      prepare(input) {
+        const given = names.flatMap((name) => (input[name] ? [[name, input[name]]] : []));
+        const open: Record<string, string> = { ...pointer?.open, ...Object.fromEntries(given) };
+        if (!names.some((name) => open[name]))
+          throw new Failure('bad_input', `No run is open. Give ${names.join(', ')}.`);
+        return withProfile(reads, runs, open);
+      },
     });
-  }
-  const names = Object.keys(runs.ids);
-  return defineTool({
-    name: 'compare_runs',
-    description: 'Compare a failed run with the last good one. With no ids, the open run.',
-    input: z.object(Object.fromEntries(names.map((name) => [name, z.string().optional()]))),
-    prepare(input) {
-      const given = names.flatMap((name) => (input[name] ? [[name, input[name]]] : []));
-      const open: Record<string, string> = { ...pointer?.open, ...Object.fromEntries(given) };
-      if (!names.some((name) => open[name]))
-        throw new Failure('bad_input', `No run is open. Give ${names.join(', ')}.`);
-      return withProfile(reads, runs, open);
-    },
-  });
+  },
 };

@@ -6,7 +6,7 @@ import { fillValue } from '../../profiles/template.ts';
 import { dataFile } from '../../workspace/new-file.ts';
 import { fillCall, type GivenCall } from '../../workspace/runs/console-runs.ts';
 import { presentCauses, triage } from '../../workspace/runs/triage.ts';
-import { defineTool, type ToolFactory } from '../define-tool.ts';
+import { type ToolDefinition, withInput } from '../define-tool.ts';
 import { callInput, readsFor } from './reads.ts';
 
 const DAY_MS = 86_400_000;
@@ -19,70 +19,71 @@ function instant(text: string | undefined, otherwise: number): string {
   return new Date(time).toISOString();
 }
 
-export const triageFailures: ToolFactory = (context) => {
-  const { workspace, session } = context;
-  if (!workspace) return undefined;
-  const runs = session.profile?.runs;
-  const reads = readsFor(context);
+export const triageFailures: ToolDefinition = {
+  name: 'triage_failures',
+  traits: { running: 'Grouping failures by cause', isEvidence: true, isPrivate: true },
+  offer(context) {
+    const { workspace, session } = context;
+    if (!workspace) return undefined;
+    const runs = session.profile?.runs;
+    const reads = readsFor(context);
 
-  const prepare = (
-    list: GivenCall,
-    logOf: (run: unknown) => GivenCall,
-    callId: string,
-    scope: string[],
-    parents?: GivenCall,
-  ): PreparedEffect => {
-    const start = reads.firstPage(list);
-    return {
-      effect: reads.effectOf(start),
-      async present(first, gate) {
-        const { causes, gap } = await triage({
-          ...start,
-          first,
-          reach: reads.reach,
-          read: reads.through(gate),
-          check: reads.check,
-          parents: parents && reads.firstPage(parents),
-          logCallFor: (run) => reads.check(logOf(run)),
-          onProgress: workspace.progressOf(callId),
-        });
-        const rows = causes.flatMap((cause, at) =>
-          cause.map(({ name, ids, error }) => ({ cause: at + 1, name, ...ids, error })),
-        );
-        const notes = [...scope, ...(gap ? [`INCOMPLETE: ${gap}.`] : [])];
-        if (rows.length === 0) return presentCauses(reads.reach, causes, notes);
-        await workspace.write(dataFile(FILE, await (await workspace.mask())(rows)));
-        return presentCauses(reads.reach, causes, [...notes, `${FILE} lists every run.`]);
-      },
+    const prepare = (
+      list: GivenCall,
+      logOf: (run: unknown) => GivenCall,
+      callId: string,
+      scope: string[],
+      parents?: GivenCall,
+    ): PreparedEffect => {
+      const start = reads.firstPage(list);
+      return {
+        effect: reads.effectOf(start),
+        async present(first, gate) {
+          const { causes, gap } = await triage({
+            ...start,
+            first,
+            reach: reads.reach,
+            read: reads.through(gate),
+            check: reads.check,
+            parents: parents && reads.firstPage(parents),
+            logCallFor: (run) => reads.check(logOf(run)),
+            onProgress: workspace.progressOf(callId),
+          });
+          const rows = causes.flatMap((cause, at) =>
+            cause.map(({ name, ids, error }) => ({ cause: at + 1, name, ...ids, error })),
+          );
+          const notes = [...scope, ...(gap ? [`INCOMPLETE: ${gap}.`] : [])];
+          if (rows.length === 0) return presentCauses(reads.reach, causes, notes);
+          await workspace.write(dataFile(FILE, await (await workspace.mask())(rows)));
+          return presentCauses(reads.reach, causes, [...notes, `${FILE} lists every run.`]);
+        },
+      };
     };
-  };
 
-  const declared = {
-    name: 'triage_failures',
-    description: 'Group failed runs by the error in their logs: what broke?',
-  };
-  if (!runs) {
-    return defineTool({
-      ...declared,
+    const description = 'Group failed runs by the error in their logs: what broke?';
+    if (!runs) {
+      return withInput({
+        description,
+        input: z.object({
+          list: callInput('call_read_operation arguments that list them'),
+          log: callInput("The same for one's log, with {{field}} from its row"),
+        }),
+        prepare: ({ list, log }, _signal, { callId }) =>
+          prepare(list, (run) => fillValue(log, isJsonObject(run) ? run : {}) as GivenCall, callId, []),
+      });
+    }
+    return withInput({
+      description,
       input: z.object({
-        list: callInput('call_read_operation arguments that list them'),
-        log: callInput("The same for one's log, with {{field}} from its row"),
+        since: z.string().optional().describe('ISO time; default 24 h ago'),
+        until: z.string().optional(),
       }),
-      prepare: ({ list, log }, _signal, { callId }) =>
-        prepare(list, (run) => fillValue(log, isJsonObject(run) ? run : {}) as GivenCall, callId, []),
+      prepare(input, _signal, { callId, now }) {
+        const [since, until] = [instant(input.since, now - DAY_MS), instant(input.until, now)];
+        const logOf = (run: unknown) => fillCall(runs.log, { run });
+        const parents = runs.parent && fillCall(runs.parent.failed, { since, until });
+        return prepare(fillCall(runs.failed, { since, until }), logOf, callId, [`From ${since} to ${until}.`], parents);
+      },
     });
-  }
-  return defineTool({
-    ...declared,
-    input: z.object({
-      since: z.string().optional().describe('ISO time; default 24 h ago'),
-      until: z.string().optional(),
-    }),
-    prepare(input, _signal, { callId, now }) {
-      const [since, until] = [instant(input.since, now - DAY_MS), instant(input.until, now)];
-      const logOf = (run: unknown) => fillCall(runs.log, { run });
-      const parents = runs.parent && fillCall(runs.parent.failed, { since, until });
-      return prepare(fillCall(runs.failed, { since, until }), logOf, callId, [`From ${since} to ${until}.`], parents);
-    },
-  });
+  },
 };

@@ -49,7 +49,7 @@ const LISTED_WRITES = 5;
 const UNKNOWN = 'It was sent, but no answer came back. Check the console before you ask again.';
 
 export function Receipt({ step: { call, result, at }, undone, onUndo, onRefresh }: ReceiptProps): JSX.Element {
-  const { status, receipt, title, output } = result;
+  const { status, receipt, title, output, reason = output } = result;
   const [error, setError] = useState('');
   useEffect(() => forgetSecrets(call.id), [call.id]);
   const attempt = (action: () => Promise<unknown>) => () => {
@@ -59,7 +59,7 @@ export function Receipt({ step: { call, result, at }, undone, onUndo, onRefresh 
   const outcome = outcomeOf(result);
   const Icon = undone ? Undo2 : OUTCOME_ICONS[outcome];
   const word = undone ? 'Undone' : status === 'cancelled' ? 'Not sent' : OUTCOME_WORDS[outcome];
-  const refusal = status === 'failed' && !receipt && output.replace(/^The person edited.*\n/, '');
+  const refusal = status === 'failed' && !receipt && reason;
   const detail = status === 'unknown' ? UNKNOWN : refusal || receipt?.detail;
   // The panel loads with the page, so a write from before that is on the screen already.
   const isStale = receipt?.staleScreen && at > performance.timeOrigin;

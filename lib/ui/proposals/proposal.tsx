@@ -15,10 +15,8 @@ import {
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CardItem } from '../../domain/card.ts';
-import { PROPOSAL_TOOLS } from '../../domain/editor.ts';
 import type { Change } from '../../domain/effect.ts';
 import { toProblem } from '../../domain/failure.ts';
-import type { ToolCall } from '../../domain/model.ts';
 import { outcomeOf } from '../../domain/receipt.ts';
 import { OUTCOME_ICONS, type ReceiptProps } from '../cards/receipt.tsx';
 import { Difference, visible } from '../cards/value.tsx';
@@ -75,12 +73,8 @@ const WORDS = {
 };
 const UNDO_WORDS: Partial<typeof WORDS> = { done: 'Restored', failed: 'Not restored' };
 
-export function isProposal({ name }: ToolCall): boolean {
-  return Object.values(PROPOSAL_TOOLS).includes(name);
-}
-
 export function ProposalReceipt({ step: { result }, isUndo, undone, onUndo }: ReceiptProps): JSX.Element {
-  const { status, receipt, title, output } = result;
+  const { status, receipt, title, output, reason = output } = result;
   const outcome = outcomeOf(result);
   const [error, setError] = useState('');
   if (status === 'done' && receipt?.automatic) {
@@ -96,7 +90,7 @@ export function ProposalReceipt({ step: { result }, isUndo, undone, onUndo }: Re
   const Icon = undone ? Undo2 : OUTCOME_ICONS[outcome];
   const word = undone ? 'Undone' : (isUndo && UNDO_WORDS[status]) || WORDS[status];
   // Any further line of a refusal is advice to the model.
-  const detail = error || (status === 'failed' && output.split('\n')[0]);
+  const detail = error || (status === 'failed' && reason.split('\n')[0]);
   return (
     <div class="proposal-receipt" data-receipt={outcome}>
       <Icon />

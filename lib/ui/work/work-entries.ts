@@ -19,10 +19,3 @@ export type Milestone = EventOf<(typeof MILESTONES)[number]>;
 export function isMilestone(event: ConversationEvent): event is Milestone {
   return MILESTONES.some((type) => type === event.type);
 }
-
-const SHOWN_OTHERWISE = new Set(['delegate', 'update_goal', 'decision_brief', 'publish']);
-
-/** A sub-agent, a note, a brief or a publication says more than the step that made it. */
-export function isShownOtherwise({ call, result }: EventOf<'tool_step'>): boolean {
-  return SHOWN_OTHERWISE.has(call.name) && result.status !== 'failed';
-}

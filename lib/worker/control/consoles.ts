@@ -10,6 +10,7 @@ import { releasingAccess } from '../../settings/access-in-use.ts';
 import { readCustomization } from '../../settings/customization.ts';
 import { readInstallation } from '../../settings/installations.ts';
 import { tabPage } from '../console-tab.ts';
+import { RESERVED_NAMES } from '../tool-registry.ts';
 import { tabsOf } from './content-script.ts';
 
 /** Enabled or not: a console can be set up while it is off. */
@@ -40,6 +41,8 @@ export async function agentWarnings(id: string): Promise<string[]> {
   try {
     const { catalog } = await openSession(installation, await anyPageOf(installation));
     return agent.tools.flatMap(({ name, operationId }) => {
+      if (RESERVED_NAMES.includes(name.toLowerCase()))
+        return `The tool ${name} will not be offered: the copilot has one of that name.`;
       const operation = findOperation(catalog.operations, operationId);
       if (operation && operation.access !== 'hidden') return [];
       const why = operation ? 'is hidden from the copilot' : `is not an operation of ${installation.name}`;

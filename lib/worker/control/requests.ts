@@ -5,6 +5,7 @@ import { z } from '../../domain/zod.ts';
 import { connectModel } from '../../settings/providers.ts';
 import { answerCard, keepChoice } from '../cards.ts';
 import { listMcpTools, signInToMcp, testSearch } from '../integrations/set-up.ts';
+import { RESERVED_NAMES } from '../tool-registry.ts';
 import { agentWarnings, changeConnection, knownInstallation, tokensInPage } from './consoles.ts';
 import { keyRefusal, listModelsOf, testModel } from './models.ts';
 import { openConversation, openPanel } from './open-panel.ts';
@@ -26,6 +27,8 @@ function handle(request: ControlRequest): Promise<unknown> {
       return keyRefusal(request.provider);
     case 'check_agent':
       return agentWarnings(request.installationId);
+    case 'list_reserved_names':
+      return Promise.resolve(RESERVED_NAMES);
     case 'settings_changed':
       return applySettings();
     case 'change_console':

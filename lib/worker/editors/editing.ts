@@ -2,6 +2,7 @@ import { browser } from 'wxt/browser';
 import { type EditorOptions, editorConnection, type Seen } from '../../connections/editor/connection.ts';
 import { formConnection } from '../../connections/editor/forms/connection.ts';
 import { readEditor, tellEditor } from '../../connections/editor/page-script.ts';
+import { SCREEN } from '../../connections/screen.ts';
 import type { EditorAction, EditorStatus, OpenEditor } from '../../domain/editor.ts';
 import type { Editables } from '../../domain/editor-page.ts';
 import type { Connection } from '../../domain/effect.ts';
@@ -119,7 +120,7 @@ export async function editingFor({ tabId, session, page }: ConsoleTab, conversat
           return;
         }
         await gate.pass(passages, ...rest);
-        await look(passages.some(({ effect }) => effect.operation === 'navigate'));
+        await look(passages.some(({ effect }) => effect.connectionId === SCREEN));
       },
     }),
   };

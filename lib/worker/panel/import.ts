@@ -6,16 +6,17 @@ import {
   FILE_TOO_LARGE,
   MAX_FILE_BYTES,
 } from '../../domain/conversation-file.ts';
-import { eventSchema } from '../../domain/events.ts';
+import { type ConversationEvent, eventSchema } from '../../domain/events.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import { type Owner, ownerKey } from '../../domain/installation.ts';
 import { isJsonObject } from '../../domain/json.ts';
 import { statusAfter } from '../../domain/run-status.ts';
 import { z } from '../../domain/zod.ts';
+import { eventFromVersion1 } from '../../store/migrations.ts';
 import { addConversation } from '../../store/writes/conversations.ts';
 
 const fileSchema = z.object({
-  formatVersion: z.literal(FILE_FORMAT_VERSION),
+  formatVersion: z.literal([1, FILE_FORMAT_VERSION]),
   title: z.string(),
   events: z.array(z.unknown()).min(1),
   people: z.record(z.string(), z.string()).optional(),
@@ -39,6 +40,15 @@ function check<Value>(schema: z.ZodType<Value>, value: unknown, place: string): 
   throw new Failure('bad_input', `${place} is damaged at "${issue?.path.join('.')}": ${issue?.message}`);
 }
 
+/** An event that is too damaged to upgrade is left for the schema to name its fault. */
+function upgraded(event: unknown): unknown {
+  try {
+    return eventFromVersion1(event as ConversationEvent);
+  } catch {
+    return event;
+  }
+}
+
 function parseFile(text: string): Pick<ConversationFile, 'title' | 'events' | 'people'> {
   const file = parseJson(text);
   if (!isJsonObject(file) || file.format !== FILE_FORMAT) {
@@ -48,11 +58,13 @@ function parseFile(text: string): Pick<ConversationFile, 'title' | 'events' | 'p
     const versions = `formatVersion ${file.formatVersion}, and this release reads ${FILE_FORMAT_VERSION}`;
     throw new Failure('bad_input', `This file has ${versions}. Update Studio Copilot to import it.`);
   }
-  const { title, events, people } = check(fileSchema, file, 'This file');
+  const { formatVersion, title, events, people } = check(fileSchema, file, 'This file');
   return {
     title,
     people,
-    events: events.map((event, index) => check(eventSchema, event, `Event ${index + 1} of this file`)),
+    events: events.map((event, index) =>
+      check(eventSchema, formatVersion === 1 ? upgraded(event) : event, `Event ${index + 1} of this file`),
+    ),
   };
 }
 

@@ -8,7 +8,6 @@ import { Approvals } from '../../gate/approvals.ts';
 import { createGate, type Gate } from '../../gate/gate.ts';
 import type { Outlet } from '../../gate/outlet.ts';
 import type { Circumstances } from '../../gate/policy.ts';
-import { goalConnection } from '../../long-work/goals.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { readSettings } from '../../settings/settings.ts';
 import type { ConsoleTab } from '../console-tab.ts';
@@ -27,14 +26,13 @@ export function gateFor(
   { session, page }: ConsoleTab,
   outlet: Outlet,
   situation: (settings: Settings) => Situation,
-  { inPage, elsewhere }: Record<'inPage' | 'elsewhere', readonly Connection[]>,
+  { nearby, elsewhere }: Record<'nearby' | 'elsewhere', readonly Connection[]>,
 ): Gate {
   const { owner } = run;
   const own = [
     guardDrafts(consoleConnection({ session, project: owner.project }, page), () => openEditors(session.installation)),
-    ...inPage,
+    ...nearby,
     screenConnection(page),
-    goalConnection,
   ].map((connection): Connection => ({ ...connection, side: 'own' }));
   return createGate({
     connections: [...own, ...elsewhere].map((connection) => whileAllowed(connection, () => requireSwitchedOn(run))),

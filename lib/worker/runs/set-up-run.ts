@@ -11,7 +11,7 @@ import { editingFor } from '../editors/editing.ts';
 import { openIntegrations } from '../integrations/open.ts';
 import { allowOrigin } from '../origin-rules.ts';
 import { outletFor } from '../outlet.ts';
-import { toolsFor } from '../tool-registry.ts';
+import { BUILT_IN_TOOLS, toolsFor } from '../tool-registry.ts';
 import { workspaceFor } from '../workspace/open.ts';
 import { leaveFor, requirePerson, requireSwitchedOn } from './leave.ts';
 import { liveReplyPublisher } from './live-replies.ts';
@@ -47,21 +47,23 @@ export async function setUpRun(conversationId: string, member: Member, freshTab?
   // Only the agent that the person talks to streams into the thread.
   const publish = member.assignment ? () => {} : liveReplyPublisher(ownerKey(run.owner), conversationId);
   const outlet = outletFor(conversationId, consoleTab.session, ...integrations.connections);
+  const tools = toolsFor({
+    run,
+    ...consoleTab,
+    pointer: transcript.pointer,
+    member,
+    workspace,
+    integrations,
+    editables: editing.editables,
+  });
   return {
     model: outlet.guard(model),
     instructions: run.settings.instructions,
-    tools: toolsFor({
-      run,
-      ...consoleTab,
-      pointer: transcript.pointer,
-      member,
-      workspace,
-      integrations,
-      editables: editing.editables,
-    }),
+    tools,
+    known: BUILT_IN_TOOLS,
     gate: editing.following(
       gateFor(run, consoleTab, outlet, ({ unattendedWrites }) => circumstancesOf(member, unattendedWrites), {
-        inPage: editing.connections,
+        nearby: [...editing.connections, ...tools.flatMap(({ connection }) => connection ?? [])],
         elsewhere: integrations.connections,
       }),
     ),

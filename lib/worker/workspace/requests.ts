@@ -3,6 +3,7 @@ import type { WorkspaceRequest } from '../../domain/files/messages.ts';
 import { type Owner, ownerKey } from '../../domain/installation.ts';
 import { readEvents } from '../../store/reads.ts';
 import { removeUnsentFile } from '../../store/writes/files.ts';
+import { callWriteOperation } from '../../tools/call-write-operation.ts';
 import type { Binding } from '../console-tab.ts';
 import { startRun } from '../runs/start-run.ts';
 import { addFile, rereadTable } from './added-files.ts';
@@ -13,7 +14,8 @@ async function rerunCause(binding: Binding, conversationId: string, seq: number,
   const publication = step?.type === 'tool_step' ? step.result.publication : undefined;
   const rerun = (publication?.kind === 'causes' && publication.causes[index]?.rerun) || [];
   if (rerun.length === 0) throw new Failure('refused', 'These runs cannot be run again from here.');
-  const calls = rerun.map((text) => ({ id: crypto.randomUUID(), name: 'call_write_operation', arguments: text }));
+  const { name, traits } = callWriteOperation;
+  const calls = rerun.map((text) => ({ id: crypto.randomUUID(), name, arguments: text, traits }));
   await startRun(binding, conversationId, () => [{ type: 'calls_requested', calls }]);
 }
 

@@ -7,6 +7,7 @@ import { guardDrafts } from '../../../lib/connections/editor/guard-drafts.ts';
 import { takeAnswer } from '../../../lib/gate/answer.ts';
 import { Approvals } from '../../../lib/gate/approvals.ts';
 import { askEditor } from '../../../lib/page/bridge/ask-editor.ts';
+import { toolsFrom } from '../../../lib/tools/define-tool.ts';
 import { EDITOR_TOOLS } from '../../../lib/tools/editor/editor-tools.ts';
 import { agentEditor, askStep, workflowEditor } from '../../support/drafts.ts';
 import { memoryArea } from '../../support/memory-area.ts';
@@ -53,7 +54,7 @@ async function propose(rounds, { allowEdits = false, circumstances } = {}) {
   const context = { session: { installation: {} }, member: { journal } };
   const options = {
     journal,
-    tools: EDITOR_TOOLS.flatMap((factory) => factory(context)),
+    tools: toolsFrom(EDITOR_TOOLS, context),
     gate: testGate({ connections: [editor], person: 'owner', approvals, circumstances }),
     signal: new AbortController().signal,
     now: Date.now,

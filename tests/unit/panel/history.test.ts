@@ -216,7 +216,7 @@ describe('export and import', () => {
     ['an empty file', ' ', 'empty'],
     ['the Markdown export', '# Why', 'not JSON'],
     ['other JSON', '[]', 'not a conversation'],
-    ['a later format', { ...file, formatVersion: 2 }, 'formatVersion 2'],
+    ['a later format', { ...file, formatVersion: 3 }, 'formatVersion 3'],
     ['a damaged event', { ...file, events: [file.events[0], { ...file.events[1], text: 5 }] }, /Event 2.*text/],
     ['a file past the limit', 'x'.repeat(MAX_FILE_BYTES + 1), '20 MB'],
   ])('%s is refused with its cause, and stores nothing', async (_name, value, cause) => {

@@ -1,11 +1,17 @@
 import { expect, test } from 'vitest';
 import { eventSchema } from '../../../lib/domain/events.ts';
 import { outcomeOf, undoLeft } from '../../../lib/domain/receipt.ts';
+import { callWriteOperation } from '../../../lib/tools/call-write-operation.ts';
 import { toMarkdown } from '../../../lib/ui/panel/history/export.ts';
 import { entriesOf } from '../../../lib/ui/panel/thread/entries.ts';
 import { ended, message, numbered, said, started, step } from '../../support/events.ts';
 
-const writeCall = (id, what = id) => ({ id, name: 'call_write_operation', arguments: JSON.stringify({ what }) });
+const writeCall = (id, what = id) => ({
+  id,
+  name: 'call_write_operation',
+  traits: callWriteOperation.traits,
+  arguments: JSON.stringify({ what }),
+});
 const wrote = (id, outcome, what = id) =>
   step(writeCall(id, what), '', { receipt: { outcome, sentence: `Pause ${what}` } });
 const entries = (...steps) =>

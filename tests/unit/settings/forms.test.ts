@@ -1,7 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import Papa from 'papaparse';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { RESERVED_TOOL_NAMES } from '../../../lib/domain/agent-definition.ts';
 import { z } from '../../../lib/domain/zod.ts';
 import { draftFromPreset, endpointOf, sizesOf } from '../../../lib/ui/options/models/provider-draft.ts';
 import { formatSum, runsByDay, runsToCsv } from '../../../lib/ui/options/runs/spend.ts';
@@ -92,13 +90,4 @@ test('a sum is marked as an estimate when any part of it is one', () => {
 test.each(['=1+1', '+1', '-1', '@SUM(A1)', ' =1', '\t=1', '=1\n+2'])('the exported cell %j stays text', (model) => {
   const [row] = Papa.parse(runsToCsv([run(0, { model })]), { header: true }).data;
   expect(row).toMatchObject({ model: `'${model}`, inputTokens: '7', totalTokens: '10' });
-});
-
-test("every built-in tool's name is reserved", () => {
-  const files = readdirSync('lib/tools').filter((file) => file.endsWith('.ts'));
-  const names = files.flatMap(
-    (file) => /defineTool\(\{\s+name: '(\w+)'/.exec(readFileSync(`lib/tools/${file}`, 'utf8'))?.[1] ?? [],
-  );
-  expect(names).toContain('navigate');
-  expect(RESERVED_TOOL_NAMES).toEqual(expect.arrayContaining(names));
 });

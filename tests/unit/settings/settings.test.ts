@@ -1,5 +1,5 @@
 import '../../support/managed-storage.ts';
-import { globSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { blankInstallation, originsAwaitingConsent } from '../../../lib/domain/installation.ts';
 import {
@@ -29,6 +29,7 @@ import { migrateContextSizes, runSettingsFor } from '../../../lib/settings/run-s
 import { readSettings, saveSettings } from '../../../lib/settings/settings.ts';
 import { readSearchKey, saveSearchKey } from '../../../lib/settings/web-search.ts';
 import { database } from '../../../lib/store/database.ts';
+import { BUILT_IN_TOOLS, RESERVED_NAMES } from '../../../lib/worker/tool-registry.ts';
 import { setPolicy } from '../../support/managed-storage.ts';
 
 const site = { ...blankInstallation('https://console.test/airflow'), enabled: true };
@@ -100,7 +101,7 @@ describe('instructions and model', () => {
   test("a pick outranks the agent's model, which outranks the default, and with none the error names the screen", async () => {
     await expect(runSettingsFor(site)).rejects.toThrow('Settings › Models');
     await connect();
-    await importAgent(site.id, agentFile({ model: 'of-the-agent' }));
+    await importAgent(site.id, agentFile({ model: 'of-the-agent' }), RESERVED_NAMES);
     expect(await runSettingsFor(site)).toMatchObject({ agent: 'on-call', model: 'of-the-agent' });
     await pickModel(site.id, { providerId: own.baseUrl, model: 'picked' });
     expect((await runSettingsFor(site)).model).toBe('picked');
@@ -111,13 +112,13 @@ describe('instructions and model', () => {
 
   test("removing an agent publishes the person's instructions again", async () => {
     await saveInstructions(site.id, 'Mine');
-    await importAgent(site.id, agentFile());
-    await importAgent(site.id, agentFile({ instructions: 'Theirs' }));
+    await importAgent(site.id, agentFile(), RESERVED_NAMES);
+    await importAgent(site.id, agentFile({ instructions: 'Theirs' }), RESERVED_NAMES);
     expect((await readCustomization(site.id)).instructions).toBe('Theirs');
     await removeAgent(site.id);
     expect((await readCustomization(site.id)).instructions).toBe('Mine');
     await publishInstructions(site.id, undefined);
-    await importAgent(site.id, agentFile());
+    await importAgent(site.id, agentFile(), RESERVED_NAMES);
     await removeAgent(site.id);
     expect((await readCustomization(site.id)).instructions).toBe(BUILT_IN_INSTRUCTIONS);
   });
@@ -130,19 +131,21 @@ describe('instructions and model', () => {
     [{ formatVersion: 2 }, /reads formatVersion 1/],
     [{ access: 'read' }, /access/],
   ])('a bad definition is refused by name and leaves the agent as it was: %#', async (change, message) => {
-    await importAgent(site.id, agentFile());
-    await expect(importAgent(site.id, agentFile({ ...change, name: 'other' }))).rejects.toThrow(message);
+    await importAgent(site.id, agentFile(), RESERVED_NAMES);
+    await expect(importAgent(site.id, agentFile({ ...change, name: 'other' }), RESERVED_NAMES)).rejects.toThrow(
+      message,
+    );
     expect((await readCustomization(site.id)).agent.name).toBe('on-call');
   });
 
   test.each(['utf16le', 'latin1'])('a definition saved as %s keeps its letters', async (encoding) => {
     const text = await agentFile({ instructions: 'Köln first.' }).text();
-    await importAgent(site.id, new Blob([Buffer.from(text, encoding)]));
+    await importAgent(site.id, new Blob([Buffer.from(text, encoding)]), RESERVED_NAMES);
     expect((await readCustomization(site.id)).agent.instructions).toBe('Köln first.');
   });
 
   test('a definition saved with a byte-order mark and CRLF reads the same', async () => {
-    await importAgent(site.id, new Blob([`\uFEFF${agentText.replaceAll('\n', '\r\n')}`]));
+    await importAgent(site.id, new Blob([`\uFEFF${agentText.replaceAll('\n', '\r\n')}`]), RESERVED_NAMES);
     expect((await readCustomization(site.id)).agent.tools).toHaveLength(2);
   });
 });
@@ -235,7 +238,7 @@ describe('policy', () => {
   test('with own instructions forbidden, none that the person wrote is sent', async () => {
     await connect();
     await saveSettings({ standingInstructions: 'Mine' });
-    await importAgent(site.id, agentFile());
+    await importAgent(site.id, agentFile(), RESERVED_NAMES);
     setPolicy({ allowOwnInstructions: false });
     expect(await runSettingsFor(site)).toMatchObject({ instructions: BUILT_IN_INSTRUCTIONS, agentTools: undefined });
   });
@@ -259,16 +262,12 @@ describe('policy', () => {
 });
 
 test("no imported agent may take the name of an editor's tool, or of any other that is built in", async () => {
-  const { EDITOR_TOOLS } = await import('../../../lib/tools/editor/editor-tools.ts');
   const { importedAgentSchema } = await import('../../../lib/domain/agent-definition.ts');
-  const sources = globSync('lib/tools/**/*.ts').map((path) => readFileSync(path, 'utf8'));
-  const names = [
-    ...EDITOR_TOOLS.flatMap((factory) => factory({ session: { installation: {} } })).map(({ name }) => name),
-    ...sources.flatMap((source) => [...source.matchAll(/\bname: '([a-z_]+)',\s+description/g)].map(([, name]) => name)),
-  ];
+  const names = BUILT_IN_TOOLS.map(({ name }) => name);
   const agent = { formatVersion: 1, name: 'Mine', instructions: 'Help.' };
   const isTaken = (name) =>
-    importedAgentSchema.safeParse({ ...agent, tools: [{ name, description: 'x', operationId: 'x' }] }).success;
+    importedAgentSchema(RESERVED_NAMES).safeParse({ ...agent, tools: [{ name, description: 'x', operationId: 'x' }] })
+      .success;
   expect(names).toEqual(expect.arrayContaining(['add_step', 'read_form', 'navigate']));
   expect([...names, 'my_tool'].filter(isTaken)).toEqual(['my_tool']);
 });

@@ -14,8 +14,8 @@ const catalog = catalogOfRoutes({
 });
 const profile = { forbiddenParameters: ['rawValues'], operations: [{ match: 'DELETE *', roles: ['admin'] }] };
 
-async function use(factory, input, { role = 'admin', writeMode = 'ask' } = {}) {
-  const tool = factory({ session: { catalog, profile, installation: { writeMode } }, identity: { role } });
+async function use(definition, input, { role = 'admin', writeMode = 'ask' } = {}) {
+  const tool = definition.offer({ session: { catalog, profile, installation: { writeMode } }, identity: { role } });
   return (await tool.prepare(input)).result.output;
 }
 

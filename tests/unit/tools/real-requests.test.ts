@@ -17,14 +17,14 @@ async function start(paths, routes, more = {}) {
   const page = fakePage(`${site.url}/`);
   const { open, installation, current } = await attach(page);
   const use =
-    (factory) =>
+    (definition) =>
     async (operationId, input = {}) => {
       const session = await open();
       const { signal } = new AbortController();
       const connections = [{ ...consoleConnection({ session, project: '' }, page), side: 'own' }];
       const owner = { installationId: installation.id };
       const channel = openChannel({ connections, outlet: testOutlet(connections), owner }, signal);
-      const tool = factory({ session, run: { owner: { project: '' } }, identity: {} });
+      const tool = definition.offer({ session, run: { owner: { project: '' } }, identity: {} });
       const { effect, present } = await tool.prepare({ operationId, ...input }, signal, {});
       return present(await channel.send(effect), channel.read);
     };

@@ -1,5 +1,4 @@
 import { digest } from '../../../domain/digest.ts';
-import { PROPOSAL_TOOLS } from '../../../domain/editor.ts';
 import {
   type FieldValue,
   type FormCall,
@@ -23,6 +22,8 @@ import {
 } from './form.ts';
 
 export const FORM = 'form';
+/** The tool that sets a field, which its Undo calls too. */
+export const SET_FIELD = 'set_field';
 const MAX_LISTED_LENGTH = 2000;
 const MAX_LISTED_OPTIONS = 30;
 
@@ -91,7 +92,7 @@ export function formConnection(script: CallScript, person: Pick<Connection, 'wri
       async inverse() {
         if (!isOnOffer(field, before)) return undefined;
         const call = JSON.stringify({ field: field.field, value: before, place });
-        return { tool: PROPOSAL_TOOLS.setField, arguments: call, basis: await basisOf(setting, taken.get(effect)) };
+        return { tool: SET_FIELD, arguments: call, basis: await basisOf(setting, taken.get(effect)) };
       },
     };
   }

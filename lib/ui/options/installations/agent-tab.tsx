@@ -58,7 +58,10 @@ export function AgentTab({ installationId }: { installationId: string }): JSX.El
               action={action}
               accept=".json"
               disabled={locked.instructions}
-              work={(file) => importAgent(installationId, file).then(() => 'Imported')}
+              work={async (file) => {
+                await importAgent(installationId, file, await askWorker({ type: 'list_reserved_names' }));
+                return 'Imported';
+              }}
             >
               Import
             </FileButton>

@@ -7,7 +7,7 @@ import { fellShort, outcomeOf } from '../../../domain/receipt.ts';
 import type { Ending, RunStatus } from '../../../domain/run.ts';
 import { statusAfter } from '../../../domain/run-status.ts';
 import type { Wait } from '../../../domain/work/wait.ts';
-import { isMilestone, isShownOtherwise, type Milestone, type WaitEntry } from '../../work/work-entries.ts';
+import { isMilestone, type Milestone, type WaitEntry } from '../../work/work-entries.ts';
 
 export interface SubAgentItem {
   kind: 'sub_agent';
@@ -120,7 +120,8 @@ function addStep(entries: Entry[], agent: Agent, step: EventOf<'tool_step'>): vo
   if (wait?.kind === 'timer' && step.result.status === 'cancelled') return;
   if (asked) asked.seq = step.seq;
   else if (step.result.receipt || title !== undefined) entries.push({ kind: 'receipt', step, isUndo });
-  else if (!isShownOtherwise(step)) addWork(entries, agent, { kind: 'step', step });
+  else if (step.call.traits?.shownAs !== 'product' || step.result.status === 'failed')
+    addWork(entries, agent, { kind: 'step', step });
   if (step.result.publication) entries.push({ kind: 'published', step });
 }
 
@@ -136,7 +137,7 @@ function writesIn(entries: readonly Entry[]): EventOf<'tool_step'>[] {
   const receipts = since.flatMap((entry) => (entry.kind === 'receipt' ? entry.step : []));
   const stopped = stepsIn(since.flatMap((entry) => (entry.kind === 'work' ? entry.items : []))).filter(
     ({ call, result, seq }) =>
-      call.name === 'call_write_operation' && result.status === 'failed' && !receipts.some((later) => later.seq > seq),
+      call.traits?.shownAs === 'change' && result.status === 'failed' && !receipts.some((later) => later.seq > seq),
   );
   // Of several tries at the very same call, the last one counts.
   return [...new Map([...receipts, ...stopped].map((step) => [step.call.arguments, step])).values()];

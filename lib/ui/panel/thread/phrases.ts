@@ -1,20 +1,8 @@
 import type { ToolCall } from '../../../domain/model.ts';
 
-const DOING: Record<string, string> = {
-  list_operations: 'Searching the API',
-  describe_operation: 'Looking up an operation',
-  call_read_operation: 'Reading from the console',
-  call_write_operation: 'Preparing a change',
-  run_script: 'Running a script',
-  triage_failures: 'Grouping failures by cause',
-  compare_runs: 'Comparing runs',
-  delegate: 'Starting a sub-agent',
-  navigate: 'Opening a screen',
-};
-
 /** A call has no title of its own until it has a result. */
-export function runningPhrase({ name }: ToolCall): string {
-  return DOING[name] ?? `Running ${name.replaceAll('_', ' ')}`;
+export function runningPhrase({ name, traits }: ToolCall): string {
+  return traits?.running ?? `Running ${name.replaceAll('_', ' ')}`;
 }
 
 export function duration(milliseconds: number): string {

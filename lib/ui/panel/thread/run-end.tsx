@@ -48,7 +48,7 @@ export function RunPause({ problem, onResume }: { problem: Problem; onResume(): 
       <div role="alert">
         <strong>
           <LogIn />
-          {problem.message.startsWith('Sign in again') ? 'Paused' : 'Sign in again'}
+          {problem.cause === 'signed_out' ? 'Paused' : 'Sign in again'}
         </strong>
         <p data-reply>{problem.message}</p>
         <p class="muted">Nothing is lost. The reply goes on once you are back.</p>

@@ -8,7 +8,7 @@ import type { PanelRequest } from '../../../domain/panel-messages.ts';
 import { ApprovalCard } from '../../cards/approval-card.tsx';
 import { Receipt, ShortfallNotice } from '../../cards/receipt.tsx';
 import { lazily } from '../../files/lazily.tsx';
-import { isProposal, ProposalReceipt } from '../../proposals/proposal.tsx';
+import { ProposalReceipt } from '../../proposals/proposal.tsx';
 import { ProposalCard } from '../../proposals/proposal-card.tsx';
 import { MilestoneView } from '../../work/milestone-view.tsx';
 import { WaitView } from '../../work/wait-view.tsx';
@@ -139,7 +139,7 @@ function EntryBody({ entry, active, ...props }: EntryProps): JSX.Element | null 
     }
     case 'receipt': {
       const callId = entry.step.call.id;
-      const Shown = isProposal(entry.step.call) ? ProposalReceipt : Receipt;
+      const Shown = entry.step.call.traits?.shownAs === 'proposal' ? ProposalReceipt : Receipt;
       const undo = () => startOnce({ type: 'undo', conversationId, callId });
       return (
         <div>
