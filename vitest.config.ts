@@ -10,6 +10,10 @@ const inBrowser = {
   expect: { poll: { timeout: 10_000 } },
 };
 
+// These mostly wait, for a server or for the clock, so they can overlap.
+const WAITING = ['tests/consoles/*-{api,writes}.test.ts', 'tests/consoles/worker-lifetime.test.ts'];
+const onConsoles = { ...inBrowser, testTimeout: 180_000, hookTimeout: 900_000 };
+
 export default defineConfig({
   test: {
     projects: [
@@ -37,9 +41,18 @@ export default defineConfig({
           name: 'consoles',
           // `npm test` stays under five minutes by leaving the browser tests of further features to this project.
           include: ['tests/consoles/**/*.test.ts', 'tests/features/*.test.ts'],
-          testTimeout: 180_000,
-          hookTimeout: 900_000,
-          ...inBrowser,
+          exclude: WAITING,
+          ...onConsoles,
+        },
+      },
+      {
+        test: {
+          name: 'consoles-waiting',
+          include: WAITING,
+          ...onConsoles,
+          fileParallelism: true,
+          maxWorkers: 3,
+          sequence: { groupOrder: 2 },
         },
       },
     ],

@@ -4,11 +4,9 @@ import { call, read, write } from '../support/scripted-model.ts';
 import { airflowCases, DAG, RUN } from './airflow-cases.ts';
 import { apiClient } from './servers/sandbox.ts';
 import { seededConsole } from './servers/start.ts';
-import { startWriter } from './writer.ts';
+import { said, startWriter, unsaidSentences } from './writer.ts';
 
 const { unknownToConsole } = await import('./checks.ts');
-const { routePattern } = await import('../../lib/profiles/rules.ts');
-const { holdsAt } = await import('../../lib/profiles/versions.ts');
 
 function lineOf({ card, receipt }, hasAskedAnyway) {
   const access = card && (hasAskedAnyway ? 'confirm' : card.access);
@@ -129,6 +127,9 @@ describe.each([
     // Airflow accepts only a token that it signed, and shows nowhere what waits to be parsed.
     expect(result).toMatchObject({ output: expect.stringContaining('HTTP 201'), receipt: { outcome: 'sent' } });
     expect(JSON.stringify([events, writer.rig.model.requests])).not.toContain(token);
+    said.push({ route: asking.item.effect.operation, sentence: result.receipt.sentence });
+    const forged = await writer.write('PUT /api/v2/parseDagFile/{file_token}', { path: { file_token: 'unsigned' } });
+    expect(forged.receipt.outcome).toBe('refused');
   });
 
   const all = airflowCases({ api, get, airflow });
@@ -159,11 +160,8 @@ describe.each([
   });
 
   if (release === 'newest') {
-    test('every write that the profile describes has a case', () => {
-      const tried = [...cases.map(({ route }) => route), 'PUT /api/v2/parseDagFile/{file_token}'];
-      const described = shipped.operations.filter((rule) => rule.sentence && holdsAt(rule, airflow.version));
-      const isTried = (match) => tried.some((route) => routePattern(match).test(route));
-      expect(described.flatMap(({ match }) => match).filter((match) => !isTried(match))).toEqual([]);
+    test('those were all the writes that the profile describes', async () => {
+      expect(await unsaidSentences(shipped, airflow.version)).toEqual([]);
     });
   }
 });

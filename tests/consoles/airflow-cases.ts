@@ -166,6 +166,16 @@ export function airflowCases({ api, get, airflow }) {
           to: [null, null],
         };
       }),
+      inBulk(`delete one ${noun} and change another`, async () => {
+        const ids = [await existing(), await existing()];
+        return {
+          call: { body: { actions: [act('delete', ids[0]), act('update', make(ids[1], two))] } },
+          says: `confirm | Delete 1 of the ${noun}s, and apply the other changes listed. | 2 ${noun}s | done | 2 of 2 changed.`,
+          state: each(ids, state),
+          from: [one, one],
+          to: [null, two],
+        };
+      }),
       inBulk(
         `create a ${noun} that exists, which Airflow refuses with a 200`,
         async () => {
@@ -231,6 +241,21 @@ export function airflowCases({ api, get, airflow }) {
       'active',
       'confirm | Unpause Dag ledger. | Catch-up is on: every missed interval will run. | done',
     ),
+    {
+      name: 'send a Dag no change',
+      route: `PATCH ${DAG}`,
+      async scene() {
+        await setPaused('taxes', false);
+        const says = /^write \| Change Dag taxes\. \| refused /;
+        return {
+          call: { path: { dag_id: 'taxes' }, body: {} },
+          says,
+          state: scheduling('taxes'),
+          from: 'active',
+          to: 'active',
+        };
+      },
+    },
     ...[{}, { dag_id_pattern: '%' }].map((pattern) => ({
       name: `pause the Dags of a tag, of which one is paused, with ${JSON.stringify(pattern)}`,
       route: `PATCH ${DAGS}`,
@@ -303,6 +328,39 @@ export function airflowCases({ api, get, airflow }) {
           undoes: true,
         };
       },
+    },
+    ...[
+      ['Drain', ['draining', 'draining'], '2 of 2 changed.'],
+      ['Unpause', ['active', 'active'], '2 of 2 unpaused.\nAlready so: taxes.'],
+      ['Pause, unpause or drain', ['active', 'paused'], '2 of 2 changed.'],
+    ].map(([words, to, tally]) => ({
+      name: `${words.toLowerCase()} Dags by name`,
+      route: `PATCH ${DAGS}/bulk`,
+      async scene() {
+        await onlyPayrollPaused();
+        const ids = ['payroll', 'taxes'];
+        return {
+          call: {
+            body: { actions: [act('update', ...ids.map((dag_id, at) => ({ dag_id, scheduling_state: to[at] })))] },
+          },
+          says: `confirm | ${words} these Dags. | 2 Dags | done | ${tally}`,
+          state: each(ids, scheduling),
+          from: ['paused', 'active'],
+          to,
+          undoes: true,
+        };
+      },
+    })),
+    {
+      name: 'delete Dags by name, which Airflow refuses',
+      route: `PATCH ${DAGS}/bulk`,
+      scene: async () => ({
+        call: { body: { actions: [act('delete', 'taxes')] } },
+        says: /^confirm \| Create or delete Dags, which Airflow does not do in bulk\. \|.* refused /,
+        state: field('/dags/taxes', 'dag_id'),
+        from: 'taxes',
+        to: 'taxes',
+      }),
     },
     {
       name: 'pause Dags by name, of which one does not exist',
@@ -404,20 +462,42 @@ export function airflowCases({ api, get, airflow }) {
         };
       },
     },
-    {
-      name: 'mark two runs',
+    ...[
+      [undefined, { state: 'success' }, 'Mark these Dag runs as success.'],
+      [undefined, { state: 'failed' }, 'Mark these Dag runs as failed.'],
+      ['failed', { state: 'queued' }, 'Mark these Dag runs as queued.'],
+      [undefined, { note: 'Seen' }, 'Change the state or note of these Dag runs.'],
+    ].map(([state, change, sentence]) => ({
+      name: `give two runs ${JSON.stringify(change)}`,
       route: `PATCH ${DAG}/dagRuns`,
       async scene() {
-        const runs = [await warehouseRun(), await warehouseRun()];
+        const runs = [await warehouseRun(state), await warehouseRun(state)];
+        const [[name, value]] = Object.entries(change);
+        const before = name === 'note' ? null : (state ?? 'queued');
         return {
           call: {
             path: { dag_id: 'warehouse' },
-            body: { actions: [act('update', ...runs.map(({ id }) => ({ dag_run_id: id, state: 'success' })))] },
+            body: { actions: [act('update', ...runs.map(({ id }) => ({ dag_run_id: id, ...change })))] },
           },
-          says: 'confirm | Mark these Dag runs as success. | 2 Dag runs | done | 2 of 2 changed.',
+          says: `confirm | ${sentence} | 2 Dag runs | done | 2 of 2 changed.`,
+          state: each(runs, ({ url }) => field(url, name)),
+          from: [before, before],
+          to: [value, value],
+        };
+      },
+    })),
+    {
+      name: 'delete one run and mark another',
+      route: `PATCH ${DAG}/dagRuns`,
+      async scene() {
+        const runs = [await warehouseRun('failed'), await warehouseRun()];
+        const actions = [act('delete', runs[0].id), act('update', { dag_run_id: runs[1].id, state: 'success' })];
+        return {
+          call: { path: { dag_id: 'warehouse' }, body: { actions } },
+          says: 'confirm | Delete 1 of the Dag runs, and apply the other changes listed. | 2 Dag runs | done | 2 of 2 changed.',
           state: each(runs, ({ url }) => field(url, 'state')),
-          from: ['queued', 'queued'],
-          to: ['success', 'success'],
+          from: ['failed', 'queued'],
+          to: [null, 'success'],
         };
       },
     },
@@ -541,17 +621,48 @@ export function airflowCases({ api, get, airflow }) {
         };
       },
     },
-    {
-      name: "change a task's note",
-      route: `PATCH ${TASK}`,
+    ...[
+      ['a task', TASK, { task_id: 'merge' }, 'write | Change the note on task merge.', ['merge']],
+      [
+        'a task by its index',
+        `${TASK}/{map_index}`,
+        { task_id: 'merge', map_index: -1 },
+        'write | Change the note on task merge.',
+        ['merge'],
+      ],
+      [
+        'a task group',
+        `${RUN}/taskGroupInstances/{group_id}`,
+        { group_id: 'extract' },
+        'confirm | Change the note on the tasks of group extract.',
+        ['extract.customers', 'extract.orders'],
+      ],
+    ].map(([what, route, own, sentence, tasks]) => ({
+      name: `change the note of ${what}`,
+      route: `PATCH ${route}`,
       async scene() {
         const { path, url } = await warehouseRun();
+        const { length } = tasks;
         return {
-          call: { path: { ...path, task_id: 'merge' }, body: { note: 'Seen' } },
-          says: 'write | Change the note on task merge. | 1 task instances | done | 1 of 1 changed.',
-          state: field(`${url}/taskInstances/merge`, 'note'),
-          from: null,
-          to: 'Seen',
+          call: { path: { ...path, ...own }, body: { note: 'Seen' } },
+          says: `${sentence} | ${length} task instances | done | ${length} of ${length} changed.`,
+          state: each(tasks, (task) => field(`${url}/taskInstances/${task}`, 'note')),
+          from: tasks.map(() => null),
+          to: tasks.map(() => 'Seen'),
+        };
+      },
+    })),
+    {
+      name: 'delete a task instance',
+      route: `PATCH ${RUN}/taskInstances`,
+      async scene() {
+        const { path, tasks } = await warehouseRun();
+        return {
+          call: { path, body: { actions: [act('delete', 'merge')] } },
+          says: 'confirm | Delete these task instances. | 1 task instances | done | 1 of 1 deleted.',
+          state: tasks,
+          from: '- - -',
+          to: '- -',
         };
       },
     },

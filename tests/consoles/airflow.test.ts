@@ -8,7 +8,7 @@ import { holdsAt } from '../../lib/profiles/versions.ts';
 import { startAfresh } from '../support/console-setup.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { call, read, startScriptedModel, write } from '../support/scripted-model.ts';
-import { lastRequestSize, loadTime, offered } from './checks.ts';
+import { fillIn, lastRequestSize, loadTime, offered } from './checks.ts';
 import { previewer } from './previewer.ts';
 import { apiClient } from './servers/sandbox.ts';
 import { seededConsole } from './servers/start.ts';
@@ -176,7 +176,37 @@ test('each screen that needs no id is a page of this Airflow', async ({ onTestFi
   }
 });
 
+test('the trigger form starts a run with the applied id and JSON, and not the dismissed date', async ({
+  onTestFinished,
+}) => {
+  const { page } = copilot;
+  const headers = { authorization: `Bearer ${airflow.token}` };
+  const runId = `trial_${Date.now()}`;
+  const trialUrl = `${airflow.url}/api/v2/dags/orders_etl/dagRuns/${runId}`;
+  onTestFinished(() => fetch(trialUrl, { method: 'DELETE', headers }));
+  await startAfresh(copilot, `${airflow.url}/dags/orders_etl`);
+  await page
+    .getByRole('button', { name: /Trigger/ })
+    .first()
+    .click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByText('Advanced Options').click();
+  await dialog.locator('.cm-content').waitFor();
+
+  await fillIn(copilot, {
+    'Run ID': runId,
+    'Configuration JSON': { region: 'emea' },
+    'Logical Date': '2020-01-01T10:00',
+  });
+  expect((await fetch(trialUrl, { headers })).status).toBe(404);
+  await dialog.getByRole('button', { name: 'Trigger' }).click();
+  const saved = async () => (await fetch(trialUrl, { headers })).json();
+  await expect.poll(saved).toMatchObject({ conf: { region: 'emea' } });
+  expect((await saved()).logical_date).not.toMatch(/^20(19|20)/);
+});
+
 test('a rejected pause changes nothing, and an approved one is what the server then reports', async () => {
+  await startAfresh(copilot, `${airflow.url}/dags/orders_etl`);
   copilot.model.play(setPaused(true), 'Paused.');
   expect((await copilot.ask('Pause it', 'reject')).cards[0]).toContain('Pause Dag orders_etl.');
   expect(await isPaused()).toBe(false);

@@ -1,9 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { expect } from 'vitest';
+import { typeMessage } from '../../cli/browser/panel.ts';
 import { loadCatalog } from '../../lib/openapi/load.ts';
 import { parseProfile } from '../../lib/profiles/parse-profile.ts';
 import { ruleFor } from '../../lib/profiles/rules.ts';
 import { profileAt } from '../../lib/profiles/versions.ts';
+import { decide, setFields } from '../support/proposals.ts';
+import { call } from '../support/scripted-model.ts';
 
 /** The routes and tags that a shipped profile names and the running console does not have. */
 export async function unknownToConsole(name, url, version) {
@@ -42,3 +46,14 @@ export function offered({ request }, ending) {
 }
 
 export const loadTime = (page) => page.evaluate(() => performance.timeOrigin);
+
+/** Proposes each value. The last one is dismissed unless `applyAll`. */
+export async function fillIn({ model, page }, values, applyAll = false) {
+  model.play(call('read_form', {}), setFields(values), 'Filled in.');
+  await typeMessage(page, 'Fill in the form');
+  const decisions = Object.keys(values).map((_, at, all) => (applyAll || at < all.length - 1 ? 'approve' : 'reject'));
+  const receipts = await decide(page, ...decisions);
+  expect(receipts.map((text) => text.split(' ')[0])).toEqual(
+    decisions.map((decision) => (decision === 'approve' ? 'Applied' : 'Dismissed')),
+  );
+}

@@ -2,10 +2,9 @@ import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import profile from '../../lib/profiles/consoles/gitea.json' with { type: 'json' };
 import { apiClient } from './servers/sandbox.ts';
 import { seededConsole } from './servers/start.ts';
-import { startWriter } from './writer.ts';
+import { startWriter, unsaidSentences } from './writer.ts';
 
 const REPO = '/repos/{owner}/{repo}';
-const written = new Set();
 let gitea;
 let writer;
 let api;
@@ -25,7 +24,6 @@ async function write(route, { path, ...call } = {}) {
     ...call,
   });
   const { card, receipt, readBacks } = result;
-  written.add(route);
   if (receipt.outcome !== 'under_way') expect(readBacks.length).toBeLessThanOrEqual(1);
   const line = [card?.sentence ?? receipt.sentence, ...(card?.consequences ?? []), receipt.outcome, receipt.detail];
   return { ...result, line: line.filter(Boolean).join(' | ').replaceAll(repo, 'REPO') };
@@ -77,6 +75,8 @@ test('an issue is opened, commented on, closed, retitled, undone and deleted', a
   expect(await get('/issues/2')).toMatchObject({ title: 'Broken', comments: 1, state: 'open' });
   expect((await write(...closing)).line).toBe('Close issue #2, "Broken". | done');
   expect((await get('/issues/2')).state).toBe('closed');
+  const reopened = await write(`PATCH ${REPO}/issues/{index}`, { path, body: { state: 'open' } });
+  expect([reopened.line, (await get('/issues/2')).state]).toEqual(['Reopen issue #2, "Broken". | done', 'open']);
 
   const retitled = await write(`PATCH ${REPO}/issues/{index}`, { path, body: { title: 'Mended' } });
   expect([retitled.line, (await get('/issues/2')).title]).toEqual(['Edit issue #2, "Broken". | done', 'Mended']);
@@ -137,6 +137,8 @@ test('a pull request is closed, reopened and merged once', async () => {
   expect((await write(...setState('closed'))).line).toBe('Close pull request #2, "Fix it". | done');
   expect((await get('/pulls/2')).state).toBe('closed');
   expect((await write(...setState('open'))).line).toBe('Reopen pull request #2, "Fix it". | done');
+  const edited = await write(`PATCH ${REPO}/pulls/{index}`, { path, body: { body: 'Why' } });
+  expect([edited.line, (await get('/pulls/2')).body]).toEqual(['Edit pull request #2, "Fix it". | done', 'Why']);
   await expect.poll(async () => (await get('/pulls/2')).mergeable).toBe(true);
   await expectRefused(...merge);
   expect((await write(...merge)).line).toBe('Merge #2, "Fix it", into main. | done');
@@ -220,10 +222,5 @@ test('a notification is marked', async () => {
 });
 
 test('those were all the writes that the profile describes for this Gitea', async () => {
-  const { routePattern } = await import('../../lib/profiles/rules.ts');
-  const { holdsAt } = await import('../../lib/profiles/versions.ts');
-  const { version } = await api('GET', '/version');
-  const described = profile.operations.filter((rule) => rule.sentence && holdsAt(rule, version));
-  const isWritten = (match) => [...written].some((route) => routePattern(match).test(route));
-  expect(described.flatMap(({ match }) => match).filter((match) => !isWritten(match))).toEqual([]);
+  expect(await unsaidSentences(profile, (await api('GET', '/version')).version)).toEqual([]);
 });

@@ -4,7 +4,7 @@ import { readTable } from '../../cli/browser/stored.ts';
 import { changeConsole, shownProblem, startAfresh } from '../support/console-setup.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { call, read, write } from '../support/scripted-model.ts';
-import { offered, unknownToConsole } from './checks.ts';
+import { fillIn, offered, unknownToConsole } from './checks.ts';
 import { previewer } from './previewer.ts';
 import { apiClient } from './servers/sandbox.ts';
 import { seededConsole } from './servers/start.ts';
@@ -68,6 +68,36 @@ test("nothing is answered with only the cookie, or with another person's token",
   await expect.poll(() => shownProblem(copilot)).toContain('Gitea needs a personal token');
   await pasteToken(gitea.tokens.reporter);
   await expect.poll(() => shownProblem(copilot)).toContain("the saved token is another person's");
+});
+
+test('the issue form and the Monaco editor save what was applied', async ({ onTestFinished }) => {
+  const { page } = copilot;
+  const headers = { authorization: `token ${gitea.tokens.maintainer}` };
+  const api = apiClient(`${gitea.url}/api/v1`, headers);
+  const { full_name: repo } = await api('POST', '/user/repos', {
+    name: `trial-${Date.now()}`,
+    auto_init: true,
+    readme: 'Default',
+  });
+  onTestFinished(() => fetch(`${gitea.url}/api/v1/repos/${repo}`, { method: 'DELETE', headers }));
+  await changeConsole(copilot, gitea.url, { kind: 'token', token: gitea.tokens.maintainer });
+  await startAfresh(copilot, `${gitea.url}/${repo}/issues/new`);
+
+  await fillIn(copilot, { title: 'Checkout hangs', content: 'Since Tuesday.', Title: 'Dismissed title' });
+  expect(await api('GET', `/repos/${repo}/issues`)).toEqual([]);
+  await page.getByRole('button', { name: 'Create Issue' }).click();
+  await expect
+    .poll(() => api('GET', `/repos/${repo}/issues`))
+    .toMatchObject([{ title: 'Checkout hangs', body: 'Since Tuesday.' }]);
+
+  await page.waitForURL(/issues\/1$/);
+  await startAfresh(copilot, `${gitea.url}/${repo}/_edit/main/README.md`);
+  await page.locator('.monaco-editor .view-line').first().waitFor();
+  await fillIn(copilot, { code: '# Trial\n' }, true);
+  await page.locator('#commit-button').click();
+  await expect
+    .poll(async () => atob((await api('GET', `/repos/${repo}/contents/README.md`)).content))
+    .toBe('# Trial\n');
 });
 
 test("with the person's token, a private issue is read, and the token stays out of the model's requests", async () => {

@@ -1,10 +1,11 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import profile from '../../lib/profiles/consoles/prefect.json' with { type: 'json' };
+import { startPrefect } from './servers/prefect.ts';
 import { apiClient } from './servers/sandbox.ts';
-import { seededConsole } from './servers/start.ts';
-import { describedButUnwritten, startWriter } from './writer.ts';
+import { startWriter, unsaidSentences } from './writer.ts';
 
-const written = new Set();
+const { interfaceTests } = await import('./prefect-interfaces.ts');
+
 let prefect;
 let writer;
 let api;
@@ -22,7 +23,6 @@ const chosen = (...things) => ({ id: { any_: things.map(({ id }) => id) } });
 async function write(route, thing, body, rest) {
   const result = await writer.write(route, { path: thing?.id ? { id: thing.id } : thing, body, ...rest });
   const { card, receipt, readBacks } = result;
-  written.add(route);
   if (receipt.outcome !== 'under_way') expect(readBacks.length).toBeLessThanOrEqual(1);
   const { count, noun, sample = [], states = [] } = card.matches ?? {};
   const named = sample.map((name, at) => [name, states[at]].filter(Boolean).join(' ')).sort();
@@ -31,9 +31,10 @@ async function write(route, thing, body, rest) {
 }
 const lineOf = async (...call) => (await write(...call)).line;
 
-function on(name) {
+function on(options) {
   beforeAll(async () => {
-    prefect = await seededConsole(name);
+    const { facts, stop } = await startPrefect(options);
+    prefect = { ...facts, stop };
     api = apiClient(`${prefect.url}/api`);
     writer = await startWriter(`${prefect.url}/`);
   });
@@ -105,12 +106,13 @@ function runStateTests() {
 }
 
 describe('on the oldest release', () => {
-  on('oldest_prefect');
+  on({ release: 'oldest' });
+  interfaceTests(() => prefect, ['']);
   runStateTests();
 });
 
 describe('on the newest release', () => {
-  on('prefect');
+  on({ seedWith: () => ({}) });
   runStateTests();
 
   /** The second delete finds nothing, so it must not read as done. */
@@ -118,10 +120,11 @@ describe('on the newest release', () => {
     expect(await lineOf(route, thing)).toBe(`${sentence} | done`);
     const path = route.replace('DELETE ', '').replace(/\{(\w+)\}/, (_, name) => thing[name]);
     expect(await get(path)).toBeNull();
-    expect((await write(route, thing)).receipt).toMatchObject({
-      outcome: 'refused',
-      detail: expect.stringMatching(/404/),
-    });
+    await expectMissed(route, thing);
+  }
+
+  async function expectMissed(...call) {
+    expect((await write(...call)).receipt).toMatchObject({ outcome: 'refused', detail: expect.stringMatching(/404/) });
   }
 
   test('a deployment is paused, resumed, changed, overwritten, run and deleted', async () => {
@@ -167,6 +170,8 @@ describe('on the newest release', () => {
     expect(await lineOf(`${RUN}/bulk`, deployment, [{}, bad])).toMatch(/\| partly \| 1 of 2 started.*size/s);
     expect(await api('POST', '/flow_runs/count', { deployments: chosen(deployment) })).toBe(4);
     await expectDeleted('DELETE /deployments/{id}', deployment, 'Delete deployment X.');
+    for (const act of ['pause_deployment', 'resume_deployment'])
+      await expectMissed(`POST /deployments/{id}/${act}`, deployment);
   });
 
   test('runs are resumed, marked and deleted, and a flow takes its runs with it', async () => {
@@ -176,6 +181,10 @@ describe('on the newest release', () => {
       'Resume flow run b. | refused | Cannot resume a flow run that is not paused.',
     );
     expect([await stateOf(paused), await stateOf(failed)]).toEqual(['RUNNING', 'FAILED']);
+    expect(await lineOf('POST /flow_runs/{id}/set_state', paused, { state: { type: 'CRASHED' } })).toBe(
+      'Mark flow run a as CRASHED. | done',
+    );
+    expect(await stateOf(paused)).toBe('CRASHED');
 
     const task = await api('POST', '/task_runs/', {
       name: 'load',
@@ -196,6 +205,7 @@ describe('on the newest release', () => {
       'Deployments deleted with it: 1. Runs deleted with it: 1.',
     ]);
     expect([await get(`/deployments/${deployment.id}`), await stateOf(paused)]).toEqual([null, undefined]);
+    await expectMissed('DELETE /flows/{id}', flow);
   });
 
   test('a bulk delete counts what Prefect will take, and reads that back', async () => {
@@ -258,7 +268,10 @@ describe('on the newest release', () => {
     expect(await now()).toMatchObject({ description: 'Anew', enabled: false });
     expect(await lineOf('PATCH /automations/{id}', automation, { enabled: true })).toBe('Resume automation X. | done');
     expect((await now()).enabled).toBe(true);
+    expect(await lineOf('PATCH /automations/{id}', automation, {})).toMatch(/^Change automation X. \| sent/);
     await expectDeleted('DELETE /automations/{id}', automation, 'Delete automation X.');
+    await expectMissed('PATCH /automations/{id}', automation, { enabled: false });
+    await expectMissed('PUT /automations/{id}', automation, body);
   });
 
   test('a variable is created, changed, undone and deleted', async () => {
@@ -274,6 +287,8 @@ describe('on the newest release', () => {
     await expectDeleted('DELETE /variables/{id}', variable, 'Delete variable X.');
     await create();
     await expectDeleted('DELETE /variables/name/{name}', { name: own }, 'Delete variable X.');
+    await expectMissed('PATCH /variables/{id}', variable, { value: 'four' });
+    await expectMissed('PATCH /variables/name/{name}', { name: own }, { value: 'four' });
   });
 
   test('a secret block is saved from the card, changed and deleted', async () => {
@@ -299,6 +314,7 @@ describe('on the newest release', () => {
     ).toMatch(/^Change block X. \| sent/);
     expect((await stored()).data.value).toBe('second-typed-8');
     await expectDeleted('DELETE /block_documents/{id}', block, 'Delete block X.');
+    await expectMissed('PATCH /block_documents/{id}', block, { data: { value: 'x' } }, typing('third-typed-9'));
   });
 
   test("a limit's slots are released, and an event is only sent", async () => {
@@ -318,6 +334,6 @@ describe('on the newest release', () => {
   });
 
   test('those were all the writes that the profile describes', async () => {
-    expect(await describedButUnwritten(profile, prefect.version, written)).toEqual([]);
+    expect(await unsaidSentences(profile, prefect.version)).toEqual([]);
   });
 });

@@ -3,7 +3,8 @@ import profile from '../../lib/profiles/consoles/prefect.json' with { type: 'jso
 import { startAfresh } from '../support/console-setup.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { call, read, write } from '../support/scripted-model.ts';
-import { lastRequestSize, loadTime, offered, rowsOf, unknownToConsole } from './checks.ts';
+import { fillIn, lastRequestSize, loadTime, offered, rowsOf } from './checks.ts';
+import { interfaceTests } from './prefect-interfaces.ts';
 import { previewer } from './previewer.ts';
 import { apiClient } from './servers/sandbox.ts';
 import { seededConsole } from './servers/start.ts';
@@ -25,10 +26,6 @@ afterAll(async () => {
 const isPaused = async () => (await api('GET', `/deployments/${prefect.deploymentId}`)).paused;
 const pause = (turn) =>
   write(offered(turn, 'pause_deployment').route, { parameters: { path: { id: turn.pointer.open.deploymentId } } });
-
-test('the profile names only what this Prefect has', async () => {
-  expect(await unknownToConsole('prefect', prefect.url, prefect.version)).toEqual([]);
-});
 
 test("the profile's rules make true cards of this Prefect's answers", async () => {
   const preview = await previewer(prefect.url);
@@ -163,3 +160,37 @@ test('the card for a bulk delete shows the true count before anything is deleted
   expect(await count()).toBe(200);
   expect(await api('POST', '/flow_runs/count', trials)).toBe(0);
 });
+
+test('the deployment form saves what was applied, and not what was dismissed', async ({ onTestFinished }) => {
+  const { page } = copilot;
+  const { id: flow_id } = await api('POST', '/flows/', { name: 'form-trial' });
+  onTestFinished(() => fetch(`${prefect.url}/api/flows/${flow_id}`, { method: 'DELETE' }));
+  const parameter_openapi_schema = { type: 'object', properties: { region: { type: 'string', title: 'region' } } };
+  const { id } = await api('POST', '/deployments/', {
+    name: 'trial',
+    flow_id,
+    parameter_openapi_schema,
+    enforce_parameter_schema: true,
+    parameters: { region: 'amer' },
+  });
+  const saved = () => api('GET', `/deployments/${id}`);
+  await startAfresh(copilot, `${prefect.url}/deployments/deployment/${id}/edit`);
+  await page.getByRole('button', { name: 'Save' }).waitFor();
+
+  await fillIn(copilot, {
+    Description: 'Loads the orders.',
+    region: 'emea',
+    'Enforce Parameter Schema': false,
+    'Concurrency Limit': 3,
+  });
+  expect((await saved()).parameters).toEqual({ region: 'amer' });
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect.poll(saved).toMatchObject({
+    description: 'Loads the orders.',
+    parameters: { region: 'emea' },
+    enforce_parameter_schema: false,
+    global_concurrency_limit: null,
+  });
+});
+
+interfaceTests(() => prefect, ['/v2', '']);

@@ -4,6 +4,9 @@ import { startWorkerRig, tab } from '../support/worker-rig.ts';
 const { changeConsole } = await import('../../lib/connections/console/change-console.ts');
 const { readInstallation } = await import('../../lib/settings/installations.ts');
 
+/** The route and sentence of every write so far. */
+export const said = [];
+
 /**
  * Runs writes through the real loop, gate and store against a console, with no browser. Import it before anything in
  * lib/, and not beside `previewer.ts`, which fakes the browser in another way.
@@ -49,7 +52,9 @@ export async function startWriter(url, { cookie = '', settings = {} } = {}) {
       const { result, call } = turn.steps.at(-1);
       const [item] = turn.items;
       // A dry run has the same route, so the write is the last such request.
-      const [method, route] = turn.events.find(({ write }) => write)?.write.effect.operation.split(' ') ?? [];
+      const accepted = turn.events.find(({ write }) => write)?.write;
+      said.push({ route: (item ?? accepted)?.effect.operation, sentence: result.receipt?.sentence });
+      const [method, route] = accepted?.effect.operation.split(' ') ?? [];
       const pattern = route && new RegExp(`^${method} .*${route.replace(/\{[^}]*\}/g, '[^?]+')}(\\?|$)`);
       const at = pattern ? log.findLastIndex((line) => pattern.test(line)) : log.length;
       return {
@@ -75,11 +80,28 @@ export async function startWriter(url, { cookie = '', settings = {} } = {}) {
   };
 }
 
-/** The routes for which a profile has a sentence on this version, and that no test has written to. */
-export async function describedButUnwritten(profile, version, written) {
+/** The sentences that a profile has on this version, and that none of the writes so far has shown. */
+export async function unsaidSentences(profile, version) {
   const { routePattern } = await import('../../lib/profiles/rules.ts');
   const { holdsAt } = await import('../../lib/profiles/versions.ts');
-  const described = profile.operations.filter((rule) => rule.sentence && holdsAt(rule, version));
-  const isWritten = (match) => [...written].some((route) => routePattern(match).test(route));
-  return described.flatMap(({ match }) => match).filter((match) => !isWritten(match));
+  const patternOf = (template) =>
+    new RegExp(
+      `^${template
+        .replace(/\.$/, '')
+        .split(/\{\{.*?\}\}/)
+        .map(RegExp.escape)
+        .join('.*')}\\.?$`,
+    );
+  const isSaid = (match, template) =>
+    said.some(({ route, sentence }) => routePattern(match).test(route) && patternOf(template).test(sentence));
+  return profile.operations
+    .filter((rule) => holdsAt(rule, version))
+    .flatMap(({ match, sentence, when = [] }) => {
+      const templates = [sentence, ...when.map((one) => one.sentence)].filter(Boolean);
+      return [match]
+        .flat()
+        .flatMap((one) =>
+          templates.filter((template) => !isSaid(one, template)).map((template) => `${one}: ${template}`),
+        );
+    });
 }

@@ -1,12 +1,11 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { findPanel } from '../../cli/browser/panel.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { call, read, startScriptedModel, write } from '../support/scripted-model.ts';
 import { loadTime, offered, unknownToConsole } from './checks.ts';
 import { apiClient } from './servers/sandbox.ts';
-import { seededConsole } from './servers/start.ts';
 
 const diagnosis = [
   ({ pointer }) => read('GET /flow_runs/{id}', { parameters: { path: { id: pointer.open.flowRunId } } }),
@@ -18,23 +17,15 @@ const diagnosis = [
   },
 ];
 
-describe.each([
-  ['prefect', ['/v2', '']],
-  ['oldest_prefect', ['']],
-])('%s', (name, uiPaths) => {
-  let prefect;
-  let api;
-  beforeAll(async () => {
-    prefect = await seededConsole(name);
-    api = apiClient(`${prefect.url}/api`);
-  });
-  afterAll(() => prefect?.stop());
-
+/** The tests that run on each release. `running` gives its seeded server, and `uiPaths` are its interfaces, the default first. */
+export function interfaceTests(running, uiPaths) {
   test('the profile names only what this release has', async () => {
+    const prefect = running();
     expect(await unknownToConsole('prefect', prefect.url, prefect.version)).toEqual([]);
   });
 
   test("ask on a failed run's page gives the cause from its log, and reports a refused cancel", async (context) => {
+    const prefect = running();
     const model = await startScriptedModel();
     context.onTestFinished(() => model.close());
     const parameters = { path: { id: prefect.failedRunId } };
@@ -54,12 +45,13 @@ describe.each([
   });
 
   test.for(uiPaths)('links and moves stay in the interface at "%s/"', async (uiPath, { onTestFinished }) => {
+    const prefect = running();
     const base = prefect.url + uiPath;
     const copilot = await startCopilot(`${base}/runs/flow-run/${prefect.failedRunId}`);
     onTestFinished(() => copilot.close());
     const { page, model } = copilot;
     const loaded = await loadTime(page);
-    const { flow_id } = await api('GET', `/flow_runs/${prefect.failedRunId}`);
+    const { flow_id } = await apiClient(`${prefect.url}/api`)('GET', `/flow_runs/${prefect.failedRunId}`);
     model.play(...diagnosis);
     await copilot.ask('Why did this fail?');
     for (const [id, screen, shown] of [
@@ -78,4 +70,4 @@ describe.each([
     await page.getByText('billing-sync-nightly').first().waitFor();
     expect([new URL(page.url()).pathname, await loadTime(page)]).toEqual([`${uiPath}/deployments`, loaded]);
   });
-});
+}
