@@ -395,7 +395,12 @@ export function findTotals(lines: readonly Line[], names: readonly string[]): To
     const figures = cells.filter((cell) => cell !== null && !PLAIN.test(String(cell))).map(String);
     const count = rest.filter((other) => other < row).length;
     const isCount = figures.every((text) => text.replace(/ (rows|records|items)$/, '') === String(count));
-    if (isCount) verdicts.set(row, 'total');
+    // A SUM that was dragged over the whole column counts the totals above it too.
+    const sumsAll = measures.some(({ values }) => {
+      const sum = values.subarray(0, row).reduce((all, value) => all + (value || 0), 0);
+      return Math.abs(sum - (values[row] ?? NaN)) < 1e-9 * Math.abs(sum);
+    });
+    if (isCount || sumsAll) verdicts.set(row, 'total');
     else if (figures.some((text) => /\d/.test(text)) && !verdicts.has(row)) verdicts.set(row, 'label_only');
   }
   for (const row of rowsApart(table, verdicts)) verdicts.set(row, verdicts.get(row) ?? 'apart');

@@ -20,6 +20,7 @@ test.each([
   ],
   ['region,flow,cost / north,a,10 / north,b,20 / north,Total,30 / south,c,5 / south,d,6', 41, 'row 4'],
   ['region,cost / east,7 / north,10 / north,20 / north Total,30 / Total,37', 37, 'rows 5 and 6'],
+  ['flow,cost / a,10 / b,20 / Subtotal,30 / c,1 / d,4 / Subtotal,5 / Total,70', 35, 'rows 4, 7 and 8'],
   ['flow,cost / Total,35 / a,10 / b,20 / c,5', 35, 'row 2'],
   ['id,cost / 1,10 / 2,25 / Total,35', 35, 'row 4'],
   ['flow,rate,cost / a,0.5,10 / b,0.7,20 / Total,0.6,30', 30, 'row 4'],
