@@ -52,18 +52,20 @@ export function columnNames(given: readonly Cell[]): string[] {
   });
 }
 
+const firstTextOf = ({ cells }: Line): string => String(cells.find((cell) => cell !== null));
+
 /** The lines that end a table and are no part of it: of one cell, or a caption with its value. Something must set them apart. */
 function footnotesOf(body: readonly Line[], isTotal: (line: Line) => boolean): Line[] {
-  const textOf = ({ cells }: Line) => String(cells.find((cell) => cell !== null));
-  const isCaptioned = (line: Line) => line.filled === 2 && FOOTER.test(textOf(line)) && textOf(line).includes(':');
+  const isCaptioned = (line: Line) =>
+    line.filled === 2 && FOOTER.test(firstTextOf(line)) && firstTextOf(line).includes(':');
   const end = body.findLastIndex((line) => isTotal(line) || (line.filled > 1 && !isCaptioned(line)));
   const [last, tail] = [body[end], body.slice(end + 1)];
   const [first] = tail;
   if (!last || !first || tail.length > MAX_FOOTNOTES) return [];
   const isAlone = body.slice(0, end).every(({ filled }) => filled > 1);
-  const isApart = isTotal(last) || FOOTER.test(textOf(first)) || (isAlone && first.number > last.number + 1);
-  const isUsual = tail.some(isCaptioned) && textOf(last).includes(':') && !isTotal(last);
-  return isApart && !isUsual && tail.every((line) => /\p{L}|^[-=*_]+$/u.test(textOf(line))) ? tail : [];
+  const isApart = isTotal(last) || FOOTER.test(firstTextOf(first)) || (isAlone && first.number > last.number + 1);
+  const isUsual = tail.some(isCaptioned) && firstTextOf(last).includes(':') && !isTotal(last);
+  return isApart && !isUsual && tail.every((line) => /\p{L}|^[-=*_]+$/u.test(firstTextOf(line))) ? tail : [];
 }
 
 function widthOf(header: Header, body: readonly Line[], choice: TableChoice): number {
@@ -93,7 +95,12 @@ function rolesOf(lines: readonly Line[], header: Header, names: string[], choice
   }
   // Rows that the person moved stay in the arithmetic as they were found, or the totals around them would stop adding up.
   const body = lines.filter((line) => (roles.get(line) ?? 'chosen') === 'chosen');
-  const { verdicts: found, groups } = findTotals(body, names);
+  // A year in "Source:,2026" is no figure of the table.
+  const remarks = new Set(footnotesOf(body, () => false).filter((line) => !/^total/i.test(firstTextOf(line))));
+  const { verdicts: found, groups } = findTotals(
+    body.filter((line) => !remarks.has(line)),
+    names,
+  );
   const footnotes = footnotesOf(body, (line) => isLeftOut(found.get(line)) && !kept.has(line.number));
   for (const line of footnotes) if (!kept.has(line.number)) roles.set(line, 'footnote');
   const verdicts = [...found].filter(([line]) => !roles.has(line) && !kept.has(line.number));

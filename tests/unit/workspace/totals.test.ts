@@ -137,10 +137,10 @@ const reports = fc.record({
   style: fc.constantFrom(...STYLES),
   hasRuns: fc.boolean(),
   hasGaps: fc.boolean(),
-  below: fc.constantFrom([], [], [[], ['Source: finance', '2026']]),
+  hasSource: fc.boolean(),
 });
 
-function textOf({ groups, title, subtotal, total, style: [separator, write], hasRuns, hasGaps, below }) {
+function textOf({ groups, title, subtotal, total, style: [separator, write], hasRuns, hasGaps, hasSource }) {
   const figures = (rows) => [
     ...(hasRuns ? [sum(rows.map(({ runs }) => runs))] : []),
     write(sum(rows.map(({ cents }) => cents))),
@@ -154,6 +154,7 @@ function textOf({ groups, title, subtotal, total, style: [separator, write], has
     ];
   });
   const header = ['region', 'flow', ...(hasRuns ? ['runs'] : []), 'cost'];
+  const below = hasSource ? [[], ['Source: finance', ...header.slice(2).map(() => ''), '2026']] : [];
   const lines = [...title, header, ...body, ...(total ? [[...total, ...figures(groups.flat())]] : []), ...below];
   return lines.map((cells) => cells.join(separator)).join('\n');
 }
