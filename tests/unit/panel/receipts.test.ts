@@ -37,6 +37,13 @@ test('the notice stands right under the reply and names the writes', () => {
   ]);
 });
 
+test('a run that claims success beside its call, and then answers nothing, has the notice too', () => {
+  const claim = said('It is paused.');
+  claim.reply.toolCalls = [writeCall('a')];
+  const shown = entriesOf(numbered([started('run'), message('Go'), claim, wrote('a', 'refused'), said(''), ended()]));
+  expect(shown.slice(-2)).toMatchObject([{ heading: 'The change did not take' }, { kind: 'ending' }]);
+});
+
 test('a write that never reached a card counts, unless the model mended it, and so does only the last of two tries', () => {
   const invalid = step(writeCall('x'), 'Bad id', { status: 'failed', title: 'Tried a change' });
   expect(notice(invalid).heading).toBe('The change did not take');

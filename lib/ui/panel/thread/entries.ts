@@ -231,7 +231,9 @@ export function entriesOf(events: readonly ConversationEvent[]): Entry[] {
   if (lead.end) {
     for (const { item } of underway) if (item) item.status = 'cancelled';
     const rejected = entries.some((entry) => entry.kind === 'receipt' && entry.step.result.status === 'rejected');
-    return [...entries, { kind: 'ending', ending: lead.end.ending, problem: lead.end.problem, rejected }];
+    // Words that came with a call are the last that the person reads, if the run ends with no answer.
+    const shortfall = entries.some((entry) => entry.kind === 'reply') ? shortfallAfter(entries) : [];
+    return [...entries, ...shortfall, { kind: 'ending', ending: lead.end.ending, problem: lead.end.problem, rejected }];
   }
   const pause = underway.find((agent) => agent.pause)?.pause;
   if (pause) return [...entries, { kind: 'paused', problem: pause }];
