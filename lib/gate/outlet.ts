@@ -102,9 +102,10 @@ export class Outlet {
     return this.#key;
   }
 
-  /** Asks afresh, since a cookie may have been renewed. */
+  /** Asks afresh, since a cookie may have been renewed, or masking turned on. */
   async known(): Promise<KnownSecrets> {
     const { vault, credentials } = this.#options;
+    this.#masks ||= undefined;
     const [values, fingerprints] = await Promise.all([credentials(), vault.readFingerprints(), this.#maskingKey()]);
     this.#known = { values, fingerprints };
     return this.#known;

@@ -1,5 +1,6 @@
 import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding-browser.js';
 import Papa from 'papaparse';
+import { isTooDeep } from '../../domain/json.ts';
 
 const BINARY_TYPE = /^(image(?!\/svg)|audio|video|font)\/|pdf|zip|x-tar/;
 const SNIFFED_BYTES = 1024;
@@ -12,7 +13,9 @@ function keepLargeInteger(_key: string, value: unknown, context?: { source?: str
 function parseJson(text: string): unknown {
   try {
     // A reviver makes parsing several times slower, and most responses have no use for it.
-    return JSON.parse(text, /[:,[\s-]\d{16}|^\d{16}/.test(text) ? keepLargeInteger : undefined);
+    const plain: unknown = JSON.parse(text);
+    // Nor can it take any depth, and what is too deep is refused later.
+    return /[:,[\s-]\d{16}|^\d{16}/.test(text) && !isTooDeep(plain) ? JSON.parse(text, keepLargeInteger) : plain;
   } catch {
     return undefined;
   }

@@ -5,7 +5,7 @@ import type { Catalog } from '../../openapi/operation.ts';
 import { matchPattern } from '../../settings/site-access.ts';
 import type { Site } from './site.ts';
 
-/** Shorter cookies are preferences, and redacting "dark" or "en" by value would spoil results. */
+/** Redacting a shorter value wherever it stands, such as "dark" or "en", would spoil results. */
 const MIN_LENGTH = 8;
 const SIGNS_IN = /sess|auth|token|[cx]srf|sid$|jwt|login|key|secret/i;
 /** A page keeps its place and its settings in cookies too, and their values are the console's ids and names. */
@@ -30,7 +30,7 @@ export async function watchCookies(site: Site): Promise<void> {
   sentNames.set(origin, names);
   const note = ({ requestHeaders }: Browser.webRequest.OnSendHeadersDetails): void => {
     const header = requestHeaders?.find(({ name }) => name.toLowerCase() === 'cookie')?.value ?? '';
-    for (const pair of header.split('; ')) if (pair.length > MIN_LENGTH) names.add(pair.split('=')[0] ?? '');
+    for (const pair of header.split('; ')) if (pair.length >= MIN_LENGTH) names.add(pair.split('=')[0] ?? '');
   };
   const ownRequests = { urls: [matchPattern(origin)], tabId: -1 };
   browser.webRequest.onSendHeaders.addListener(note, ownRequests, ['requestHeaders', 'extraHeaders']);
@@ -51,7 +51,11 @@ export async function sessionCookies(site: Site, { document }: Catalog): Promise
   ]);
   const isPreference = ({ name, value, httpOnly }: Browser.cookies.Cookie): boolean =>
     !httpOnly && !named.includes(name) && !SIGNS_IN.test(name) && PREFERENCE.test(name) && NAME_OR_ID.test(value);
-  const values = found.flat().flatMap((cookie) => (cookie && !isPreference(cookie) ? cookie.value : []));
+  const values = found.flat().flatMap((cookie) => {
+    if (!cookie?.value || isPreference(cookie)) return [];
+    const { name, value, httpOnly } = cookie;
+    return value.length < MIN_LENGTH && (httpOnly || SIGNS_IN.test(name)) ? `${name}=${value}` : value;
+  });
   // The server may log a value as it read it: unquoted and decoded.
   const spellings = values.flatMap((value) => [value, decodeText(value.replaceAll('"', ''))]);
   return [...new Set(spellings.filter(({ length }) => length >= MIN_LENGTH))];

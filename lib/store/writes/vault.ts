@@ -4,8 +4,6 @@ import { readPeople } from '../reads.ts';
 import { pseudonymSecret } from './files.ts';
 
 const FINGERPRINTS = 'typed-secrets';
-/** A secret has up to five, one for each spelling. */
-const MAX_FINGERPRINTS = 5000;
 const { keys, people, conversations } = database;
 
 async function readFingerprints(): Promise<Fingerprint[]> {
@@ -19,7 +17,7 @@ export function vaultOf(conversationId: string): Vault {
     addFingerprints: (added) =>
       database.transaction('rw', keys, async () => {
         const others = (await readFingerprints()).filter(({ hash }) => !added.some((one) => one.hash === hash));
-        await keys.put({ id: FINGERPRINTS, origin: '', value: [...others, ...added].slice(-MAX_FINGERPRINTS) });
+        await keys.put({ id: FINGERPRINTS, origin: '', value: [...others, ...added] });
       }),
     readPeople: (source) => readPeople(conversationId, source),
     addPeople: (met, source) =>

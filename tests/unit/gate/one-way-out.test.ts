@@ -15,6 +15,7 @@ vi.mock('../../../lib/worker/workspace/offscreen.ts', async (original) => ({
 const { ownerKey } = await import('../../../lib/domain/installation.ts');
 const { secretsBehind } = await import('../../../lib/domain/secret-slots.ts');
 const { revealText } = await import('../../../lib/domain/stand-ins.ts');
+const { connectModel } = await import('../../../lib/settings/providers.ts');
 const { saveMcpServer } = await import('../../../lib/settings/mcp-servers.ts');
 const { saveWebhook } = await import('../../../lib/settings/webhook.ts');
 const { database } = await import('../../../lib/store/database.ts');
@@ -70,7 +71,8 @@ async function approvingAll(started) {
 async function everythingStored() {
   const rows = (await Promise.all(database.tables.map((table) => table.toArray()))).flat();
   const texts = await Promise.all(rows.flatMap(({ content, original }) => [content?.text(), original?.content.text()]));
-  return [rows, texts, [...sessionArea.items]];
+  // A provider's key has its one place.
+  return [rows.filter(({ id }) => !String(id).startsWith('provider:')), texts, [...sessionArea.items]];
 }
 
 describe('a planted secret', () => {
@@ -87,6 +89,11 @@ describe('a planted secret', () => {
       await rig.open(home.url, `crumb=${secret.toLowerCase()}`);
       await rig.play(read('GET /logs'));
       return secret.toLowerCase();
+    },
+    async "the model provider's key"(secret) {
+      const apiKey = `a1${secret.toLowerCase()}`;
+      await connectModel(rig.model.endpoint.baseUrl, rig.model.endpoint.model, { apiKey });
+      return apiKey;
     },
     async 'what was typed before a restart'(secret) {
       await typeOnCard(secret.toLowerCase());
@@ -157,6 +164,14 @@ describe('a planted secret', () => {
       expect(leaks).toEqual([]);
     },
     120_000,
+  );
+});
+
+test('a short sign-in cookie is redacted beside its name, and stays elsewhere', async () => {
+  await rig.open(home.url, 'crumb=k7x2p');
+  home.says = 'sent crumb=k7x2p for job k7x2p';
+  expect((await rig.play(read('GET /logs'), read('GET /logs'))).result.output).toContain(
+    'sent [redacted] for job k7x2p',
   );
 });
 
@@ -267,6 +282,13 @@ describe('an email address', () => {
     expect(holdsIt(rig.model.requests)).toBe(true);
   });
 
+  test('is masked from the moment that Mask people is turned on, also in a run that has begun', async () => {
+    await saveSettings({ maskPeople: false });
+    home.says = EMAIL;
+    const { result } = await rig.play(() => saveSettings({ maskPeople: true }).then(() => read('GET /logs')));
+    expect(result.output).toMatch(STAND_IN);
+  });
+
   test('cannot be taken in pieces by select or a script', async () => {
     await misuse(
       () => read('GET /result', { select: "split(rows[0].about, '@')", saveAs: 'a.json' }),
@@ -316,7 +338,7 @@ test("a link in a webhook's text is text", async () => {
 });
 
 test('a response nested 10,000 deep is refused by its limit, and a write that gets one still counts as made', async () => {
-  home.raw = '{"a":'.repeat(10_000) + 1 + '}'.repeat(10_000);
+  home.raw = '{"a":'.repeat(10_000) + '1'.repeat(20) + '}'.repeat(10_000);
   const limit = expect.stringContaining('more than 200 levels deep');
   expect((await rig.play(read('GET /result'))).result).toMatchObject({ status: 'failed', output: limit });
   const written = await approvingAll(rig.play(write('POST /notes', { body: { text: 'a' } })));

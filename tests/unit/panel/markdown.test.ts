@@ -27,6 +27,10 @@ test('a code block that is still streaming is already a code block', () => {
   expect(shown('```py\nraise Err')).toContain('pre(raise Err)');
 });
 
+test.each(['> ', '- ', '1. ', '> - '])('a reply that opens %j 5,000 times is shown to its end', (opening) => {
+  expect(shown(`${opening.repeat(5000)}deep\n\nThe end`)).toMatch(/deep.*p\(The end\)$/s);
+});
+
 describe('text stays text', () => {
   test('HTML is shown as it was written', () => {
     expect(shown('<script>alert(1)</script>')).toBe('p(<script>alert(1)</script>)');

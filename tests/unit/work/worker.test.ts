@@ -35,7 +35,7 @@ const posts = [];
 const hook = await serve((request, body, response) => {
   posts.push({ path: request.url, ...JSON.parse(body) });
   if (request.url === '/moved') response.writeHead(307, { location: '/secret-path' }).end();
-  else sendJson(response, {});
+  else sendJson(response, {}, request.url === '/busy' && postsOf('busy').length === 1 ? 503 : 200);
 });
 const [rig, jobs] = await Promise.all([startWorkerRig(), startPlainConsole()]);
 await rig.open(jobs.url, 'session=open');
@@ -89,6 +89,12 @@ test('a webhook that redirects is not followed, and its failure is kept without 
   expect(postsOf('moved')).toHaveLength(1);
   expect(await describeWebhook()).toEqual({ origin: hook.url, problem: expect.not.stringContaining('/moved') });
   await expect(saveWebhook('not an address')).rejects.toThrow('starts with https://');
+});
+
+test('a notice that the webhook was too busy for is posted again', async () => {
+  await saveWebhook(`${hook.url}/busy`);
+  await postToWebhook({ conversationId: 'busy' });
+  expect([postsOf('busy').length, (await describeWebhook()).problem]).toEqual([2, undefined]);
 });
 
 test('a paused goal is not underway, and dropping it leaves nothing waiting', async () => {

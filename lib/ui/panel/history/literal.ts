@@ -1,5 +1,39 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 
+const MAX_NESTING = 24;
+
+/** What is nested deeper stays text, since the lexer and every view recurse. */
+class ShallowLexer extends Lexer {
+  #depth = 0;
+
+  #nested(source: string, tokens: Token[], lex: () => Token[]): Token[] {
+    if (this.#depth >= MAX_NESTING) {
+      tokens.push({ type: 'escape', raw: source, text: source });
+      return tokens;
+    }
+    this.#depth++;
+    const lexed = lex();
+    this.#depth--;
+    return lexed;
+  }
+
+  override blockTokens<List extends Token[]>(
+    source: string,
+    tokens = [] as Token[] as List,
+    isClipped?: boolean,
+  ): List {
+    return this.#nested(source, tokens, () => super.blockTokens(source, tokens, isClipped)) as List;
+  }
+
+  override inlineTokens(source: string, tokens: Token[] = []): Token[] {
+    return this.#nested(source, tokens, () => super.inlineTokens(source, tokens));
+  }
+}
+
+export function markdownTokens(text: string): Token[] {
+  return new ShallowLexer({ gfm: true, breaks: true }).lex(text);
+}
+
 /**
  * Text that was not written as Markdown stays text in a viewer. That goes for a bare address too: a viewer that makes
  * a link of it takes in the backslash of whatever follows.
@@ -109,5 +143,5 @@ function blocks(tokens: readonly Token[]): string {
 
 /** A reply as the panel shows it: no HTML, no images and only web links. It is written anew, so no viewer reads it otherwise. */
 export function inertMarkdown(text: string): string {
-  return blocks(Lexer.lex(text, { gfm: true, breaks: true }));
+  return blocks(markdownTokens(text));
 }

@@ -1,8 +1,9 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import type { MarkedToken, Token, Tokens } from 'marked';
 import { type ComponentChildren, h, type JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { containsUrl } from '../../../domain/installation.ts';
 import { Citation } from '../../files/thread-parts.tsx';
+import { markdownTokens } from '../history/literal.ts';
 import { CopyButton } from '../icon-button.tsx';
 import { installation } from '../state/status.ts';
 import { attempt } from '../state/view.ts';
@@ -132,7 +133,7 @@ function Block({ token, annotate }: { token: Token; annotate: Annotate }): Compo
 export function Markdown({ text, annotate = plain }: { text: string; annotate?: Annotate }): JSX.Element {
   return (
     <>
-      {Lexer.lex(text, { gfm: true, breaks: true }).map((token, index) => (
+      {markdownTokens(text).map((token, index) => (
         <Block key={index} token={token} annotate={annotate} />
       ))}
     </>
