@@ -1,5 +1,5 @@
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import OpenAI from 'openai';
-import { _iterSSEMessages } from 'openai/core/streaming';
 import { isJsonObject, type JsonObject } from '../domain/json.ts';
 
 const MINUTE_MS = 60_000;
@@ -31,7 +31,7 @@ export interface EventReader {
 export const errorInStream = (error: unknown): Error =>
   new OpenAI.APIError(undefined, isJsonObject(error) ? error : { message: String(error) }, undefined, undefined);
 
-function parseEvent(data: string, name?: string | null): JsonObject {
+function parseEvent(data: string, name?: string): JsonObject {
   let event: unknown;
   try {
     event = JSON.parse(data);
@@ -41,6 +41,18 @@ function parseEvent(data: string, name?: string | null): JsonObject {
   if (!isJsonObject(event)) return {};
   if (event.error || [name, event.type, event.object].includes('error')) throw errorInStream(event.error || event);
   return event;
+}
+
+async function* messagesOf({ body }: Response): AsyncGenerator<EventSourceMessage> {
+  const messages: EventSourceMessage[] = [];
+  const parser = createParser({ onEvent: (message) => messages.push(message) });
+  for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    parser.feed(text);
+    yield* messages.splice(0);
+  }
+  // Some servers leave out the blank line after the last event.
+  parser.feed('\n\n');
+  yield* messages;
 }
 
 /** Posts `body` and hands each event to `reader`. It returns only once the server has ended the reply. */
@@ -66,7 +78,7 @@ export async function streamEvents(
     if (type.includes('text/html')) throw new NotAModelApi();
     if (type.includes('application/json')) return reader.read(parseEvent(await response.text()));
     // The client's `Stream` hides `[DONE]`, without which a cut reply looks like a whole one.
-    for await (const { data, event } of _iterSSEMessages(response, new AbortController())) {
+    for await (const { data, event } of messagesOf(response)) {
       if (data.startsWith('[DONE]')) return;
       if (!data) continue;
       reader.read(parseEvent(data, event));
