@@ -5,9 +5,11 @@ import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import manifest from '../../package.json' with { type: 'json' };
 import { HOME } from '../paths.ts';
 
-const VERSION = '3.22.3';
+// An optional peer, which npm does not install: with all of its builds it would add a gigabyte to every install.
+const VERSION = manifest.peerDependencies['node-llama-cpp'];
 const MAX_THREADS = 8;
 const FOLDER = join(HOME, `node-llama-cpp-${VERSION}`);
 const BUILDS: Record<string, string> = {
