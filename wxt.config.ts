@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Plugin } from 'vite';
 import { defineConfig } from 'wxt';
 
 const PERMISSIONS = [
@@ -35,6 +36,17 @@ const FIREFOX = {
   },
 };
 
+/** Secretlint's preset imports Node's modules for one rule that reads key files, which the gate does not run. */
+const secretlintWithoutNode: Plugin = {
+  name: 'secretlint-without-node',
+  enforce: 'pre',
+  resolveId: {
+    filter: { id: /^node:/ },
+    handler: (_id, importer) => (importer?.includes('secretlint-rule-preset-recommend') ? '\0without-node' : null),
+  },
+  load: { filter: { id: /without-node$/ }, handler: () => 'export default {};' },
+};
+
 export default defineConfig({
   modules: ['@wxt-dev/webextension-polyfill'],
   imports: false,
@@ -57,7 +69,8 @@ export default defineConfig({
     },
   },
   vite: () => ({
-    worker: { format: 'es' },
+    plugins: [secretlintWithoutNode],
+    worker: { format: 'es', plugins: () => [secretlintWithoutNode] },
     // The PDF reader is one large chunk, which loads only when a PDF is added.
     build: { chunkSizeWarningLimit: 2000, modulePreload: { polyfill: false } },
     resolve: { alias: [{ find: /^fflate$/, replacement: resolve('lib/workspace/zip-in-thread.ts') }] },
