@@ -1,10 +1,9 @@
 import { Download } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { toProblem } from '../../domain/failure.ts';
+import { download } from '../kit/download.ts';
 import { refusal } from '../panel/state/view.ts';
 import './published.css';
-
-const KEEP_URL_MS = 60_000;
 
 interface FrameProps {
   kind: string;
@@ -38,18 +37,15 @@ export function DownloadButton({
   name: string;
   make(): Blob | Promise<Blob>;
 }): JSX.Element {
-  async function download(): Promise<void> {
+  async function save(): Promise<void> {
     try {
-      // With no type of its own, the browser saves it and never shows it.
-      const href = URL.createObjectURL(new Blob([await make()], { type: 'application/octet-stream' }));
-      Object.assign(document.createElement('a'), { href, download: name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), KEEP_URL_MS);
+      download(name, await make());
     } catch (error) {
       refusal.value = toProblem(error);
     }
   }
   return (
-    <button type="button" class="button" aria-label={`Download ${name}`} onClick={download}>
+    <button type="button" class="button" aria-label={`Download ${name}`} onClick={save}>
       <Download />
       {label}
     </button>

@@ -13,9 +13,9 @@ import {
   removeProfile,
 } from '../../settings/profiles.ts';
 import { readCached } from '../../store/reads.ts';
+import { download } from '../kit/download.ts';
 import { ActionStatus, useAction } from '../kit/use-action.tsx';
 import { applied, ManagedMark, usePolicy, useSettings } from '../kit/use-settings.tsx';
-import { download } from './download.ts';
 import { ActionButton, ConfirmButton, FileButton } from './form/buttons.tsx';
 import { Row, Section } from './form/row.tsx';
 import { Page } from './page.tsx';

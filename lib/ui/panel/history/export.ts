@@ -5,6 +5,7 @@ import { OUTCOME_WORDS, outcomeOf } from '../../../domain/receipt.ts';
 import type { Run } from '../../../domain/run.ts';
 import { inMarkdown, type People, revealText, standInsIn } from '../../../domain/stand-ins.ts';
 import { readEvents, readPeople } from '../../../store/reads.ts';
+import { download } from '../../kit/download.ts';
 import {
   citedSteps,
   milestoneToMarkdown,
@@ -109,7 +110,7 @@ export function toMarkdown(title: string, events: readonly ConversationEvent[]):
   return `${[`# ${literal(title)}`, ...blocks, ...standingToMarkdown(events)].filter(Boolean).join('\n\n')}\n`;
 }
 
-export async function download({ id, title }: Conversation, extension: 'md' | 'json'): Promise<void> {
+export async function exportConversation({ id, title }: Conversation, extension: 'md' | 'json'): Promise<void> {
   const [events, people] = await Promise.all([readEvents(id), readPeople(id)]);
   const text =
     extension === 'md'
@@ -121,11 +122,5 @@ export async function download({ id, title }: Conversation, extension: 'md' | 'j
       ?.join('-')
       .toLowerCase()
       .slice(0, 60) ?? 'conversation';
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(
-    new Blob([text], { type: extension === 'md' ? 'text/markdown' : 'application/json' }),
-  );
-  link.download = `${name}.${extension}`;
-  link.click();
-  URL.revokeObjectURL(link.href);
+  download(`${name}.${extension}`, text, extension === 'md' ? 'text/markdown' : 'application/json');
 }

@@ -11,7 +11,7 @@ import { IconButton } from '../icon-button.tsx';
 import { reportStorageError } from '../state/status.ts';
 import { act, attempt, refusal, view } from '../state/view.ts';
 import { groupByDay, timeAgo } from './dates.ts';
-import { download } from './export.ts';
+import { exportConversation } from './export.ts';
 import './history.css';
 
 type Mode = 'rename' | 'export' | 'delete';
@@ -64,8 +64,8 @@ export function Row({ row: { conversation, excerpt }, now }: { row: HistoryRow; 
     export: () => (
       <>
         <span>Export as</span>
-        {choice('Markdown', () => download(conversation, 'md'))}
-        {choice('JSON', () => download(conversation, 'json'))}
+        {choice('Markdown', () => exportConversation(conversation, 'md'))}
+        {choice('JSON', () => exportConversation(conversation, 'json'))}
       </>
     ),
     delete: () => (
