@@ -3,6 +3,7 @@ import type { Connection, Effect, Outcome } from '../domain/effect.ts';
 import { Failure } from '../domain/failure.ts';
 import type { Identity } from '../domain/installation.ts';
 import type { Page, PageRequests } from '../domain/page-messages.ts';
+import { sleep } from '../domain/retry.ts';
 import { screenPath, screenRefusal } from '../profiles/screens.ts';
 import { inOpenUi } from '../profiles/versions.ts';
 import type { ConsoleSession } from './console/session.ts';
@@ -26,7 +27,7 @@ export async function navigationEffect(page: Page, title: string, move: Move): P
 /** A pressed link may be taken by the page's router or start a load, and a load takes the content script away. */
 async function arrival(page: Page, before: Load, { url }: Move, signal: AbortSignal): Promise<Outcome> {
   for (const deadline = Date.now() + LOAD_PATIENCE_MS; Date.now() < deadline; signal.throwIfAborted()) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await sleep(POLL_MS);
     const now = await page.ask('read_load', {}).catch(() => undefined);
     if (now && now.loadedAt !== before.loadedAt) return { status: 'done', httpStatus: now.httpStatus, data: now.url };
     if (now && now.url !== before.url) return { status: 'done', data: now.url };

@@ -7,6 +7,7 @@ import {
   type ProviderSecrets,
   UnusableReply,
 } from '../domain/model.ts';
+import { sleep } from '../domain/retry.ts';
 import { chatFormat } from './chat.ts';
 import { createClient, hostOf } from './client.ts';
 import { type Diagnosis, diagnose, explain, type Trouble } from './diagnose.ts';
@@ -37,21 +38,6 @@ export function planRetry({ trouble, retryAfterMs }: Diagnosis, attempt: number,
   return waitMs > LONGEST_WAIT_MS
     ? undefined
     : { at: Date.now() + waitMs, attempt, reason: `The model provider ${name} ${passing.reason}.` };
-}
-
-export function waitUntil(time: number, signal: AbortSignal): Promise<void> {
-  signal.throwIfAborted();
-  return new Promise((resolve, reject) => {
-    const stop = (): void => {
-      clearTimeout(timer);
-      reject(signal.reason);
-    };
-    const timer = setTimeout(() => {
-      signal.removeEventListener('abort', stop);
-      resolve();
-    }, time - Date.now());
-    signal.addEventListener('abort', stop, { once: true });
-  });
 }
 
 /** The troubles that a differently written request may avoid. */
@@ -96,7 +82,7 @@ export function createModel(provider: Provider, secrets: ProviderSecrets, model:
         const retry = planRetry(diagnosis, ++retries, provider.name);
         if (!retry) throw explain(diagnosis, provider, secrets, model);
         onProgress({ text: '', reasoning: '', retry });
-        await waitUntil(retry.at, signal);
+        await sleep(retry.at - Date.now(), signal);
         onProgress({ text: '', reasoning: '' });
         continue;
       }

@@ -1,6 +1,7 @@
 import OpenAI, { type APIError } from 'openai';
 import { Failure } from '../domain/failure.ts';
 import type { Provider, ProviderSecrets } from '../domain/model.ts';
+import { retryAfterMs } from '../domain/retry.ts';
 import { CutShort, NotAModelApi, Silence } from './stream.ts';
 
 const QUOTED_CHARACTERS = 300;
@@ -135,13 +136,6 @@ function wordsOf({ error, message }: APIError): string {
   const words =
     body?.metadata?.raw ?? body?.message ?? body?.detail ?? body ?? (text.trimStart().startsWith('<') ? '' : text);
   return typeof words === 'string' ? words : JSON.stringify(words);
-}
-
-function retryAfterMs(headers?: Headers): number | undefined {
-  const exact = Number.parseFloat(headers?.get('retry-after-ms') ?? '');
-  const after = headers?.get('retry-after') || 'absent';
-  const ms = [exact, Number(after) * 1000, Date.parse(after) - Date.now()].find(Number.isFinite);
-  return ms === undefined ? undefined : Math.max(0, ms);
 }
 
 function byStatus(status?: number): Trouble {

@@ -1,3 +1,5 @@
+import { sleep } from '../domain/retry.ts';
+
 const AWAY_MS = 150;
 const NOT_TEXT = 'select, [type=checkbox], [type=radio], [type=range]';
 const SEARCH = `[type=search], [role=searchbox], [role=search] *,
@@ -48,6 +50,6 @@ export async function refresh(via?: string): Promise<void> {
   const { state } = history;
   // Going to the screen that is already open would fetch nothing. An address with no screen leaves it just as well.
   show(new URL(via).pathname === location.pathname ? `${via}-` : via, null);
-  await new Promise((resolve) => setTimeout(resolve, AWAY_MS));
+  await sleep(AWAY_MS);
   show(href, state);
 }

@@ -1,4 +1,5 @@
 import type { NavigationWay } from '../domain/console-page.ts';
+import { sleep } from '../domain/retry.ts';
 import { signsOut } from './sign-out.ts';
 
 const NAVIGATION_LINK = ':is(nav, header, aside, [role=navigation], [role=menubar]) a[href]';
@@ -25,7 +26,7 @@ async function settledAddress(): Promise<string> {
   let seen = '';
   for (let forwards = 0; seen !== location.href && forwards < MAX_FORWARDS; forwards++) {
     seen = location.href;
-    await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+    await sleep(SETTLE_MS);
   }
   return location.href;
 }

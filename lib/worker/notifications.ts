@@ -3,6 +3,7 @@ import { browser } from 'wxt/browser';
 import type { Conversation } from '../domain/conversation.ts';
 import type { ConversationEvent } from '../domain/events.ts';
 import type { Installation } from '../domain/installation.ts';
+import { sleep } from '../domain/retry.ts';
 import type { RunRecord } from '../domain/run.ts';
 import type { Sealed } from '../domain/secrets.ts';
 import { type News, newsOf } from '../domain/work/notification.ts';
@@ -83,7 +84,7 @@ async function showInBrowser(occasion: Occasion): Promise<void> {
     installation,
     outlet,
   } = occasion;
-  await new Promise((resolve) => setTimeout(resolve, GLANCE_MS));
+  await sleep(GLANCE_MS);
   const [now, people] = await Promise.all([readConversation(id), peopleLastSeen()]);
   const isInFront = (await browser.windows.getAll()).some(({ focused }) => focused);
   const isAnotherPerson = (people.get(installation.id) ?? run.owner.person) !== run.owner.person;

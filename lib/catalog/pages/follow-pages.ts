@@ -3,6 +3,7 @@ import type { Outcome } from '../../domain/effect.ts';
 import { Failure } from '../../domain/failure.ts';
 import { counted } from '../../domain/files/file.ts';
 import { isJsonObject } from '../../domain/json.ts';
+import { withRetries } from '../../domain/retry.ts';
 import type { CallArguments, Operation } from '../../openapi/operation.ts';
 import { findList } from '../results/find-list.ts';
 import { saysMore } from '../results/paging.ts';
@@ -19,21 +20,13 @@ export type ConsoleRead = (call: Call) => Promise<Outcome>;
 const BUSY = [429, 502, 503, 504];
 const RETRY_WAITS_MS = [500, 2000];
 
-export function pause(milliseconds: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
-}
-
 /** One busy moment should not spoil a step of hundreds of reads. */
 export function patiently(read: ConsoleRead): ConsoleRead {
-  return async (call) => {
-    let outcome = await read(call);
-    for (const wait of RETRY_WAITS_MS) {
-      if (!BUSY.includes(outcome.httpStatus ?? 0)) break;
-      await pause(wait);
-      outcome = await read(call);
-    }
-    return outcome;
-  };
+  return (call) =>
+    withRetries(
+      () => read(call),
+      ({ httpStatus }, retries) => (BUSY.includes(httpStatus ?? 0) ? RETRY_WAITS_MS[retries] : undefined),
+    );
 }
 
 export function dataOf(outcome: Outcome, { operation }: Call): unknown {

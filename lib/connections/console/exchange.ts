@@ -1,5 +1,6 @@
 import { decodeBody } from '../../catalog/results/parse-body.ts';
 import { Failure } from '../../domain/failure.ts';
+import { retryAfterMs, withRetries } from '../../domain/retry.ts';
 
 export interface Answer {
   url: string;
@@ -72,26 +73,12 @@ export async function exchange(url: string, options: ExchangeOptions = {}): Prom
   }
 }
 
-function retryWait({ headers }: Answer, attempt: number): number {
-  const after = headers.get('retry-after') ?? '';
-  const asked = /^\d+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now();
-  return Number.isNaN(asked) ? FIRST_BACKOFF_MS * 2 ** attempt : Math.max(asked, 0);
-}
-
-function pause(ms: number, signal?: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    setTimeout(resolve, ms);
-    signal?.addEventListener('abort', () => resolve(), { once: true });
-  });
-}
-
 /** For requests that change nothing: tries again while the console says that it is busy. */
-export async function exchangePatiently(url: string, options: ExchangeOptions = {}): Promise<Answer> {
-  for (let attempt = 0; ; attempt++) {
-    const answer = await exchange(url, options);
-    if (![429, 503].includes(answer.status) || attempt === RETRIES) return answer;
-    const wait = retryWait(answer, attempt);
-    if (wait > Math.min(MAX_RETRY_WAIT_MS, options.timeoutMs ?? TIMEOUT_MS)) return answer;
-    await pause(wait, options.signal);
-  }
+export function exchangePatiently(url: string, options: ExchangeOptions = {}): Promise<Answer> {
+  const waitAfter = ({ status, headers }: Answer, retries: number): number | undefined => {
+    if (![429, 503].includes(status) || retries === RETRIES) return undefined;
+    const wait = retryAfterMs(headers) ?? FIRST_BACKOFF_MS * 2 ** retries;
+    return wait > Math.min(MAX_RETRY_WAIT_MS, options.timeoutMs ?? TIMEOUT_MS) ? undefined : wait;
+  };
+  return withRetries(() => exchange(url, options), waitAfter, options.signal);
 }

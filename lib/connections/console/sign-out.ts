@@ -2,6 +2,7 @@ import { browser } from 'wxt/browser';
 import { needsSignIn, toProblem } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
 import type { Page } from '../../domain/page-messages.ts';
+import { sleep } from '../../domain/retry.ts';
 import { forgetPageToken } from './credentials.ts';
 import { openSession, personSlot } from './session.ts';
 
@@ -16,7 +17,7 @@ export async function confirmSignOut(installation: Installation, page: Page): Pr
   const slot = personSlot(installation);
   const person = (await browser.storage.session.get(slot))[slot] as string | undefined;
   for (const deadline = Date.now() + WATCH_MS; person && Date.now() < deadline; ) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await sleep(POLL_MS);
     const hasLeft = await openSession(installation, page)
       .then((session) => session.identify())
       .then(

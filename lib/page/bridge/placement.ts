@@ -1,6 +1,7 @@
 import { EDITOR_ATTRIBUTE } from '../../../bridge/protocol.ts';
 import type { Editables } from '../../domain/editor-page.ts';
 import type { DockState } from '../../domain/page-messages.ts';
+import { sleep } from '../../domain/retry.ts';
 import { hasForm } from '../forms/controls.ts';
 import { storage } from '../runtime.ts';
 
@@ -20,7 +21,7 @@ async function drawn(): Promise<void> {
     if (elements === before && !document.querySelector('[aria-busy=true]')) return;
     before = elements;
     const showsFields = hasForm();
-    await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
+    await sleep(QUIET_MS);
     // An editor connects just after it has drawn its fields, and would pass for a form until then.
     if (showsFields) return;
   }

@@ -1,4 +1,5 @@
 import type { Reaction } from '../../domain/editor-page.ts';
+import { sleep } from '../../domain/retry.ts';
 
 /** A page's timers up to this long count as its reaction to the change. Longer ones are its clocks and polls. */
 const MAX_DEBOUNCE_MS = 1500;
@@ -81,7 +82,7 @@ export async function withoutSubmitting(change: () => Promise<void>): Promise<Re
   });
   try {
     await Promise.race([change().finally(() => changing.abort()), released]);
-    await Promise.race([new Promise((resolve) => setTimeout(resolve, debounce)), released]);
+    await Promise.race([sleep(debounce), released]);
   } finally {
     hold.abort();
   }

@@ -2,6 +2,7 @@ import { browser } from 'wxt/browser';
 import type { ConversationJournal } from '../../agent/journal.ts';
 import type { ConversationEvent } from '../../domain/events.ts';
 import { type Problem, toProblem } from '../../domain/failure.ts';
+import { sleep } from '../../domain/retry.ts';
 import type { Ending } from '../../domain/run.ts';
 import { timerOf } from '../../long-work/choose-step.ts';
 import { Runner } from '../../long-work/runner.ts';
@@ -44,7 +45,7 @@ async function storeOrWait<Value>(store: () => Promise<Value>, mayWait: () => bo
       if (cause === 'storage' && mayWait()) {
         // Said each time, for a panel that has opened since.
         tellFrames({ stalled: { cause, message: `${message} The reply goes on by itself once there is room.` } });
-        await new Promise((resolve) => setTimeout(resolve, STORE_AGAIN_MS));
+        await sleep(STORE_AGAIN_MS);
         continue;
       }
       if (hasWaited) tellFrames({ stalled: null });

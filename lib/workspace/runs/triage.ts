@@ -1,10 +1,11 @@
-import { type Call, dataOf, followPages, type PageWalk, pause } from '../../catalog/pages/follow-pages.ts';
+import { type Call, dataOf, followPages, type PageWalk } from '../../catalog/pages/follow-pages.ts';
 import { findList } from '../../catalog/results/find-list.ts';
 import { toLogLines } from '../../catalog/results/log-lines.ts';
 import type { Reach } from '../../connections/console/calls/boundaries.ts';
 import { complaintOf } from '../../domain/complaint.ts';
 import { Failure } from '../../domain/failure.ts';
 import { counted } from '../../domain/files/file.ts';
+import { sleep } from '../../domain/retry.ts';
 import type { ToolResult } from '../../domain/tool.ts';
 import type { RunKind } from '../../profiles/schema/runs.ts';
 import {
@@ -66,7 +67,7 @@ export async function mapThrottled<Item, Result>(
     for (let next = queue.shift(); next; next = queue.shift()) {
       const wait = Math.max(0, nextStart - Date.now());
       nextStart = Date.now() + wait + 1000 / PER_SECOND;
-      await pause(wait);
+      await sleep(wait);
       results[next[0]] = await work(next[1]);
     }
   }

@@ -1,6 +1,7 @@
 import { type Connection, type Display, withinDepth } from '../../../domain/effect.ts';
 import { isOutage, toProblem } from '../../../domain/failure.ts';
 import type { Page } from '../../../domain/page-messages.ts';
+import { sleep } from '../../../domain/retry.ts';
 import { buildRequest } from '../../../openapi/request.ts';
 import { ruleFor } from '../../../profiles/rules.ts';
 import { readInstallation } from '../../../settings/installations.ts';
@@ -29,7 +30,7 @@ export function consoleDisplay({ profile, installation }: ConsoleSession, page: 
       if (via) return;
       // The run's next step may need the page, for a credential or to navigate.
       for (const deadline = Date.now() + RELOAD_MS; Date.now() < deadline; ) {
-        await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+        await sleep(POLL_MS);
         const now = await page.ask('unsaved_input', {}).catch(() => before);
         if (now.loadedAt !== before.loadedAt) return;
       }

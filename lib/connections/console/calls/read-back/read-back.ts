@@ -1,10 +1,10 @@
 import { leavesOf } from '../../../../catalog/leaves.ts';
-import { pause } from '../../../../catalog/pages/follow-pages.ts';
 import { isEmpty } from '../../../../catalog/results/fields.ts';
 import { wordsOf } from '../../../../catalog/words.ts';
 import { complaintOf } from '../../../../domain/complaint.ts';
 import type { Evidence, Finding, Inverse } from '../../../../domain/effect.ts';
 import { isJsonObject, objectAt } from '../../../../domain/json.ts';
+import { sleep } from '../../../../domain/retry.ts';
 import { placeholdersOf } from '../../../../openapi/path-template.ts';
 import { resolveLocation } from '../../../../openapi/resolve-route.ts';
 import { ruleFor } from '../../../../profiles/rules.ts';
@@ -63,7 +63,7 @@ async function follow<Found extends Finding>(look: () => Promise<Found>, claim: 
     if (found.outcome !== 'under_way' && !isAwaited) return found;
     const wait = FOLLOW_WAITS_MS[looks];
     if (wait === undefined) return claim === 'queued' ? { ...found, outcome: 'under_way' } : found;
-    await pause(wait);
+    await sleep(wait);
   }
 }
 
