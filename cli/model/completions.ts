@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import { bearerAuth } from 'hono/bearer-auth';
 import { streamSSE } from 'hono/streaming';
+import { HINTS_WANTED } from '../../lib/domain/model.ts';
 import type { Dialect } from './dialect.ts';
 import type { Loaded } from './llama-cpp.ts';
 
@@ -23,6 +24,8 @@ export function completionsApp({ name, apiKey, dialect, contextTokens, model, se
     .get('/v1/models', (context) => context.json({ data: [{ id: name }] }))
     .post('/v1/chat/completions', async (context) => {
       const { messages, tools, max_tokens, max_completion_tokens } = await context.req.json();
+      if (dialect.wantsHints && tools?.length > 0 && !tools[0].hints)
+        return context.json({ error: { code: HINTS_WANTED } }, 400);
       const turn = dialect({ messages, tools });
       const prompt = model.tokenize(turn.prompt, true);
       const room = contextTokens - prompt.length - 1;

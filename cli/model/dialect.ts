@@ -1,14 +1,21 @@
 import { Template } from '@huggingface/jinja';
+import type { ResultHints, ToolHints } from '../../lib/domain/model.ts';
 
 export interface ChatMessage {
   role: string;
   content?: string | null;
   tool_calls?: { function: { name: string; arguments: string } }[];
+  hints?: ResultHints;
+}
+
+export interface ChatTool {
+  function: { name: string };
+  hints?: ToolHints;
 }
 
 export interface ChatRequest {
   messages: ChatMessage[];
-  tools?: { function: { name: string } }[];
+  tools?: ChatTool[];
 }
 
 export interface ModelTurn {
@@ -20,7 +27,10 @@ export interface ModelTurn {
 }
 
 /** How a model is spoken to. */
-export type Dialect = (request: ChatRequest) => ModelTurn;
+export interface Dialect {
+  (request: ChatRequest): ModelTurn;
+  wantsHints?: boolean;
+}
 
 export function ownDialect(chatTemplate: string): Dialect {
   const template = new Template(chatTemplate);

@@ -73,7 +73,12 @@ class Meter {
 
 async function takeModelStep(options: LoopOptions): Promise<void> {
   const { journal, instructions, signal, onLiveReply, known = [] } = options;
-  const tools = offered(options.tools).map(({ name, description, parameters }) => ({ name, description, parameters }));
+  const tools = offered(options.tools).map(({ name, description, parameters, hints }) => ({
+    name,
+    description,
+    parameters,
+    hints,
+  }));
   const meter = new Meter(options);
   try {
     const reply = await meter.model(

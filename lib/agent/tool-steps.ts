@@ -86,6 +86,7 @@ async function prepare(open: OpenCall, options: ToolStepOptions): Promise<Prepar
         status: 'failed',
         title: attemptOf(open, options),
         output: problem.message,
+        cause: problem.cause,
       },
     };
   }

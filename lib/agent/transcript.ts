@@ -105,11 +105,13 @@ export class Transcript {
         text: `<notice>\nThe person pressed ${this.#pressed.get(call.id)}, which called ${call.arguments}: ${OUTCOME_WORDS[outcomeOf(result)].toLowerCase()}.\n</notice>`,
       };
     }
+    const { status, cause, httpStatus, routes } = result;
     // A goal's ledger cites steps by these numbers.
     return {
       role: 'tool',
       callId: call.id,
       text: this.#numbersSteps ? `${result.output}\n[step ${seq}]` : result.output,
+      ...((status === 'failed' || routes) && { hints: { status, cause, httpStatus, routes } }),
     };
   }
 

@@ -1,5 +1,6 @@
 import { Failure } from './failure.ts';
 import type { JsonObject } from './json.ts';
+import type { ToolResult } from './tool.ts';
 import { z } from './zod.ts';
 
 /** What a tool says of itself to all that read a conversation. It is stored with each call, so they need no tools. */
@@ -52,15 +53,32 @@ export const modelReplySchema = z.object({
 });
 export type ModelReply = z.infer<typeof modelReplySchema>;
 
+/**
+ * Hints are for a server that steers a small model, such as the embedded one. It refuses a request with this error
+ * code, and gets them from then on. No other server does, and they are never part of the prompt.
+ */
+export const HINTS_WANTED = 'copilot_hints_wanted';
+
+export interface ToolHints {
+  /** `draft` reads an editor's draft, and comes first among its tools. An `extra` is one that a small model can do without. */
+  role?: 'search' | 'read' | 'write' | 'move' | 'draft' | 'proposal' | 'extra';
+  /** Stands for the description and the schema where examples show the rest. */
+  brief?: string;
+}
+
+/** Only a failure or a search has them. */
+export type ResultHints = Pick<ToolResult, 'status' | 'cause' | 'httpStatus' | 'routes'>;
+
 export type ModelMessage =
   | { role: 'user'; text: string }
   | ({ role: 'assistant' } & ModelReply)
-  | { role: 'tool'; callId: string; text: string };
+  | { role: 'tool'; callId: string; text: string; hints?: ResultHints };
 
 export interface ToolDeclaration {
   name: string;
   description: string;
   parameters: JsonObject;
+  hints?: ToolHints;
 }
 
 export interface ModelRequest {

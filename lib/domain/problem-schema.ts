@@ -15,6 +15,7 @@ export const causeSchema = z.enum([
   'output_limit',
   'storage',
   'bad_input',
+  'no_operation',
   'refused',
   'unexpected',
 ]);

@@ -3,6 +3,7 @@ import { type Connection, type Effect, effectSchema, evidenceSchema, type GateRe
 import type { EventBody } from './events.ts';
 import { publicationSchema } from './files/publication.ts';
 import type { ToolCall, ToolDeclaration, ToolTraits } from './model.ts';
+import { causeSchema } from './problem-schema.ts';
 import type { Wait, WaitAnswer } from './work/wait.ts';
 import { z } from './zod.ts';
 
@@ -14,6 +15,11 @@ export const toolResultSchema = z.object({
   output: z.string(),
   /** Why it failed, where `output` also holds notes that are only for the model. */
   reason: z.string().optional(),
+  /** Why the call could not be prepared. */
+  cause: causeSchema.optional(),
+  httpStatus: z.number().optional(),
+  /** The operations that a search listed. */
+  routes: z.array(z.object({ route: z.string(), reads: z.boolean() })).optional(),
   /** The step budget starts again after this result. */
   freshBudget: z.boolean().optional(),
   receipt: receiptSchema.optional(),
@@ -54,8 +60,7 @@ export interface ToolInvocation {
 }
 
 /** What holds of a tool whether or not a run has it. */
-export interface KnownTool {
-  name: string;
+export interface KnownTool extends Pick<ToolDeclaration, 'name' | 'hints'> {
   traits: ToolTraits;
   /** Follows "Tried" in the title of a call that could not be prepared. By default, the name. */
   attempt?: string;

@@ -178,7 +178,12 @@ function assistantMessage({ text, calls, carry }: AssistantTurn, quirks: Quirks)
 
 function toMessages(turn: Turn, quirks: Quirks): JsonObject[] {
   if (turn.role === 'user') return [{ role: 'user', content: turn.text }];
-  const results = turn.calls.map(({ id, result }) => ({ role: 'tool', tool_call_id: id, content: result }));
+  const results = turn.calls.map(({ id, result, hints }) => ({
+    role: 'tool',
+    tool_call_id: id,
+    content: result,
+    ...(quirks.has('wants_hints') && { hints }),
+  }));
   return [assistantMessage(turn, quirks), ...results];
 }
 
@@ -195,9 +200,10 @@ export const chatFormat: WireFormat = {
       thinking === 'none' && !quirks.has('no_template_arguments') ? { enable_thinking: false } : undefined,
     tools:
       tools.length > 0
-        ? tools.map(({ name, description, parameters }) => ({
+        ? tools.map(({ name, description, parameters, hints = {} }) => ({
             type: 'function',
             function: { name, description, parameters },
+            ...(quirks.has('wants_hints') && { hints }),
           }))
         : undefined,
     messages: [

@@ -1,10 +1,11 @@
-import type { ModelMessage, ToolCall } from '../domain/model.ts';
+import type { ModelMessage, ResultHints, ToolCall } from '../domain/model.ts';
 import type { Quirks } from './quirks.ts';
 import { parseJsonObject } from './text-calls.ts';
 import { type Carry, carryOf } from './wire-format.ts';
 
 export interface AnsweredCall extends ToolCall {
   result: string;
+  hints?: ResultHints;
 }
 export interface AssistantTurn {
   role: 'assistant';
@@ -29,9 +30,7 @@ const isPlainReply = (turn?: Turn): boolean => turn?.role === 'assistant' && tur
 
 /** The conversation in a shape that strict servers take: every call has its result, and it never ends on a reply. */
 export function toTurns(messages: readonly ModelMessage[], source: string, quirks: Quirks): Turn[] {
-  const results = new Map(
-    messages.flatMap((message) => (message.role === 'tool' ? [[message.callId, message.text]] : [])),
-  );
+  const results = new Map(messages.flatMap((message) => (message.role === 'tool' ? [[message.callId, message]] : [])));
   const turns: Turn[] = [];
   for (const message of messages) {
     if (message.role === 'user') {
@@ -44,7 +43,8 @@ export function toTurns(messages: readonly ModelMessage[], source: string, quirk
       const calls = message.toolCalls.map((call, index) => ({
         id: carry?.calls[index]?.id ?? call.id,
         ...acceptable(call),
-        result: results.get(call.id) ?? NO_RESULT,
+        result: results.get(call.id)?.text ?? NO_RESULT,
+        hints: results.get(call.id)?.hints,
       }));
       turns.push({ role: 'assistant', text: message.text, calls, carry });
     }

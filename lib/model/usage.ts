@@ -59,7 +59,7 @@ const estimates = new WeakMap<ModelMessage, number>();
 let head = { text: '', tokens: 0 };
 
 export function estimateInput({ instructions, tools, messages }: ModelRequest): number {
-  const text = instructions + JSON.stringify(tools);
+  const text = instructions + JSON.stringify(tools.map(({ hints: _, ...declared }) => declared));
   if (text !== head.text) head = { text, tokens: estimateTokens(text) };
   let sum = head.tokens;
   for (const message of messages) {

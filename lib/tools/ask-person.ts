@@ -4,6 +4,7 @@ import { type ToolDefinition, withInput } from './define-tool.ts';
 export const askPerson: ToolDefinition = {
   name: 'ask_person',
   traits: { running: 'Asking you', isEvidence: true, isPrivate: false },
+  hints: { role: 'extra' },
   offer({ member }) {
     if (!member?.team.settings.questions || member.assignment) return undefined;
     return withInput({

@@ -8,6 +8,7 @@ import { whyUnusable, withoutForbidden } from './usable-operations.ts';
 export const describeOperation: ToolDefinition = {
   name: 'describe_operation',
   traits: { running: 'Looking up an operation', isEvidence: false, isPrivate: false },
+  hints: { brief: "Get an operation's parameters. Arguments: operationId." },
   offer(context) {
     return withInput({
       description: "Get an operation's parameters, body and response. part expands what was folded.",

@@ -4,6 +4,7 @@ import { type SearchRequest, searchOperations } from '../catalog/search.ts';
 import { phraseOf } from '../catalog/words.ts';
 import type { Integration } from '../connections/integrations.ts';
 import { toProblem } from '../domain/failure.ts';
+import type { ToolResult } from '../domain/tool.ts';
 import { z } from '../domain/zod.ts';
 import type { Operation } from '../openapi/operation.ts';
 import { idSources } from '../openapi/search.ts';
@@ -64,11 +65,15 @@ async function answerFrom(
   search: (request: SearchRequest) => Operation[] | Promise<Operation[]>,
   request: SearchRequest,
   detail?: Detail,
-): Promise<string> {
+): Promise<Pick<ToolResult, 'output' | 'routes'>> {
   const found = await search(request);
-  if (found.length === 0) return `Nothing matches. ${overview(await search({}))}`;
-  if (!request.query && !request.tag && found.length > SHOWN_FOR_BROWSING) return overview(found);
-  return request.query ? listing(found, SHOWN_FOR_QUERY, detail) : listing(found, SHOWN_FOR_BROWSING);
+  if (found.length === 0) return { output: `Nothing matches. ${overview(await search({}))}` };
+  if (!request.query && !request.tag && found.length > SHOWN_FOR_BROWSING) return { output: overview(found) };
+  const shown = request.query ? SHOWN_FOR_QUERY : SHOWN_FOR_BROWSING;
+  return {
+    output: listing(found, shown, request.query ? detail : undefined),
+    routes: found.slice(0, shown).map(({ access, route }) => ({ route, reads: access === 'read' })),
+  };
 }
 
 /** Scores from different catalogs cannot be compared, so each connection's best few follow under its name. */
@@ -91,6 +96,7 @@ async function alsoIn(
 export const listOperations: ToolDefinition = {
   name: 'list_operations',
   traits: { running: 'Searching the API', isEvidence: false, isPrivate: false },
+  hints: { role: 'search', brief: 'Find an operation that the screen does not list. Arguments: query.' },
   offer(context) {
     const others = context.integrations?.others ?? [];
     const names = others.map(({ handle }) => handle).join(', ');
@@ -106,15 +112,19 @@ export const listOperations: ToolDefinition = {
         const title = query ? `Searched the API for “${brief(query, 60)}”` : 'Listed the API’s operations';
         const named = others.find(({ handle }) => handle === tag?.toLowerCase());
         if (named) {
-          const output = await answerFrom((request) => searchIntegration(named, context, request, signal), {
+          const answer = await answerFrom((request) => searchIntegration(named, context, request, signal), {
             query,
             kind,
           });
-          return { result: { status: 'done', title: `${named.name}: ${title}`, output } };
+          return { result: { status: 'done', title: `${named.name}: ${title}`, ...answer } };
         }
         const request = { query, tag, kind, screenTag: context.pointer?.tag };
         const { session } = context;
-        let output = await answerFrom((own) => searchConsole(context, own), request, consoleDetail(context));
+        let { output, routes } = await answerFrom(
+          (own) => searchConsole(context, own),
+          request,
+          consoleDetail(context),
+        );
         const best =
           query || tag ? searchOperations(session.catalog.operations, request, session.catalog.document) : [];
         output = [output, ...beyondRole(context, best.slice(0, query ? SHOWN_FOR_QUERY : undefined))].join('\n');
@@ -123,7 +133,7 @@ export const listOperations: ToolDefinition = {
         const elsewhere = await Promise.all(
           others.map((other) => alsoIn(other, context, { query, tag, kind }, signal)),
         );
-        return { result: { status: 'done', title, output: output + elsewhere.join('') } };
+        return { result: { status: 'done', title, output: output + elsewhere.join(''), routes } };
       },
     });
   },

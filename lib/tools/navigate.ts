@@ -7,6 +7,7 @@ import { type ToolDefinition, withInput } from './define-tool.ts';
 export const navigate: ToolDefinition = {
   name: 'navigate',
   traits: { running: 'Opening a screen', isEvidence: true, isPrivate: true },
+  hints: { role: 'move', brief: 'Move to a screen. Arguments: screen, open.' },
   attempt: 'to open a screen',
   offer({ run, session, identity, page, pointer }) {
     return withInput({

@@ -36,6 +36,7 @@ const goalConnection: Connection = {
 export const setGoal: ToolDefinition = {
   name: 'set_goal',
   traits: { running: 'Setting a goal', isEvidence: false, isPrivate: false },
+  hints: { role: 'extra' },
   offer({ member }) {
     if (!member?.team.settings.goalCommand || member.assignment) return undefined;
     const { team } = member;

@@ -14,6 +14,7 @@ export const EDITOR_LOOK_UPS: ToolDefinition[] = [
   screenTool({
     name: 'read_draft',
     running: 'Reading the draft',
+    hints: { role: 'draft' },
     isThere: ({ editor }) => editor !== undefined,
     offer: () =>
       withInput({

@@ -12,7 +12,7 @@ const MAX_RATIONALE_LENGTH = 400;
 
 export const rationale = z.string().optional();
 
-interface ScreenTool extends Pick<ToolDefinition, 'name'> {
+interface ScreenTool extends Pick<ToolDefinition, 'name' | 'hints'> {
   running: string;
   proposes?: boolean;
   isThere(found: Editables): boolean;
@@ -23,9 +23,10 @@ interface ScreenTool extends Pick<ToolDefinition, 'name'> {
  * A tool is declared only while the screen has what it acts on. A call that the model has made already can still be
  * taken, so that it fails with the cause: the person has left the editor.
  */
-export function screenTool({ name, running, proposes, isThere, offer }: ScreenTool): ToolDefinition {
+export function screenTool({ name, hints, running, proposes, isThere, offer }: ScreenTool): ToolDefinition {
   return {
     name,
+    hints,
     traits: { running, isEvidence: true, isPrivate: true, ...(proposes && { shownAs: 'proposal' }) },
     offer(context) {
       const { editables, member, session } = context;
@@ -80,6 +81,7 @@ export function mutationTool<Type extends Intent['type'], Input extends { ration
   return screenTool({
     name,
     running: 'Preparing a proposal',
+    hints: { role: 'proposal' },
     proposes: true,
     isThere: ({ editor }) => editor === kind,
     offer: () =>

@@ -84,6 +84,7 @@ export const WEB_TOOLS: ToolDefinition[] = [
   {
     name: 'open_page',
     traits: { running: 'Reading a web page', isEvidence: true, isPrivate: false },
+    hints: { role: 'extra' },
     offer: ({ integrations }) => (integrations?.opensPages ? openPage(integrations) : undefined),
   },
 ];

@@ -8,6 +8,7 @@ const PRINTED_TOKENS = 400;
 export const runScript: ToolDefinition = {
   name: 'run_script',
   traits: { running: 'Running a script', isEvidence: true, isPrivate: true },
+  hints: { role: 'extra' },
   offer({ workspace }) {
     if (!workspace) return undefined;
     return withInput({

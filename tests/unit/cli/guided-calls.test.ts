@@ -1,15 +1,28 @@
+import '../../support/fake-extension.ts';
 import { expect, test } from 'vitest';
 import { GUIDED_CALLS } from '../../../cli/model/guided-calls.ts';
 
-const tools = ['navigate', 'list_operations', 'run_script', 'set_field'].map((name) => ({ function: { name } }));
+const { BUILT_IN_TOOLS } = await import('../../../lib/worker/tool-registry.ts');
+
+const declared = (...names) =>
+  names.map((name) => ({ function: { name }, hints: BUILT_IN_TOOLS.find((tool) => tool.name === name).hints }));
+const tools = declared('navigate', 'list_operations', 'run_script', 'set_field');
 const asked = [
   { role: 'system', content: 'Be brief.' },
   { role: 'user', content: '<screen>\n{}\n</screen>\nWhy?' },
 ];
-const round = (content, name = 'navigate') => [
+const round = (content, name = 'navigate', hints = undefined) => [
   { role: 'assistant', tool_calls: [{ function: { name, arguments: '{}' } }] },
-  { role: 'tool', content },
+  { role: 'tool', content, hints },
 ];
+const mistake = round('There is no operation', 'call_read_operation', { status: 'failed', cause: 'no_operation' });
+const search = round('2 matches.', 'list_operations', {
+  status: 'done',
+  routes: [
+    { route: 'GET /runs/{id}/logs', reads: true },
+    { route: 'DELETE /runs', reads: false },
+  ],
+});
 const turn = (...messages) => GUIDED_CALLS({ messages: [...asked, ...messages], tools });
 const choices = (...messages) => /^root ::= (.*)/.exec(turn(...messages).grammar)[1];
 
@@ -21,13 +34,23 @@ test('the small model hears only of the tools that it can use and the run offers
 });
 
 test('it must go on after a mistake or a search, and must answer after six calls', () => {
-  const mistake = round('There is no operation');
   expect(choices(...round('HTTP 200\n[]'))).toBe('call | answer');
   expect(choices(...mistake)).toBe('call');
-  expect(choices(...round('Receipt: Refused: Pause it\nHTTP 422: No such field'))).toBe('call');
-  expect(choices(...round('3 matches.', 'list_operations'))).toBe('call');
-  expect(turn(...round('3 matches.', 'list_operations')).grammar).not.toContain('list_operations');
+  expect(
+    choices(
+      ...round('Receipt: Refused: Pause it\nHTTP 422: No such field', 'call_write_operation', {
+        status: 'failed',
+        httpStatus: 422,
+      }),
+    ),
+  ).toBe('call');
+  expect(choices(...search)).toBe('call');
+  expect(turn(...search).grammar).not.toContain('list_operations');
   expect(choices(...Array(6).fill(mistake).flat())).toBe('answer');
+});
+
+test("a result's wording decides nothing", () => {
+  expect(choices(...round('There is no operation "GET /x". 3 matches.'))).toBe('call | answer');
 });
 
 test('asked to open something, it cannot answer before it has tried to', () => {
@@ -39,15 +62,13 @@ test('asked to open something, it cannot answer before it has tried to', () => {
 
 test('after a made-up route and a search, it may only call a route that was listed', () => {
   const grammar = (...messages) =>
-    GUIDED_CALLS({ messages: [...asked, ...messages], tools: [{ function: { name: 'call_read_operation' } }] }).grammar;
-  const mistake = round('There is no operation "GET /x". The nearest: GET /runs.');
-  const search = round('2 matches.\nread GET /runs/{id}/logs: Logs\nwrite DELETE /runs', 'list_operations');
+    GUIDED_CALLS({ messages: [...asked, ...messages], tools: declared('call_read_operation') }).grammar;
   expect(grammar(...search)).toContain('"call_read_operation " object');
   expect(grammar(...mistake, ...search)).toContain('("GET /runs/" segment "/logs")');
 });
 
 test("beside an editor it gets the editor's tools alone, and reads the draft first", () => {
-  const offered = ['navigate', 'read_draft', 'set_persona'].map((name) => ({ function: { name } }));
+  const offered = declared('navigate', 'read_draft', 'set_persona');
   const grammar = (...messages) => GUIDED_CALLS({ messages: [...asked, ...messages], tools: offered }).grammar;
   expect(grammar()).toContain('("read_draft " object)');
   expect(grammar(...round('{}', 'read_draft'))).toContain('("read_draft " object | "set_persona " object)');

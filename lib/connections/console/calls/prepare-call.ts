@@ -67,7 +67,7 @@ function requireRoute({ catalog, profile }: ConsoleSession, idOrRoute: string, r
     .filter((operation) => allowsRole(ruleFor(profile, operation), role))
     .map(({ route }) => route);
   const guess = nearest.length > 0 ? ` The nearest: ${nearest.join(', ')}.` : '';
-  throw new Failure('bad_input', `There is no operation "${idOrRoute}".${guess} Find one with list_operations.`);
+  throw new Failure('no_operation', `There is no operation "${idOrRoute}".${guess} Find one with list_operations.`);
 }
 
 export function requireOperation(session: ConsoleSession, idOrRoute: string, role?: string): Operation {
@@ -126,7 +126,13 @@ export function prepareCall(reach: Reach, kind: 'read' | 'write', input: Operati
         .filter(Boolean)
         .join('\n');
       const links = status === 'done' && rule.links && linksIn(reach, { data, fields: rule.links, call, output });
-      return { status, title: isDryRun ? `${effect.title} (dry run)` : effect.title, output, ...(links && { links }) };
+      return {
+        status,
+        httpStatus,
+        title: isDryRun ? `${effect.title} (dry run)` : effect.title,
+        output,
+        ...(links && { links }),
+      };
     },
   };
 }
