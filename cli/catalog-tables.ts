@@ -1,20 +1,6 @@
+import type { CatalogReport } from '../lib/connections/console/inspect.ts';
 import { accessSchema } from '../lib/domain/effect.ts';
 import { counted } from '../lib/domain/files/file.ts';
-import type { Operation } from '../lib/openapi/operation.ts';
-import type { IdSource } from '../lib/openapi/search.ts';
-import type { Uncovered } from '../lib/profiles/coverage.ts';
-
-export interface CatalogReport {
-  title: string;
-  version: string;
-  server?: string;
-  operations: Pick<Operation, 'id' | 'route' | 'access' | 'summary' | 'tags'>[];
-  searches: { query: string; routes: string[]; idSources: Record<string, IdSource[]> }[];
-  descriptions: { id: string; text: string }[];
-  warnings: string[];
-  /** Only with a profile. */
-  uncovered?: Uncovered[];
-}
 
 const MAX_PADDING = 72;
 const MAX_WARNINGS = 10;

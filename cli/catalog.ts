@@ -2,21 +2,13 @@ import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { describeOperation } from '../lib/catalog/describe.ts';
 import { refuseOversize } from '../lib/catalog/schema/parse.ts';
-import { searchOperations } from '../lib/catalog/search.ts';
-import { withHints } from '../lib/connections/console/catalog-cache.ts';
+import { type Inspect, openForInspection } from '../lib/connections/console/inspect.ts';
 import { Failure, toProblem } from '../lib/domain/failure.ts';
 import { decodeFile } from '../lib/domain/files/decode.ts';
-import { loadLinkedCatalog } from '../lib/openapi/load.ts';
-import type { Catalog } from '../lib/openapi/operation.ts';
-import { resolveRoute } from '../lib/openapi/resolve-route.ts';
-import { idSources } from '../lib/openapi/search.ts';
-import { mismatchesOf, uncoveredWrites } from '../lib/profiles/coverage.ts';
 import { parseProfile } from '../lib/profiles/parse-profile.ts';
-import { applyProfile } from '../lib/profiles/rules.ts';
-import { profileAt, releaseOf, versionNotice } from '../lib/profiles/versions.ts';
-import { type CatalogReport, printable, reportTables } from './catalog-tables.ts';
+import { releaseOf } from '../lib/profiles/versions.ts';
+import { printable, reportTables } from './catalog-tables.ts';
 
 const USAGE = `Usage: studio-copilot catalog DOCUMENT [options]
 
@@ -58,32 +50,11 @@ async function fromFile<Value>(name: string, use: (text: string, url: string) =>
 }
 
 /** Referenced files are read only from the document's own folder and below. */
-function loadFile(text: string, url: string): Promise<Catalog> {
+function openFile(text: string, url: string): Promise<Inspect> {
   const folder = new URL('.', url).href;
-  return loadLinkedCatalog(text, url, async (address) =>
+  return openForInspection(text, url, async (address) =>
     address.startsWith(folder) ? fromFile(fileURLToPath(address), String).catch(() => undefined) : undefined,
   );
-}
-
-function buildReport(catalog: Catalog, queries: string[], ids: string[], part?: string): CatalogReport {
-  const { title, version, server, operations, warnings = [], missingFiles = [] } = catalog;
-  return {
-    title,
-    version,
-    server,
-    operations: operations.map(({ id, route, access, summary, tags }) => ({ id, route, access, summary, tags })),
-    searches: queries.map((query) => {
-      const found = searchOperations(operations, { query }, catalog.document).slice(0, 10);
-      const sources = found.map((one) => [one.route, idSources(operations, one, catalog.document)]);
-      return { query, routes: found.map(({ route }) => route), idSources: Object.fromEntries(sources) };
-    }),
-    descriptions: ids.map((id) => {
-      const operation = resolveRoute(catalog, id)?.operation;
-      if (!operation) throw new Failure('bad_input', `There is no operation "${id}". Give an id or a route.`);
-      return { id, text: describeOperation(catalog, operation, part) };
-    }),
-    warnings: [...warnings, ...missingFiles.map((address) => `The referenced file ${address} was not read.`)],
-  };
 }
 
 async function catalogOutput(argv: string[]): Promise<string> {
@@ -97,17 +68,14 @@ async function catalogOutput(argv: string[]): Promise<string> {
     throw new Failure('bad_input', `--at takes a version such as 3.1.8, not "${values.at}".`);
   }
   const profile = values.profile === undefined ? undefined : await fromFile(values.profile, parseProfile);
-  const loaded = await fromFile(document, loadFile);
-  const version = values.at ?? (profile?.versions?.path ? undefined : loaded.version);
-  const applied = profile && profileAt(profile, version);
-  const catalog = applyProfile(loaded, withHints(applied, loaded, false));
-  const report = buildReport(catalog, values.search ?? [], values.describe ?? [], values.part);
-  if (profile) {
-    const notice = versionNotice(profile, version);
-    report.warnings.push(...(notice ? [notice] : []), ...mismatchesOf(profile, loaded, version));
-    // Outside its range no rule describes anything, and an author who widens the range wants to know what would be left.
-    report.uncovered = uncoveredWrites(profileAt({ ...profile, versions: undefined }, version), catalog);
-  }
+  const inspect = await fromFile(document, openFile);
+  const report = inspect({
+    profile,
+    at: values.at,
+    queries: values.search ?? [],
+    ids: values.describe ?? [],
+    part: values.part,
+  });
   return values.json ? JSON.stringify(report) : printable(reportTables(report));
 }
 

@@ -30,7 +30,14 @@ const IMPORTS_ONLY: Record<string, string[]> = {
 };
 
 /** Folders that only these others may import. */
-const IMPORTED_ONLY_BY: Record<string, string[]> = {};
+const IMPORTED_ONLY_BY: Record<string, string[]> = {
+  // An HTTP-shaped operation stays within the OpenAPI connection, and so does whatever holds one.
+  openapi: ['connections/console'],
+  'connections/console/calls': ['connections/console'],
+  'connections/console/session.ts': ['connections/console'],
+  'connections/console/catalog-cache.ts': ['connections/console'],
+  'connections/console/coverage.ts': ['connections/console'],
+};
 
 /** Page code loads with every page of a console, so it stays small. */
 const TOO_LARGE_FOR_PAGES = ['zod', 'wxt/browser'];

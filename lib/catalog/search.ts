@@ -1,6 +1,5 @@
-import type { JsonObject } from '../domain/json.ts';
-import { findOperation, type Operation } from '../openapi/operation.ts';
-import { type Entry, indexFor, type OperationIndex } from './search/operation-index.ts';
+import { findOperation, type OperationSummary, type SearchRequest } from './operation.ts';
+import type { Entry, OperationIndex } from './search/operation-index.ts';
 import { type Concept, parseQuery, type Query } from './search/query.ts';
 import { termsOf } from './search/terms.ts';
 import { phraseOf } from './words.ts';
@@ -13,8 +12,8 @@ const DEPRECATED = 0.7;
 const OPEN_SCREEN = 1.25;
 const OTHER_FORM = 0.9;
 
-export interface Match {
-  operation: Operation;
+interface Match<One> {
+  operation: One;
   score: number;
 }
 
@@ -33,7 +32,11 @@ function withForms(index: OperationIndex, concept: Concept): [string, number][] 
 }
 
 /** The operations that match something that the query is about, best first. */
-export function rank(index: OperationIndex, { concepts, topics, suits }: Query, screenTag?: string): Match[] {
+function rank<One extends OperationSummary>(
+  index: OperationIndex<One>,
+  { concepts, topics, suits }: Query,
+  screenTag?: string,
+): Match<One>[] {
   const totals = new Map<number, number>();
   const asked = new Set<string>();
   const onTopic = new Set<number>();
@@ -63,33 +66,23 @@ export function rank(index: OperationIndex, { concepts, topics, suits }: Query, 
     .sort((a, b) => b.score - a.score);
 }
 
-export interface SearchRequest {
-  query?: string;
-  tag?: string;
-  kind?: 'read' | 'write';
-  /** The open screen's tag, whose operations rank higher. */
-  screenTag?: string;
-}
-
 const NEAREST = 3;
 /** A match that scores less than this share of the best one is padding. */
 const WEAKEST_SHARE = 0.33;
 
-/** Best first. Hidden operations are never found. `document` is the catalog's, for the names of fields. */
-export function searchOperations(
-  operations: readonly Operation[],
+/** Best first. Hidden operations are never found. Only a query needs the index. */
+export function searchAmong<One extends OperationSummary>(
+  operations: readonly One[],
   { query, tag, kind, screenTag }: SearchRequest,
-  document: JsonObject,
-): Operation[] {
+  index: () => OperationIndex<One>,
+): One[] {
   const isWantedTag = (name: string): boolean => name === tag || (phraseOf(name) || name) === phraseOf(tag ?? '');
-  const isWanted = ({ access, tags }: Operation): boolean =>
+  const isWanted = ({ access, tags }: One): boolean =>
     access !== 'hidden' && (!tag || tags.some(isWantedTag)) && (!kind || (kind === 'read') === (access === 'read'));
   const text = query?.trim();
   if (!text) return operations.filter(isWanted);
   const named = findOperation(operations, text);
-  const matches = rank(indexFor(operations, document), parseQuery(text), screenTag).filter(({ operation }) =>
-    isWanted(operation),
-  );
+  const matches = rank(index(), parseQuery(text), screenTag).filter(({ operation }) => isWanted(operation));
   const weakest = (matches[0]?.score ?? 0) * WEAKEST_SHARE;
   const strong = matches.filter(({ score }) => score >= weakest).map(({ operation }) => operation);
   return [...new Set(named && isWanted(named) ? [named, ...strong] : strong)];
@@ -101,16 +94,13 @@ function overlap(wanted: ReadonlySet<string>, text: string): number {
   return terms.intersection(wanted).size / (terms.union(wanted).size || 1);
 }
 
-/** Whether a path with its values filled in, or its parameters misnamed, is this operation's. */
-function fitsPath({ path }: Operation, given: string): boolean {
-  const [own = [], other = []] = [path, given].map((one) => one.split('/').filter(Boolean));
-  return own.length === other.length && own.every((part, at) => part.includes('{') || part === other[at]);
-}
-
 /** What a wrong id or route most likely meant, best first. Never a hidden operation. */
-export function nearestOperations(operations: readonly Operation[], wrongId: string): Operation[] {
+export function nearestAmong<One extends OperationSummary>(
+  operations: readonly One[],
+  wrongId: string,
+  fits?: (operation: One) => boolean,
+): One[] {
   const wanted = new Set(termsOf(wrongId));
-  const path = wrongId.match(/\/[^?\s]*/)?.[0];
   return operations
     .filter(({ access }) => access !== 'hidden')
     .map((operation) => {
@@ -119,7 +109,7 @@ export function nearestOperations(operations: readonly Operation[], wrongId: str
         overlap(wanted, operation.id),
         overlap(wanted, operation.summary),
       );
-      return { operation, score: wording + Number(path !== undefined && fitsPath(operation, path)) };
+      return { operation, score: wording + Number(fits?.(operation) ?? false) };
     })
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)

@@ -1,15 +1,13 @@
-import type { Operation } from '../openapi/operation.ts';
+import type { OperationSummary } from './operation.ts';
 import { phraseOf } from './words.ts';
-
-export type Unclassified = Omit<Operation, 'access'>;
 
 /** What an operation calls itself, each part as lower-case words between single spaces. */
 export interface Wording {
-  /** The path's fixed segments, in order. */
+  /** The names that lead to it, such as a path's fixed segments. */
   segments: string[];
   /** The last fixed segment, which names the act or the thing. */
   last: string;
-  /** Whether the path ends in an id, and so names one thing. */
+  /** Whether it names one thing, as a path does that ends in an id. */
   endsInId: boolean;
   /** The summary, or else the description's first sentence. */
   sentence: string;
@@ -22,9 +20,12 @@ const SENTENCE_LENGTH = 160;
 const QUALIFIER = /^(v|json|by \w+|bulk|batch|all|)$/;
 const PREAMBLE = /^((this|the) (endpoint|method|api|operation|call) (will |is used to |allows \w+ to )?|bulk |batch )/;
 
-export function wordingOf({ id, route, path, summary, description }: Unclassified): Wording {
-  const parts = path.split(/[/:#]/).filter(Boolean);
-  const segments = parts.map((part) => phraseOf(part.replace(/\{[^{}]*\}/g, ' '))).filter(Boolean);
+export function wordingOf(
+  { id, route, summary, description }: Omit<OperationSummary, 'access'>,
+  names: string[],
+  endsInId = false,
+): Wording {
+  const segments = names.map((name) => phraseOf(name)).filter(Boolean);
   const [sentence = ''] = (summary || description)
     .trim()
     .slice(0, SENTENCE_LENGTH)
@@ -32,7 +33,7 @@ export function wordingOf({ id, route, path, summary, description }: Unclassifie
   return {
     segments,
     last: segments.findLast((segment) => !QUALIFIER.test(segment)) ?? '',
-    endsInId: parts.at(-1)?.endsWith('}') ?? false,
+    endsInId,
     sentence: phraseOf(sentence).replace(PREAMBLE, ''),
     name: id === route ? '' : phraseOf(id.replace(/^\w+Service_/, '')),
   };

@@ -6,8 +6,8 @@ import type { Page, PageRequests } from '../domain/page-messages.ts';
 import { sleep } from '../domain/retry.ts';
 import { screenPath, screenRefusal } from '../profiles/screens.ts';
 import { inOpenUi } from '../profiles/versions.ts';
-import type { ConsoleSession } from './console/session.ts';
 import { linkedScreens } from './console/unprofiled.ts';
+import type { ConsoleFacts } from './integrations.ts';
 
 export const SCREEN = 'screen';
 const LOAD_PATIENCE_MS = 15_000;
@@ -54,7 +54,7 @@ export function screenConnection(page: Page): Connection {
 }
 
 export interface Traveller {
-  session: ConsoleSession;
+  session: ConsoleFacts;
   identity: Identity;
   page: Page;
   /** The conversation's project, or empty. */

@@ -25,6 +25,7 @@ export const controlRequestSchema = z.discriminatedUnion('type', [
   request('test_connection', { ...endpoint, model: z.string().trim().min(1, 'Name a model.') }),
   request('check_key', { provider: providerSchema }),
   request('check_agent', { installationId }),
+  request('check_profile', { profileId: z.string() }),
   request('list_reserved_names', {}),
   /** Brings open consoles into line with what has been saved. */
   request('settings_changed', {}),
@@ -50,6 +51,7 @@ interface ControlValues {
   check_key: string | undefined;
   /** Warnings. */
   check_agent: string[];
+  check_profile: string[];
   list_reserved_names: readonly string[];
   list_mcp_tools: { name: string; access: Access }[];
   test_search: number;

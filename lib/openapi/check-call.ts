@@ -1,17 +1,19 @@
 import { type Checked, ValueChecker } from '../catalog/arguments/check-value.ts';
 import { unquoted } from '../catalog/arguments/exact-json.ts';
-import { PlacedArguments } from '../catalog/arguments/place-arguments.ts';
+import {
+  choosesRows,
+  type Declared,
+  MAX_PROBLEMS,
+  PlacedArguments,
+  refuseCall,
+} from '../catalog/arguments/place-arguments.ts';
+import type { CallArguments } from '../catalog/operation.ts';
 import { fieldsOf, isFile, shapeOf } from '../catalog/schema.ts';
-import { phraseOf } from '../catalog/words.ts';
-import { Failure } from '../domain/failure.ts';
 import { isJsonObject, type JsonObject } from '../domain/json.ts';
 import { isJsonType, isMergePatch, MULTIPART_TYPE } from './media-type.ts';
-import { acceptedBody, type CallArguments, type Catalog, type Operation, type Parameter } from './operation.ts';
-import { presetOf, whyWithheld } from './request/headers.ts';
+import { acceptedBody, type Catalog, type Operation, type Parameter } from './operation.ts';
+import { presetOf, settableHeaders, whyWithheld } from './request/headers.ts';
 import { decodedOnce } from './request/rivals.ts';
-
-const MAX_PROBLEMS = 6;
-const CHOOSES_ROWS = /\b(filter|search|count|list|paginate|history|delete|purge|prune|cancel)\b/;
 
 /** A model's arguments as it wrote them. */
 export type LooseCall = { parameters?: unknown; body?: unknown } | JsonObject;
@@ -53,20 +55,28 @@ function checkBody(document: JsonObject, operation: Operation, given: unknown): 
     const [file] = [...fields].find(([name, field]) => isFile(document, field) && Object.hasOwn(value, name)) ?? [];
     if (file) return refused(`body.${file} is a file, and files cannot be uploaded.`);
   }
-  const filters =
-    operation.method === 'DELETE' || CHOOSES_ROWS.test(phraseOf(operation.path.replace(/^.*\/(?=.)/, '')));
+  const filters = operation.method === 'DELETE' || choosesRows(operation.path.replace(/^.*\/(?=.)/, ''));
   return new ValueChecker(document).check(value, body.schema, 'body', {
     merges: isMergePatch(body.mediaType),
     filters,
   });
 }
 
-function refuse({ route, unresolved }: Operation, problems: string[]): never {
-  const lines = [...new Set(problems)];
-  const more = lines.length > MAX_PROBLEMS ? [`And ${lines.length - MAX_PROBLEMS} more.`] : [];
-  const cause = unresolved ? [`Only its route is known: the document's reference ${unresolved} is missing.`] : [];
-  const heading = `${route} was not called. Fix the arguments and call it again:`;
-  throw new Failure('bad_input', [heading, ...lines.slice(0, MAX_PROBLEMS), ...more, ...cause].join('\n'));
+function declaredBy(document: JsonObject, operation: Operation): Declared {
+  const { route, method, parameters } = operation;
+  const named = (...places: string[]) => parameters.filter((one) => places.includes(one.in)).map(({ name }) => name);
+  const body = acceptedBody(operation);
+  const fields = fieldsOf(document, shapeOf(document, body?.schema ?? {}));
+  const header = settableHeaders(document, operation).map(({ name }) => name);
+  const noBody = operation.body
+    ? `A browser cannot send a body with ${method}. Leave it out.`
+    : `${route} takes no body.`;
+  return {
+    route,
+    names: { path: named('path'), query: named('query'), body: [...fields.keys()], header },
+    noBody: body ? undefined : noBody,
+    withheld: named('header', 'cookie'),
+  };
 }
 
 /**
@@ -79,7 +89,7 @@ export function checkCall(
   call: LooseCall,
   inRoute: CallArguments = {},
 ): CallArguments {
-  const placed = new PlacedArguments(document, operation, [inRoute, call as CallArguments]);
+  const placed = new PlacedArguments(declaredBy(document, operation), [inRoute, call as CallArguments]);
   const problems = [...placed.problems];
   const parameters: NonNullable<CallArguments['parameters']> = {};
   for (const parameter of operation.parameters) {
@@ -91,6 +101,10 @@ export function checkCall(
     parameters[place] = { ...parameters[place], [name]: checked.value };
   }
   const body = checkBody(document, operation, placed.body);
-  if (problems.length > 0 || body?.problems.length) refuse(operation, problems.concat(body?.problems ?? []));
+  if (problems.length > 0 || body?.problems.length) {
+    const { route, unresolved } = operation;
+    const cause = unresolved && `Only its route is known: the document's reference ${unresolved} is missing.`;
+    refuseCall(route, problems.concat(body?.problems ?? []), cause);
+  }
   return { ...(Object.keys(parameters).length > 0 && { parameters }), ...(body && { body: body.value }) };
 }

@@ -1,10 +1,11 @@
 import { actionsIn, payloadFields } from '../catalog/schema/payload.ts';
 import { type Shape, shapeOf } from '../catalog/schema.ts';
-import { holding, startingWith, type Unclassified, type Wording, wordingOf } from '../catalog/wording.ts';
+import { holding, startingWith, type Wording } from '../catalog/wording.ts';
 import type { Access } from '../domain/effect.ts';
 import type { JsonObject } from '../domain/json.ts';
 import { revealsSecret, writesSecret } from './classify/secrets.ts';
 import { isJsonType, MULTIPART_TYPE } from './media-type.ts';
+import { type Unclassified, wordingOfPath } from './operation.ts';
 
 /** Verbs that are seldom anything else, so that they count wherever they stand. */
 const DESTROYING = `delete remove destroy purge prune erase wipe truncate flush evict eviction expunge revoke invalidate cancel
@@ -168,7 +169,7 @@ const SAFE_METHODS = ['GET', 'HEAD', 'OPTIONS'];
 
 /** An operation's access by general rules alone, from its method, path, wording and schemas. When unsure, it asks. */
 export function classify(operation: Unclassified, document: JsonObject): Access {
-  const wording = wordingOf(operation);
+  const wording = wordingOfPath(operation);
   if ([streams, uploads, isPersonal, revealsSecret].some((hides) => hides(operation, wording, document))) {
     return 'hidden';
   }

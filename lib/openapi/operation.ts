@@ -1,3 +1,6 @@
+import type { OperationSummary } from '../catalog/operation.ts';
+import { type Paging, pagingIn } from '../catalog/pages/next-page.ts';
+import { type Wording, wordingOf } from '../catalog/wording.ts';
 import type { Access } from '../domain/effect.ts';
 import type { JsonObject } from '../domain/json.ts';
 import { isXmlType, MULTIPART_TYPE } from './media-type.ts';
@@ -41,18 +44,10 @@ export interface RequestBody {
   otherTypes?: string[];
 }
 
-/** Schemas keep their `$ref`s, which resolve against `Catalog.document`. */
-export interface Operation {
-  /** Unique in its catalog. */
-  id: string;
-  /** The method and the path as the document spells it: `GET /runs/{id}`. */
-  route: string;
+/** Its route is the method and the path as the document spells it. Schemas keep their `$ref`s, which resolve against `Catalog.document`. */
+export interface Operation extends OperationSummary {
   method: string;
   path: string;
-  summary: string;
-  description: string;
-  tags: string[];
-  access: Access;
   parameters: Parameter[];
   body?: RequestBody;
   /** The first success, as JSON where there is a choice. */
@@ -67,7 +62,6 @@ export interface Operation {
   unsupported?: string[];
   /** It may answer 101, as a WebSocket does. */
   upgrades?: boolean;
-  deprecated?: boolean;
   hints?: Hints;
   /** The reference at fault, when only the route is known. */
   unresolved?: string;
@@ -91,15 +85,6 @@ export interface Catalog {
   missingFiles?: string[];
 }
 
-export interface CallArguments {
-  parameters?: { path?: JsonObject; query?: JsonObject; header?: JsonObject };
-  body?: unknown;
-}
-
-export function findOperation(operations: readonly Operation[], idOrRoute: string): Operation | undefined {
-  return operations.find(({ id, route }) => id === idOrRoute || route === idOrRoute);
-}
-
 /** The body that can be sent. Some documents give one to a GET, which a browser refuses. */
 export function acceptedBody({ method, body }: Operation): RequestBody | undefined {
   if (!body || method === 'GET' || method === 'HEAD') return undefined;
@@ -107,4 +92,17 @@ export function acceptedBody({ method, body }: Operation): RequestBody | undefin
   // A form is always named fields. Generators write one whose names are not fixed as a list of parts.
   const isListOfParts = body.mediaType.startsWith(MULTIPART_TYPE) && body.schema.type === 'array';
   return isListOfParts ? { ...body, schema: { type: 'object' } } : body;
+}
+
+export type Unclassified = Omit<Operation, 'access'>;
+
+export function wordingOfPath(operation: Unclassified): Wording {
+  const parts = operation.path.split(/[/:#]/).filter(Boolean);
+  const fixed = parts.map((part) => part.replace(/\{[^{}]*\}/g, ' '));
+  return wordingOf(operation, fixed, parts.at(-1)?.endsWith('}') ?? false);
+}
+
+export function pagingOf({ document }: Catalog, operation: Operation): Paging {
+  const query = operation.parameters.filter((one) => one.in === 'query');
+  return pagingIn(document, query, acceptedBody(operation)?.schema);
 }

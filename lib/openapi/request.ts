@@ -1,11 +1,11 @@
 import { ValueChecker } from '../catalog/arguments/check-value.ts';
+import type { CallArguments } from '../catalog/operation.ts';
 import { shapeOf, variantsOf } from '../catalog/schema.ts';
 import { Failure } from '../domain/failure.ts';
 import { isJsonObject, type JsonObject, objectAt, ownField } from '../domain/json.ts';
 import { FORM_TYPE, isJsonType, isMergePatch, isXmlType, JSON_TYPE, MULTIPART_TYPE } from './media-type.ts';
 import {
   acceptedBody,
-  type CallArguments,
   type Catalog,
   type Encoding,
   type Operation,

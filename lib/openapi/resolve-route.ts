@@ -1,5 +1,6 @@
 import { queryValues } from '../catalog/arguments/place-arguments.ts';
-import { type CallArguments, type Catalog, findOperation, type Operation } from './operation.ts';
+import { type CallArguments, findOperation } from '../catalog/operation.ts';
+import type { Catalog, Operation } from './operation.ts';
 import { literalLength, matchPath, pathnameOf, placeholdersOf, segmentsOf, serverPath } from './path-template.ts';
 
 export interface ResolvedRoute {

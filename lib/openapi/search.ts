@@ -1,10 +1,59 @@
+import type { SearchRequest } from '../catalog/operation.ts';
 import { payloadFields } from '../catalog/schema/payload.ts';
 import { shapeOf } from '../catalog/schema.ts';
-import { type Entry, indexFor } from '../catalog/search/operation-index.ts';
+import {
+  buildIndex,
+  type Entry,
+  fieldWords,
+  type Indexed,
+  MAX_FIELDS,
+  type OperationIndex,
+} from '../catalog/search/operation-index.ts';
 import { termsOf } from '../catalog/search/terms.ts';
+import { nearestAmong, searchAmong } from '../catalog/search.ts';
 import { phraseOf } from '../catalog/words.ts';
 import type { JsonObject } from '../domain/json.ts';
-import type { Operation } from './operation.ts';
+import { type Operation, wordingOfPath } from './operation.ts';
+
+function indexed(document: JsonObject, operation: Operation): Indexed {
+  const { method, parameters, body, access, response } = operation;
+  const query = parameters.filter((parameter) => parameter.in === 'query').slice(0, MAX_FIELDS);
+  return {
+    ...wordingOfPath(operation),
+    does: method === 'DELETE' ? 'delete' : method === 'PUT' || method === 'PATCH' ? 'update' : undefined,
+    inputs: `${query.map(({ name }) => name).join(' ')} ${fieldWords(document, body?.schema)}`,
+    outputs: access === 'read' ? fieldWords(document, response?.schema) : '',
+  };
+}
+
+const indexes = new WeakMap<readonly Operation[], OperationIndex<Operation>>();
+
+/** Built at the first search, and kept for as long as the array is. */
+export function indexFor(operations: readonly Operation[], document: JsonObject): OperationIndex<Operation> {
+  const index = indexes.get(operations) ?? buildIndex(operations, (operation) => indexed(document, operation));
+  indexes.set(operations, index);
+  return index;
+}
+
+/** `document` is the catalog's, for the names of fields. */
+export function searchOperations(
+  operations: readonly Operation[],
+  request: SearchRequest,
+  document: JsonObject,
+): Operation[] {
+  return searchAmong(operations, request, () => indexFor(operations, document));
+}
+
+/** Whether a path with its values filled in, or its parameters misnamed, is this operation's. */
+function fitsPath({ path }: Operation, given: string): boolean {
+  const [own = [], other = []] = [path, given].map((one) => one.split('/').filter(Boolean));
+  return own.length === other.length && own.every((part, at) => part.includes('{') || part === other[at]);
+}
+
+export function nearestOperations(operations: readonly Operation[], wrongId: string): Operation[] {
+  const path = wrongId.match(/\/[^?\s]*/)?.[0];
+  return nearestAmong(operations, wrongId, (operation) => path !== undefined && fitsPath(operation, path));
+}
 
 /** The read that gives the values of an id parameter, and the argument in which it takes a name. */
 export interface IdSource {
@@ -48,7 +97,12 @@ function searchesFor(document: JsonObject, { path, parameters, response }: Opera
   return names.some((name) => termsOf(String(name)).join() === thing.join());
 }
 
-function sourceOf(parameter: string, needing: Operation, entries: Entry[], document: JsonObject): IdSource[] {
+function sourceOf(
+  parameter: string,
+  needing: Operation,
+  entries: Entry<Operation>[],
+  document: JsonObject,
+): IdSource[] {
   const things = namesOfThing(parameter, needing.path);
   const above = needing.path.split(`{${parameter}}`)[0] ?? '';
   const candidates = entries.flatMap(({ operation, act, subject }) => {

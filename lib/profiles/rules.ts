@@ -1,5 +1,5 @@
+import type { OperationSummary } from '../catalog/operation.ts';
 import { type Access, accessSchema } from '../domain/effect.ts';
-import type { Catalog, Operation } from '../openapi/operation.ts';
 import type { Profile } from './schema/profile.ts';
 import type { Rule } from './schema/rule.ts';
 
@@ -59,7 +59,7 @@ function ruleFinder({ operations }: Profile): (route: string) => OperationRule {
   };
 }
 
-export function ruleFor(profile: Profile | undefined, { route }: Operation): OperationRule {
+export function ruleFor(profile: Profile | undefined, { route }: { route: string }): OperationRule {
   if (!profile) return {};
   const find = finders.get(profile) ?? ruleFinder(profile);
   finders.set(profile, find);
@@ -67,7 +67,10 @@ export function ruleFor(profile: Profile | undefined, { route }: Operation): Ope
 }
 
 /** The catalog with the profile's access in place of the general rules'. */
-export function applyProfile(catalog: Catalog, profile: Profile | undefined): Catalog {
+export function applyProfile<Catalog extends { operations: OperationSummary[] }>(
+  catalog: Catalog,
+  profile: Profile | undefined,
+): Catalog {
   const operations = catalog.operations.map((operation) => {
     const { access = operation.access, atLeast } = ruleFor(profile, operation);
     return { ...operation, access: stricter(access, atLeast) };

@@ -1,7 +1,7 @@
 import { type JSONValue, register, search, TYPE_ANY } from '@jmespath-community/jmespath';
+import type { CallArguments } from '../catalog/operation.ts';
 import { clip, isEmpty } from '../catalog/results/fields.ts';
 import { isJsonObject, type JsonObject } from '../domain/json.ts';
-import type { CallArguments } from '../openapi/operation.ts';
 
 /** What a rule's expressions see: `path`, `query`, `body` and each read by its name. */
 export type Facts = JsonObject;

@@ -1,7 +1,7 @@
+import { findOperation } from '../catalog/operation.ts';
 import { type AgentTool, PLACEHOLDER } from '../domain/agent-definition.ts';
 import { isJsonObject, type JsonObject } from '../domain/json.ts';
 import { z } from '../domain/zod.ts';
-import { findOperation } from '../openapi/operation.ts';
 import { callReadOperation } from './call-read-operation.ts';
 import { callWriteOperation } from './call-write-operation.ts';
 import { type ToolContext, type ToolDefinition, withInput } from './define-tool.ts';
@@ -35,7 +35,7 @@ function agentTool(definition: AgentTool, context: ToolContext): ToolDefinition 
   if (!operation || operation.access === 'hidden') return undefined;
   // Each is one call to a built-in tool, so that it can prepare no effect that the model could not.
   const builtIn = operation.access === 'read' ? callReadOperation : callWriteOperation;
-  const caller = builtIn.offer(context);
+  const caller = builtIn.offer({ ...context, integrations: undefined });
   if (!caller) return undefined;
   return {
     name,

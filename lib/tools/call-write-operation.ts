@@ -1,5 +1,4 @@
-import { prepareCall } from '../connections/console/calls/prepare-call.ts';
-import { callArgumentsSchema } from './call-arguments.ts';
+import { callArgumentsSchema, prepareOperation } from './call-arguments.ts';
 import { type ToolDefinition, withInput } from './define-tool.ts';
 
 export const callWriteOperation: ToolDefinition = {
@@ -7,13 +6,15 @@ export const callWriteOperation: ToolDefinition = {
   traits: { running: 'Preparing a change', isEvidence: true, isPrivate: true, shownAs: 'change' },
   hints: { role: 'write', brief: 'Call a write operation. Arguments: operationId, parameters, body.' },
   attempt: 'a change',
-  offer({ session, run, identity }) {
-    if (session.installation.writeMode === 'read_only') return undefined;
+  offer(context) {
+    // Another connection may need the tool where the console is read only. The gate refuses the console's writes.
+    if (context.session.installation.writeMode === 'read_only' && !context.integrations?.others.length)
+      return undefined;
     return withInput({
       description:
         'Call an operation that creates, changes, starts or deletes something. Leave secret values out: the person types them. Inside other text, write [typed on the card].',
       input: callArgumentsSchema,
-      prepare: (input) => prepareCall({ session, project: run.owner.project }, 'write', input, identity.role),
+      prepare: (input, signal, { callId }) => prepareOperation(context, 'write', input, signal, callId),
     });
   },
 };

@@ -1,5 +1,5 @@
-import type { ConsoleSession } from '../connections/console/session.ts';
-import type { Integrations } from '../connections/integrations.ts';
+import type { Operations } from '../catalog/operation.ts';
+import type { ConsoleFacts, Integrations } from '../connections/integrations.ts';
 import type { Editables } from '../domain/editor-page.ts';
 import type { Identity } from '../domain/installation.ts';
 import type { Page, Pointer } from '../domain/page-messages.ts';
@@ -11,7 +11,9 @@ import type { Workspace } from '../workspace/workspace.ts';
 
 export interface ToolContext {
   run: Run;
-  session: ConsoleSession;
+  session: ConsoleFacts;
+  /** Those of the conversation's own console. */
+  operations: Operations;
   identity: Identity;
   page: Page;
   /** Where the person was when they last wrote. */

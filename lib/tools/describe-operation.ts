@@ -1,9 +1,6 @@
-import { describeOperation as describe } from '../catalog/describe.ts';
-import { requireOperation } from '../connections/console/calls/prepare-call.ts';
-import { Failure } from '../domain/failure.ts';
 import { z } from '../domain/zod.ts';
+import { connectionOf } from './call-arguments.ts';
 import { type ToolDefinition, withInput } from './define-tool.ts';
-import { whyUnusable, withoutForbidden } from './usable-operations.ts';
 
 export const describeOperation: ToolDefinition = {
   name: 'describe_operation',
@@ -13,13 +10,9 @@ export const describeOperation: ToolDefinition = {
     return withInput({
       description: "Get an operation's parameters, body and response. part expands what was folded.",
       input: z.object({ operationId: z.string(), part: z.string().optional() }),
-      prepare({ operationId, part }) {
-        const { session } = context;
-        const operation = requireOperation(session, operationId);
-        const reason = whyUnusable(context, operation);
-        if (reason) throw new Failure('refused', `${operation.route} is not available: ${reason}.`);
-        const output = describe(session.catalog, withoutForbidden(session, operation), part);
-        return { result: { status: 'done', title: `Looked up ${operation.route}`, output } };
+      async prepare({ operationId: given, part }, signal) {
+        const { operations, operationId } = connectionOf(context, given);
+        return { result: await operations.describe(operationId, part, signal) };
       },
     });
   },

@@ -1,6 +1,7 @@
 import { browser } from 'wxt/browser';
+import { openConsole } from '../connections/console/connection.ts';
 import { locate, type Place } from '../connections/console/pointer.ts';
-import { type ConsoleSession, openSession } from '../connections/console/session.ts';
+import type { OpenConsole } from '../connections/integrations.ts';
 import { Failure } from '../domain/failure.ts';
 import { containsUrl, type Identity, type Installation, type Owner } from '../domain/installation.ts';
 import type { Page } from '../domain/page-messages.ts';
@@ -28,7 +29,7 @@ export interface Binding {
 /** The person in one tab of one installation, as they are now. */
 export interface ConsoleTab {
   tabId: number;
-  session: ConsoleSession;
+  session: OpenConsole;
   page: Page;
   identity: Identity;
 }
@@ -46,7 +47,7 @@ export async function readConsoleTab({ tabId, installationId }: Binding): Promis
   const installation = await requireInstallation(installationId);
   await allowOrigin(installation.apiBase ?? installation.origin);
   const page = tabPage(tabId, installation);
-  const session = await openSession(installation, page);
+  const session = await openConsole(installation, page);
   const identity = await session.identify();
   await rememberPerson(installationId, identity.person);
   return { tabId, session, page, identity };

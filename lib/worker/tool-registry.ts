@@ -6,7 +6,6 @@ import { callWriteOperation } from '../tools/call-write-operation.ts';
 import { type ToolContext, type ToolDefinition, toolsFrom } from '../tools/define-tool.ts';
 import { describeOperation } from '../tools/describe-operation.ts';
 import { EDITOR_TOOLS } from '../tools/editor/editor-tools.ts';
-import { reaching } from '../tools/integrations/reaching.ts';
 import { WEB_TOOLS } from '../tools/integrations/web-tools.ts';
 import { listOperations } from '../tools/list-operations.ts';
 import { navigate } from '../tools/navigate.ts';
@@ -16,7 +15,9 @@ import { WORKSPACE_TOOLS } from '../tools/workspace/tools.ts';
 // The order is part of every request's bytes, which providers cache.
 const TOOLS: ToolDefinition[] = [
   listOperations,
-  ...[describeOperation, callReadOperation, callWriteOperation].map(reaching),
+  describeOperation,
+  callReadOperation,
+  callWriteOperation,
   navigate,
   ...WEB_TOOLS,
   ...WORK_TOOLS,

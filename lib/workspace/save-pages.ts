@@ -29,11 +29,20 @@ function withGap(file: NewFile, gap: string | undefined): NewFile {
   return gap ? { ...file, summary: `${file.summary}. INCOMPLETE: ${gap}` } : file;
 }
 
-/** A whole result as a file. People are masked before `select`, which could rename their fields. */
+/** One answer as a file. People are masked before `select`, which could rename their fields. */
+export async function saveAnswer(
+  data: unknown,
+  { name, select, mask }: Pick<Saving, 'name' | 'select' | 'mask'>,
+): Promise<NewFile> {
+  const masked = await mask(data ?? null);
+  return dataFile(name, select ? selected(masked, select) : masked);
+}
+
+/** A whole result as a file, on however many pages it comes. */
 export async function savePages({ name, select, mask, ...walk }: Saving): Promise<NewFile> {
-  const first = dataOf(walk.first, walk);
+  const first = dataOf(walk.first, walk.start);
   if (!findList(first)) {
-    const whole = dataFile(name, select ? selected(await mask(first), select) : await mask(first));
+    const whole = await saveAnswer(first, { name, select, mask });
     return withGap(whole, walk.first.next ? unreachableAfter(1) : undefined);
   }
   const file = new RowsFile();

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { searchOperations } from '../../lib/catalog/search.ts';
+import { findOperation } from '../../lib/catalog/operation.ts';
 import { loadCatalog } from '../../lib/openapi/load.ts';
-import { type Catalog, findOperation } from '../../lib/openapi/operation.ts';
+import type { Catalog } from '../../lib/openapi/operation.ts';
+import { searchOperations } from '../../lib/openapi/search.ts';
 
 const FOLDER_VARIABLE = 'LABELS_DIR';
 

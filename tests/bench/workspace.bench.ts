@@ -1,8 +1,8 @@
-import { pagingOf } from '../../lib/catalog/pages/next-page.ts';
 import { redact } from '../../lib/gate/redact.ts';
 import { createMask } from '../../lib/workspace/masking.ts';
 import { savePages } from '../../lib/workspace/save-pages.ts';
 import { runJob } from '../support/jobs-in-node.ts';
+import { listRead } from '../support/routes.ts';
 import { costOf, printCostOf } from './cost.ts';
 
 const [FEW, MANY] = [5000, 50_000];
@@ -23,7 +23,6 @@ const runAt = (n) => ({
 
 /** Pages are redacted, masked, selected and saved, and a script then counts the failures. */
 async function countFailures(rows) {
-  const operation = { route: 'GET /runs', method: 'GET', parameters: [{ name: 'offset', in: 'query', schema: {} }] };
   const read = async ({ call }) => {
     const offset = call.parameters?.query.offset ?? 0;
     return {
@@ -31,12 +30,11 @@ async function countFailures(rows) {
       data: redact(Array.from({ length: Math.min(PAGE_SIZE, rows - offset) }, (_, n) => runAt(offset + n))),
     };
   };
-  const start = { operation, call: {} };
+  const start = listRead('GET /runs', ['offset']);
   const file = await savePages({
-    ...start,
+    start,
     read,
-    first: await read(start),
-    paging: pagingOf({ document: {} }, start),
+    first: await read(start.effect),
     name: 'runs.json',
     select: '[].{id: id, flow: flow_id, state: state.type, by: created_by, seconds: total_run_time}',
     mask: createMask('bench'),

@@ -1,6 +1,6 @@
 import { attach, fakePage } from '../support/console-site.ts';
 
-const { consoleConnection } = await import('../../lib/connections/console/calls/connection.ts');
+const { consoleConnection } = await import('../../lib/connections/console/connection.ts');
 const { prepareCall } = await import('../../lib/connections/console/calls/prepare-call.ts');
 const { changeConsole } = await import('../../lib/connections/console/change-console.ts');
 

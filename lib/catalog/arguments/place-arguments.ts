@@ -1,7 +1,7 @@
+import { Failure } from '../../domain/failure.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
-import { acceptedBody, type CallArguments, type Operation } from '../../openapi/operation.ts';
-import { settableHeaders } from '../../openapi/request/headers.ts';
-import { fieldsOf, shapeOf } from '../schema.ts';
+import type { CallArguments } from '../operation.ts';
+import { phraseOf } from '../words.ts';
 import { unknownKey } from './check-value.ts';
 import { unquoted } from './exact-json.ts';
 
@@ -17,7 +17,17 @@ export function queryValues(search: string): JsonObject {
   return Object.fromEntries(values.map(([name, all]) => [name, all.length === 1 ? all[0] : all]));
 }
 
-/** Puts each argument where the document declares it, wherever the model wrote it. */
+/** The arguments that an operation takes. */
+export interface Declared {
+  route: string;
+  names: Record<Home, string[]>;
+  /** Why no body can be sent, if none can. */
+  noBody?: string;
+  /** Headers and cookies that it names, and that a call may not set. */
+  withheld?: string[];
+}
+
+/** Puts each argument where its operation declares it, wherever the model wrote it. */
 export class PlacedArguments {
   readonly problems: string[] = [];
   readonly values: Record<Home, Map<string, unknown>> = {
@@ -26,16 +36,13 @@ export class PlacedArguments {
     body: new Map(),
     header: new Map(),
   };
-  readonly #operation: Operation;
+  readonly #operation: Declared;
   readonly #declared: Record<Home, string[]>;
   #wholeBody: unknown;
 
-  constructor(document: JsonObject, operation: Operation, calls: CallArguments[]) {
-    const named = (home: Home) => operation.parameters.filter((one) => one.in === home).map(({ name }) => name);
-    const fields = fieldsOf(document, shapeOf(document, acceptedBody(operation)?.schema ?? {}));
+  constructor(operation: Declared, calls: CallArguments[]) {
     this.#operation = operation;
-    const header = settableHeaders(document, operation).map(({ name }) => name);
-    this.#declared = { path: named('path'), query: named('query'), body: [...fields.keys()], header };
+    this.#declared = operation.names;
     for (const call of calls) this.#readGroup(call as JsonObject);
   }
 
@@ -65,18 +72,14 @@ export class PlacedArguments {
 
   #readBody(given: unknown): void {
     const value = unquoted(given);
-    const takesBody = acceptedBody(this.#operation) !== undefined;
+    const { noBody } = this.#operation;
+    const takesBody = noBody === undefined;
     if (isJsonObject(value) && (this.#declared.body.length > 0 || !takesBody)) {
       if (takesBody) this.#wholeBody ??= {};
       this.#putAll(value, 'body');
-    } else if (!takesBody) this.problems.push(this.#noBody());
+    } else if (!takesBody) this.problems.push(noBody);
     else if (this.#wholeBody !== undefined) this.problems.push('body is given twice.');
     else this.#wholeBody = given;
-  }
-
-  #noBody(): string {
-    const { body, method, route } = this.#operation;
-    return body ? `A browser cannot send a body with ${method}. Leave it out.` : `${route} takes no body.`;
   }
 
   #putAll(values: JsonObject, written: Home): void {
@@ -103,13 +106,29 @@ export class PlacedArguments {
   #whyHomeless(name: string, homes: Home[], written?: Home): string {
     if (homes.length > 1)
       return `"${name}" could be ${homes.map((home) => `${LABELS[home]}.${name}`).join(' or ')}. Say which.`;
-    const isHeader = this.#operation.parameters.some(
-      (one) => one.name.toLowerCase() === name.toLowerCase() && ['header', 'cookie'].includes(one.in),
-    );
+    const { route, noBody, withheld = [] } = this.#operation;
+    const isHeader = withheld.some((one) => one.toLowerCase() === name.toLowerCase());
     if (isHeader || /^cookies?$/.test(name))
       return `"${name}" cannot be set: cookies, and headers that sign in, act as someone or are the browser's, are not arguments.`;
-    if (written === 'body' && !acceptedBody(this.#operation)) return this.#noBody();
+    if (written === 'body' && noBody) return noBody;
     if (written) return unknownKey(LABELS[written], name, this.#declared[written]);
-    return unknownKey(this.#operation.route, name, Object.values(this.#declared).flat());
+    return unknownKey(route, name, Object.values(this.#declared).flat());
   }
+}
+
+export const MAX_PROBLEMS = 6;
+
+/** A body under such a name chooses rows, so a field that is dropped from it would widen the choice. */
+export const choosesRows = (name: string): boolean =>
+  /\b(filter|search|count|list|paginate|history|delete|purge|prune|cancel)\b/.test(phraseOf(name));
+
+/** Tells the model what to fix. */
+export function refuseCall(route: string, problems: string[], cause?: string): never {
+  const lines = [...new Set(problems)];
+  const more = lines.length > MAX_PROBLEMS ? [`And ${lines.length - MAX_PROBLEMS} more.`] : [];
+  const heading = `${route} was not called. Fix the arguments and call it again:`;
+  throw new Failure(
+    'bad_input',
+    [heading, ...lines.slice(0, MAX_PROBLEMS), ...more, ...(cause ? [cause] : [])].join('\n'),
+  );
 }

@@ -1,47 +1,40 @@
 import { complaintOf } from '../../domain/complaint.ts';
-import type { Outcome } from '../../domain/effect.ts';
+import type { GateRead, Outcome } from '../../domain/effect.ts';
 import { Failure } from '../../domain/failure.ts';
 import { counted } from '../../domain/files/file.ts';
 import { isJsonObject } from '../../domain/json.ts';
 import { withRetries } from '../../domain/retry.ts';
-import type { CallArguments, Operation } from '../../openapi/operation.ts';
+import type { Call, PagedRead } from '../operation.ts';
 import { findList } from '../results/find-list.ts';
 import { saysMore } from '../results/paging.ts';
-import { countedPage, mayRepeatFirst, namedPage, type Paging } from './next-page.ts';
-
-export interface Call {
-  operation: Operation;
-  call: CallArguments;
-}
-
-/** Makes one more read, through the gate. */
-export type ConsoleRead = (call: Call) => Promise<Outcome>;
+import { countedPage, mayRepeatFirst, namedPage, withLargePages } from './next-page.ts';
 
 const BUSY = [429, 502, 503, 504];
 const RETRY_WAITS_MS = [500, 2000];
 
 /** One busy moment should not spoil a step of hundreds of reads. */
-export function patiently(read: ConsoleRead): ConsoleRead {
-  return (call) =>
+export function patiently(read: GateRead): GateRead {
+  return (effect) =>
     withRetries(
-      () => read(call),
+      () => read(effect),
       ({ httpStatus }, retries) => (BUSY.includes(httpStatus ?? 0) ? RETRY_WAITS_MS[retries] : undefined),
     );
 }
 
-export function dataOf(outcome: Outcome, { operation }: Call): unknown {
+export function dataOf(outcome: Outcome, { effect }: PagedRead): unknown {
   if (outcome.status === 'done') return outcome.data;
-  throw new Failure('unexpected', `${operation.route} answered ${complaintOf(outcome)}`);
+  throw new Failure('unexpected', `${effect.operation} answered ${complaintOf(outcome)}`);
 }
 
 const MAX_PAGES = 5000;
 /** A console that filters after it pages may give an empty page in mid-list. */
 const MAX_EMPTY_PAGES = 5;
 
-export interface PageWalk extends Call {
+export interface PageWalk {
+  start: PagedRead;
+  /** The answer to `start`. */
   first: Outcome;
-  paging: Paging;
-  read: ConsoleRead;
+  read: GateRead;
   maxRows: number;
   /** Takes each response, with the rows that are new in it. Gives a reason to stop, if it has one. */
   take(data: unknown, rows: unknown[]): Promise<string | undefined> | undefined;
@@ -65,19 +58,20 @@ export function unreachableAfter(pages: number): string {
 
 /** Reads a list to its end. Gives the reason why what was taken may not be the whole of it, if there is one. */
 export async function followPages(walk: PageWalk): Promise<string | undefined> {
-  const { operation, paging, maxRows } = walk;
+  const { start, maxRows } = walk;
+  const { paging } = start;
   const seen = new Set<unknown>();
-  let { call, first: outcome } = walk;
+  let [call, outcome] = [start.arguments, walk.first];
   let [rows, repeats, longest, empty, lastPage] = [0, 0, 0, 0, ''];
   for (let pages = 1; ; pages++) {
-    const data = dataOf(outcome, walk);
+    const data = dataOf(outcome, start);
     const list = findList(data);
     if (!list) return pages > 1 && data ? `page ${pages} was not a list` : undefined;
     const { length } = list.items;
     const total = list.total ?? outcome.total;
     // Headers that have named a next page end the list by naming none.
     const hasMore =
-      (outcome.next ?? walk.first.next) === undefined ? saysMore(list, operation, call) : Boolean(outcome.next);
+      (outcome.next ?? walk.first.next) === undefined ? saysMore(list, paging, call) : Boolean(outcome.next);
     const next = namedPage(call, list, paging, outcome.next) ?? countedPage(call, list, paging);
     const thisPage = JSON.stringify([list.items[0], list.items.at(-1), length]);
     empty = length === 0 ? empty + 1 : 0;
@@ -87,7 +81,7 @@ export async function followPages(walk: PageWalk): Promise<string | undefined> {
       const stop = await walk.take(data, list.items);
       if (stop) return stop;
       walk.onProgress(`${rows.toLocaleString('en')}${total ? ` of ${total.toLocaleString('en')}` : ''} rows`);
-    } else if (pages > 2 || !mayRepeatFirst(walk.call, paging)) return 'the console gave the same page twice';
+    } else if (pages > 2 || !mayRepeatFirst(start.arguments, paging)) return 'the console gave the same page twice';
 
     // A first page that is shorter than was asked proves nothing: servers cap a page's size without saying so.
     const isLast = !(hasMore ?? (length > 0 && (total === undefined ? length >= longest : rows + repeats < total)));
@@ -102,6 +96,9 @@ export async function followPages(walk: PageWalk): Promise<string | undefined> {
     if (rows >= maxRows) return `it stopped at the limit of ${counted(maxRows, 'row')}`;
     if (pages >= MAX_PAGES) return `it stopped at the limit of ${counted(MAX_PAGES, 'page')}`;
     [call, longest, lastPage] = [next, Math.max(longest, length), thisPage];
-    outcome = await walk.read({ operation, call });
+    outcome = await walk.read(start.with(call).effect);
   }
 }
+
+/** The read with which a whole list is best begun. */
+export const firstPage = (call: Call): Call => call.with(withLargePages(call.arguments, call.paging));

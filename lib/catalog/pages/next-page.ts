@@ -1,11 +1,10 @@
 import type { Outcome } from '../../domain/effect.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
-import { acceptedBody, type CallArguments, type Catalog } from '../../openapi/operation.ts';
+import type { CallArguments } from '../operation.ts';
 import type { FoundList } from '../results/find-list.ts';
 import { PAGING_NAMES } from '../results/paging.ts';
 import { fieldsOf, shapeOf } from '../schema.ts';
 import { phraseOf } from '../words.ts';
-import type { Call } from './follow-pages.ts';
 
 /** An argument of the operation that has to do with paging. */
 interface Knob {
@@ -18,6 +17,9 @@ interface Knob {
 export interface Paging extends Partial<Record<keyof typeof PAGING_NAMES, Knob>> {
   /** The arguments that a link to the next page may set. It cannot change a project or any other filter. */
   positions: Knob[];
+  /** Each query argument, with the value that applies when a call leaves it out. */
+  defaults: JsonObject;
+  takesBody: boolean;
 }
 
 const MAX_PAGE_SIZE = 1000;
@@ -25,12 +27,16 @@ const POSITION =
   /^(page (info|after|offset)|marker|since|start( at| index)?|from|before|(max|min|since|last|after) id|id (after|before))$|cursor$/;
 const NEXT = /^(next|end cursor|cursor|after|continu)/;
 
-export function pagingOf({ document }: Catalog, { operation }: Call): Paging {
-  const body = acceptedBody(operation);
-  const shape = shapeOf(document, body?.schema ?? {});
+/** Finds the arguments that turn pages, among those of the query and the fields of the body. */
+export function pagingIn(
+  document: JsonObject,
+  query: { name: string; schema: JsonObject; required: boolean }[],
+  body?: JsonObject,
+): Paging {
+  const shape = shapeOf(document, body ?? {});
   const fields = [...fieldsOf(document, shape)];
   const knobs = [
-    ...operation.parameters.filter((one) => one.in === 'query').map((one) => ({ ...one, place: 'query' as const })),
+    ...query.map((one) => ({ ...one, place: 'query' as const })),
     ...fields.map(([name, schema]) => ({ name, schema, place: 'body' as const, required: shape.required.has(name) })),
   ];
   const named = (...patterns: RegExp[]): Knob[] =>
@@ -49,6 +55,8 @@ export function pagingOf({ document }: Catalog, { operation }: Call): Paging {
     page: named(page)[0],
     cursor: named(cursor)[0],
     positions: named(offset, page, cursor, POSITION),
+    defaults: Object.fromEntries(query.map(({ name, schema }) => [name, schema?.default])),
+    takesBody: body !== undefined,
   };
 }
 

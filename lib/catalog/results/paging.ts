@@ -1,7 +1,8 @@
 import type { Outcome } from '../../domain/effect.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import { isSecretName } from '../../domain/secrets.ts';
-import type { CallArguments, Operation } from '../../openapi/operation.ts';
+import type { CallArguments } from '../operation.ts';
+import type { Paging } from '../pages/next-page.ts';
 import { phraseOf } from '../words.ts';
 import type { FoundList } from './find-list.ts';
 
@@ -13,11 +14,8 @@ const MAX_POSITION = 600;
 export const PAGING_NAMES = { limit: LIMIT, offset: OFFSET, page: PAGE, cursor: CURSOR };
 
 /** Each argument that the call sent or could have sent, with the value that applied. */
-function argumentsOf(operation: Operation, call: CallArguments): JsonObject {
-  const defaults = operation.parameters
-    .filter((parameter) => parameter.in === 'query')
-    .map(({ name, schema }) => [name, schema?.default]);
-  return { ...Object.fromEntries(defaults), ...call.parameters?.query, ...(isJsonObject(call.body) && call.body) };
+function argumentsOf({ defaults }: Paging, call: CallArguments): JsonObject {
+  return { ...defaults, ...call.parameters?.query, ...(isJsonObject(call.body) && call.body) };
 }
 
 /** How to ask for the page that the headers name. A link is never shown: only the operation's own arguments in it. */
@@ -45,12 +43,8 @@ function nextByHeaders(sent: JsonObject, { link, ...positions }: Exclude<Outcome
  * Whether the body says that another page follows. A console that pages both ways leaves its cursor null when it is
  * paged by counting, so there its total decides.
  */
-export function saysMore(
-  { hasMore, total }: FoundList,
-  operation: Operation,
-  call: CallArguments,
-): boolean | undefined {
-  const sent = Object.entries(argumentsOf(operation, call)).map(([name, value]) => ({ name: phraseOf(name), value }));
+export function saysMore({ hasMore, total }: FoundList, paging: Paging, call: CallArguments): boolean | undefined {
+  const sent = Object.entries(argumentsOf(paging, call)).map(([name, value]) => ({ name: phraseOf(name), value }));
   const isCounted =
     sent.some(({ name }) => OFFSET.test(name) || PAGE.test(name)) &&
     !sent.some(({ name, value }) => CURSOR.test(name) && value !== undefined && value !== null);
@@ -60,17 +54,17 @@ export function saysMore(
 /** How many there are in all, and how to get those that this response lacks. Nothing when the list is whole. */
 export function describePaging(
   list: FoundList | undefined,
-  operation: Operation,
+  paging: Paging,
   call: CallArguments,
   inHeaders?: Outcome['next'],
 ): string | undefined {
-  const sent = argumentsOf(operation, call);
+  const sent = argumentsOf(paging, call);
   const named = inHeaders ? nextByHeaders(sent, inHeaders) : undefined;
   if (!list) return named && `More pages follow. ${named}`;
   const { items } = list;
   // A count that the page alone reaches, while another follows, is the page's own.
   const total = named && list.total === items.length ? undefined : list.total;
-  const hasMore = inHeaders === undefined ? saysMore(list, operation, call) : inHeaders !== false;
+  const hasMore = inHeaders === undefined ? saysMore(list, paging, call) : inHeaders !== false;
   const [limit, offset, page, cursor] = [LIMIT, OFFSET, PAGE, CURSOR].map((pattern) =>
     Object.keys(sent).find((name) => pattern.test(phraseOf(name))),
   );
@@ -91,7 +85,7 @@ export function describePaging(
   }
   if (hasMore) return `More pages follow, so the total is higher. ${next}`;
   // Servers apply round limits of their own, which their documents seldom state.
-  const canPage = [limit, offset, page, cursor, operation.body].some(Boolean);
+  const canPage = [limit, offset, page, cursor, paging.takesBody].some(Boolean);
   const isRound = canPage && items.length % (size ? 50 : 10) === 0;
   if (hasMore === undefined && items.length > 0 && (items.length === size || isRound)) {
     return `This page looks full, so there may be more and the total is unknown. ${next}`;

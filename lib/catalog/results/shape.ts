@@ -2,7 +2,8 @@ import type { Outcome } from '../../domain/effect.ts';
 import { toProblem } from '../../domain/failure.ts';
 import { isJsonObject } from '../../domain/json.ts';
 import { estimateTokens, fitsTokens, startWithinTokens } from '../../domain/tokens.ts';
-import type { CallArguments, Operation } from '../../openapi/operation.ts';
+import type { CallArguments } from '../operation.ts';
+import type { Paging } from '../pages/next-page.ts';
 import { phraseOf } from '../words.ts';
 import { digestLog } from './digest-log.ts';
 import { clip, isEmpty, pathTo } from './fields.ts';
@@ -90,7 +91,9 @@ export function missedCauses(causes: readonly Cause[], shown: string): string[] 
 }
 
 export interface ShapeOptions {
-  operation: Operation;
+  /** The operation's name, which may tell that it gives a log. */
+  name: string;
+  paging: Paging;
   call: CallArguments;
   /** The model's JMESPath. It runs on the whole response. */
   select?: string;
@@ -146,17 +149,14 @@ function showWithCauses(value: unknown, view: View, before: string, list?: Found
   return [shorter, ...missedCauses(causes, shorter)].join('\n');
 }
 
-export function logLinesOf(
-  data: unknown,
-  { log, operation }: Pick<ShapeOptions, 'log' | 'operation'>,
-): string[] | undefined {
+export function logLinesOf(data: unknown, { log, name }: Pick<ShapeOptions, 'log' | 'name'>): string[] | undefined {
   try {
     const entries = log === undefined ? null : applySelect(data, log);
     if (entries !== null) return toLogLines(entries);
   } catch {
     // A console's new version may answer in a shape that its profile does not expect.
   }
-  return recogniseLog(data, operation.path);
+  return recogniseLog(data, name);
 }
 
 function showSelected(data: unknown, select: string, options: ShapeOptions): string {
@@ -191,11 +191,10 @@ function showWhole(data: unknown, list: FoundList | undefined, options: ShapeOpt
 /** A bounded text for the model that gives the true count, and says what was cut and how to get it. */
 export function shapeResult(data: unknown, options: ShapeOptions): string {
   if (data === undefined) return 'The response is empty.';
-  const { operation, call } = options;
   const select = options.select?.trim();
   const found = findList(data);
   const list = found && { ...found, total: found.total ?? options.total };
-  const paging = describePaging(list, operation, call, options.next);
+  const paging = describePaging(list, options.paging, options.call, options.next);
   let text: string;
   try {
     text = select ? showSelected(data, select, options) : showWhole(data, list, options);

@@ -57,6 +57,11 @@ export class SchemaTable {
     return schema;
   }
 
+  /** What the copies' references resolve against. */
+  document(): JsonObject {
+    return { components: { schemas: this.named() } };
+  }
+
   /** Every referenced schema by name. Copying one may name more, which the loop then reaches without recursion. */
   named(): JsonObject {
     const entries: [string, JsonObject][] = [];

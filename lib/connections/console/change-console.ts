@@ -4,10 +4,13 @@ import type { Installation, SignIn } from '../../domain/installation.ts';
 import { type ConsoleChange, consoleChangeSchema } from '../../domain/installation-schema.ts';
 import type { Page } from '../../domain/page-messages.ts';
 import { loadCatalog } from '../../openapi/load.ts';
-import { changeInstallation, managedFields } from '../../settings/installations.ts';
+import type { Profile } from '../../profiles/schema/profile.ts';
+import { changeInstallation, listInstallations, managedFields } from '../../settings/installations.ts';
 import { readPolicy, setByOrganization } from '../../settings/policy.ts';
 import { readProfile } from '../../settings/profiles.ts';
-import { forgetCatalog, keepDocumentFile, openCatalog } from './catalog-cache.ts';
+import { readCached } from '../../store/reads.ts';
+import { type CachedCatalog, forgetCatalog, keepDocumentFile, openCatalog } from './catalog-cache.ts';
+import { mismatchesOf } from './coverage.ts';
 import { forgetPageToken, savePastedToken, signInOf, withDeclaredHeader } from './credentials.ts';
 import { findApiBase, searchSite, withDocument } from './discover.ts';
 import { documentAt } from './find-document.ts';
@@ -106,4 +109,20 @@ export async function changeConsole(
 /** Removes all that is kept to attach to a console. */
 export async function forgetConsole(installation: Installation): Promise<void> {
   await Promise.all([forgetCatalog(installation), forgetPageToken(installation), savePastedToken(installation, '')]);
+}
+
+/** Against the stored document of each console that uses the profile or has its title, so no request is sent. */
+export async function profileWarnings(profile: Profile): Promise<string[]> {
+  const title = profile.document.title.trim();
+  const checked: string[][] = [];
+  for (const { id, name, profileId } of await listInstallations()) {
+    const { catalog, version } = ((await readCached(`catalog:${id}`)) as CachedCatalog | undefined) ?? {};
+    if (catalog && (profileId === profile.id || catalog.title.toLowerCase().includes(title.toLowerCase()))) {
+      checked.push(mismatchesOf(profile, catalog, version).map((mismatch) => `On ${name}, ${mismatch}`));
+    }
+  }
+  if (checked.length > 0) return [...new Set(checked.flat())];
+  return [
+    `Its routes and tags were not checked: no document with "${title}" in its title has been read yet. Open the copilot on that console, then import the profile again.`,
+  ];
 }

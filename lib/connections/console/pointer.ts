@@ -1,11 +1,11 @@
+import { findOperation } from '../../catalog/operation.ts';
 import type { Identity } from '../../domain/installation.ts';
 import type { Page, Pointer } from '../../domain/page-messages.ts';
-import { findOperation } from '../../openapi/operation.ts';
 import { allowsRole, ruleFor } from '../../profiles/rules.ts';
 import type { Screen } from '../../profiles/schema/profile.ts';
 import { idNames, matchScreen, type OpenScreen, screenAddress, screenRefusal } from '../../profiles/screens.ts';
-import type { ConsoleSession } from './session.ts';
-import { guessPlace, linkedScreens } from './unprofiled.ts';
+import type { ConsoleFacts } from '../integrations.ts';
+import { linkedScreens } from './unprofiled.ts';
 
 export interface Place {
   pointer: Pointer;
@@ -14,7 +14,7 @@ export interface Place {
   starters: string[];
 }
 
-function mainOperations({ profile, catalog }: ConsoleSession, { screen, open }: OpenScreen, role?: string): string[] {
+function mainOperations({ profile, catalog }: ConsoleFacts, { screen, open }: OpenScreen, role?: string): string[] {
   return (screen.operations ?? []).flatMap(({ route, use }) => {
     const operation = findOperation(catalog.operations, route);
     if (!operation || operation.access === 'hidden' || !allowsRole(ruleFor(profile, operation), role)) return [];
@@ -29,13 +29,13 @@ function signature(screen: Screen, projectId?: string): string {
   return ids.length > 0 ? `${screen.id}(${ids.join(', ')})` : screen.id;
 }
 
-export async function locate(session: ConsoleSession, page: Page, identity: Identity): Promise<Place> {
-  const { profile, catalog, installation } = session;
+export async function locate(session: ConsoleFacts, page: Page, identity: Identity): Promise<Place> {
+  const { profile, installation } = session;
   const { role } = identity;
   const address = screenAddress((await page.ask('locate', {})).url, installation.basePath);
   if (!profile?.screens.length) {
     const screens = [...(await linkedScreens(installation, page)).keys()];
-    const pointer = { screen: address, ...guessPlace(catalog.operations, address), role, screens };
+    const pointer = { screen: address, ...session.guessPlace(address), role, screens };
     const project = profile?.project && matchScreen(profile.projectScreens ?? [], address)?.open[profile.project.id];
     return { pointer, project: project ?? '', starters: [] };
   }

@@ -1,14 +1,15 @@
 import { browser } from 'wxt/browser';
 import type { Access, Outcome } from '../../domain/effect.ts';
 import { Failure } from '../../domain/failure.ts';
-import type { Identity, Installation } from '../../domain/installation.ts';
+import type { Installation } from '../../domain/installation.ts';
 import type { Page } from '../../domain/page-messages.ts';
 import type { Catalog } from '../../openapi/operation.ts';
 import type { HttpRequest } from '../../openapi/request.ts';
-import { type AppliedProfile, applyProfile } from '../../profiles/rules.ts';
+import { applyProfile } from '../../profiles/rules.ts';
 import { profileAt, profileIn, uiPathOf, versionNotice } from '../../profiles/versions.ts';
 import { changeInstallation } from '../../settings/installations.ts';
 import { readProfile } from '../../settings/profiles.ts';
+import type { OpenConsole } from '../integrations.ts';
 import { type CachedCatalog, checkedCatalog, doubtCatalog, openCatalog, withHints } from './catalog-cache.ts';
 import { readToken } from './credentials.ts';
 import { searchSite, withDocument } from './discover.ts';
@@ -17,24 +18,15 @@ import { identify } from './identity.ts';
 import { sessionCookies, watchCookies } from './session-cookies.ts';
 import { requireConsent, type Site } from './site.ts';
 import { look, sendRequest } from './transport.ts';
+import { guessPlace } from './unprofiled.ts';
 
-/** One installation, as the person who is signed in to it. */
-export interface ConsoleSession {
-  installation: Installation;
-  /** As it holds for the console's version, with the document's hints among its rules. */
-  profile?: AppliedProfile;
-  /** Set when the profile is for other versions, and so only restricts. */
-  versionNotice?: string;
-  /** With the profile's access applied. */
+/** An open console with its HTTP side, which stays within this folder. */
+export interface ConsoleSession extends Omit<OpenConsole, 'connect'> {
   catalog: Catalog;
   /** Brings the profile and the catalog up to the console's present version, since a write must not go by an old rule. */
   followUpgrade(): Promise<void>;
-  /** Asks afresh. Throws `signed_out`. */
-  identify(): Promise<Identity>;
   /** Throws only when the request surely had no effect; a write that may have had one is `unknown`. */
   send(request: HttpRequest, access: Access, signal: AbortSignal): Promise<Outcome>;
-  /** The person's own credentials, for redaction by value. */
-  credentialValues(): Promise<string[]>;
 }
 
 type Ruled = Pick<ConsoleSession, 'profile' | 'catalog' | 'versionNotice'>;
@@ -102,6 +94,7 @@ export async function openSession(stored: Installation, page?: Page): Promise<Co
   const session: ConsoleSession = {
     installation,
     ...underRules(site, cached, uiPath),
+    guessPlace: (address) => guessPlace(session.catalog.operations, address),
     async followUpgrade() {
       const checked = await checkedCatalog(site);
       if (checked) Object.assign(session, underRules(site, checked, uiPath));

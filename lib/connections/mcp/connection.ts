@@ -1,15 +1,23 @@
 import { browser } from 'wxt/browser';
+import { brief } from '../../catalog/brief.ts';
+import {
+  type FunctionCatalog,
+  type FunctionSource,
+  functionCatalog,
+  functionOperations,
+} from '../../catalog/functions.ts';
 import { leavesOf } from '../../catalog/leaves.ts';
-import type { Connection, Effect, Outcome, Preview } from '../../domain/effect.ts';
+import { holding, startingWith } from '../../catalog/wording.ts';
+import { phraseOf } from '../../catalog/words.ts';
+import type { Access, Effect, Outcome, Preview } from '../../domain/effect.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import type { McpServer } from '../../domain/integration.ts';
-import type { JsonObject } from '../../domain/json.ts';
+import { isTooDeep, type JsonObject } from '../../domain/json.ts';
 import { slotsIn, withTyped } from '../../domain/secret-slots.ts';
-import type { Catalog, Operation } from '../../openapi/operation.ts';
 import { listMcpServers, readGrant, readMcpToken } from '../../settings/mcp-servers.ts';
 import { hasAccess } from '../../settings/site-access.ts';
-import type { McpTarget, RunOffscreen } from '../offscreen-tasks.ts';
-import { toolCatalog } from './tool-catalog.ts';
+import type { ConnectionKind, Integration, Surroundings } from '../integrations.ts';
+import type { McpTarget, McpTool, RunOffscreen } from '../offscreen-tasks.ts';
 
 /** The server at this address as it is set up now, with what the client needs to reach it. */
 export async function mcpTarget(url: string): Promise<McpTarget> {
@@ -24,20 +32,48 @@ export async function mcpTarget(url: string): Promise<McpTarget> {
   return { server, token: await readMcpToken(server), redirectUrl: browser.identity.getRedirectURL() };
 }
 
-export interface McpConnection extends Connection {
-  kind: 'mcp';
-  /** What stands before a tool's name in an operation id. */
-  handle: string;
-  name: string;
-  url: string;
-  catalog(signal?: AbortSignal): Promise<Catalog>;
-  effectOf(operation: Operation, body: JsonObject): Effect;
+const TOOL_NAME = /^[\w./:-]{1,128}$/;
+const DESTROYS = holding('delete remove destroy drop purge wipe erase truncate revoke terminate kill cancel reset');
+const CHANGES = startingWith(
+  'create add update edit set write send post put patch insert upload deploy grant move rename',
+);
+const LOOKS = startingWith('get list search find read describe show fetch count');
+
+/** A server's word can make a tool a read, but not against the tool's own name. */
+export function accessOf({ name, annotations }: McpTool, trustReadOnly: boolean): Access {
+  const words = phraseOf(name);
+  const onlyLooks = LOOKS.test(words) && !/\b(and|or|then)\b/.test(words);
+  if (DESTROYS.test(words) && !onlyLooks) return 'confirm';
+  if (annotations?.readOnlyHint) return trustReadOnly && !CHANGES.test(words) ? 'read' : 'write';
+  // By the protocol, a tool may destroy unless it says that it does not.
+  return annotations?.destructiveHint === false ? 'write' : 'confirm';
+}
+
+function toolCatalog(listed: McpTool[], trustReadOnly: boolean): FunctionCatalog {
+  // Two tools of one name could disagree on what a call does, so neither is offered.
+  const byName = Map.groupBy(listed, ({ name }) => name);
+  const tools = listed.filter(
+    ({ name, inputSchema }) => TOOL_NAME.test(name) && byName.get(name)?.length === 1 && !isTooDeep(inputSchema),
+  );
+  return functionCatalog(
+    tools.map((tool) => ({
+      name: tool.name,
+      summary: brief(tool.description, 160) || brief(tool.title ?? tool.annotations?.title, 160),
+      description: tool.description,
+      access: accessOf(tool, trustReadOnly),
+      input: tool.inputSchema,
+    })),
+  );
 }
 
 /** Search keeps its index by catalog, so the same tools must give the same object. */
-const catalogs = new Map<string, { inputs: string; catalog: Catalog }>();
+const catalogs = new Map<string, { inputs: string; catalog: FunctionCatalog }>();
 
-export async function readToolCatalog(url: string, offscreen: RunOffscreen, signal?: AbortSignal): Promise<Catalog> {
+export async function readToolCatalog(
+  url: string,
+  offscreen: RunOffscreen,
+  signal?: AbortSignal,
+): Promise<FunctionCatalog> {
   const target = await mcpTarget(url);
   const tools = await offscreen('list_tools', target, signal);
   const inputs = JSON.stringify([target.server.trustReadOnly, tools]);
@@ -68,33 +104,22 @@ function previewOf({ operation, request, access }: Effect, { name, url }: McpSer
   };
 }
 
-/** `identify` is that of the conversation's own console: a write stops if someone else has signed in there. */
-export function mcpConnection(
-  server: McpServer,
-  handle: string,
-  identify: Connection['identify'],
-  offscreen: RunOffscreen,
-): McpConnection {
+function mcpConnection(server: McpServer, { home, handleFor, runOffscreen }: Surroundings): Integration {
   const { url, name } = server;
-  const id = `mcp:${url}`;
-  return {
-    kind: 'mcp',
-    id,
-    handle,
+  const source: FunctionSource = {
+    id: `mcp:${url}`,
     name,
-    url,
-    identify,
-    catalog: (signal) => readToolCatalog(url, offscreen, signal),
-    effectOf: ({ route, access }, body) => ({
-      connectionId: id,
-      access,
-      routine: false,
-      operation: route,
-      title: `${name}: ${route}`,
-      request: body,
-    }),
+    handle: handleFor(name),
+    catalog: (signal) => readToolCatalog(url, runOffscreen, signal),
     writeMode: async () => (await listMcpServers()).find((one) => one.url === url)?.writeMode ?? 'read_only',
-    preview: async (effect) => previewOf(effect, server, handle),
+  };
+  return {
+    ...source,
+    ...functionOperations(source),
+    address: url,
+    // A write stops if someone else has signed in to the conversation's own console.
+    identify: () => home.identify(),
+    preview: async (effect) => previewOf(effect, server, source.handle),
     async credentialValues() {
       const [token, { tokens }] = await Promise.all([readMcpToken(server), readGrant(url)]);
       return [token, tokens?.access_token, tokens?.refresh_token].flatMap((value) => value || []);
@@ -106,10 +131,13 @@ export function mcpConnection(
         body: withTyped(request, secrets) as JsonObject,
         asRead: access === 'read',
       };
-      return offscreen('call_tool', call, signal).catch((error): Outcome => {
+      return runOffscreen('call_tool', call, signal).catch((error): Outcome => {
         signal.throwIfAborted();
         return { status: call.asRead ? 'failed' : 'unknown', data: toProblem(error).message };
       });
     },
   };
 }
+
+export const mcpServers: ConnectionKind = async (surroundings) =>
+  (await listMcpServers()).map((server) => mcpConnection(server, surroundings));

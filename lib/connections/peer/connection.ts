@@ -1,62 +1,67 @@
-import type { Connection, Effect, Inverse } from '../../domain/effect.ts';
+import { parseExactJson } from '../../catalog/arguments/exact-json.ts';
+import type { Call, Operations } from '../../catalog/operation.ts';
+import type { Connection, Inverse } from '../../domain/effect.ts';
 import { Failure, needsSignIn, toProblem } from '../../domain/failure.ts';
 import type { Identity, Installation } from '../../domain/installation.ts';
 import type { ConsoleLink } from '../../domain/integration.ts';
+import { objectAt } from '../../domain/json.ts';
 import type { Page } from '../../domain/page-messages.ts';
+import type { ToolResult } from '../../domain/tool.ts';
+import { listInstallations } from '../../settings/installations.ts';
 import { readSettings } from '../../settings/settings.ts';
-import type { Reach } from '../console/calls/boundaries.ts';
+import { guardDrafts } from '../editor/guard-drafts.ts';
+import type { ConnectionKind, Integration, OpenConsole, Surroundings } from '../integrations.ts';
 
-export interface Visitor extends Reach {
+interface Visit {
+  session: OpenConsole;
   page: Page;
-  identity: Identity;
+  inner: Connection;
 }
 
-/** Another console, under its own profile, write mode and credentials. */
-export interface PeerConnection extends Connection {
-  kind: 'console';
-  /** What stands before a route in an operation id. */
-  handle: string;
-  name: string;
-  /** Asks afresh who is signed in there. */
-  enter(): Promise<Visitor>;
+/** Links would move the tab beside the panel, which shows another console. */
+function labelled(name: string, { links: _, ...result }: ToolResult): ToolResult {
+  return { ...result, title: `${name}: ${result.title}` };
 }
 
-export interface OpenedConsole {
-  connection: Connection;
-  place: Omit<Visitor, 'identity'>;
-}
-
-interface Peer {
-  link: ConsoleLink;
-  installation: Installation;
-  handle: string;
-  /** Throws once the copilot is off there. */
-  requireOn(): Promise<unknown>;
-  open(): Promise<OpenedConsole>;
-  /** Who is signed in to the conversation's own console. */
-  identify: Connection['identify'];
-}
-
-/** Makes an approval hold only for the account that the card named. */
-export function onBehalfOf({ person }: Identity, effect: Effect): Effect {
-  return { ...effect, request: { ...(effect.request as object), person } };
+/** The person in the request makes an approval hold only for the account that the card named. */
+function onBehalfOf(name: string, person: string, call: Call): Call {
+  const { effect } = call;
+  return {
+    ...call,
+    effect: { ...effect, request: { ...(effect.request as object), person } },
+    title: `${name}: ${call.title}`,
+    with: (other) => onBehalfOf(name, person, call.with(other)),
+    counter() {
+      const counter = call.counter?.();
+      return counter && onBehalfOf(name, person, counter);
+    },
+    present: (outcome) => labelled(name, call.present(outcome)),
+  };
 }
 
 /** Without this, an Edit or an Undo would go to the conversation's own console. */
-function addressedTo(handle: string, call: string): string {
-  return call.replace(/("operationId":\s*")/, `$1${handle}:`);
+function addressedTo(handle: string, call: string, indent?: number): string {
+  const given = objectAt(parseExactJson(call));
+  return JSON.stringify({ ...given, operationId: `${handle}:${given.operationId}` }, null, indent);
 }
 
-export function peerConnection({ link, installation, handle, requireOn, open, identify }: Peer): PeerConnection {
+/** Another console, under its own profile, write mode and credentials. */
+function peerConnection(link: ConsoleLink, installation: Installation, surroundings: Surroundings): Integration {
+  const { home, handleFor, openOther, requireOn, openEditors } = surroundings;
   const { id, name, colour } = installation;
+  const handle = handleFor(name);
   const project = link.project ?? '';
-  let opening: Promise<OpenedConsole> | undefined;
+  let opening: Promise<Visit> | undefined;
+
+  async function open(): Promise<Visit> {
+    const { session, page } = await openOther(id);
+    const inner = guardDrafts(session.connect({ project, page }), () => openEditors(session.installation));
+    return { session, page, inner };
+  }
 
   /** A lapsed sign-in there fails the step. Only one on the conversation's own console pauses the run. */
-  async function there<Value>(
-    work: (inner: Connection, place: Omit<Visitor, 'identity'>) => Promise<Value>,
-  ): Promise<Value> {
-    const [{ connectedConsoles }] = await Promise.all([readSettings(), requireOn()]);
+  async function there<Value>(work: (inner: Connection, visit: Visit) => Promise<Value>): Promise<Value> {
+    const [{ connectedConsoles }] = await Promise.all([readSettings(), requireOn(id)]);
     if (!connectedConsoles.some(({ from, to }) => from === link.from && to === id)) {
       throw new Failure('refused', `${name} is no longer connected.`);
     }
@@ -65,31 +70,50 @@ export function peerConnection({ link, installation, handle, requireOn, open, id
       throw error;
     });
     try {
-      const { connection, place } = await opening;
-      return await work(connection, place);
+      const visit = await opening;
+      return await work(visit.inner, visit);
     } catch (error) {
       if (needsSignIn(toProblem(error))) throw new Failure('refused', `${toProblem(error).message} Tell the person.`);
       throw error;
     }
   }
 
+  /** Asks afresh who is signed in there, since the role decides what is offered. */
+  const enter = (): Promise<{ operations: Operations; person: string; isReadOnly: boolean }> =>
+    there(async (_, { session, page }) => {
+      if (session.profile?.project && !project) {
+        throw new Failure('refused', `${name} has projects. Name one for it under Settings › Integrations.`);
+      }
+      const { person, role } = await session.identify();
+      const isReadOnly = session.installation.writeMode === 'read_only';
+      return { operations: session.connect({ project, role, page }), person, isReadOnly };
+    });
+
   return {
-    kind: 'console',
     side: 'peer',
     id,
+    address: id,
     handle,
     name,
-    identify,
-    enter: () =>
-      there(async (inner, place) => {
-        if (place.session.profile?.project && !project) {
-          throw new Failure('refused', `${name} has projects. Name one for it under Settings › Integrations.`);
-        }
-        return { ...place, identity: await inner.identify() };
-      }),
+    identify: () => home.identify(),
+    async search(request, signal) {
+      // Hints name routes without the handle, which would lead to the conversation's own console.
+      const { operations } = await (await enter()).operations.search(request, signal);
+      return { operations };
+    },
+    async describe(...asked) {
+      const result = await (await enter()).operations.describe(...asked);
+      return labelled(name, { ...result, output: `Put "${handle}:" before the route.\n${result.output}` });
+    },
+    async prepare(given, kind, signal) {
+      const { operations, person, isReadOnly } = await enter();
+      if (kind === 'write' && isReadOnly)
+        throw new Failure('refused', `${name} is set to read only. Nothing was sent.`);
+      return onBehalfOf(name, person, await operations.prepare(given, kind, signal));
+    },
     writeMode: () => there((inner) => inner.writeMode()),
     // A console that this run has not entered has been sent nothing, so it can have repeated nothing.
-    credentialValues: async () => (await opening?.catch(() => undefined))?.place.session.credentialValues() ?? [],
+    credentialValues: async () => (await opening?.catch(() => undefined))?.session.credentialValues() ?? [],
     send: (effect, signal, secrets) => there((inner) => inner.send(effect, signal, secrets)),
     async preview(effect, read) {
       const forecast = await there((inner) => inner.preview(effect, read));
@@ -103,7 +127,7 @@ export function peerConnection({ link, installation, handle, requireOn, open, id
         ...forecast,
         elsewhere: { name, colour },
         consequences: [`${where.filter(Boolean).join(', ')}.`, ...(forecast.consequences ?? [])],
-        arguments: forecast.arguments && addressedTo(handle, forecast.arguments),
+        arguments: forecast.arguments && addressedTo(handle, forecast.arguments, 2),
       };
     },
     async readBack(effect, evidence, read) {
@@ -114,3 +138,13 @@ export function peerConnection({ link, installation, handle, requireOn, open, id
     },
   };
 }
+
+export const addedConsoles: ConnectionKind = async (surroundings) => {
+  const own = surroundings.home.installation.id;
+  const links = surroundings.settings.connectedConsoles.filter(({ from, to }) => from === own && to !== own);
+  if (links.length === 0) return [];
+  return (await listInstallations()).flatMap((installation) => {
+    const link = links.find(({ to }) => to === installation.id);
+    return link && installation.enabled ? peerConnection(link, installation, surroundings) : [];
+  });
+};

@@ -2,9 +2,11 @@ import type { Connection, Effect, Preview } from '../../domain/effect.ts';
 import { Failure } from '../../domain/failure.ts';
 import { type SearchService, searchServiceOf } from '../../domain/web.ts';
 import { listInstallations } from '../../settings/installations.ts';
+import type { Settings } from '../../settings/schema.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { hasAccess } from '../../settings/site-access.ts';
 import { readSearchKey } from '../../settings/web-search.ts';
+import type { ConnectionKind, Surroundings } from '../integrations.ts';
 import type { RunOffscreen } from '../offscreen-tasks.ts';
 import type { AddressRules } from './address-rules.ts';
 import { openPage } from './open-page.ts';
@@ -50,7 +52,7 @@ function previewOf({ url, query }: WebRequest): Preview {
 }
 
 /** The rules are read afresh at each request, so a change also holds for a card that is already open. */
-export function webConnection(offscreen: RunOffscreen): Connection {
+function webConnection(offscreen: RunOffscreen): Connection {
   const lacksPermission = async (effect: Effect): Promise<boolean> => !(await hasAccess(requestOf(effect).url));
   return {
     id: WEB,
@@ -75,3 +77,10 @@ export function webConnection(offscreen: RunOffscreen): Connection {
     },
   };
 }
+
+export function webAccessOf({ home, settings }: Surroundings): Settings['webAccess'] {
+  return home.profile?.web === false ? 'off' : settings.webAccess;
+}
+
+export const theWeb: ConnectionKind = async (surroundings) =>
+  webAccessOf(surroundings) === 'off' ? [] : [webConnection(surroundings.runOffscreen)];

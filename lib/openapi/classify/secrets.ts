@@ -1,6 +1,7 @@
 import { type Field, payloadFields } from '../../catalog/schema/payload.ts';
-import type { Unclassified, Wording } from '../../catalog/wording.ts';
+import type { Wording } from '../../catalog/wording.ts';
 import type { JsonObject } from '../../domain/json.ts';
+import type { Unclassified } from '../operation.ts';
 
 const KEY_KINDS = 'api|access|secret|private|unlock|recovery|master|encryption|license|client|edge|global';
 /** A name for a secret itself. */

@@ -1,25 +1,33 @@
-import { type Call, type ConsoleRead, dataOf, followPages } from '../../catalog/pages/follow-pages.ts';
+import type { Call, GivenCall } from '../../catalog/operation.ts';
+import { dataOf, firstPage, followPages, patiently } from '../../catalog/pages/follow-pages.ts';
 import { findList } from '../../catalog/results/find-list.ts';
+import type { GateRead } from '../../domain/effect.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { PreparedEffect, ToolResult } from '../../domain/tool.ts';
 import { z } from '../../domain/zod.ts';
 import type { RunKind, RunsProfile } from '../../profiles/schema/runs.ts';
 import { describeComparison, type WholeRun } from '../../workspace/runs/comparison.ts';
-import { explainParent, fillCall, firstOf, type GivenCall, logOf, nameRun } from '../../workspace/runs/console-runs.ts';
+import { explainParent, fillCall, firstOf, logOf, nameRun, type Reach } from '../../workspace/runs/console-runs.ts';
 import { linksOf } from '../../workspace/runs/triage.ts';
+import { callInput } from '../call-arguments.ts';
 import { type ToolDefinition, withInput } from '../define-tool.ts';
-import { callInput, type Reads, readsFor } from './reads.ts';
 
 const TITLE = 'Compared with the last good run';
 const MAX_PART_ROWS = 2000;
 
-async function readRows(reads: Reads, read: ConsoleRead, given: GivenCall): Promise<unknown> {
-  const start = reads.firstPage(given);
-  const first = await read(start);
+/** The reads of one step. Each is checked like a call of the model's own. */
+interface Reads {
+  reach: Reach;
+  check(given: GivenCall): Promise<Call>;
+}
+
+async function readRows(reads: Reads, read: GateRead, given: GivenCall): Promise<unknown> {
+  const start = firstPage(await reads.check(given));
+  const first = await read(start.effect);
   if (!findList(dataOf(first, start))) return first.data;
   const rows: unknown[][] = [];
   await followPages({
-    ...start,
+    start,
     first,
     read,
     maxRows: MAX_PART_ROWS,
@@ -56,15 +64,15 @@ async function findFailed(
   return failure.kind === 'run' ? { run: failure.run, kind: runs } : { run: row, kind: parent, cause: failure.cause };
 }
 
-function withProfile(reads: Reads, runs: RunsProfile, open: Record<string, string>): PreparedEffect {
-  const start = reads.check(fillCall(runs.one, { open }));
+async function withProfile(reads: Reads, runs: RunsProfile, open: Record<string, string>): Promise<PreparedEffect> {
+  const start = await reads.check(fillCall(runs.one, { open }));
   return {
-    effect: reads.effectOf(start),
+    effect: start.effect,
     async present(outcome, gate): Promise<ToolResult> {
-      const read = reads.through(gate);
+      const read = patiently(gate);
       async function fetch(given: GivenCall): Promise<unknown> {
-        const call = reads.check(given);
-        return dataOf(await read(call), call);
+        const call = await reads.check(given);
+        return dataOf(await read(call.effect), call);
       }
       const found = await findFailed(reads, runs, open, firstOf(dataOf(outcome, start)), fetch);
       if (!found) throw new Failure('bad_input', 'There is no failed run here to compare.');
@@ -78,8 +86,8 @@ function withProfile(reads: Reads, runs: RunsProfile, open: Record<string, strin
       const succeeded = findList(outcome.data) ? listed : await fetch(fillCall(kind.one, { open: good.ids }));
 
       async function logLines(run: unknown, name: string): Promise<string[]> {
-        const call = reads.check(fillCall(runs.log, { run }));
-        const log = await read(call);
+        const call = await reads.check(fillCall(runs.log, { run }));
+        const log = await read(call.effect);
         if (log.status !== 'done') notes.push(`The log of ${name} could not be read (HTTP ${log.httpStatus}).`);
         return (log.status === 'done' && logOf(reads.reach, call, log.data)) || [];
       }
@@ -109,15 +117,15 @@ function twoReads(reads: Reads, good: Call, failed: Call): PreparedEffect {
   const whole = (call: Call, data: unknown): WholeRun => {
     const log = logOf(reads.reach, call, data);
     return {
-      own: Object.values(call.call.parameters?.path ?? {}).map(String),
+      own: Object.values(call.arguments.parameters?.path ?? {}).map(String),
       parts: log ? {} : { '': data },
       log: log ?? [],
     };
   };
   return {
-    effect: reads.effectOf(failed),
+    effect: failed.effect,
     async present(outcome, gate) {
-      const before = whole(good, dataOf(await reads.through(gate)(good), good));
+      const before = whole(good, dataOf(await patiently(gate)(good.effect), good));
       return {
         status: 'done',
         title: 'Compared two runs',
@@ -134,24 +142,31 @@ export const compareRuns: ToolDefinition = {
     const { workspace, session, pointer } = context;
     if (!workspace) return undefined;
     const runs = session.profile?.runs;
-    const reads = readsFor(context);
+    const reach = { session, project: context.run.owner.project };
+    const readsOf = (signal: AbortSignal): Reads => ({
+      reach,
+      check: (given) => context.operations.prepare(given, 'read', signal),
+    });
     if (!runs) {
       return withInput({
         description: 'Diff two reads, such as a failed run and the last good one.',
         input: z.object({ failed: callInput('call_read_operation arguments'), good: callInput('The same') }),
-        prepare: ({ failed, good }) => twoReads(reads, reads.check(good), reads.check(failed)),
+        async prepare({ failed, good }, signal) {
+          const reads = readsOf(signal);
+          return twoReads(reads, await reads.check(good), await reads.check(failed));
+        },
       });
     }
     const names = Object.keys(runs.ids);
     return withInput({
       description: 'Compare a failed run with the last good one. With no ids, the open run.',
       input: z.object(Object.fromEntries(names.map((name) => [name, z.string().optional()]))),
-      prepare(input) {
+      prepare(input, signal) {
         const given = names.flatMap((name) => (input[name] ? [[name, input[name]]] : []));
         const open: Record<string, string> = { ...pointer?.open, ...Object.fromEntries(given) };
         if (!names.some((name) => open[name]))
           throw new Failure('bad_input', `No run is open. Give ${names.join(', ')}.`);
-        return withProfile(reads, runs, open);
+        return withProfile(readsOf(signal), runs, open);
       },
     });
   },

@@ -1,13 +1,15 @@
+import type { Call, GivenCall } from '../../catalog/operation.ts';
+import { firstPage, patiently } from '../../catalog/pages/follow-pages.ts';
 import { Failure } from '../../domain/failure.ts';
 import { isJsonObject } from '../../domain/json.ts';
 import type { PreparedEffect } from '../../domain/tool.ts';
 import { z } from '../../domain/zod.ts';
 import { fillValue } from '../../profiles/template.ts';
 import { dataFile } from '../../workspace/new-file.ts';
-import { fillCall, type GivenCall } from '../../workspace/runs/console-runs.ts';
+import { fillCall } from '../../workspace/runs/console-runs.ts';
 import { presentCauses, triage } from '../../workspace/runs/triage.ts';
+import { callInput } from '../call-arguments.ts';
 import { type ToolDefinition, withInput } from '../define-tool.ts';
-import { callInput, readsFor } from './reads.ts';
 
 const DAY_MS = 86_400_000;
 const FILE = 'failures.json';
@@ -26,36 +28,38 @@ export const triageFailures: ToolDefinition = {
     const { workspace, session } = context;
     if (!workspace) return undefined;
     const runs = session.profile?.runs;
-    const reads = readsFor(context);
+    const reach = { session, project: context.run.owner.project };
 
-    const prepare = (
+    const prepare = async (
       list: GivenCall,
       logOf: (run: unknown) => GivenCall,
+      signal: AbortSignal,
       callId: string,
       scope: string[],
       parents?: GivenCall,
-    ): PreparedEffect => {
-      const start = reads.firstPage(list);
+    ): Promise<PreparedEffect> => {
+      const check = (given: GivenCall): Promise<Call> => context.operations.prepare(given, 'read', signal);
+      const start = firstPage(await check(list));
       return {
-        effect: reads.effectOf(start),
+        effect: start.effect,
         async present(first, gate) {
           const { causes, gap } = await triage({
-            ...start,
+            start,
             first,
-            reach: reads.reach,
-            read: reads.through(gate),
-            check: reads.check,
-            parents: parents && reads.firstPage(parents),
-            logCallFor: (run) => reads.check(logOf(run)),
+            reach,
+            read: patiently(gate),
+            check,
+            parents: parents && firstPage(await check(parents)),
+            logCallFor: (run) => check(logOf(run)),
             onProgress: workspace.progressOf(callId),
           });
           const rows = causes.flatMap((cause, at) =>
             cause.map(({ name, ids, error }) => ({ cause: at + 1, name, ...ids, error })),
           );
           const notes = [...scope, ...(gap ? [`INCOMPLETE: ${gap}.`] : [])];
-          if (rows.length === 0) return presentCauses(reads.reach, causes, notes);
+          if (rows.length === 0) return presentCauses(reach, causes, notes);
           await workspace.write(dataFile(FILE, await (await workspace.mask())(rows)));
-          return presentCauses(reads.reach, causes, [...notes, `${FILE} lists every run.`]);
+          return presentCauses(reach, causes, [...notes, `${FILE} lists every run.`]);
         },
       };
     };
@@ -68,8 +72,8 @@ export const triageFailures: ToolDefinition = {
           list: callInput('call_read_operation arguments that list them'),
           log: callInput("The same for one's log, with {{field}} from its row"),
         }),
-        prepare: ({ list, log }, _signal, { callId }) =>
-          prepare(list, (run) => fillValue(log, isJsonObject(run) ? run : {}) as GivenCall, callId, []),
+        prepare: ({ list, log }, signal, { callId }) =>
+          prepare(list, (run) => fillValue(log, isJsonObject(run) ? run : {}) as GivenCall, signal, callId, []),
       });
     }
     return withInput({
@@ -78,11 +82,18 @@ export const triageFailures: ToolDefinition = {
         since: z.string().optional().describe('ISO time; default 24 h ago'),
         until: z.string().optional(),
       }),
-      prepare(input, _signal, { callId, now }) {
+      prepare(input, signal, { callId, now }) {
         const [since, until] = [instant(input.since, now - DAY_MS), instant(input.until, now)];
         const logOf = (run: unknown) => fillCall(runs.log, { run });
         const parents = runs.parent && fillCall(runs.parent.failed, { since, until });
-        return prepare(fillCall(runs.failed, { since, until }), logOf, callId, [`From ${since} to ${until}.`], parents);
+        return prepare(
+          fillCall(runs.failed, { since, until }),
+          logOf,
+          signal,
+          callId,
+          [`From ${since} to ${until}.`],
+          parents,
+        );
       },
     });
   },

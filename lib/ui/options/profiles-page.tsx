@@ -2,9 +2,6 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { decodeFile } from '../../domain/files/decode.ts';
 import { counted } from '../../domain/files/file.ts';
-import { mismatchesOf } from '../../profiles/coverage.ts';
-import type { Profile } from '../../profiles/schema/profile.ts';
-import { listInstallations } from '../../settings/installations.ts';
 import {
   exportProfile,
   importProfile,
@@ -12,31 +9,13 @@ import {
   listProfiles,
   removeProfile,
 } from '../../settings/profiles.ts';
-import { readCached } from '../../store/reads.ts';
+import { askWorker } from '../kit/ask-worker.ts';
 import { download } from '../kit/download.ts';
 import { ActionStatus, useAction } from '../kit/use-action.tsx';
 import { applied, ManagedMark, usePolicy, useSettings } from '../kit/use-settings.tsx';
 import { ActionButton, ConfirmButton, FileButton } from './form/buttons.tsx';
 import { Row, Section } from './form/row.tsx';
 import { Page } from './page.tsx';
-
-type Cached = { catalog: Parameters<typeof mismatchesOf>[1]; version?: string } | undefined;
-
-/** Against the stored document of each console that uses the profile or has its title, so no request is sent. */
-export async function profileWarnings(profile: Profile): Promise<string[]> {
-  const title = profile.document.title.trim();
-  const checked: string[][] = [];
-  for (const { id, name, profileId } of await listInstallations()) {
-    const { catalog, version } = ((await readCached(`catalog:${id}`)) as Cached) ?? {};
-    if (catalog && (profileId === profile.id || catalog.title.toLowerCase().includes(title.toLowerCase()))) {
-      checked.push(mismatchesOf(profile, catalog, version).map((mismatch) => `On ${name}, ${mismatch}`));
-    }
-  }
-  if (checked.length > 0) return [...new Set(checked.flat())];
-  return [
-    `Its routes and tags were not checked: no document with "${title}" in its title has been read yet. Open the copilot on that console, then import the profile again.`,
-  ];
-}
 
 async function exportFile(id: string): Promise<void> {
   download(`${id}.json`, await exportProfile(id), 'application/json');
@@ -54,7 +33,7 @@ export function ProfilesPage(): JSX.Element | undefined {
     const saving = importProfile((await decodeFile(file)).text);
     await applied(saving);
     const profile = await saving;
-    setWarnings(await profileWarnings(profile));
+    setWarnings(await askWorker({ type: 'check_profile', profileId: profile.id }));
     return `Imported ${profile.name}. Choose it on an installation's Connection tab.`;
   }
   const add = (

@@ -1,11 +1,11 @@
+import { findOperation } from '../../catalog/operation.ts';
 import { changeConsole } from '../../connections/console/change-console.ts';
+import { openConsole } from '../../connections/console/connection.ts';
 import { findStoredTokens } from '../../connections/console/credentials.ts';
-import { openSession } from '../../connections/console/session.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import type { Installation, StorageSignIn } from '../../domain/installation.ts';
 import type { ConsoleChange } from '../../domain/installation-schema.ts';
 import type { Page } from '../../domain/page-messages.ts';
-import { findOperation } from '../../openapi/operation.ts';
 import { releasingAccess } from '../../settings/access-in-use.ts';
 import { readCustomization } from '../../settings/customization.ts';
 import { readInstallation } from '../../settings/installations.ts';
@@ -39,7 +39,7 @@ export async function agentWarnings(id: string): Promise<string[]> {
   const [installation, { agent }] = await Promise.all([knownInstallation(id), readCustomization(id)]);
   if (!agent?.tools.length) return [];
   try {
-    const { catalog } = await openSession(installation, await anyPageOf(installation));
+    const { catalog } = await openConsole(installation, await anyPageOf(installation));
     return agent.tools.flatMap(({ name, operationId }) => {
       if (RESERVED_NAMES.includes(name.toLowerCase()))
         return `The tool ${name} will not be offered: the copilot has one of that name.`;

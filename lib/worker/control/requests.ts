@@ -1,7 +1,9 @@
+import { profileWarnings } from '../../connections/console/change-console.ts';
 import { hasPastedToken } from '../../connections/console/credentials.ts';
 import { type ControlRequest, controlRequestSchema } from '../../domain/control-messages.ts';
 import { toProblem } from '../../domain/failure.ts';
 import { z } from '../../domain/zod.ts';
+import { readProfile } from '../../settings/profiles.ts';
 import { connectModel } from '../../settings/providers.ts';
 import { answerCard, keepChoice } from '../cards.ts';
 import { listMcpTools, signInToMcp, testSearch } from '../integrations/set-up.ts';
@@ -29,6 +31,8 @@ function handle(request: ControlRequest): Promise<unknown> {
       return agentWarnings(request.installationId);
     case 'list_reserved_names':
       return Promise.resolve(RESERVED_NAMES);
+    case 'check_profile':
+      return readProfile(request.profileId).then((profile) => (profile ? profileWarnings(profile) : []));
     case 'settings_changed':
       return applySettings();
     case 'change_console':

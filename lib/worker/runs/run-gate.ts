@@ -1,5 +1,4 @@
 import { browser } from 'wxt/browser';
-import { consoleConnection } from '../../connections/console/calls/connection.ts';
 import { guardDrafts } from '../../connections/editor/guard-drafts.ts';
 import { screenConnection } from '../../connections/screen.ts';
 import type { Connection } from '../../domain/effect.ts';
@@ -30,7 +29,7 @@ export function gateFor(
 ): Gate {
   const { owner } = run;
   const own = [
-    guardDrafts(consoleConnection({ session, project: owner.project }, page), () => openEditors(session.installation)),
+    guardDrafts(session.connect({ project: owner.project, page }), () => openEditors(session.installation)),
     ...nearby,
     screenConnection(page),
   ].map((connection): Connection => ({ ...connection, side: 'own' }));

@@ -6,9 +6,9 @@ import type { RunSetup } from '../../long-work/runner.ts';
 import { type Member, workSettingsOf } from '../../long-work/team.ts';
 import { createModel } from '../../model/create-model.ts';
 import { readProviderSecrets } from '../../settings/providers.ts';
+import { openIntegrations } from '../connection-registry.ts';
 import { type ConsoleTab, readConsoleTab } from '../console-tab.ts';
 import { editingFor } from '../editors/editing.ts';
-import { openIntegrations } from '../integrations/open.ts';
 import { allowOrigin } from '../origin-rules.ts';
 import { outletFor } from '../outlet.ts';
 import { BUILT_IN_TOOLS, toolsFor } from '../tool-registry.ts';
@@ -50,6 +50,11 @@ export async function setUpRun(conversationId: string, member: Member, freshTab?
   const tools = toolsFor({
     run,
     ...consoleTab,
+    operations: consoleTab.session.connect({
+      project: owner.project,
+      role: consoleTab.identity.role,
+      page: consoleTab.page,
+    }),
     pointer: transcript.pointer,
     member,
     workspace,

@@ -1,8 +1,8 @@
-import type { Call } from '../../catalog/pages/follow-pages.ts';
+import type { Call, GivenCall } from '../../catalog/operation.ts';
 import { valueAt } from '../../catalog/results/fields.ts';
 import { findList } from '../../catalog/results/find-list.ts';
 import { logLinesOf } from '../../catalog/results/shape.ts';
-import type { Reach } from '../../connections/console/calls/boundaries.ts';
+import type { ConsoleFacts } from '../../connections/integrations.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import { ruleFor } from '../../profiles/rules.ts';
 import type { CallTemplate } from '../../profiles/schema/rule.ts';
@@ -10,7 +10,11 @@ import type { ParentRuns, RunKind } from '../../profiles/schema/runs.ts';
 import { isId, linkPath } from '../../profiles/screens.ts';
 import { asText, evaluate, type Facts, fillSentence, fillValue, holds } from '../../profiles/template.ts';
 
-export type GivenCall = { operationId: string } & JsonObject;
+/** The console whose runs these are. `project` is empty where there is none. */
+export interface Reach {
+  session: ConsoleFacts;
+  project: string;
+}
 
 /** A filter whose value is not known is left out, at any depth. */
 function withoutNulls(value: unknown): unknown {
@@ -75,8 +79,9 @@ export async function explainParent(
   return cause && { kind: 'own', cause: fillSentence(cause.text, facts) };
 }
 
-export function logOf({ session }: Reach, { operation }: Call, data: unknown): string[] | undefined {
-  return logLinesOf(data, { operation, log: ruleFor(session.profile, operation).log });
+export function logOf({ session }: Reach, { effect }: Call, data: unknown): string[] | undefined {
+  const route = effect.operation;
+  return logLinesOf(data, { name: route, log: ruleFor(session.profile, { route }).log });
 }
 
 /** The writes that run these again, as few as the console allows. */

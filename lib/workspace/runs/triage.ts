@@ -1,7 +1,7 @@
-import { type Call, dataOf, followPages, type PageWalk } from '../../catalog/pages/follow-pages.ts';
+import type { Call, GivenCall } from '../../catalog/operation.ts';
+import { dataOf, followPages, type PageWalk } from '../../catalog/pages/follow-pages.ts';
 import { findList } from '../../catalog/results/find-list.ts';
 import { toLogLines } from '../../catalog/results/log-lines.ts';
-import type { Reach } from '../../connections/console/calls/boundaries.ts';
 import { complaintOf } from '../../domain/complaint.ts';
 import { Failure } from '../../domain/failure.ts';
 import { counted } from '../../domain/files/file.ts';
@@ -10,10 +10,10 @@ import type { ToolResult } from '../../domain/tool.ts';
 import type { RunKind } from '../../profiles/schema/runs.ts';
 import {
   explainParent,
-  type GivenCall,
   logOf,
   nameRun,
   type ParentFailure,
+  type Reach,
   type RunName,
   rerunCalls,
 } from './console-runs.ts';
@@ -83,10 +83,10 @@ const NO_ERROR = 'No error in the log';
 
 export interface Triage extends Omit<PageWalk, 'take' | 'maxRows'> {
   reach: Reach;
-  logCallFor(run: unknown): Call;
-  check(given: GivenCall): Call;
+  logCallFor(run: unknown): Promise<Call>;
+  check(given: GivenCall): Promise<Call>;
   /** Lists the failed parents, where the profile has such. */
-  parents?: Call & Pick<PageWalk, 'paging'>;
+  parents?: Call;
 }
 
 export interface TriagedRun extends FailedRun, RunName {
@@ -95,8 +95,8 @@ export interface TriagedRun extends FailedRun, RunName {
 }
 
 async function examine(row: unknown, { reach, read, logCallFor }: Triage): Promise<TriagedRun> {
-  const call = logCallFor(row);
-  const outcome = await read(call);
+  const call = await logCallFor(row);
+  const outcome = await read(call.effect);
   const lines = () => logOf(reach, call, outcome.data) ?? toLogLines(findList(outcome.data)?.items ?? outcome.data);
   // A run that crashed may have no log, and say why in its own record.
   const error =
@@ -118,7 +118,8 @@ function messagesIn(value: unknown): string[] {
 }
 
 async function listFailed(walk: Omit<PageWalk, 'take' | 'maxRows'>): Promise<{ rows: unknown[]; gap?: string }> {
-  if (!findList(dataOf(walk.first, walk))) throw new Failure('bad_input', `${walk.operation.route} gave no list.`);
+  if (!findList(dataOf(walk.first, walk.start)))
+    throw new Failure('bad_input', `${walk.start.effect.operation} gave no list.`);
   const rows: unknown[] = [];
   const gap = await followPages({
     ...walk,
@@ -133,13 +134,13 @@ async function triageParents(job: Triage, listed: TriagedRun[]): Promise<{ runs:
   const { reach, read, check, parents } = job;
   const { one, parent } = reach.session.profile?.runs ?? {};
   if (!parents || !one || !parent) return { runs: [] };
-  const { rows, gap } = await listFailed({ ...job, ...parents, first: await read(parents) });
+  const { rows, gap } = await listFailed({ ...job, start: parents, first: await read(parents.effect) });
   const keyOf = ({ ids }: RunName): string => JSON.stringify(Object.keys(parent.ids).map((name) => ids[name]));
   const accounted = new Set(listed.map(keyOf));
   const left = rows.filter((row) => !accounted.has(keyOf(nameRun(reach, row, parent))));
   const fetch = async (given: GivenCall): Promise<unknown> => {
-    const call = check(given);
-    return dataOf(await read(call), call);
+    const call = await check(given);
+    return dataOf(await read(call.effect), call);
   };
   const runs = await mapThrottled(left, async (row) => {
     const failure = await explainParent(reach, { one, parent }, row, fetch).catch((error): ParentFailure => {

@@ -8,8 +8,8 @@ const ALIASES = [
   ['lib/agent/screen-context.ts', 'no-screen-operations.ts'],
   ['lib/catalog/results/shape.ts', 'no-shaping.ts', CALLS],
   ['lib/connections/console/calls/console-effect.ts', 'no-repair.ts', CALLS],
-  ['lib/catalog/guess-route.ts', 'no-repair.ts', CALLS],
-  ['lib/catalog/search.ts', 'no-repair.ts', CALLS],
+  ['lib/openapi/resolve-route.ts', 'no-repair.ts', CALLS],
+  ['lib/openapi/search.ts', 'no-repair.ts', CALLS],
 ];
 
 /** Builds the extension with its aids to the model swapped out, and gives its folder. */

@@ -11,11 +11,14 @@ function repairs(written, checked, at = []) {
 /** A call that is right as it stands goes through, and a near miss is sent back. */
 export function consoleEffect(reach, operation, given, inRoute) {
   const effect = repairedEffect(reach, operation, given, inRoute);
+  // A further page is code's own call.
+  if (!inRoute) return effect;
   const wrong = [...(repairs(inRoute).length > 0 ? ['operationId'] : []), ...repairs(given, effect.request.call)];
   if (wrong.length > 0)
     throw new Failure('bad_input', `${operation.route} was not called. Invalid: ${wrong.join(', ')}.`);
   return effect;
 }
 
+export { resolveLocation, resolveRoute } from '../../../lib/openapi/resolve-route.ts';
 export const nearestOperations = () => [];
 export const guessRoute = () => undefined;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { argumentNames } from '../../../lib/catalog/brief.ts';
+import { argumentNames } from '../../../lib/openapi/describe.ts';
 import { catalogOf } from '../../support/documents.ts';
 
 function namesOf(post) {

@@ -1,6 +1,6 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
-import { describeOperation } from '../../../lib/catalog/describe.ts';
+import { describeOperation } from '../../../lib/openapi/describe.ts';
 import { catalogOf, content, inQuery, integer, object, ref, text } from '../../support/documents.ts';
 
 const many = (count, make) => Array.from({ length: count }, (_, n) => make(n));

@@ -1,6 +1,6 @@
 import yaml from 'js-yaml';
 import { describe, expect, test } from 'vitest';
-import { describeOperation } from '../../../lib/catalog/describe.ts';
+import { describeOperation } from '../../../lib/openapi/describe.ts';
 import { loadCatalog, loadLinkedCatalog } from '../../../lib/openapi/load.ts';
 import {
   catalogOf,

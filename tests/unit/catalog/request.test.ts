@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { describeOperation } from '../../../lib/catalog/describe.ts';
+import { describeOperation } from '../../../lib/openapi/describe.ts';
 import { loadCatalog } from '../../../lib/openapi/load.ts';
 import { buildRequest } from '../../../lib/openapi/request.ts';
 import { catalogOf, content, inQuery, integer, object, ref, requestFor, text } from '../../support/documents.ts';

@@ -6,6 +6,7 @@ import { findList } from '../../../lib/catalog/results/find-list.ts';
 import { findErrorBlocks } from '../../../lib/catalog/results/log-lines.ts';
 import { parseBody } from '../../../lib/catalog/results/parse-body.ts';
 import { shapeResult } from '../../../lib/catalog/results/shape.ts';
+import { pagingOf } from '../../../lib/openapi/operation.ts';
 import { catalogOfRoutes, inQuery } from '../../support/routes.ts';
 
 const [paged, unpaged, logs] = catalogOfRoutes({
@@ -13,7 +14,8 @@ const [paged, unpaged, logs] = catalogOfRoutes({
   'GET /things': '',
   'GET /runs/{id}/logs': '',
 }).operations;
-const shape = (data, options = {}) => shapeResult(data, { operation: unpaged, call: {}, ...options });
+const shape = (data, { operation = unpaged, ...options } = {}) =>
+  shapeResult(data, { name: operation.path, paging: pagingOf({ document: {} }, operation), call: {}, ...options });
 const parse = (text, type) => parseBody(new TextEncoder().encode(text), type);
 const times = (length, make) => Array.from({ length }, (_, index) => make(index));
 const hash = (seed, encoding: 'hex' | 'base64' = 'hex') => createHash('sha256').update(String(seed)).digest(encoding);
@@ -237,10 +239,9 @@ describe('the bound of 2,000 real tokens holds', () => {
 });
 
 test('a whole list of more than ten rows is counted by state', () => {
-  const asked = { operation: { parameters: [] }, call: {} };
   const rows = (length) => Array.from({ length }, (_, id) => ({ id, status: id < 4 ? 'failed' : 'done' }));
-  expect(shapeResult(rows(11), asked)).toContain('By status: failed 4, done 7.');
-  expect(shapeResult(rows(10), asked)).not.toContain('[');
+  expect(shape(rows(11))).toContain('By status: failed 4, done 7.');
+  expect(shape(rows(10))).not.toContain('[');
 });
 
 describe('a next page that only the headers name', () => {

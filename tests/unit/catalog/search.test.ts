@@ -1,7 +1,5 @@
 import { expect, test } from 'vitest';
-import { indexFor } from '../../../lib/catalog/search/operation-index.ts';
-import { nearestOperations, searchOperations } from '../../../lib/catalog/search.ts';
-import { idSources } from '../../../lib/openapi/search.ts';
+import { idSources, indexFor, nearestOperations, searchOperations } from '../../../lib/openapi/search.ts';
 import { catalogOfRoutes, inQuery, taking, withStrings } from '../../support/routes.ts';
 
 const { operations, document } = catalogOfRoutes({

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { attach, fakePage, serveRoutes } from '../../support/console-site.ts';
 
-const { consoleConnection } = await import('../../../lib/connections/console/calls/connection.ts');
+const { consoleConnection } = await import('../../../lib/connections/console/connection.ts');
 const { prepareCall } = await import('../../../lib/connections/console/calls/prepare-call.ts');
 const { locate } = await import('../../../lib/connections/console/pointer.ts');
-const { uncoveredWrites } = await import('../../../lib/profiles/coverage.ts');
+const { uncoveredWrites } = await import('../../../lib/connections/console/coverage.ts');
 const { parseProfile } = await import('../../../lib/profiles/parse-profile.ts');
 const { holdsAt, profileAt } = await import('../../../lib/profiles/versions.ts');
 const { importProfile } = await import('../../../lib/settings/profiles.ts');

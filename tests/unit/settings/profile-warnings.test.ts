@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { attach, fakePage, jobsDocument, serveRoutes } from '../../support/console-site.ts';
 
 const { importProfile } = await import('../../../lib/settings/profiles.ts');
-const { profileWarnings } = await import('../../../lib/ui/options/profiles-page.tsx');
+const { profileWarnings } = await import('../../../lib/connections/console/change-console.ts');
 
 async function warningsOf(title, match) {
   const document = { path: '/openapi.json', title };

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { consoleOperations } from '../../../lib/connections/console/calls/operations.ts';
 import { describeOperation } from '../../../lib/tools/describe-operation.ts';
 import { listOperations } from '../../../lib/tools/list-operations.ts';
 import { catalogOfRoutes, inQuery, taking, withStrings } from '../../support/routes.ts';
@@ -15,7 +16,9 @@ const catalog = catalogOfRoutes({
 const profile = { forbiddenParameters: ['rawValues'], operations: [{ match: 'DELETE *', roles: ['admin'] }] };
 
 async function use(definition, input, { role = 'admin', writeMode = 'ask' } = {}) {
-  const tool = definition.offer({ session: { catalog, profile, installation: { writeMode } }, identity: { role } });
+  const tool = definition.offer({
+    operations: consoleOperations({ session: { catalog, profile, installation: { writeMode } } }, role),
+  });
   return (await tool.prepare(input)).result.output;
 }
 

@@ -3,7 +3,7 @@ import { attach, fakePage, html, jobsDocument, serveRoutes, setCookie, status } 
 import { content, inQuery, integer, object, text } from '../../support/documents.ts';
 import { sendJson } from '../../support/serve.ts';
 
-const { consoleConnection } = await import('../../../lib/connections/console/calls/connection.ts');
+const { consoleConnection } = await import('../../../lib/connections/console/connection.ts');
 const { prepareCall } = await import('../../../lib/connections/console/calls/prepare-call.ts');
 const { openChannel } = await import('../../../lib/gate/channel.ts');
 const { changeInstallation } = await import('../../../lib/settings/installations.ts');
@@ -24,7 +24,7 @@ async function start(paths, routes, more = {}) {
       const connections = [{ ...consoleConnection({ session, project: '' }, page), side: 'own' }];
       const owner = { installationId: installation.id };
       const channel = openChannel({ connections, outlet: testOutlet(connections), owner }, signal);
-      const tool = definition.offer({ session, run: { owner: { project: '' } }, identity: {} });
+      const tool = definition.offer({ session, operations: connections[0] });
       const { effect, present } = await tool.prepare({ operationId, ...input }, signal, {});
       return present(await channel.send(effect), channel.read);
     };

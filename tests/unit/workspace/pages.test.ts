@@ -1,33 +1,27 @@
 import { expect, test } from 'vitest';
-import { pagingOf } from '../../../lib/catalog/pages/next-page.ts';
 import { nextInHeaders } from '../../../lib/connections/console/transport.ts';
 import { createMask } from '../../../lib/workspace/masking.ts';
 import { savePages } from '../../../lib/workspace/save-pages.ts';
+import { listRead } from '../../support/routes.ts';
 
 const ALL = Array.from({ length: 25 }, (_, id) => ({ id, owner: `role-${id % 2}` }));
 const from = (start = 0) => ALL.slice(Number(start), Number(start) + 10);
 
 async function save(names, answer, { select, secret, schema = {}, headers = () => ({}) } = {}) {
-  const operation = {
-    route: 'GET /rows',
-    method: 'GET',
-    parameters: names.map((name) => ({ name, in: 'query', schema })),
-  };
   const queries = [];
   async function read({ call }) {
     const query = call.parameters?.query ?? {};
     queries.push(query);
     return { status: 'done', data: structuredClone(answer(query)), next: nextInHeaders(new Headers(headers(query))) };
   }
-  const start = { operation, call: {} };
+  const start = listRead('GET /rows', names, schema);
   const progress = [];
   const file = await savePages({
-    ...start,
+    start,
     read,
     select,
     name: 'rows.json',
-    first: await read(start),
-    paging: pagingOf({ document: {} }, start),
+    first: await read(start.effect),
     mask: createMask(secret),
     onProgress: (text) => progress.push(text),
   });

@@ -1,9 +1,10 @@
-import { sentenceOf } from '../../../catalog/brief.ts';
+import type { CallArguments } from '../../../catalog/operation.ts';
 import type { Effect, SecretSlot } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
 import { slotsIn } from '../../../domain/secret-slots.ts';
 import { checkCall, type LooseCall } from '../../../openapi/check-call.ts';
-import type { CallArguments, Operation } from '../../../openapi/operation.ts';
+import { sentenceOf } from '../../../openapi/describe.ts';
+import type { Operation } from '../../../openapi/operation.ts';
 import { buildRequest } from '../../../openapi/request.ts';
 import { type OperationRule, ruleFor } from '../../../profiles/rules.ts';
 import { factsOf, fillValue } from '../../../profiles/template.ts';

@@ -1,11 +1,12 @@
 import { browser } from 'wxt/browser';
 import { entriesIn } from '../../../catalog/leaves.ts';
+import type { CallArguments } from '../../../catalog/operation.ts';
 import { phraseOf } from '../../../catalog/words.ts';
 import { digest } from '../../../domain/digest.ts';
 import type { Outcome } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
 import { HELD, isSecretName } from '../../../domain/secrets.ts';
-import type { CallArguments, Catalog, Operation, Parameter } from '../../../openapi/operation.ts';
+import type { Catalog, Operation, Parameter } from '../../../openapi/operation.ts';
 import type { ConsoleSession } from '../session.ts';
 
 // Some consoles address a thing, or a page, by a token. The model gets a mark for it and code puts the value back.

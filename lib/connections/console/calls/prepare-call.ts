@@ -1,21 +1,21 @@
+import type { Call, CallArguments, GivenCall } from '../../../catalog/operation.ts';
 import { clip, valueAt } from '../../../catalog/results/fields.ts';
 import { findList } from '../../../catalog/results/find-list.ts';
 import { shapeResult } from '../../../catalog/results/shape.ts';
 import { shapeOf } from '../../../catalog/schema.ts';
-import { nearestOperations } from '../../../catalog/search.ts';
 import type { Outcome } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
-import { type JsonObject, objectAt } from '../../../domain/json.ts';
+import { objectAt } from '../../../domain/json.ts';
 import { holdsStandIn } from '../../../domain/stand-ins.ts';
-import type { PreparedEffect } from '../../../domain/tool.ts';
-import type { CallArguments, Operation } from '../../../openapi/operation.ts';
+import { type Catalog, type Operation, pagingOf } from '../../../openapi/operation.ts';
 import { guessRoute, type ResolvedRoute, resolveLocation, resolveRoute } from '../../../openapi/resolve-route.ts';
+import { nearestOperations } from '../../../openapi/search.ts';
 import { allowsRole, ruleFor } from '../../../profiles/rules.ts';
 import { linkPath } from '../../../profiles/screens.ts';
 import { factsOf, holds } from '../../../profiles/template.ts';
 import type { ConsoleSession } from '../session.ts';
 import type { Reach } from './boundaries.ts';
-import { consoleEffect } from './console-effect.ts';
+import { type ConsoleEffect, consoleEffect } from './console-effect.ts';
 
 const MAX_ROWS = 2000;
 const MAX_LINKS = 100;
@@ -49,8 +49,6 @@ export function linksIn({ session, project }: Reach, { data, fields, call, outpu
   }
   return Object.fromEntries(links);
 }
-
-export type OperationCall = { operationId: string; select?: string } & JsonObject;
 
 const STATUS_NOTES: Record<number, string> = {
   403: 'The console does not let this person do that. Tell them so, and do not look for another way.',
@@ -97,18 +95,39 @@ function readOnlyNote(
     : undefined;
 }
 
-export function prepareCall(reach: Reach, kind: 'read' | 'write', input: OperationCall, role?: string): PreparedEffect {
-  const { operationId, select, ...given } = input;
-  const { operation, inRoute } = requireRoute(reach.session, operationId, role);
-  const rule = ruleFor(reach.session.profile, operation);
-  const effect = consoleEffect(reach, operation, given, inRoute);
-  if (kind === 'read' && effect.access !== 'read') {
-    throw new Failure('bad_input', `${operation.route} changes something. Use call_write_operation.`);
+function counterOf({ operations }: Catalog, { method, path }: Operation): Operation | undefined {
+  const collection = path.replace(/(\/(filter|search|list|query|paginate))?\/?$/, '');
+  return operations.find((one) => one.method === method && one.access === 'read' && one.path === `${collection}/count`);
+}
+
+function countingCall(reach: Reach, operation: Operation, call: CallArguments): Call | undefined {
+  const counter = counterOf(reach.session.catalog, operation);
+  try {
+    return counter && prepareCall(reach, 'read', { operationId: counter.route, ...call });
+  } catch (error) {
+    if (error instanceof Failure) return undefined;
+    throw error;
   }
+}
+
+function callOf(reach: Reach, operation: Operation, effect: ConsoleEffect, select?: string): Call {
+  const { catalog, profile } = reach.session;
+  const rule = ruleFor(profile, operation);
+  const paging = pagingOf(catalog, operation);
+  const project = profile?.project?.parameter;
   const { call } = effect.request;
   const isDryRun = effect.access === 'read' && operation.access !== 'read';
   return {
     effect,
+    title: effect.title,
+    arguments: call,
+    paging,
+    followsPages: true,
+    // Other projects' rows are taken out of each page as it comes.
+    dropsRows: project !== undefined && !JSON.stringify(call).includes(JSON.stringify(project)),
+    staysOutOfFiles: profile?.workspace === false,
+    with: (other) => callOf(reach, operation, consoleEffect(reach, operation, { ...other }), select),
+    counter: () => countingCall(reach, operation, call),
     present(outcome) {
       const { status, httpStatus, data, total, next } = outcome;
       const inHeaders = headerLines(reach.session, outcome);
@@ -118,7 +137,8 @@ export function prepareCall(reach: Reach, kind: 'read' | 'write', input: Operati
       const output = [
         httpStatus && `HTTP ${httpStatus}`,
         ...inHeaders,
-        (data !== undefined || inHeaders.length === 0) && shapeResult(data, { operation, call, ...shaping }),
+        (data !== undefined || inHeaders.length === 0) &&
+          shapeResult(data, { name: operation.path, paging, call, ...shaping }),
         status === 'done' && readOnlyNote(reach.session, operation, call.body),
         httpStatus && (advice?.text ?? STATUS_NOTES[httpStatus]),
         isDryRun && 'This was a dry run. Nothing has changed.',
@@ -135,4 +155,14 @@ export function prepareCall(reach: Reach, kind: 'read' | 'write', input: Operati
       };
     },
   };
+}
+
+export function prepareCall(reach: Reach, kind: 'read' | 'write', input: GivenCall, role?: string): Call {
+  const { operationId, select, ...given } = input;
+  const { operation, inRoute } = requireRoute(reach.session, operationId, role);
+  const effect = consoleEffect(reach, operation, given, inRoute);
+  if (kind === 'read' && effect.access !== 'read') {
+    throw new Failure('bad_input', `${operation.route} changes something. Use call_write_operation.`);
+  }
+  return callOf(reach, operation, effect, select);
 }

@@ -1,13 +1,14 @@
 import { entriesIn } from '../../../catalog/leaves.ts';
+import type { CallArguments } from '../../../catalog/operation.ts';
 import { shapeOf } from '../../../catalog/schema.ts';
 import { phraseOf } from '../../../catalog/words.ts';
 import type { Ruling } from '../../../domain/effect.ts';
 import { objectAt } from '../../../domain/json.ts';
 import { classify } from '../../../openapi/classify.ts';
-import type { CallArguments, Catalog, Operation } from '../../../openapi/operation.ts';
-import { knownFields } from '../../../profiles/coverage.ts';
+import type { Catalog, Operation } from '../../../openapi/operation.ts';
 import { guardsOf, needsReads, type OperationRule, ruleFor, stricter } from '../../../profiles/rules.ts';
 import { asText, type Facts, factsOf, holds } from '../../../profiles/template.ts';
+import { knownFields } from '../coverage.ts';
 import type { ConsoleSession } from '../session.ts';
 
 export type RuleVerdict = Ruling & Pick<OperationRule, 'sentence' | 'verb'>;

@@ -1,4 +1,3 @@
-import { sentenceOf } from '../../../../catalog/brief.ts';
 import { leavesOf } from '../../../../catalog/leaves.ts';
 import { isEmpty } from '../../../../catalog/results/fields.ts';
 import { findList } from '../../../../catalog/results/find-list.ts';
@@ -8,6 +7,7 @@ import type { Change, Forecast } from '../../../../domain/effect.ts';
 import { needsSignIn, toProblem } from '../../../../domain/failure.ts';
 import { isJsonObject, objectAt } from '../../../../domain/json.ts';
 import { TYPED_ON_CARD } from '../../../../domain/secrets.ts';
+import { sentenceOf } from '../../../../openapi/describe.ts';
 import { isJsonType } from '../../../../openapi/media-type.ts';
 import { buildRequest } from '../../../../openapi/request.ts';
 import { needsReads } from '../../../../profiles/rules.ts';

@@ -1,9 +1,11 @@
 import { leavesOf } from '../../../../catalog/leaves.ts';
+import type { CallArguments, PagedRead } from '../../../../catalog/operation.ts';
 import { followPages } from '../../../../catalog/pages/follow-pages.ts';
-import { pagingOf, withLargePages } from '../../../../catalog/pages/next-page.ts';
+import { withLargePages } from '../../../../catalog/pages/next-page.ts';
 import { findList } from '../../../../catalog/results/find-list.ts';
 import type { Matches } from '../../../../domain/effect.ts';
 import { isJsonObject, type JsonObject, objectAt } from '../../../../domain/json.ts';
+import { pagingOf } from '../../../../openapi/operation.ts';
 import type { ItemsRule } from '../../../../profiles/schema/rule.ts';
 import { asText, evaluate, type Facts, fillSentence } from '../../../../profiles/template.ts';
 import { stateOf } from '../read-back/compare.ts';
@@ -43,12 +45,17 @@ const MAX_ON_CARD = 500;
 
 /** Reads a list page by page, until it ends or `isEnough` has seen what it came for. */
 export async function readRows(subject: Subject, list: Call, isEnough?: (rows: unknown[]) => boolean): Promise<Rows> {
-  const { reach } = subject;
+  const { reach, read } = subject;
   const { operation } = list;
-  const paging = pagingOf(reach.session.catalog, list);
-  const call = withLargePages({ ...list.call, body: withoutNulls(list.call.body) }, paging);
-  const read = (page: Call) => subject.read(effectBeside(subject, page));
-  const first = await read({ operation, call });
+  const paging = pagingOf(reach.session.catalog, operation);
+  const pageAt = (call: CallArguments): PagedRead => ({
+    effect: effectBeside(subject, { operation, call }),
+    arguments: call,
+    paging,
+    with: pageAt,
+  });
+  const start = pageAt(withLargePages({ ...list.call, body: withoutNulls(list.call.body) }, paging));
+  const first = await read(start.effect);
   const found = findList(first.data);
   if (first.status === 'done' && !found) throw new Error(`${operation.route} did not answer with a list.`);
   const rows: unknown[] = [];
@@ -56,7 +63,7 @@ export async function readRows(subject: Subject, list: Call, isEnough?: (rows: u
     for (const row of page) rows.push(row);
     return isEnough?.(rows) ? 'enough' : undefined;
   };
-  const cut = await followPages({ operation, call, first, paging, read, maxRows: MAX_ITEMS, take, onProgress() {} });
+  const cut = await followPages({ start, first, read, maxRows: MAX_ITEMS, take, onProgress() {} });
   return { rows, total: found?.total ?? first.total, isWhole: cut === undefined };
 }
 

@@ -3,6 +3,7 @@ import { describePaging } from '../../../../catalog/results/paging.ts';
 import { phraseOf } from '../../../../catalog/words.ts';
 import type { Matches } from '../../../../domain/effect.ts';
 import { objectAt } from '../../../../domain/json.ts';
+import { pagingOf } from '../../../../openapi/operation.ts';
 import type { OperationRule } from '../../../../profiles/rules.ts';
 import { asText, evaluate, type Facts, factsOf } from '../../../../profiles/template.ts';
 import { asDryRun } from '../ruling.ts';
@@ -63,7 +64,8 @@ async function countBy(subject: Subject, counting: Call): Promise<Partial<Matche
   )?.[1] as number | undefined;
   if (!list) return { count: stated };
   const total = list.total ?? outcome?.total;
-  const atLeast = total === undefined && describePaging(list, counting.operation, counting.call) !== undefined;
+  const paging = pagingOf(subject.reach.session.catalog, counting.operation);
+  const atLeast = total === undefined && describePaging(list, paging, counting.call) !== undefined;
   return { count: total ?? list.items.length, atLeast, sample: sampleOf(list.items) };
 }
 

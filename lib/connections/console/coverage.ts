@@ -1,10 +1,10 @@
-import { fieldsOf, shapeOf } from '../catalog/schema.ts';
-import { nearestOperations } from '../catalog/search.ts';
-import type { Catalog, Operation } from '../openapi/operation.ts';
-import { resolveRoute } from '../openapi/resolve-route.ts';
-import { type OperationRule, routePattern, ruleFor } from './rules.ts';
-import type { Profile } from './schema/profile.ts';
-import { holdsAt } from './versions.ts';
+import { fieldsOf, shapeOf } from '../../catalog/schema.ts';
+import type { Catalog, Operation } from '../../openapi/operation.ts';
+import { resolveRoute } from '../../openapi/resolve-route.ts';
+import { nearestOperations } from '../../openapi/search.ts';
+import { type OperationRule, routePattern, ruleFor } from '../../profiles/rules.ts';
+import type { Profile } from '../../profiles/schema/profile.ts';
+import { holdsAt } from '../../profiles/versions.ts';
 
 const BODY_FIELD = /(?<![.\w'])body\.(?:(\w+)|"([^"]+)")/g;
 

@@ -1,20 +1,24 @@
-import { type Connection, type Display, withinDepth } from '../../../domain/effect.ts';
-import { isOutage, toProblem } from '../../../domain/failure.ts';
-import type { Page } from '../../../domain/page-messages.ts';
-import { sleep } from '../../../domain/retry.ts';
-import { buildRequest } from '../../../openapi/request.ts';
-import { ruleFor } from '../../../profiles/rules.ts';
-import { readInstallation } from '../../../settings/installations.ts';
-import type { ConsoleSession } from '../session.ts';
-import { look, requireServed } from '../transport.ts';
-import { type Reach, withinProject } from './boundaries.ts';
-import type { ConsoleEffect } from './console-effect.ts';
-import { holdValues, restoreValues } from './held-values.ts';
-import { requireOperation } from './prepare-call.ts';
-import { forecastCall } from './preview/forecast.ts';
-import { subjectOf } from './preview/subject.ts';
-import { readCallBack } from './read-back/read-back.ts';
-import { fillSecrets, secretNames } from './secret-fields.ts';
+import type { Operations } from '../../catalog/operation.ts';
+import { type Connection, type Display, withinDepth } from '../../domain/effect.ts';
+import { isOutage, toProblem } from '../../domain/failure.ts';
+import type { Installation } from '../../domain/installation.ts';
+import type { Page } from '../../domain/page-messages.ts';
+import { sleep } from '../../domain/retry.ts';
+import { buildRequest } from '../../openapi/request.ts';
+import { ruleFor } from '../../profiles/rules.ts';
+import { readInstallation } from '../../settings/installations.ts';
+import type { OpenConsole } from '../integrations.ts';
+import { type Reach, withinProject } from './calls/boundaries.ts';
+import type { ConsoleEffect } from './calls/console-effect.ts';
+import { holdValues, restoreValues } from './calls/held-values.ts';
+import { consoleOperations } from './calls/operations.ts';
+import { requireOperation } from './calls/prepare-call.ts';
+import { forecastCall } from './calls/preview/forecast.ts';
+import { subjectOf } from './calls/preview/subject.ts';
+import { readCallBack } from './calls/read-back/read-back.ts';
+import { fillSecrets, secretNames } from './calls/secret-fields.ts';
+import { type ConsoleSession, openSession } from './session.ts';
+import { look, requireServed } from './transport.ts';
 
 const POLL_MS = 50;
 const RELOAD_MS = 8000;
@@ -38,11 +42,12 @@ export function consoleDisplay({ profile, installation }: ConsoleSession, page: 
   };
 }
 
-export function consoleConnection(reach: Reach, page: Page): Connection {
+export function consoleConnection(reach: Reach, page: Page, role?: string): Connection & Operations {
   const { session } = reach;
   const { id } = session.installation;
   return {
     id,
+    ...consoleOperations(reach, role),
     // Read afresh, so that Read only also stops a card that is already open.
     async writeMode() {
       const installation = await readInstallation(id);
@@ -87,4 +92,13 @@ export function consoleConnection(reach: Reach, page: Page): Connection {
       return { ...conceal(effect.access === 'read' ? withinProject(reach, outcome) : outcome), secretFields };
     },
   };
+}
+
+/** The only way in from outside this folder, so that nothing else comes to depend on HTTP. */
+export async function openConsole(stored: Installation, page?: Page): Promise<OpenConsole> {
+  const session = await openSession(stored, page);
+  const connect: OpenConsole['connect'] = ({ project, role, page: tab }) =>
+    consoleConnection({ session, project }, tab, role);
+  // Not a copy, since a session follows its console's upgrade.
+  return Object.assign(session, { connect });
 }
