@@ -1,3 +1,4 @@
+import escapeRegExp from 'escape-string-regexp';
 import type { Operation } from './operation.ts';
 
 export const PLACEHOLDER = /\{([^{}]+)\}/g;
@@ -27,15 +28,16 @@ export function matchSegment(
   segment: string,
 ): [string, string][] | undefined {
   if (!template.includes('{')) return template.toLowerCase() === segment.toLowerCase() ? [] : undefined;
-  const escaped = (text: unknown) => String(text).replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
   const names: string[] = [];
   const pieces = template.split(PLACEHOLDER).map((piece, index) => {
-    if (index % 2 === 0) return escaped(piece);
+    if (index % 2 === 0) return escapeRegExp(piece);
     const name = placeholderName(piece);
     names.push(name);
     // In `{sha}.{format}`, only the format's choices tell `main.diff` from a tag named `v1.2`.
     const choices = parameters.find((one) => one.in === 'path' && one.name === name)?.schema.enum;
-    return Array.isArray(choices) && literalLength(template) > 0 ? `(${choices.map(escaped).join('|')})` : '(.+)';
+    return Array.isArray(choices) && literalLength(template) > 0
+      ? `(${choices.map(String).map(escapeRegExp).join('|')})`
+      : '(.+)';
   });
   const match = new RegExp(`^${pieces.join('')}$`, 'is').exec(segment);
   return match ? names.map((name, index) => [name, match[index + 1] ?? '']) : undefined;

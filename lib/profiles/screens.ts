@@ -1,3 +1,4 @@
+import escapeRegExp from 'escape-string-regexp';
 import { Failure } from '../domain/failure.ts';
 import type { Identity } from '../domain/installation.ts';
 import type { Screen } from './schema/profile.ts';
@@ -21,7 +22,7 @@ function patternOf(path: string): RegExp {
     .replace(/\/\*?$/, '')
     .split(/(:\w+\+?)/)
     .map((part, index) => {
-      if (index % 2 === 0) return part.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+      if (index % 2 === 0) return escapeRegExp(part);
       return part.endsWith('+') ? '(.+?)' : '([^/]+)';
     });
   const pattern = new RegExp(`^${source.join('')}${path.endsWith('/*') ? '(?:/.*)?' : '/?'}$`);

@@ -1,3 +1,4 @@
+import escapeRegExp from 'escape-string-regexp';
 import { Failure } from '../domain/failure.ts';
 import { PAGE_BREAK, type WorkspaceFile } from '../domain/files/file.ts';
 import { startWithinTokens } from '../domain/tokens.ts';
@@ -32,7 +33,7 @@ export async function readPart({ name, content, pageCount }: WorkspaceFile, page
 /** Plain text in any case, and across a line break. A pattern could hang the worker, and belongs in a script. */
 export async function search(files: readonly WorkspaceFile[], text: string): Promise<string> {
   const words = text.trim().split(/\s+/);
-  const pattern = new RegExp(words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('\\s+'), 'giu');
+  const pattern = new RegExp(words.map(escapeRegExp).join('\\s+'), 'giu');
   const shown: string[] = [];
   let count = 0;
   for (const { name, content, pageCount } of files) {

@@ -1,3 +1,4 @@
+import escapeRegExp from 'escape-string-regexp';
 import type { ConversationEvent } from '../../../domain/events.ts';
 
 /**
@@ -64,8 +65,6 @@ export interface Evidence {
 /** The address of the screen for one of a pointer's open ids. */
 export type ScreenOf = (name: string, open: Record<string, string>) => string | undefined;
 
-const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
-
 /** Outputs are JSON or tables, whose escapes and line breaks a reply does not keep. */
 const loosely = (text: string): string => text.replace(/(\\[nt]|\s)+/g, ' ').replaceAll('\\', '');
 
@@ -81,7 +80,7 @@ function testFor({ kind, text }: Claim): (source: string) => boolean {
     kind === 'count'
       ? new RegExp(`(?<![\\w./-]|\\d:)${text.replaceAll(',', '')}(?![\\w/-]|[.:]\\d)`)
       : new RegExp(
-          `(?:(?<![a-z\\d])|(?<=\\\\[nt]))${escaped(text)}${/^[\da-f]{7,}$/.test(text) ? '' : '(?![a-z\\d])'}`,
+          `(?:(?<![a-z\\d])|(?<=\\\\[nt]))${escapeRegExp(text)}${/^[\da-f]{7,}$/.test(text) ? '' : '(?![a-z\\d])'}`,
           'i',
         );
   return (source) => pattern.test(source);
