@@ -1,4 +1,5 @@
 import { actOf } from '../domain/card.ts';
+import { termsOf } from '../domain/effect.ts';
 import type { EventBody } from '../domain/events.ts';
 import type { Problem } from '../domain/failure.ts';
 import type { Journal, OpenCall, RunState } from '../domain/journal.ts';
@@ -19,9 +20,9 @@ export function foregoneResult({ sent, accepted, asked }: OpenCall): ToolResult 
     return { status: 'unknown', title: sent, output };
   }
   if (asked?.decision?.kind !== 'reject') return undefined;
-  const output = asked.item.effect.proposal
-    ? 'The person dismissed this, and nothing changed. Do not propose it again.'
-    : 'The person rejected this. Nothing was sent.';
+  const output = termsOf(asked.item.effect).rejectionEndsRun
+    ? 'The person rejected this. Nothing was sent.'
+    : 'The person dismissed this, and nothing changed. Do not propose it again.';
   return { status: 'rejected', title: actOf(asked.item), output };
 }
 

@@ -1,4 +1,5 @@
 import type { CardAnswer } from '../domain/card.ts';
+import { termsOf } from '../domain/effect.ts';
 import type { ConversationEvent, EventOf } from '../domain/events.ts';
 import type { OpenCall, RunState } from '../domain/journal.ts';
 import type { ToolCall } from '../domain/model.ts';
@@ -82,7 +83,8 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
       // Unticking some of a card's writes lets the run go on. So does dismissing a proposal. Rejecting them all ends it.
       const rejected = openCalls.every(
         ({ asked }) =>
-          asked?.cardId !== event.answer.cardId || (asked.decision?.kind === 'reject' && !asked.item.effect.proposal),
+          asked?.cardId !== event.answer.cardId ||
+          (asked.decision?.kind === 'reject' && termsOf(asked.item.effect).rejectionEndsRun),
       );
       return {
         ...state,

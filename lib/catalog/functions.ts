@@ -108,7 +108,15 @@ export function functionOperations({ id, name, handle, catalog, writeMode }: Fun
     const { route, access, document, input, subject } = operation;
     const body = checkedBody(operation, addressOf(operation), given);
     const title = `${name}: ${route}`;
-    const effect: Effect = { connectionId: id, access, routine: false, operation: route, title, request: body };
+    const effect: Effect = {
+      kind: 'call',
+      connectionId: id,
+      access,
+      routine: false,
+      operation: route,
+      title,
+      request: body,
+    };
     const paging = pagingIn(document, [], input);
     return {
       effect,

@@ -20,8 +20,15 @@ type Load = PageReads['read_load']['output'];
 /** A router that is driven from outside skips the page's own question about leaving a form, so the gate asks it. */
 export async function navigationEffect(page: Page, title: string, move: Move): Promise<Effect> {
   const [{ url }, { unsaved }] = await Promise.all([page.ask('locate', {}), page.ask('unsaved_input', {})]);
-  const loss = unsaved && url !== move.url ? UNSAVED : undefined;
-  return { connectionId: SCREEN, access: 'read', routine: false, loss, operation: 'navigate', title, request: move };
+  const effect = {
+    connectionId: SCREEN,
+    access: 'read',
+    routine: false,
+    operation: 'navigate',
+    title,
+    request: move,
+  } as const;
+  return unsaved && url !== move.url ? { ...effect, kind: 'loss', loss: UNSAVED } : { ...effect, kind: 'call' };
 }
 
 /** A pressed link may be taken by the page's router or start a load, and a load takes the content script away. */
@@ -48,7 +55,12 @@ export function screenConnection(page: Page): Connection {
     id: SCREEN,
     writeMode: async () => 'read_only',
     identify: async () => ({ person: 'local' }),
-    preview: async ({ title, request }) => ({ sentence: `${title}.`, verb: 'leave', request: (request as Move).url }),
+    preview: async ({ title, request }) => ({
+      kind: 'local',
+      sentence: `${title}.`,
+      verb: 'leave',
+      request: (request as Move).url,
+    }),
     send: ({ request }, signal) => move(page, request as Move, signal),
   };
 }

@@ -1,4 +1,12 @@
-import { effectSchema, inverseSchema, previewSchema, receiptOutcomeSchema } from './effect.ts';
+import {
+  effectSchema,
+  inverseSchema,
+  type Preview,
+  type PreviewOf,
+  previewSchema,
+  receiptOutcomeSchema,
+  type SecretSlot,
+} from './effect.ts';
 import { z } from './zod.ts';
 
 export const cardItemSchema = z.object({
@@ -7,6 +15,8 @@ export const cardItemSchema = z.object({
   preview: previewSchema,
   /** Why the gate asks, when that is not plain: above all, why it asks a second time. */
   reason: z.string().optional(),
+  /** It is asked again because its target changed. */
+  hasChanged: z.boolean().optional(),
 });
 export type CardItem = z.infer<typeof cardItemSchema>;
 
@@ -50,7 +60,22 @@ export type Receipt = z.infer<typeof receiptSchema>;
 /** A write in one line, with its target's name. */
 export function actOf({ effect, preview: { sentence, target } }: Pick<CardItem, 'effect' | 'preview'>): string {
   const act = (sentence ?? effect.title).replace(/\.$/, '');
-  return !effect.proposal && target && !act.includes(target) ? `${act}: ${target}` : act;
+  return target && !act.includes(target) ? `${act}: ${target}` : act;
+}
+
+/** What was found out about a write by reading its console. */
+export function foreseenIn(preview: Preview): PreviewOf<'console' | 'peer'> | undefined {
+  return preview.kind === 'console' || preview.kind === 'peer' ? preview : undefined;
+}
+
+/** The values that the person types on the card. */
+export function slotsOf(preview: Preview): SecretSlot[] {
+  return preview.kind === 'server' ? preview.secrets : (foreseenIn(preview)?.secrets ?? []);
+}
+
+/** Where a call goes, unless it stays with the conversation's own console. */
+export function elsewhereOf(preview: Preview): Pick<PreviewOf<'peer'>, 'name' | 'colour'> | undefined {
+  return preview.kind === 'peer' || preview.kind === 'server' || preview.kind === 'web' ? preview : undefined;
 }
 
 /** Which card a window shows, and beside which tab it was raised. */

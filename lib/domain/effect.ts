@@ -21,27 +21,69 @@ const disclosureSchema = z.object({
 });
 export type Disclosure = z.infer<typeof disclosureSchema>;
 
+const effectOfKind = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>
+  z.object({
+    kind: z.literal(kind),
+    connectionId: z.string(),
+    access: accessSchema,
+    /** A `write` that runs without asking. */
+    routine: z.boolean(),
+    /** What is called, such as a route. */
+    operation: z.string(),
+    /** The step as a phrase: "Read the run's logs". */
+    title: z.string(),
+    /** Only its connection reads this. */
+    request: z.unknown(),
+    ...shape,
+  });
+
 /** One exact request to a connection. Tools prepare effects; only the gate runs them. */
-export const effectSchema = z.object({
-  connectionId: z.string(),
-  access: accessSchema,
-  /** A `write` that runs without asking. */
-  routine: z.boolean(),
-  hazard: hazardSchema.optional(),
-  disclosure: disclosureSchema.optional(),
-  /** What the person stands to lose by it, so that even a read asks first. */
-  loss: z.string().optional(),
-  /** A change to a draft or a form. It has a card to itself, and dismissing it does not end the run. */
-  proposal: z.object({ rationale: z.string().optional() }).optional(),
-  /** What is called, such as a route. */
-  operation: z.string(),
-  /** The step as a phrase: "Read the run's logs". */
-  title: z.string(),
-  /** Only its connection reads this. */
-  request: z.unknown(),
-});
+export const effectSchema = z.discriminatedUnion('kind', [
+  /** Its access alone decides whether it asks. */
+  effectOfKind('call', {}),
+  /** A change to a draft or a form, which the person may take or leave. */
+  effectOfKind('proposal', { rationale: z.string().optional() }),
+  effectOfKind('hazard', { hazard: hazardSchema }),
+  effectOfKind('disclosure', { disclosure: disclosureSchema }),
+  /** The person stands to lose something by it, so that even a read asks first. */
+  effectOfKind('loss', { loss: z.string() }),
+]);
 export type Effect = z.infer<typeof effectSchema>;
 export type Ruling = Pick<Effect, 'access' | 'routine'>;
+
+/** How the person is asked about an effect, and what follows from their answer. */
+interface Terms {
+  /** One that may build on the one before it is checked only once that one is settled, on a card of its own. */
+  sharesCard: boolean;
+  rejectionEndsRun: boolean;
+  /** The age of an approval does not matter where the effect is refused if anything has changed. */
+  approvalExpires: boolean;
+  /** Otherwise pressing Undo is the person's word. */
+  undoAsks: boolean;
+  /** When it runs unasked, its receipt shows the card that it would have had. */
+  keepsCard: boolean;
+  /** The model reads the receipt before the tool's own output. */
+  tellsReceipt: boolean;
+}
+
+const APPROVAL: Terms = {
+  sharesCard: true,
+  rejectionEndsRun: true,
+  approvalExpires: true,
+  undoAsks: true,
+  keepsCard: false,
+  tellsReceipt: true,
+};
+const OFFER: Terms = {
+  sharesCard: false,
+  rejectionEndsRun: false,
+  approvalExpires: false,
+  undoAsks: false,
+  keepsCard: true,
+  tellsReceipt: false,
+};
+
+export const termsOf = ({ kind }: Effect): Terms => (kind === 'proposal' ? OFFER : APPROVAL);
 
 /** `before` is absent when nothing is known of it, and `after` when an update leaves the field out. */
 const changeSchema = z.object({ field: z.string(), before: z.string().optional(), after: z.string().optional() });
@@ -65,35 +107,63 @@ const secretSlotSchema = z.object({ field: z.string(), required: z.boolean() });
 export type SecretSlot = z.infer<typeof secretSlotSchema>;
 export type TypedSecrets = Record<string, string>;
 
-/** What a card says of an effect. Its wording never comes from the model. */
-export const previewSchema = z.object({
-  /** Any connection but the page's own console. `site` is an origin that the browser must permit first. */
-  elsewhere: z.object({ name: z.string(), colour: colourSchema.optional(), site: z.string().optional() }).optional(),
+/** What any card can say. */
+const said = {
   sentence: z.string().optional(),
   /** Names the act on the button: "delete" gives "Yes, delete". */
   verb: z.string().optional(),
+  /** The button warns. */
+  destroys: z.boolean().optional(),
   /** The name of the thing that will change. */
   target: z.string().optional(),
   consequences: z.array(z.string()).optional(),
   changes: z.array(changeSchema).optional(),
-  /** What the console will assume for the fields that the call leaves out. */
-  defaults: z.array(changeSchema).optional(),
-  matches: matchesSchema.optional(),
-  /** A profile's sentence and its list of what is touched say what the fields come to. */
-  isSummarised: z.boolean().optional(),
-  secrets: z.array(secretSlotSchema).optional(),
-  /** Names of fields that would hold a secret, should an edit add them. */
-  secretFields: z.array(z.string()).optional(),
-  /** Why the preview is incomplete. */
-  problem: z.string().optional(),
   /** The exact request, as text. */
   request: z.string().optional(),
   /** The tool's arguments in their normal form, from which Edit starts. */
   arguments: z.string().optional(),
   /** A digest of the target's state, to notice a change that the card would not show. */
   basis: z.string().optional(),
-});
+};
+
+/** What a console's profile and its reads add. */
+const foreseen = {
+  ...said,
+  /** What the console will assume for the fields that the call leaves out. */
+  defaults: z.array(changeSchema),
+  matches: matchesSchema.optional(),
+  /** A profile's sentence and its list of what is touched say what the fields come to. */
+  isSummarised: z.boolean().optional(),
+  secrets: z.array(secretSlotSchema),
+  /** Names of fields that would hold a secret, should an edit add them. */
+  secretFields: z.array(z.string()),
+  /** Why the preview is incomplete. */
+  problem: z.string().optional(),
+};
+
+/** What a card says of an effect. Its wording never comes from the model. */
+export const previewSchema = z.discriminatedUnion('kind', [
+  /** A write to the conversation's own console. */
+  z.object({ kind: z.literal('console'), ...foreseen }),
+  /** A write to a console that the person has connected. */
+  z.object({ kind: z.literal('peer'), ...foreseen, name: z.string(), colour: colourSchema.optional() }),
+  /** A call to any other server, such as an MCP server. */
+  z.object({ kind: z.literal('server'), ...said, name: z.string(), secrets: z.array(secretSlotSchema) }),
+  /** `site` is an origin that the browser must permit first. */
+  z.object({ kind: z.literal('web'), ...said, name: z.string(), site: z.string() }),
+  /** `place` is the editor or form, which must still be open and unchanged when the person accepts. */
+  z.object({
+    kind: z.literal('proposal'),
+    ...said,
+    sentence: z.string(),
+    changes: z.array(changeSchema),
+    place: z.string(),
+  }),
+  /** Something that stays within the browser, such as leaving a screen or setting a goal. */
+  z.object({ kind: z.literal('local'), ...said, sentence: z.string() }),
+]);
 export type Preview = z.infer<typeof previewSchema>;
+export type PreviewOf<Kind extends Preview['kind']> = Extract<Preview, { kind: Kind }>;
 
 /** The tool call that takes a write back, and the `basis` of its target as the write left it. */
 export const inverseSchema = z.object({ tool: z.string(), arguments: z.string(), basis: z.string().optional() });
@@ -158,14 +228,15 @@ export function withinDepth(outcome: Outcome, access: Access): Outcome {
 /** Runs a read through the gate, which refuses anything else and redacts what comes back. */
 export type GateRead = (effect: Effect) => Promise<Outcome>;
 
-export interface Forecast extends Preview {
+/** A preview, with what only the gate needs. */
+export type Forecast<Kind extends Preview['kind'] = Preview['kind']> = PreviewOf<Kind> & {
   /** The access that holds now that the target's state is known. */
   ruling?: Ruling;
   /** The state before the write, as JSON. Only its connection's `readBack` reads this. */
   baseline?: unknown;
-  /** For a proposal, asked once it is applied. Gives nothing unless the inverse is a true one. */
-  inverse?(outcome: Outcome): Promise<Inverse | undefined>;
-}
+  /** Takes the place of `readBack` where a change is checked as it is made. */
+  check?(outcome: Outcome): Promise<Finding>;
+};
 
 /** The screen that shows a connection's data. */
 export interface Display {
@@ -180,6 +251,8 @@ export interface Connection {
    * and holds a real person only once that has been approved.
    */
   side?: 'own' | 'peer';
+  /** Its previews compare with the page itself, and so get real values where others get the stand-ins that results hold. */
+  previewsOnPage?: boolean;
   writeMode(): Promise<WriteMode>;
   identify(): Promise<Identity>;
   /** A browser asks for a site only during a click, so such an effect needs a card whatever its access. */

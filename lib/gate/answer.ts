@@ -1,5 +1,5 @@
 import { parseExactJson } from '../catalog/arguments/exact-json.ts';
-import type { Card, CardItem, CardReply, Decision } from '../domain/card.ts';
+import { type Card, type CardItem, type CardReply, type Decision, foreseenIn, slotsOf } from '../domain/card.ts';
 import type { ConversationEvent, EventBody } from '../domain/events.ts';
 import { Failure } from '../domain/failure.ts';
 import type { Journal } from '../domain/journal.ts';
@@ -58,8 +58,8 @@ export function editWithoutSecrets(edited: string, { preview }: CardItem, known:
     throw new Failure('bad_input', 'The edited arguments are not valid JSON.');
   }
   const fields = [
-    ...(preview.secrets ?? []).map(({ field }) => field.split('.').at(-1) ?? field),
-    ...(preview.secretFields ?? []),
+    ...slotsOf(preview).map(({ field }) => field.split('.').at(-1) ?? field),
+    ...(foreseenIn(preview)?.secretFields ?? []),
     ...(namesSecretVariable(given) ? ['value'] : []),
   ];
   const original = parseExactJson(preview.arguments ?? '{}');

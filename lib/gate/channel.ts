@@ -20,20 +20,29 @@ import { textRedactor } from './redact-text.ts';
 
 /** A proposal is not asked about twice: the person has moved on from what the card showed, and the model must catch up. */
 export function refuseStale({ asked }: OpenCall, now: Preview): void {
-  if (asked?.decision?.kind !== 'approve') return;
-  const { target, basis } = asked.item.preview;
-  if (target !== now.target) throw new Failure('refused', 'What this was for is no longer open. Nothing was changed.');
-  if (basis !== now.basis) throw new Failure('refused', 'This part has been edited since, so nothing was overwritten.');
+  const shown = asked?.decision?.kind === 'approve' ? asked.item.preview : undefined;
+  if (shown?.kind !== 'proposal' || now.kind !== 'proposal') return;
+  if (shown.place !== now.place)
+    throw new Failure('refused', 'What this was for is no longer open. Nothing was changed.');
+  if (shown.basis !== now.basis)
+    throw new Failure('refused', 'This part has been edited since, so nothing was overwritten.');
 }
 
 /** What a proposal replaces comes from the page. Where that held a secret, Undo would have to store it, so there is none. */
 export function withoutSecrets(forecast: Forecast, redactText: (text: string) => string): Forecast {
-  const changes = forecast.changes?.map((change) => ({
+  const changes = (forecast.changes ?? []).map((change) => ({
     ...change,
     before: change.before && redactText(change.before),
   }));
-  const isClean = JSON.stringify(changes) === JSON.stringify(forecast.changes);
-  return isClean ? forecast : { ...forecast, changes, inverse: undefined };
+  const isClean = JSON.stringify(changes) === JSON.stringify(forecast.changes ?? []);
+  const { check } = forecast;
+  return isClean
+    ? forecast
+    : {
+        ...forecast,
+        changes,
+        check: check && (async (outcome) => ({ ...(await check(outcome)), inverse: undefined })),
+      };
 }
 
 /** The way to a run's connections. Whatever goes through it, in either direction, passes the outlet. */
@@ -100,8 +109,7 @@ export function openChannel({ connections, outlet, owner }: Ends, signal: AbortS
       const rule = 'A stand-in cannot go into an address, and has to be one that this conversation has shown';
       throw new Failure('refused', `${rule}. Nothing was sent.`);
     }
-    // A proposal is compared with the page itself, and a write with results, which hold stand-ins as it does.
-    if (effect.proposal) {
+    if (connection.previewsOnPage) {
       const [real, known] = await Promise.all([outgoing(effect, false), outlet.known()]);
       previewed.set(effect, real);
       return withoutSecrets(await connection.preview(real, read), textRedactor(known));
@@ -113,7 +121,7 @@ export function openChannel({ connections, outlet, owner }: Ends, signal: AbortS
   }
 
   async function read(effect: Effect): Promise<Outcome> {
-    if (effect.access !== 'read' || effect.hazard)
+    if (effect.access !== 'read' || effect.kind === 'hazard')
       throw new Failure('refused', `${effect.operation} is not a plain read.`);
     return send(effect);
   }

@@ -1,6 +1,13 @@
 import { actOf } from '../domain/card.ts';
 import { complaintOf } from '../domain/complaint.ts';
-import { type Finding, type Forecast, type Outcome, previewSchema, type TypedSecrets } from '../domain/effect.ts';
+import {
+  type Finding,
+  type Forecast,
+  type Outcome,
+  previewSchema,
+  type TypedSecrets,
+  termsOf,
+} from '../domain/effect.ts';
 import { Failure, needsSignIn, toProblem } from '../domain/failure.ts';
 import type { Journal, OpenCall } from '../domain/journal.ts';
 import { withReceipt } from '../domain/receipt.ts';
@@ -45,7 +52,7 @@ async function settleWith(
   const staleScreen = mayHaveChanged ? await display?.holdsUnsavedInput().catch(() => undefined) : undefined;
   const undo = journal.state.isUndo ? undefined : inverse;
   const receipt = { outcome, sentence, detail, inverse: undo, automatic, staleScreen };
-  if (effect.proposal) {
+  if (!termsOf(effect).tellsReceipt) {
     await settle({ ...result, receipt });
   } else {
     const [first, ...others] = [undo ?? []].flat();
@@ -116,18 +123,17 @@ export async function deliver(
     sentence: actOf({ effect, preview: forecast }),
     consequences: forecast.consequences ?? [],
   };
-  if (status === 'done' && !effect.proposal) {
+  if (status === 'done' && !forecast.check) {
     const accepted = { ...write, evidence: { baseline: forecast.baseline, httpStatus, data, location } };
     await journal.append({ type: 'write_accepted', callId: open.call.id, write: accepted });
     return readBack(accepted, settle, delivery);
   }
 
-  // An editor or a form is checked as the proposal is applied.
-  const finding: Finding =
-    status === 'done'
-      ? { outcome: 'done', inverse: await forecast.inverse?.(answer).catch(() => undefined) }
+  const finding =
+    status === 'done' && forecast.check
+      ? await forecast.check(answer).catch((): Finding => ({ outcome: 'done' }))
       : findingOnFailure(answer);
-  const isAutomatic = effect.proposal && !open.asked && !journal.state.isUndo;
+  const isAutomatic = termsOf(effect).keepsCard && !open.asked && !journal.state.isUndo;
   const automatic = isAutomatic ? { effect, preview: previewSchema.parse(forecast) } : undefined;
   const isDueRefresh = await settleWith(write, finding, settle, delivery, automatic);
   if (signedOut) throw signedOut;

@@ -1,5 +1,12 @@
-import type { CardItem } from '../domain/card.ts';
-import type { Connection, Effect, Forecast, Preview, TypedSecrets } from '../domain/effect.ts';
+import { type CardItem, foreseenIn, slotsOf } from '../domain/card.ts';
+import {
+  type Connection,
+  type Effect,
+  type Forecast,
+  type Preview,
+  type TypedSecrets,
+  termsOf,
+} from '../domain/effect.ts';
 import { Failure, GATEWAY_FAULTS, isOutage, needsSignIn, toProblem } from '../domain/failure.ts';
 import type { Owner } from '../domain/installation.ts';
 import type { Journal, OpenCall } from '../domain/journal.ts';
@@ -21,14 +28,17 @@ const REASONS = {
   changed_since_write: 'This has changed since the write that you are undoing. Undo may overwrite that change.',
 };
 
-export type Consent = { secrets: TypedSecrets } | { reason?: string };
+export type Consent = { secrets: TypedSecrets } | Pick<CardItem, 'reason' | 'hasChanged'>;
 
-const shown = ({ sentence, target, consequences, changes, matches, problem }: Preview): string =>
-  JSON.stringify([sentence, target, consequences, changes, matches, problem !== undefined]);
+function shown(preview: Preview): string {
+  const { sentence, target, consequences, changes } = preview;
+  const { matches, problem } = foreseenIn(preview) ?? {};
+  return JSON.stringify([sentence, target, consequences, changes, matches, problem !== undefined]);
+}
 
 function hasChanged(asked: CardItem, now: Preview): boolean {
   // A busy target changes all the time. After one second card only what the card shows counts, or none could be approved.
-  const unseenChange = asked.reason !== REASONS.changed && asked.preview.basis !== now.basis;
+  const unseenChange = !asked.hasChanged && asked.preview.basis !== now.basis;
   return unseenChange || shown(asked.preview) !== shown(now);
 }
 
@@ -55,11 +65,11 @@ export async function consentTo(
   if (asked?.decision?.kind === 'edit') return { reason: REASONS.edited };
   if (asked?.decision?.kind !== 'approve') return {};
   const redeemed = await approvals.redeem({ cardId: asked.cardId, callId: call.id }, owner, effect, at);
-  // A proposal has just been checked again, so its age does not matter.
-  if (effect.proposal && 'refused' in redeemed && redeemed.refused === 'expired') return { secrets: {} };
+  if (!termsOf(effect).approvalExpires && 'refused' in redeemed && redeemed.refused === 'expired')
+    return { secrets: {} };
   if ('refused' in redeemed) return { reason: REASONS[redeemed.refused] };
-  if (hasChanged(asked.item, preview)) return { reason: REASONS.changed };
-  const lacksSecret = preview.secrets?.some(({ field, required }) => required && !redeemed.secrets[field]);
+  if (hasChanged(asked.item, preview)) return { reason: REASONS.changed, hasChanged: true };
+  const lacksSecret = slotsOf(preview).some(({ field, required }) => required && !redeemed.secrets[field]);
   return lacksSecret ? { reason: REASONS.secret_missing } : redeemed;
 }
 
@@ -100,18 +110,19 @@ const IN_DOUBT = 'The outcome of an earlier change is unknown, so this one waits
 async function admit({ effect, open }: PendingCall, pass: Pass): Promise<Admission> {
   const { channel, owner, approvals, at } = pass;
   const connection = channel.connectionFor(effect);
+  const unasked: Admission = { cleared: { forecast: { kind: 'local', sentence: effect.title } } };
   const lacksPermission = await connection.lacksPermission?.(effect);
-  if (!lacksPermission && alwaysRuns(effect)) return { cleared: { forecast: {} } };
+  if (!lacksPermission && alwaysRuns(effect)) return unasked;
   const [writeMode, circumstances] = await Promise.all([connection.writeMode(), pass.circumstances()]);
-  const verdictOn = ({ ruling }: Forecast): Verdict => {
+  const verdictOn = ({ ruling }: Pick<Forecast, 'ruling'>): Verdict => {
     const verdict = judge({ ...effect, ...ruling }, writeMode, circumstances);
     if (verdict.kind === 'refuse') throw new Failure('refused', verdict.reason);
     return verdict.kind === 'run' && lacksPermission ? NEEDS_PERMISSION : verdict;
   };
-  if (verdictOn({}).kind === 'run' && effect.access === 'read') return { cleared: { forecast: {} } };
+  if (verdictOn({}).kind === 'run' && effect.access === 'read') return unasked;
 
   const forecast = await channel.forecast(effect);
-  const { ruling: _ruling, inverse: _inverse, baseline: _baseline, ...preview } = forecast;
+  const { ruling: _ruling, check: _check, baseline: _baseline, ...preview } = forecast;
   const verdict = verdictOn(forecast);
   if (effect.access !== 'read' && pass.journal.state.inDoubt) {
     // Whatever allowed this write was decided before the doubt arose.
@@ -119,9 +130,8 @@ async function admit({ effect, open }: PendingCall, pass: Pass): Promise<Admissi
     return { item: { callId: open.call.id, effect, preview, reason: IN_DOUBT } };
   }
   const warning = undoWarning(open, preview);
-  if (effect.proposal) refuseStale(open, preview);
-  // Pressing Undo on a proposal's receipt is the person's word.
-  const isTakenBack = effect.proposal && pass.journal.state.isUndo;
+  refuseStale(open, preview);
+  const isTakenBack = !termsOf(effect).undoAsks && pass.journal.state.isUndo;
   const asks = (verdict.kind === 'ask' && !isTakenBack) || warning !== undefined || open.asked !== undefined;
   if (effect.access !== 'read' && (!asks || open.asked?.decision?.kind === 'approve')) {
     const { person } = await connection.identify();
@@ -132,7 +142,7 @@ async function admit({ effect, open }: PendingCall, pass: Pass): Promise<Admissi
   const consent = await consentTo({ open, effect, preview, owner, at }, approvals);
   if ('secrets' in consent) return { cleared: { forecast, secrets: consent.secrets } };
   const reason = consent.reason ?? warning ?? (verdict.kind === 'ask' ? verdict.reason : undefined);
-  return { item: { callId: open.call.id, effect, preview, reason } };
+  return { item: { callId: open.call.id, effect, preview, ...consent, reason } };
 }
 
 /** A failure is the call's result, unless it stops the whole run. */
@@ -187,8 +197,7 @@ async function passWrites(calls: readonly PendingCall[], pass: Pass): Promise<Ca
   for (const call of calls) {
     const { effect, open } = call;
     pass.signal.throwIfAborted();
-    // A proposal may build on the one before it, so each is checked only once that one is settled.
-    if (items.some((item) => item.effect.proposal || effect.proposal)) break;
+    if (items.some((item) => !termsOf(item.effect).sharesCard || !termsOf(effect).sharesCard)) break;
     const isApproved = open.asked?.decision?.kind === 'approve' && !pass.journal.state.inDoubt;
     // Nothing overtakes a write that waits, since it may depend on it. Approved calls of one operation do not.
     const waits = items.some((item) => !isApproved || item.effect.operation !== effect.operation);

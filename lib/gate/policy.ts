@@ -3,7 +3,7 @@ import type { WriteMode } from '../domain/installation.ts';
 import { holdsPlaceholder } from '../domain/secrets.ts';
 
 /**
- * The injection guard's rules, each with what its card says. A tool plugs in by giving its effect a `hazard`.
+ * The injection guard's rules, each with what its card says. A tool plugs in by preparing an effect of the kind `hazard`.
  * Changing data needs no rule: the policy asks about that whether or not the guard is on.
  */
 const RULES: Record<Hazard, string> = {
@@ -11,8 +11,8 @@ const RULES: Record<Hazard, string> = {
   unprompted_address: 'Nobody gave the copilot this address. Opening it tells that site whatever the address holds.',
 };
 
-export function guardReason({ hazard }: Effect): string | undefined {
-  return hazard && RULES[hazard];
+export function guardReason(effect: Effect): string | undefined {
+  return effect.kind === 'hazard' ? RULES[effect.hazard] : undefined;
 }
 
 export interface Circumstances {
@@ -41,14 +41,14 @@ export function judge(effect: Effect, writeMode: WriteMode, circumstances: Circu
   if (objected) return { kind: 'refuse', reason: `${objected} Nothing was sent.` };
   const guarded = circumstances.injectionGuard && guardReason(effect);
   if (guarded) return { kind: 'ask', reason: guarded };
-  if (effect.disclosure) {
+  if (effect.kind === 'disclosure') {
     const { name, words } = effect.disclosure;
     return {
       kind: 'ask',
       reason: `This tells ${name} what the copilot has read here: ${words.map((word) => `“${word}”`).join(', ')}.`,
     };
   }
-  if (effect.loss) return { kind: 'ask', reason: effect.loss };
+  if (effect.kind === 'loss') return { kind: 'ask', reason: effect.loss };
   if (access === 'read') return { kind: 'run' };
   if (access === 'confirm' || !(routine || writeMode === 'write_without_asking')) return { kind: 'ask' };
   if (circumstances.unattended) return { kind: 'ask', reason: 'This would not usually ask, but nobody was here.' };

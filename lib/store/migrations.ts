@@ -1,3 +1,5 @@
+import type { CardItem } from '../domain/card.ts';
+import type { Effect, Hazard, Preview, PreviewOf } from '../domain/effect.ts';
 import type { ConversationEvent } from '../domain/events.ts';
 import type { ToolCall, ToolTraits } from '../domain/model.ts';
 import type { ToolResult } from '../domain/tool.ts';
@@ -77,7 +79,51 @@ function withTypedCalls(event: ConversationEvent): ConversationEvent {
   }
 }
 
+/** Version 1 told its cases apart by which of these were present. */
+interface OldCard {
+  effect: Omit<Effect, 'kind'> & { hazard?: Hazard; loss?: string; proposal?: { rationale?: string } };
+  preview: Partial<Omit<PreviewOf<'console'>, 'kind'>> & { elsewhere?: { name: string; site?: string } };
+  reason?: string;
+}
+
+const CHANGED = 'This changed after you were asked, so here it is as it is now. Nothing has been sent.';
+const DESTROYS = /^(delete|remove|purge|revoke|cancel|clear|kill|reset)/;
+
+function effectWithKind({ hazard, loss, proposal, ...effect }: OldCard['effect']): Effect {
+  if (proposal) return { ...effect, kind: 'proposal', ...proposal };
+  if (hazard) return { ...effect, kind: 'hazard', hazard };
+  return loss ? { ...effect, kind: 'loss', loss } : { ...effect, kind: 'call' };
+}
+
+function previewWithKind({ effect, preview: { elsewhere, ...old } }: OldCard): Preview {
+  const { connectionId, proposal, title } = effect;
+  const { sentence = title, changes = [], secrets = [], defaults = [], verb = '' } = old;
+  if (proposal) {
+    const { target = '', ...rest } = old;
+    return { ...rest, kind: 'proposal', sentence, changes, place: target };
+  }
+  if (connectionId === 'screen' || connectionId === 'goal') return { ...old, kind: 'local', sentence };
+  if (elsewhere?.site) return { ...old, kind: 'web', name: elsewhere.name, site: elsewhere.site };
+  if (elsewhere && connectionId.startsWith('mcp:')) return { ...old, kind: 'server', name: elsewhere.name, secrets };
+  const write = { ...old, destroys: DESTROYS.test(verb), defaults, secrets, secretFields: [] };
+  return elsewhere ? { ...write, kind: 'peer', ...elsewhere } : { ...write, kind: 'console' };
+}
+
+function cardWithKinds<Item extends Pick<CardItem, 'effect' | 'preview'>>(item: Item): Item {
+  const old: OldCard = item;
+  const typed = { ...item, effect: effectWithKind(old.effect), preview: previewWithKind(old) };
+  return old.reason === CHANGED ? { ...typed, hasChanged: true } : typed;
+}
+
+function withKinds(event: ConversationEvent): ConversationEvent {
+  if (event.type === 'card_raised')
+    return { ...event, card: { ...event.card, items: event.card.items.map(cardWithKinds) } };
+  if (event.type !== 'tool_step' || !event.result.receipt?.automatic) return event;
+  const receipt = { ...event.result.receipt, automatic: cardWithKinds(event.result.receipt.automatic) };
+  return { ...event, result: { ...event.result, receipt } };
+}
+
 /** An event of database version 1, or of an export with formatVersion 1, as it is stored today. */
 export function eventFromVersion1(event: ConversationEvent): ConversationEvent {
-  return withTypedCalls(event);
+  return withKinds(withTypedCalls(event));
 }

@@ -67,12 +67,13 @@ export async function prepareOperation(
   const { address, name, handle } = other;
   const recipient = { address, name, isTheirs: (one: ToolCall) => handleOfCall(one) === handle };
   const disclosure = await disclosureOf(call.effect.request, recipient, context.integrations, callId);
+  if (!disclosure) return call;
   // A count or a file may start from another form of the call, which must ask as well.
   const marked = (one: Call): Call => ({
     ...one,
-    effect: { ...one.effect, disclosure },
+    effect: { ...one.effect, kind: 'disclosure', disclosure },
     with: (changed) => marked(one.with(changed)),
     counter: undefined,
   });
-  return disclosure ? marked(call) : call;
+  return marked(call);
 }

@@ -11,6 +11,7 @@ const GOAL = 'goal';
 function goalEffect(verb: 'set' | 'resume', objective: string): Effect {
   const title = verb === 'set' ? 'Set a goal' : 'Resumed the goal';
   return {
+    kind: 'hazard',
     connectionId: GOAL,
     access: 'read',
     routine: false,
@@ -26,6 +27,7 @@ const goalConnection: Connection = {
   writeMode: async () => 'read_only',
   identify: async () => ({ person: 'local' }),
   preview: async ({ operation, request }) => ({
+    kind: 'local',
     sentence: 'Keep working on this goal over many rounds, also while you are away.',
     verb: operation,
     target: String(request),

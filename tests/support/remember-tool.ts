@@ -15,7 +15,15 @@ export const remember: ToolDefinition = {
       prepare({ text }) {
         const title = 'Remember a fact';
         return {
-          effect: { connectionId: NAME, access: 'confirm', routine: false, operation: NAME, title, request: text },
+          effect: {
+            kind: 'call',
+            connectionId: NAME,
+            access: 'confirm',
+            routine: false,
+            operation: NAME,
+            title,
+            request: text,
+          },
           present: ({ status }) => ({ status, title, output: '' }),
         };
       },
@@ -24,6 +32,7 @@ export const remember: ToolDefinition = {
         writeMode: async () => 'ask',
         identify: () => session.identify(),
         preview: async ({ request }) => ({
+          kind: 'local',
           sentence: 'Remember this in later conversations.',
           verb: 'remember',
           target: String(request),

@@ -33,7 +33,15 @@ const jobTools = [
       prepare({ job }) {
         const title = `${name} ${job}`;
         return {
-          effect: { connectionId: 'jobs', access, routine: name === 'nudge', operation: name, title, request: job },
+          effect: {
+            kind: 'call',
+            connectionId: 'jobs',
+            access,
+            routine: name === 'nudge',
+            operation: name,
+            title,
+            request: job,
+          },
           present: ({ status, data }) => ({ status, title, output: data }),
         };
       },
@@ -97,7 +105,7 @@ export function createWorkbench({ script, settings = {}, injectionGuard = true, 
       id: 'jobs',
       writeMode: async () => 'ask',
       identify: async () => ({ person: bench.person }),
-      preview: async ({ title }) => ({ sentence: title }),
+      preview: async ({ title }) => ({ kind: 'local', sentence: title }),
       readBack: async () => ({ outcome: 'done' }),
       send: mortal(async ({ access, title, request }) => {
         if (!bench.person) throw new Failure('signed_out', 'Sign in again.');

@@ -58,9 +58,7 @@ export function consoleConnection(reach: Reach, page: Page, role?: string): Conn
     display: consoleDisplay(session, page),
     async preview(effect, read) {
       await session.followUpgrade();
-      const subject = subjectOf(reach, effect as ConsoleEffect, read);
-      const names = secretNames(session.catalog, subject.operation, ruleFor(session.profile, subject.operation));
-      return { ...(await forecastCall(subject, effect as ConsoleEffect)), secretFields: [...new Set(names)] };
+      return forecastCall(subjectOf(reach, effect as ConsoleEffect, read), effect as ConsoleEffect);
     },
     readBack: (effect, evidence, read) => readCallBack(subjectOf(reach, effect as ConsoleEffect, read), evidence),
     async outage() {

@@ -92,6 +92,7 @@ export function editorConnection({ bridge, allowsEdits, memory, ...person }: Edi
 
   return {
     id: EDITOR,
+    previewsOnPage: true,
     ...person,
     async preview(effect) {
       const editor = await readEditor(bridge);
@@ -102,11 +103,13 @@ export function editorConnection({ bridge, allowsEdits, memory, ...person }: Edi
       previewed.set(effect, { plan, seen });
       return {
         ...shown,
-        target: nameOf(editor),
+        kind: 'proposal',
+        place: nameOf(editor),
         // A step is added as shown wherever else the person has worked, so long as its place is the same.
         basis: await digest([plan.mutation, shown.changes]),
         request: JSON.stringify({ draftId: editor.id, pending: [plan.mutation] }),
         ruling: { access: 'write', routine: await allowsEdits(editor) },
+        check: async () => ({ outcome: 'done' }),
       };
     },
     send: (effect) => (effect.access === 'read' ? read(effect.request as LookUp) : apply(effect)),

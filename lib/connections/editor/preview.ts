@@ -1,7 +1,7 @@
 import type { Step } from '../../../bridge/drafts.ts';
 import { allSteps, findStep } from '../../../bridge/steps.ts';
 import type { OpenEditor } from '../../domain/editor.ts';
-import type { Change, Preview } from '../../domain/effect.ts';
+import type { Change } from '../../domain/effect.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { Plan } from './plan.ts';
 
@@ -66,7 +66,7 @@ function sentenceOf({ mutation, before }: Plan, title: string): string {
   return `${STEP_VERBS[mutation.type]} ${quoted(findStep(before.draft.steps, mutation.stepId).step)}`;
 }
 
-export function previewOf(plan: Plan, title: string): Preview {
+export function previewOf(plan: Plan, title: string): { sentence: string; changes: Change[] } {
   const [before, after] = [factsOf(plan.before, plan), factsOf(plan.after, plan)];
   const changes: Change[] = Object.keys({ ...before, ...after })
     .filter((field) => before[field] !== after[field])

@@ -87,7 +87,8 @@ export async function readToolCatalog(
 /** The server's own description of a tool stays off the card, where it could pass for ours. */
 function previewOf({ operation, request, access }: Effect, { name, url }: McpServer, handle: string): Preview {
   return {
-    elsewhere: { name },
+    kind: 'server',
+    name,
     sentence: `Run ${operation} on ${name}.`,
     verb: 'run',
     consequences: [

@@ -117,6 +117,7 @@ function peerConnection(link: ConsoleLink, installation: Installation, surroundi
     send: (effect, signal, secrets) => there((inner) => inner.send(effect, signal, secrets)),
     async preview(effect, read) {
       const forecast = await there((inner) => inner.preview(effect, read));
+      if (forecast.kind !== 'console') throw new Error('A console previews its writes as a console.');
       const { person } = effect.request as Identity;
       const where = [
         `On ${name} (${new URL(id).host})`,
@@ -125,7 +126,9 @@ function peerConnection(link: ConsoleLink, installation: Installation, surroundi
       ];
       return {
         ...forecast,
-        elsewhere: { name, colour },
+        kind: 'peer',
+        name,
+        colour,
         consequences: [`${where.filter(Boolean).join(', ')}.`, ...(forecast.consequences ?? [])],
         arguments: forecast.arguments && addressedTo(handle, forecast.arguments, 2),
       };

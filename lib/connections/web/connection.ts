@@ -24,7 +24,7 @@ const requestOf = ({ request }: Effect): WebRequest => request as WebRequest;
 
 export function webEffect(title: string, request: WebRequest): Effect {
   const operation = request.query === undefined ? `GET ${new URL(request.url).host}` : 'search';
-  return { connectionId: WEB, access: 'read', routine: false, operation, title, request };
+  return { kind: 'call', connectionId: WEB, access: 'read', routine: false, operation, title, request };
 }
 
 export async function readAddressRules(): Promise<AddressRules> {
@@ -41,7 +41,9 @@ function previewOf({ url, query }: WebRequest): Preview {
   const { host, origin } = new URL(url);
   const given = query === undefined ? { url } : { query };
   return {
-    elsewhere: { name: 'The web', site: origin },
+    kind: 'web',
+    name: 'The web',
+    site: origin,
     sentence: query === undefined ? `Open a page on ${host}.` : `Search the web through ${host}.`,
     verb: query === undefined ? 'open' : 'search',
     consequences: ['No cookies are sent.'],

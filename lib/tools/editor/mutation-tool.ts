@@ -39,7 +39,7 @@ export function screenTool({ name, hints, running, proposes, isThere, offer }: S
 
 export function reading(connectionId: string, operation: string, title: string, request: object): PreparedEffect {
   return {
-    effect: { connectionId, access: 'read', routine: false, operation, title, request },
+    effect: { kind: 'call', connectionId, access: 'read', routine: false, operation, title, request },
     present({ status, data }) {
       const text = JSON.stringify(data);
       const cut = text.length > MAX_OUTPUT_LENGTH ? '\n[Cut here. Do not rewrite what you could not read whole.]' : '';
@@ -50,13 +50,13 @@ export function reading(connectionId: string, operation: string, title: string, 
 
 /** `applied` is what the model is told once the change has been made. */
 export function proposing(
-  effect: Omit<Effect, 'routine'>,
+  effect: Omit<Effect, 'kind' | 'routine'>,
   applied: string | ((data: unknown) => string),
   why?: string,
 ): PreparedEffect {
   const { title } = effect;
   return {
-    effect: { ...effect, routine: false, proposal: { rationale: why?.slice(0, MAX_RATIONALE_LENGTH) } },
+    effect: { ...effect, kind: 'proposal', routine: false, rationale: why?.slice(0, MAX_RATIONALE_LENGTH) },
     present({ status, data }) {
       if (status !== 'done') return { status, title, output: String(data) };
       const done = typeof applied === 'string' ? `${applied} ${JSON.stringify(data) ?? ''}`.trim() : applied(data);

@@ -44,7 +44,7 @@ function openPage({ history }: Integrations): Offer {
       const url = checkAddress(address, await readAddressRules());
       const effect = webEffect(`Read a page on ${url.host}`, { url: url.href });
       return {
-        effect: wasGiven(url, await history()) ? effect : { ...effect, hazard: 'unprompted_address' },
+        effect: wasGiven(url, await history()) ? effect : { ...effect, kind: 'hazard', hazard: 'unprompted_address' },
         present: ({ status, data }) => ({
           status,
           title: effect.title,
@@ -65,7 +65,7 @@ function searchWeb({ url }: SearchService, integrations: Integrations): Offer {
       const effect = webEffect(`Searched the web for “${brief(query, 60)}”`, { url, query });
       const disclosure = await disclosureOf({ query }, { address: url, name: new URL(url).host }, integrations, callId);
       return {
-        effect: { ...effect, disclosure },
+        effect: disclosure ? { ...effect, kind: 'disclosure', disclosure } : effect,
         present: ({ status, data }) => {
           const hits = data as SearchHit[];
           return { status, title: effect.title, output: showHits(hits), sources: hits.map((hit) => hit.url) };

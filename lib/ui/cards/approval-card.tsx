@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import type { Card, CardItem, CardReply, Decision } from '../../domain/card.ts';
+import { type Card, type CardItem, type CardReply, type Decision, elsewhereOf, slotsOf } from '../../domain/card.ts';
 import type { Disclosure } from '../../domain/effect.ts';
 import { toProblem } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
@@ -26,8 +26,6 @@ export interface ApprovalCardProps {
   onOpenWindow?(): void;
 }
 
-const DESTROYS = /^(delete|remove|purge|revoke|cancel|clear|kill|reset)/;
-
 function approveLabel(ticked: CardItem[], isOneOfMany: boolean): string {
   const verbs = new Set(ticked.map(({ preview }) => preview.verb));
   const [verb] = verbs;
@@ -41,12 +39,12 @@ function sharedConsequences(items: CardItem[]): string[] {
 }
 
 function lacksSecret({ callId, preview }: CardItem): boolean {
-  return preview.secrets?.some(({ field, required }) => required && !typedSecrets.value[callId]?.[field]) ?? false;
+  return slotsOf(preview).some(({ field, required }) => required && !typedSecrets.value[callId]?.[field]);
 }
 
 /** The one server that all of these would tell something, if the person may allow it for good. */
 function soleRecipient(items: CardItem[]): Disclosure | undefined {
-  const [first, ...others] = items.map(({ effect }) => effect.disclosure);
+  const [first, ...others] = items.map(({ effect }) => (effect.kind === 'disclosure' ? effect.disclosure : undefined));
   return first?.mayAllow && others.every((other) => other?.address === first.address) ? first : undefined;
 }
 
@@ -55,8 +53,8 @@ export function ApprovalCard({ card, calls, installation, onAnswer, onOpenWindow
   const root = useRef<HTMLElement>(null);
   const isRead = useChoicesRead();
   const armed = useArmed(root) && isRead;
-  const sight = useSight(onOpenWindow !== undefined && card.items.some(({ preview }) => preview.elsewhere));
-  const places = card.items.map(({ preview }) => preview.elsewhere ?? installation);
+  const sight = useSight(onOpenWindow !== undefined && card.items.some(({ preview }) => elsewhereOf(preview)));
+  const places = card.items.map(({ preview }) => elsewhereOf(preview) ?? installation);
   const [ticks = '[]', setTicks] = useChoice(`unticked:${card.id}`);
   const unticked: string[] = JSON.parse(ticks);
   const setUnticked = (callIds: string[]): void => setTicks(JSON.stringify(callIds));
@@ -69,13 +67,13 @@ export function ApprovalCard({ card, calls, installation, onAnswer, onOpenWindow
   const shared = several ? sharedConsequences(card.items) : [];
   const recipient = soleRecipient(ticked);
   const cannotApprove = !armed || sight !== 'proven' || sending || ticked.length === 0 || ticked.some(lacksSecret);
-  const destroys = ticked.some(({ preview }) => DESTROYS.test(preview.verb ?? ''));
+  const destroys = ticked.some(({ preview }) => preview.destroys);
 
   async function answer(items: CardItem[], decide: (item: CardItem) => Decision, allowed?: string): Promise<void> {
     const decisions = Object.fromEntries(items.map((item) => [item.callId, decide(item)]));
     const approved = items.filter(({ callId }) => decisions[callId]?.kind === 'approve');
     const secrets = Object.fromEntries(approved.map(({ callId }) => [callId, typedSecrets.value[callId] ?? {}]));
-    const sites = approved.flatMap(({ preview }) => preview.elsewhere?.site ?? []);
+    const sites = approved.flatMap(({ preview }) => (preview.kind === 'web' ? preview.site : []));
     if (sites.length > 0) await requestAccess(...sites);
     if (allowed) await allowDataTo(allowed, true);
     await onAnswer({ cardId: card.id, decisions, secrets });

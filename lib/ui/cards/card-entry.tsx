@@ -1,13 +1,13 @@
 import { ChevronRight, Lock, Pencil } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import type { CardItem } from '../../domain/card.ts';
+import { type CardItem, elsewhereOf, foreseenIn, slotsOf } from '../../domain/card.ts';
 import { affected, Forecast, Particulars } from './forecast.tsx';
 import { carryOverEdit, typedSecrets, typeSecret } from './typed-secrets.ts';
 import { visible } from './value.tsx';
 
 export function SecretFields({ item: { callId, preview } }: { item: CardItem }): JSX.Element | null {
-  const slots = preview.secrets ?? [];
+  const slots = slotsOf(preview);
   useEffect(() => carryOverEdit(callId, preview.arguments ?? '{}'), [preview]);
   if (slots.length === 0) return null;
   return (
@@ -36,7 +36,7 @@ export function SecretFields({ item: { callId, preview } }: { item: CardItem }):
         </label>
       ))}
       <p class="card-note">
-        <Lock /> Goes only to {preview.elsewhere?.name ?? 'the console'}. The model and the history never get it.
+        <Lock /> Goes only to {elsewhereOf(preview)?.name ?? 'the console'}. The model and the history never get it.
       </p>
     </div>
   );
@@ -71,7 +71,8 @@ function Headline({ item: { effect, preview } }: { item: CardItem }): JSX.Elemen
 export function CardEntry({ item, shared, tick, children, onEdit }: CardEntryProps): JSX.Element {
   const { callId, effect, preview } = item;
   // Among several, a write that its sentence and count describe keeps the rest one click away.
-  const counted = tick && preview.isSummarised ? preview.matches : undefined;
+  const foreseen = foreseenIn(preview);
+  const counted = tick && foreseen?.isSummarised ? foreseen.matches : undefined;
   return (
     <li class="card-entry" data-unticked={tick?.checked === false || undefined}>
       <div class="card-top">

@@ -1,6 +1,7 @@
 import { TriangleAlert } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { foreseenIn } from '../../domain/card.ts';
 import type { Change, Matches, Preview } from '../../domain/effect.ts';
 import { Difference, Value, visible } from './value.tsx';
 
@@ -93,7 +94,8 @@ export function Consequences({ lines }: { lines: readonly string[] }): JSX.Eleme
 
 /** What a write touches and sets. `children` go between the two. */
 export function Particulars({ preview, children }: { preview: Preview; children?: ComponentChildren }): JSX.Element {
-  const { matches, changes, defaults } = preview;
+  const { changes } = preview;
+  const { matches, defaults } = foreseenIn(preview) ?? {};
   return (
     <>
       {matches && <Count matches={matches} />}
@@ -114,7 +116,8 @@ interface ForecastProps {
 
 /** What the gate found out about one write. */
 export function Forecast({ preview, shared, isBrief }: ForecastProps): JSX.Element {
-  const { problem, matches, consequences = [] } = preview;
+  const { consequences = [] } = preview;
+  const { problem, matches } = foreseenIn(preview) ?? {};
   const own = <Consequences lines={consequences.filter((line) => !shared.includes(line))} />;
   return (
     <>

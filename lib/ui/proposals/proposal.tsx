@@ -42,7 +42,7 @@ function Changed({ before, after }: Change): JSX.Element {
 export function Proposal({ effect, preview }: Pick<CardItem, 'effect' | 'preview'>): JSX.Element {
   const Icon = ICONS[effect.operation] ?? Pencil;
   const { sentence = effect.title, changes = [] } = preview;
-  const rationale = effect.proposal?.rationale;
+  const rationale = effect.kind === 'proposal' && effect.rationale;
   const isNamedAbove = changes.length === 1 && sentence.toLowerCase().includes(changes[0]?.field.toLowerCase() ?? '');
   return (
     <>

@@ -3,7 +3,7 @@ import { judge } from '../../../lib/gate/policy.ts';
 
 const EFFECTS = [
   { access: 'read' },
-  { access: 'read', hazard: 'unprompted_address' },
+  { kind: 'hazard', access: 'read', hazard: 'unprompted_address' },
   { access: 'write', routine: true },
   { access: 'write' },
   { access: 'confirm', routine: true },

@@ -29,10 +29,71 @@ const VERSION_1 = numbered([
   said('All done.'),
 ]);
 
+const shown = { sentence: 'Do it.', verb: 'delete', target: 'j1', changes: [{ field: 'a', after: '1' }], basis: 'b' };
+const { target: _, ...untargeted } = shown;
+const secrets = [{ field: 'key', required: true }];
+/** A card's effect and preview as version 1 stored them, then as they are today. */
+const CARDS = [
+  [{}, { secrets }, { kind: 'call' }, { kind: 'console', ...shown, secrets, destroys: true }],
+  [
+    {},
+    { elsewhere: { name: 'Prod', colour: 'red' } },
+    { kind: 'call' },
+    { kind: 'peer', ...shown, name: 'Prod', colour: 'red' },
+  ],
+  [
+    { connectionId: 'mcp:https://t.test/' },
+    { elsewhere: { name: 'T' } },
+    { kind: 'call' },
+    { kind: 'server', ...shown, name: 'T', secrets: [] },
+  ],
+  [
+    { connectionId: 'web', hazard: 'unprompted_address' },
+    { elsewhere: { name: 'The web', site: 'https://a.test' } },
+    { kind: 'hazard', hazard: 'unprompted_address' },
+    { kind: 'web', ...shown, site: 'https://a.test' },
+  ],
+  [
+    { connectionId: 'goal', hazard: 'own_goal' },
+    {},
+    { kind: 'hazard', hazard: 'own_goal' },
+    { kind: 'local', ...shown },
+  ],
+  [{ connectionId: 'screen', loss: 'Input.' }, {}, { kind: 'loss', loss: 'Input.' }, { kind: 'local', ...shown }],
+  [
+    { connectionId: 'form', proposal: { rationale: 'Why' } },
+    {},
+    { kind: 'proposal', rationale: 'Why' },
+    { kind: 'proposal', ...untargeted, place: 'j1' },
+  ],
+];
+const items = CARDS.map(([effect, preview], index) => ({
+  callId: `call-${index}`,
+  effect: {
+    connectionId: 'https://c.test',
+    access: 'write',
+    routine: false,
+    operation: 'o',
+    title: 't',
+    request: {},
+    ...effect,
+  },
+  preview: { ...shown, ...preview },
+  ...(index === 0 && {
+    reason: 'This changed after you were asked, so here it is as it is now. Nothing has been sent.',
+  }),
+}));
+const { effect, preview } = items.at(-1);
+const VERSION_1_CARDS = numbered([
+  started('run'),
+  ...used('set_field', 'Set.', { receipt: { sentence: 'Do it', automatic: { effect, preview } } }),
+  { type: 'card_raised', card: { id: 'card', items } },
+]).map((event) => ({ ...event, conversationId: 'cards' }));
+
 beforeAll(async () => {
   const old = new Dexie(database.name);
   old.version(1).stores({ events: '[conversationId+seq]' });
-  await old.table('events').bulkAdd(VERSION_1);
+  await old.table('events').bulkAdd([...VERSION_1, ...VERSION_1_CARDS]);
   old.close();
 });
 
@@ -72,4 +133,16 @@ describe.each([
 
 test('a version 1 event that cannot be upgraded is refused with its fault', async () => {
   await expect(importing([{ ...VERSION_1[2], reply: null }])).rejects.toThrow(/Event 1.*reply/);
+});
+
+test.each([
+  ['database', () => readEvents('cards')],
+  ['export', async () => readEvents(await importing(VERSION_1_CARDS))],
+])('each card from a version 1 %s gets its kind, and keeps all that it said', async (_source, load) => {
+  const events = await load();
+  const { items } = events.find(({ type }) => type === 'card_raised').card;
+  const expected = CARDS.map(([, , effect, preview]) => ({ effect, preview }));
+  expect(items).toMatchObject(expected);
+  expect(items.filter(({ hasChanged }) => hasChanged)).toEqual([items[0]]);
+  expect(events.find(({ type }) => type === 'tool_step').result.receipt.automatic).toMatchObject(expected.at(-1));
 });

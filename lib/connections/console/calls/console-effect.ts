@@ -13,10 +13,10 @@ import { refuseStrayMarks } from './held-values.ts';
 import { ALWAYS_ASKS, ruleForCall, rulingOn } from './ruling.ts';
 import { declaredSlots, leniently, maskSecrets, secretNames } from './secret-fields.ts';
 
-export interface ConsoleEffect extends Effect {
+export type ConsoleEffect = Effect & {
   /** The call in its normal form, with no secret's value in it. */
   request: { call: CallArguments; slots: SecretSlot[] };
-}
+};
 
 /** With the query parameters that the console needs and a caller would not think of. The card shows the result. */
 function filled(call: CallArguments, { fill = {} }: OperationRule): CallArguments {
@@ -63,6 +63,7 @@ export function consoleEffect(
   buildRequest(operation, call, rule.slashes, catalog);
   const writesSecret = ruling.access === 'write' && slots.some(({ required }) => required);
   return {
+    kind: 'call',
     connectionId: installation.id,
     ...(writesSecret ? ALWAYS_ASKS : ruling),
     operation: route,

@@ -85,14 +85,18 @@ export function formConnection(script: CallScript, person: Pick<Connection, 'wri
     }
     previewed.set(effect, { setting, field });
     return {
+      kind: 'proposal',
       sentence: `Set “${field.field}”`,
-      target: place,
+      place,
       changes: [{ field: field.field, before: shownValue(field, before), after: shownValue(field, value) }],
       basis: await basisOf(setting, before),
-      async inverse() {
-        if (!isOnOffer(field, before)) return undefined;
+      async check() {
+        if (!isOnOffer(field, before)) return { outcome: 'done' };
         const call = JSON.stringify({ field: field.field, value: before, place });
-        return { tool: SET_FIELD, arguments: call, basis: await basisOf(setting, taken.get(effect)) };
+        return {
+          outcome: 'done',
+          inverse: { tool: SET_FIELD, arguments: call, basis: await basisOf(setting, taken.get(effect)) },
+        };
       },
     };
   }
@@ -119,6 +123,7 @@ export function formConnection(script: CallScript, person: Pick<Connection, 'wri
 
   return {
     id: FORM,
+    previewsOnPage: true,
     ...person,
     preview,
     send: (effect) => (effect.access === 'read' ? read(effect.request as { field?: string }) : set(effect)),

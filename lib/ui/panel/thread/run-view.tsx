@@ -125,7 +125,8 @@ function EntryBody({ entry, active, ...props }: EntryProps): JSX.Element | null 
         request({ type: 'answer_card', conversationId, answer }).then(focusComposer);
       const { card, calls } = entry;
       const [item] = card.items;
-      if (item?.effect.proposal) return <ProposalCard key={card.id} cardId={card.id} item={item} onAnswer={onAnswer} />;
+      if (item?.preview.kind === 'proposal')
+        return <ProposalCard key={card.id} cardId={card.id} item={item} onAnswer={onAnswer} />;
       return (
         <ApprovalCard
           key={card.id}

@@ -10,13 +10,14 @@ import { TYPED_ON_CARD } from '../../../../domain/secrets.ts';
 import { sentenceOf } from '../../../../openapi/describe.ts';
 import { isJsonType } from '../../../../openapi/media-type.ts';
 import { buildRequest } from '../../../../openapi/request.ts';
-import { needsReads } from '../../../../profiles/rules.ts';
+import { needsReads, ruleFor } from '../../../../profiles/rules.ts';
 import { asText, fillSentence, holds } from '../../../../profiles/template.ts';
 import { basesFor } from '../../site.ts';
 import { OutsideProject } from '../boundaries.ts';
 import type { ConsoleEffect } from '../console-effect.ts';
 import type { Baseline } from '../read-back/read-back.ts';
 import { ALWAYS_ASKS, verdictOf } from '../ruling.ts';
+import { secretNames } from '../secret-fields.ts';
 import { idFieldsOf, unlistedWarning } from './items.ts';
 import { type Attempt, readFacts, touchedBy } from './matches.ts';
 import type { Subject } from './subject.ts';
@@ -91,8 +92,10 @@ export function requestText({ reach, operation, call, rule }: Subject): string {
   return [[`${request.method} ${base}${request.target}`, ...lines].join('\n'), body].filter(Boolean).join('\n\n');
 }
 
+const DESTROYS = /^(delete|remove|purge|revoke|cancel|clear|kill|reset)/;
+
 /** What a write will do, from the profile, the document and reads of the console. */
-export async function forecastCall(subject: Subject, effect: ConsoleEffect): Promise<Forecast> {
+export async function forecastCall(subject: Subject, effect: ConsoleEffect): Promise<Forecast<'console'>> {
   const { reach, operation, call, rule } = subject;
   const { slots } = effect.request;
   const problems: string[] = [];
@@ -128,13 +131,16 @@ export async function forecastCall(subject: Subject, effect: ConsoleEffect): Pro
   const mustAsk =
     isUndecided || matches?.everything || slots.some(({ required }) => required) || verdict.access === 'read';
   const target = findList(facts.target) && !rule.reads?.target ? undefined : facts.target;
+  const verb = verdict?.verb ?? verbOf(subject);
   return {
+    kind: 'console',
     ruling:
       mustAsk && verdict?.access !== 'hidden'
         ? ALWAYS_ASKS
         : verdict && { access: verdict.access, routine: verdict.routine },
     sentence: sentence || sentenceOf(reach.session.catalog, operation),
-    verb: verdict?.verb ?? verbOf(subject),
+    verb,
+    destroys: DESTROYS.test(verb ?? ''),
     target: nameOf(target) ?? (ownIds(subject).join(' / ') || undefined),
     consequences: [...lines, listed && unlistedWarning(listed)].filter((line) => line !== undefined),
     changes: changesOf(subject, isUpdated ? target : undefined).filter(({ field }) => !namedAlready.includes(field)),
@@ -142,6 +148,9 @@ export async function forecastCall(subject: Subject, effect: ConsoleEffect): Pro
     matches,
     isSummarised: (Boolean(sentence && (rule.items || rule.matches)) && matches?.count !== undefined) || undefined,
     secrets: slots,
+    secretFields: [
+      ...new Set(secretNames(reach.session.catalog, operation, ruleFor(reach.session.profile, operation))),
+    ],
     problem: problems[0],
     request: requestText(subject),
     arguments: JSON.stringify({ operationId: operation.route, ...call }, null, 2),
