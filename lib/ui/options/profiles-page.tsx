@@ -14,7 +14,7 @@ import { download } from '../kit/download.ts';
 import { ActionStatus, useAction } from '../kit/use-action.tsx';
 import { applied, ManagedMark, usePolicy, useSettings } from '../kit/use-settings.tsx';
 import { ActionButton, ConfirmButton, FileButton } from './form/buttons.tsx';
-import { Row, Section } from './form/row.tsx';
+import { Row, Section, Warnings } from './form/row.tsx';
 import { Page } from './page.tsx';
 
 async function exportFile(id: string): Promise<void> {
@@ -52,16 +52,7 @@ export function ProfilesPage(): JSX.Element | undefined {
         action={policy.allowOwnProfiles ? add : <ManagedMark />}
       >
         <ActionStatus action={action} />
-        {action.notice && warnings.length > 0 && (
-          <div class="notice profile-warnings">
-            <strong>Check before you rely on it</strong>
-            <ul aria-label="Warnings">
-              {warnings.map((warning) => (
-                <li key={warning}>{warning}</li>
-              ))}
-            </ul>
-          </div>
-        )}
+        {action.notice && <Warnings warnings={warnings} />}
         <div class="box">
           {profiles.map(({ id, name, screens, operations }) => {
             const managed = policy.profiles.some((profile) => profile.id === id);

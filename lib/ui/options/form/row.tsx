@@ -52,3 +52,18 @@ export function Section({ title, help, action, children }: SectionProps): JSX.El
     </section>
   );
 }
+
+/** What an imported file was accepted in spite of. */
+export function Warnings({ warnings }: { warnings: string[] }): JSX.Element | null {
+  if (warnings.length === 0) return null;
+  return (
+    <div class="notice profile-warnings" role="status">
+      <strong>Check before you rely on it</strong>
+      <ul aria-label="Warnings">
+        {warnings.map((warning) => (
+          <li key={warning}>{warning}</li>
+        ))}
+      </ul>
+    </div>
+  );
+}

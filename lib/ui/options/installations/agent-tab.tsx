@@ -7,7 +7,7 @@ import { ActionStatus, useAction } from '../../kit/use-action.tsx';
 import { useSettings } from '../../kit/use-settings.tsx';
 import { ConfirmButton, FileButton } from '../form/buttons.tsx';
 import { FieldsForm } from '../form/fields-form.tsx';
-import { Row, Section } from '../form/row.tsx';
+import { Row, Section, Warnings } from '../form/row.tsx';
 
 export function AgentTab({ installationId }: { installationId: string }): JSX.Element | undefined {
   const customization = useSettings(() => readCustomization(installationId));
@@ -38,16 +38,7 @@ export function AgentTab({ installationId }: { installationId: string }): JSX.El
         title="Replacement agent"
         help="A JSON definition with its own instructions, model and tools. Its changes ask you just as the built-in's do."
       >
-        {warnings.length > 0 && (
-          <div class="notice profile-warnings" role="status">
-            <strong>Check before you rely on it</strong>
-            <ul aria-label="Warnings">
-              {warnings.map((warning) => (
-                <li key={warning}>{warning}</li>
-              ))}
-            </ul>
-          </div>
-        )}
+        <Warnings warnings={warnings} />
         <div class="box">
           <Row
             label={agent?.name ?? 'Built-in agent'}
