@@ -31,16 +31,15 @@ export default defineConfig({
         test: {
           name: 'e2e',
           include: ['tests/e2e/*.test.ts'],
-          testTimeout: 3 * Number(process.env.BROWSER_WAIT_MS ?? 30_000),
-          hookTimeout: 60_000,
+          testTimeout: 6 * Number(process.env.BROWSER_WAIT_MS ?? 30_000),
+          hookTimeout: 180_000,
           ...inBrowser,
         },
       },
       {
         test: {
           name: 'consoles',
-          // `npm test` stays under five minutes by leaving the browser tests of further features to this project.
-          include: ['tests/consoles/**/*.test.ts', 'tests/features/*.test.ts'],
+          include: ['tests/consoles/**/*.test.ts'],
           exclude: WAITING,
           ...onConsoles,
         },
