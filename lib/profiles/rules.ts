@@ -1,3 +1,4 @@
+import escapeRegExp from 'escape-string-regexp';
 import type { OperationSummary } from '../catalog/operation.ts';
 import { type Access, accessSchema } from '../domain/effect.ts';
 import type { Profile } from './schema/profile.ts';
@@ -42,8 +43,9 @@ export function routePattern(match: Rule['match']): RegExp {
       .trim()
       .replace(/^[a-z]+\s+/i, (method) => `${method.trim().toUpperCase()} `)
       .replace(/\/$/, '')
-      .replace(/[.+?^${}()|[\]\\]/g, '\\$&')
-      .replaceAll('*', '.*'),
+      .split('*')
+      .map(escapeRegExp)
+      .join('.*'),
   );
   return new RegExp(`^(?:${sources.join('|')})/?$`);
 }

@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import type { Call, GivenCall } from '../../catalog/operation.ts';
 import { dataOf, followPages, type PageWalk } from '../../catalog/pages/follow-pages.ts';
 import { findList } from '../../catalog/results/find-list.ts';
@@ -5,7 +6,6 @@ import { toLogLines } from '../../catalog/results/log-lines.ts';
 import { complaintOf } from '../../domain/complaint.ts';
 import { Failure } from '../../domain/failure.ts';
 import { counted } from '../../domain/files/file.ts';
-import { sleep } from '../../domain/retry.ts';
 import type { ToolResult } from '../../domain/tool.ts';
 import type { RunKind } from '../../profiles/schema/runs.ts';
 import {
@@ -56,24 +56,10 @@ const AT_ONCE = 4;
 const PER_SECOND = 20;
 
 /** Does the work for each item, a few at a time and at a rate that a production console does not notice. */
-export async function mapThrottled<Item, Result>(
-  items: readonly Item[],
-  work: (item: Item) => Promise<Result>,
-): Promise<Result[]> {
-  const results: Result[] = [];
-  const queue = [...items.entries()];
-  let nextStart = 0;
-  async function lane(): Promise<void> {
-    for (let next = queue.shift(); next; next = queue.shift()) {
-      const wait = Math.max(0, nextStart - Date.now());
-      nextStart = Date.now() + wait + 1000 / PER_SECOND;
-      await sleep(wait);
-      results[next[0]] = await work(next[1]);
-    }
-  }
-  // When one fails, the other lanes find nothing more to take.
-  await Promise.all(Array.from({ length: AT_ONCE }, lane)).finally(() => queue.splice(0));
-  return results;
+function mapThrottled<Item, Result>(items: readonly Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
+  const queue = new PQueue({ concurrency: AT_ONCE, interval: 1000 / PER_SECOND, intervalCap: 1 });
+  // When one fails, nothing more is started.
+  return queue.addAll(items.map((item) => () => work(item))).finally(() => queue.clear());
 }
 
 const MAX_RUNS = 500;
