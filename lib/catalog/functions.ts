@@ -43,7 +43,8 @@ export function functionCatalog(definitions: readonly FunctionDefinition[]): Fun
   const operations = definitions.map(({ name, summary, description = '', access, input }): FunctionOperation => {
     const schemas = new SchemaTable(input, new References(input, {}));
     const subject = phraseOf(name).replace(/^\w+ /, '').replaceAll(' ', '_');
-    const copy = schemas.copy(input);
+    // By reference, so that a schema which holds itself is known for the same one.
+    const copy = schemas.copy({ $ref: '#' });
     return {
       id: name,
       route: name,
