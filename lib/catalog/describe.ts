@@ -2,10 +2,10 @@ import { Failure } from '../domain/failure.ts';
 import { type JsonObject, listAt, objectAt } from '../domain/json.ts';
 import { fitsTokens } from '../domain/tokens.ts';
 import { unknownKey } from './arguments/check-value.ts';
-import { brief } from './brief.ts';
 import type { OperationSummary } from './operation.ts';
 import { type Detail, Signature, type Use } from './schema/signature.ts';
 import { fieldsOf, type Shape, shapeOf, variantsOf } from './schema.ts';
+import { brief } from './words.ts';
 
 /** An operation as its connection lays it out for the model. */
 export interface Outline {

@@ -1,7 +1,7 @@
-import { brief } from '../catalog/brief.ts';
 import { describeOutline, type Outline } from '../catalog/describe.ts';
 import { clip } from '../catalog/results/fields.ts';
 import { shapeOf } from '../catalog/schema.ts';
+import { brief } from '../catalog/words.ts';
 import type { JsonObject } from '../domain/json.ts';
 import { isJsonType, isMergePatch } from './media-type.ts';
 import { acceptedBody, type Catalog, type Operation, type Parameter } from './operation.ts';

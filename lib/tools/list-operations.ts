@@ -1,7 +1,6 @@
-import { brief } from '../catalog/brief.ts';
 import { type Found, type OperationSummary, type SearchRequest, SHOWN_FOR_QUERY } from '../catalog/operation.ts';
 import { listNames } from '../catalog/results/fields.ts';
-import { phraseOf } from '../catalog/words.ts';
+import { brief, phraseOf } from '../catalog/words.ts';
 import type { Integration } from '../connections/integrations.ts';
 import { toProblem } from '../domain/failure.ts';
 import type { ToolResult } from '../domain/tool.ts';

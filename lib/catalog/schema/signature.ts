@@ -1,6 +1,6 @@
 import { type JsonObject, objectAt } from '../../domain/json.ts';
-import { brief } from '../brief.ts';
 import { type Shape, shapeOf, variantsOf } from '../schema.ts';
+import { brief } from '../words.ts';
 
 /** How much of a schema is written out. */
 export interface Detail {

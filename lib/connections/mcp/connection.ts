@@ -1,18 +1,16 @@
 import { browser } from 'wxt/browser';
-import { brief } from '../../catalog/brief.ts';
 import {
   type FunctionCatalog,
   type FunctionSource,
   functionCatalog,
   functionOperations,
 } from '../../catalog/functions.ts';
-import { leavesOf } from '../../catalog/leaves.ts';
 import { holding, startingWith } from '../../catalog/wording.ts';
-import { phraseOf } from '../../catalog/words.ts';
+import { brief, phraseOf } from '../../catalog/words.ts';
 import type { Access, Effect, Outcome, Preview } from '../../domain/effect.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import type { McpServer } from '../../domain/integration.ts';
-import { isTooDeep, type JsonObject } from '../../domain/json.ts';
+import { isTooDeep, type JsonObject, leavesOf } from '../../domain/json.ts';
 import { slotsIn, withTyped } from '../../domain/secret-slots.ts';
 import { listMcpServers, readGrant, readMcpToken } from '../../settings/mcp-servers.ts';
 import { hasAccess } from '../../settings/site-access.ts';

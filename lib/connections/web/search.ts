@@ -1,4 +1,4 @@
-import { brief } from '../../catalog/brief.ts';
+import { brief } from '../../catalog/words.ts';
 import { Failure } from '../../domain/failure.ts';
 import { type JsonObject, listAt, objectAt, textAt } from '../../domain/json.ts';
 import type { SearchService } from '../../domain/web.ts';

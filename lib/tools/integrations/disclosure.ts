@@ -1,7 +1,7 @@
-import { entriesIn } from '../../catalog/leaves.ts';
 import type { Integrations } from '../../connections/integrations.ts';
 import type { Disclosure } from '../../domain/effect.ts';
 import type { ConversationEvent } from '../../domain/events.ts';
+import { entriesIn } from '../../domain/json.ts';
 import type { ToolCall } from '../../domain/model.ts';
 import { readPolicy } from '../../settings/policy.ts';
 import { readSettings } from '../../settings/settings.ts';

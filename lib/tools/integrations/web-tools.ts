@@ -1,4 +1,4 @@
-import { brief } from '../../catalog/brief.ts';
+import { brief } from '../../catalog/words.ts';
 import type { Integrations } from '../../connections/integrations.ts';
 import { checkAddress, wasGiven } from '../../connections/web/address-rules.ts';
 import { readAddressRules, webEffect } from '../../connections/web/connection.ts';

@@ -1,10 +1,9 @@
-import { entriesIn } from '../../../catalog/leaves.ts';
 import type { CallArguments } from '../../../catalog/operation.ts';
 import { findList } from '../../../catalog/results/find-list.ts';
 import { fieldsOf, shapeOf } from '../../../catalog/schema.ts';
 import type { Outcome } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
-import { type JsonObject, objectAt } from '../../../domain/json.ts';
+import { entriesIn, type JsonObject, objectAt } from '../../../domain/json.ts';
 import { isJsonType } from '../../../openapi/media-type.ts';
 import type { Operation } from '../../../openapi/operation.ts';
 import { TELLS_OF_IMPERSONATION } from '../../../openapi/request/headers.ts';

@@ -1,10 +1,10 @@
 import { browser } from 'wxt/browser';
-import { entriesIn } from '../../../catalog/leaves.ts';
 import type { CallArguments } from '../../../catalog/operation.ts';
 import { phraseOf } from '../../../catalog/words.ts';
 import { digest } from '../../../domain/digest.ts';
 import type { Outcome } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
+import { entriesIn } from '../../../domain/json.ts';
 import { HELD, isSecretName } from '../../../domain/secrets.ts';
 import type { Catalog, Operation, Parameter } from '../../../openapi/operation.ts';
 import type { ConsoleSession } from '../session.ts';

@@ -1,9 +1,8 @@
-import { entriesIn } from '../../../catalog/leaves.ts';
 import type { CallArguments } from '../../../catalog/operation.ts';
 import { shapeOf } from '../../../catalog/schema.ts';
 import { phraseOf } from '../../../catalog/words.ts';
 import type { Ruling } from '../../../domain/effect.ts';
-import { objectAt } from '../../../domain/json.ts';
+import { entriesIn, objectAt } from '../../../domain/json.ts';
 import { classify } from '../../../openapi/classify.ts';
 import type { Catalog, Operation } from '../../../openapi/operation.ts';
 import { guardsOf, needsReads, type OperationRule, ruleFor, stricter } from '../../../profiles/rules.ts';

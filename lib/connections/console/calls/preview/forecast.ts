@@ -1,11 +1,10 @@
-import { leavesOf } from '../../../../catalog/leaves.ts';
 import { isEmpty } from '../../../../catalog/results/fields.ts';
 import { findList } from '../../../../catalog/results/find-list.ts';
 import { shapeOf } from '../../../../catalog/schema.ts';
 import { wordsOf } from '../../../../catalog/words.ts';
 import type { Change, Forecast } from '../../../../domain/effect.ts';
 import { needsSignIn, toProblem } from '../../../../domain/failure.ts';
-import { isJsonObject, objectAt } from '../../../../domain/json.ts';
+import { isJsonObject, leavesOf, objectAt } from '../../../../domain/json.ts';
 import { TYPED_ON_CARD } from '../../../../domain/secrets.ts';
 import { sentenceOf } from '../../../../openapi/describe.ts';
 import { isJsonType } from '../../../../openapi/media-type.ts';

@@ -1,10 +1,9 @@
-import { leavesOf } from '../../../../catalog/leaves.ts';
 import type { CallArguments, PagedRead } from '../../../../catalog/operation.ts';
 import { followPages } from '../../../../catalog/pages/follow-pages.ts';
 import { withLargePages } from '../../../../catalog/pages/next-page.ts';
 import { findList } from '../../../../catalog/results/find-list.ts';
 import type { Matches } from '../../../../domain/effect.ts';
-import { isJsonObject, type JsonObject, objectAt } from '../../../../domain/json.ts';
+import { isJsonObject, type JsonObject, leavesOf, objectAt } from '../../../../domain/json.ts';
 import { pagingOf } from '../../../../openapi/operation.ts';
 import type { ItemsRule } from '../../../../profiles/schema/rule.ts';
 import { asText, evaluate, type Facts, fillSentence } from '../../../../profiles/template.ts';

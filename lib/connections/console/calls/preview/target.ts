@@ -1,8 +1,7 @@
-import { leavesOf } from '../../../../catalog/leaves.ts';
 import { clip, valueAt } from '../../../../catalog/results/fields.ts';
 import { phraseOf } from '../../../../catalog/words.ts';
 import { digest } from '../../../../domain/digest.ts';
-import { objectAt } from '../../../../domain/json.ts';
+import { leavesOf, objectAt } from '../../../../domain/json.ts';
 import { placeholdersOf } from '../../../../openapi/path-template.ts';
 import { asText, type Facts } from '../../../../profiles/template.ts';
 import { type Call, callFrom, type Subject, withoutNulls } from './subject.ts';

@@ -1,9 +1,8 @@
-import { leavesOf } from '../../../../catalog/leaves.ts';
 import { clip, isEmpty, listNames, valueAt } from '../../../../catalog/results/fields.ts';
 import { phraseOf, wordsOf } from '../../../../catalog/words.ts';
 import type { Inverse, ReceiptOutcome } from '../../../../domain/effect.ts';
 import { Failure } from '../../../../domain/failure.ts';
-import { isJsonObject, type JsonObject, objectAt } from '../../../../domain/json.ts';
+import { isJsonObject, type JsonObject, leavesOf, objectAt } from '../../../../domain/json.ts';
 import { holdsPlaceholder, TYPED_ON_CARD } from '../../../../domain/secrets.ts';
 import type { Expectation } from '../../../../profiles/schema/rule.ts';
 import { asText, type Facts, holds } from '../../../../profiles/template.ts';
