@@ -37,6 +37,14 @@ async function throttle(target) {
 
 test.each([
   ['an approval', 'Delete it', write('DELETE /jobs/j1'), '[data-card]'],
+  [
+    'a password field',
+    'Add it',
+    write('POST /sources', { body: { host: 'db', pin: 'x' } }),
+    '[data-card] [type=password]',
+  ],
+  ['a card of several', 'Delete both', together(write('DELETE /jobs/j1'), write('DELETE /jobs/j2')), '[data-card]'],
+  ["the guard's card", 'Go on', call('set_goal', { objective: 'Watch the jobs' }), '[data-card]'],
   ['a proposal', 'Fill it in', call('set_field', { field: 'Note', value: 'x' }), '.proposal[data-card]'],
   ['a question', 'Ask me', QUESTION, '[data-question]'],
   ['a plan', '/plan Tidy up', PLAN, '[data-plan]'],
