@@ -26,6 +26,7 @@ export const controlRequestSchema = z.discriminatedUnion('type', [
   request('check_key', { provider: providerSchema }),
   request('check_agent', { installationId }),
   request('check_profile', { profileId: z.string() }),
+  request('check_people', {}),
   request('list_reserved_names', {}),
   /** Brings open consoles into line with what has been saved. */
   request('settings_changed', {}),

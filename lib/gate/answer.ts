@@ -6,7 +6,7 @@ import type { Journal } from '../domain/journal.ts';
 import { isJsonObject } from '../domain/json.ts';
 import { undoLeft } from '../domain/receipt.ts';
 import { namesSecretVariable } from '../domain/secret-slots.ts';
-import { type KnownSecrets, REDACTED, TYPED_ON_CARD } from '../domain/secrets.ts';
+import { holdsSecret, type KnownSecrets, REDACTED, TYPED_ON_CARD } from '../domain/secrets.ts';
 import type { Approvals } from './approvals.ts';
 import type { Outlet } from './outlet.ts';
 import { redact } from './redact.ts';
@@ -66,12 +66,25 @@ export function editWithoutSecrets(edited: string, { preview }: CardItem, known:
   return JSON.stringify(withSlots(given, redact(given, { ...known, fields }), original));
 }
 
+/** An edit as it may be stored before it is finished. Throws if it is not JSON and may hold a secret. */
+export function unfinishedEdit(text: string, item: CardItem, known: KnownSecrets): string {
+  try {
+    return JSON.stringify(JSON.parse(editWithoutSecrets(text, item, known)), null, 2);
+  } catch (error) {
+    const secretFields = foreseenIn(item.preview)?.secretFields ?? [];
+    const namesSecret = text.split(/[^\w.-]/).some((word) => holdsSecret(word, 'any') || secretFields.includes(word));
+    if (slotsOf(item.preview).length > 0 || namesSecret || redact(text, known) !== text) throw error;
+    return text;
+  }
+}
+
 async function decisionsOn(card: Card, reply: CardReply, outlet: Outlet): Promise<Record<string, Decision>> {
   const entries = card.items.map(async (item): Promise<[string, Decision]> => {
     const decision = reply.decisions[item.callId] ?? { kind: 'reject' };
     if (decision.kind !== 'edit') return [item.callId, decision];
     const edited = editWithoutSecrets(decision.arguments, item, await outlet.known());
-    return [item.callId, { kind: 'edit', arguments: await outlet.mask(edited) }];
+    const conceal = await outlet.concealer([item.preview.arguments, item.effect.request]);
+    return [item.callId, { kind: 'edit', arguments: JSON.stringify(await outlet.mask(conceal(JSON.parse(edited)))) }];
   });
   return Object.fromEntries(await Promise.all(entries));
 }

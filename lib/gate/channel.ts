@@ -81,7 +81,8 @@ export function openChannel({ connections, outlet, owner }: Ends, signal: AbortS
     return { ...effect, request: side === 'peer' ? await outlet.reveal(request, { source: id }) : request };
   }
 
-  async function send(effect: Effect, secrets?: TypedSecrets): Promise<Outcome> {
+  /** `cause` is the write that a read is made for. */
+  async function send(effect: Effect, secrets?: TypedSecrets, cause?: Effect): Promise<Outcome> {
     const connection = connectionFor(effect);
     const typed = Object.values(secrets ?? {}).filter(Boolean);
     if (typed.length === 0 && slotsIn(effect.request).length > 0) {
@@ -89,6 +90,7 @@ export function openChannel({ connections, outlet, owner }: Ends, signal: AbortS
     }
     await outlet.remember(typed);
     const sent = previewed.get(effect) ?? (await outgoing(effect, secrets !== undefined));
+    const conceal = await outlet.concealer([effect.request, cause?.request]);
     const knowing = outlet.known();
     // Nothing may fail between a write and its result.
     if (effect.access !== 'read') await knowing;
@@ -96,7 +98,7 @@ export function openChannel({ connections, outlet, owner }: Ends, signal: AbortS
     const outcome = withinDepth(answer, effect.access);
     const values = [...(known.values ?? []), ...typed];
     const admit = <Data>(data: Data, fields?: readonly string[]): Promise<Data> =>
-      outlet.admit(data, { ...known, values, fields }, connection.id);
+      outlet.admit(conceal(data), { ...known, values, fields }, connection.id);
     const { location, headers, data, secretFields } = outcome;
     const inHeaders = await admit({ ...(location && { location }), ...(headers && { headers }) });
     return { ...outcome, ...inHeaders, data: await admit(data, secretFields) };
@@ -114,27 +116,28 @@ export function openChannel({ connections, outlet, owner }: Ends, signal: AbortS
       previewed.set(effect, real);
       return withoutSecrets(await connection.preview(real, read), textRedactor(known));
     }
-    const found = await connection.preview(effect, read);
+    const found = await connection.preview(effect, (one) => read(one, effect));
     const hasPeople = isWrite && connection.side !== 'own' && standInsIn(await outlet.seal(effect.request)).length > 0;
     const mustAsk = hasPeople && found.ruling?.access !== 'hidden';
     return mustAsk ? { ...found, ruling: { access: 'confirm', routine: false } } : found;
   }
 
-  async function read(effect: Effect): Promise<Outcome> {
+  async function read(effect: Effect, cause?: Effect): Promise<Outcome> {
     if (effect.access !== 'read' || effect.kind === 'hazard')
       throw new Failure('refused', `${effect.operation} is not a plain read.`);
-    return send(effect);
+    return send(effect, undefined, cause);
   }
 
   return {
     connectionFor,
     send,
-    read,
+    read: (effect) => read(effect),
     forecast,
     async readBack(effect, evidence) {
       // What was asked is compared with results, so it needs the same stand-ins.
       const asked = await outlet.mask({ effect, evidence });
-      return (await connectionFor(effect).readBack?.(asked.effect, asked.evidence, read)) ?? { outcome: 'sent' };
+      const found = await connectionFor(effect).readBack?.(asked.effect, asked.evidence, (one) => read(one, effect));
+      return found ?? { outcome: 'sent' };
     },
     redactText: (text) => outlet.admit(text).catch(() => String(redact(text))),
   };

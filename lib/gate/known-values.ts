@@ -46,6 +46,11 @@ function standsAlone(text: string, start: number, end: number): boolean {
   return !JOINED_BEFORE.test(text.slice(Math.max(0, start - 2), start)) && !JOINED_AFTER.test(text.slice(end, end + 2));
 }
 
+/** Replaces `word` wherever it is not a part of a longer one. */
+export function replaceAlone(text: string, word: string, replacement: string): string {
+  return text.replaceAll(word, (_found, at: number) => (standsAlone(text, at, at + word.length) ? replacement : word));
+}
+
 function fingerprintRedactor(prints: readonly Fingerprint[]): (text: string) => string {
   const longestFirst = prints.toSorted((a, b) => b.length - a.length);
   const byHead = Map.groupBy(longestFirst, ({ head }) => head);
@@ -78,10 +83,7 @@ export function valueRedactor({ values = [], fingerprints = [] }: KnownSecrets):
   const spellings = values.flatMap((value) => (value ? spellingsOf(value) : [])).sort((a, b) => b.length - a.length);
   const replacers = spellings.map((value) => {
     const isPlain = PLAIN.test(value);
-    return (text: string): string =>
-      text.replaceAll(value, (_found, at: number) =>
-        !isPlain || standsAlone(text, at, at + value.length) ? REDACTED : value,
-      );
+    return (text: string): string => (isPlain ? replaceAlone(text, value, REDACTED) : text.replaceAll(value, REDACTED));
   });
   replacers.push(fingerprintRedactor(fingerprints));
   return (text) => replacers.reduce((rest, replace) => replace(rest), text);

@@ -4,8 +4,8 @@ import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { mapStrings } from '../domain/json.ts';
 import type { Model, ModelMessage } from '../domain/model.ts';
 import type { KnownSecrets, Sealed, Vault } from '../domain/secrets.ts';
-import { MASKED_DOMAIN, type People, reveal, standInsIn } from '../domain/stand-ins.ts';
-import { fingerprintsOf, valueRedactor } from './known-values.ts';
+import { MASKED_DOMAIN, type People, reveal, revealText, standInsIn } from '../domain/stand-ins.ts';
+import { fingerprintsOf, replaceAlone, valueRedactor } from './known-values.ts';
 import { redact } from './redact.ts';
 import { redactShapes } from './secret-shapes.ts';
 
@@ -134,6 +134,20 @@ export class Outlet {
   /** For what the person typed, before it is stored. Its people are masked only as it leaves. */
   async redact<Data>(typed: Data): Promise<Data> {
     return redact(typed, await this.known()) as Data;
+  }
+
+  /** The real names behind the stand-ins in `revealed` come back, in an edit or an answer. This masks them again. */
+  async concealer(revealed: unknown): Promise<<Data>(data: Data) => Data> {
+    const standIns = [...new Set(standInsIn(revealed))];
+    if (standIns.length === 0) return (data) => data;
+    const people = await this.#options.vault.readPeople();
+    const names = standIns
+      .map((standIn) => ({ standIn, name: revealText(standIn, { people }) }))
+      // An address is masked as it leaves, wherever it came from.
+      .filter(({ standIn, name }) => standIn in people && (!name.includes('@') || name.includes(' ')))
+      .sort((a, b) => b.name.length - a.name.length);
+    return (data) =>
+      mapStrings(data, (text) => names.reduce((rest, { standIn, name }) => replaceAlone(rest, name, standIn), text));
   }
 
   /** Data as it comes in, whole, while the names of its fields still tell what is secret. */

@@ -1,10 +1,12 @@
 import type { EventOf } from '../domain/events.ts';
 import { Failure } from '../domain/failure.ts';
+import { outcomeOf } from '../domain/receipt.ts';
 import type { Goal } from '../domain/work/work.ts';
 import type { Team } from './team.ts';
 
 export function isProof({ call, result }: EventOf<'tool_step'>): boolean {
-  return result.status === 'done' && call.traits?.isEvidence === true;
+  const isWhole = !['partly', 'under_way'].includes(outcomeOf(result));
+  return result.status === 'done' && isWhole && call.traits?.isEvidence === true;
 }
 
 export function checkEvidence(team: Team, goal: Goal, evidence: readonly number[]): void {

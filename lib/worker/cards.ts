@@ -4,8 +4,9 @@ import type { CardItem, CardReply } from '../domain/card.ts';
 import type { Choice } from '../domain/conversation.ts';
 import type { ConversationEvent } from '../domain/events.ts';
 import { Failure } from '../domain/failure.ts';
+import { slotsIn } from '../domain/secret-slots.ts';
 import { withTraits } from '../domain/tool.ts';
-import { editWithoutSecrets, takeAnswer, undoRequests } from '../gate/answer.ts';
+import { editWithoutSecrets, takeAnswer, undoRequests, unfinishedEdit } from '../gate/answer.ts';
 import type { Member } from '../long-work/team.ts';
 import { findEventBefore, readEvents } from '../store/reads.ts';
 import { saveChoice } from '../store/writes/conversations.ts';
@@ -46,6 +47,10 @@ async function checkEdits(
     const decision = reply.decisions[call.id];
     if (!asked || decision?.kind !== 'edit') continue;
     const input = parseExactJson(editWithoutSecrets(decision.arguments, asked.item));
+    const { body: _, parameters, ...others } = Object(input);
+    if (slotsIn([parameters, asked.item.effect.access === 'read' && others]).length > 0) {
+      throw new Failure('bad_input', 'This edit holds a secret, which can go only in the body of a call. Take it out.');
+    }
     const tool = (await setUpRun(conversationId, member, consoleTab)).tools.find(({ name }) => name === call.name);
     const prepared = await tool?.prepare(input, AbortSignal.timeout(CHECK_MS), { callId: call.id, now: Date.now() });
     if (prepared && 'result' in prepared && prepared.result.status === 'failed') {
@@ -63,17 +68,21 @@ export function answerCard(binding: Binding, conversationId: string, reply: Card
   });
 }
 
-/** An unfinished edit to a call is stored without its secrets, like a finished one. */
-export async function keepChoice({ conversationId, name, text, at }: Choice): Promise<void> {
-  if (text === undefined || !name.startsWith('arguments:')) return saveChoice({ conversationId, name, text, at });
+async function withoutSecrets({ conversationId, name }: Choice, text: string): Promise<string | undefined> {
+  // These hold ids, and nothing that the person typed.
+  if (name.startsWith('unticked:') || name.startsWith('editing:')) return text;
+  const outlet = outletFor(conversationId);
+  if (!name.startsWith('arguments:')) return outlet.redact(text);
   const itemIn = (event?: ConversationEvent): CardItem | undefined =>
     event?.type === 'card_raised' ? event.card.items.find(({ callId }) => name === `arguments:${callId}`) : undefined;
   const item = itemIn(await findEventBefore(conversationId, Infinity, (event) => itemIn(event) !== undefined));
-  if (!item) return;
-  const known = await outletFor(conversationId).known();
-  // Text that is not JSON throws here, since its secrets cannot be told. The last that was JSON stays.
-  const clean = JSON.stringify(JSON.parse(editWithoutSecrets(text, item, known)), null, 2);
-  await saveChoice({ conversationId, name, text: clean, at });
+  return item && unfinishedEdit(text, item, await outlet.known());
+}
+
+/** Unsent text is stored without its secrets, as it would be sent. */
+export async function keepChoice(choice: Choice): Promise<void> {
+  const { conversationId, name, text, at } = choice;
+  await saveChoice({ conversationId, name, text: text && (await withoutSecrets(choice, text)), at });
 }
 
 export function undoCall(binding: Binding, conversationId: string, callId: string): Promise<void> {

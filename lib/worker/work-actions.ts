@@ -4,7 +4,7 @@ import type { WorkAction } from '../domain/work/actions.ts';
 import { isPursued } from '../domain/work/work.ts';
 import { resumeGoal } from '../long-work/goals.ts';
 import { notice } from '../long-work/module.ts';
-import { answerWait, changeQueued } from '../long-work/send.ts';
+import { answerWait, changeQueued, openQuestion } from '../long-work/send.ts';
 import type { Team } from '../long-work/team.ts';
 import { readSettings } from '../settings/settings.ts';
 import { readConversation } from '../store/reads.ts';
@@ -36,7 +36,9 @@ export async function actOnWork(binding: Binding, conversationId: string, action
   switch (action.kind) {
     case 'answer':
       return changeAsOwner(binding, conversationId, async (team, { owner }, { session }) => {
-        const answer = await outletFor(conversationId, session).redact(action.answer);
+        const outlet = outletFor(conversationId, session);
+        const conceal = await outlet.concealer(openQuestion(team)?.wait);
+        const answer = conceal(await outlet.redact(action.answer));
         await withAddedFiles(owner, conversationId, ({ addedFiles }) =>
           answerWait(team, action.callId, answer, addedFiles),
         );

@@ -106,7 +106,7 @@ export function createWorkbench({ script, settings = {}, injectionGuard = true, 
       writeMode: async () => 'ask',
       identify: async () => ({ person: bench.person }),
       preview: async ({ title }) => ({ kind: 'local', sentence: title }),
-      readBack: async () => ({ outcome: 'done' }),
+      readBack: async () => ({ outcome: bench.outcome ?? 'done' }),
       send: mortal(async ({ access, title, request }) => {
         if (!bench.person) throw new Failure('signed_out', 'Sign in again.');
         if (access !== 'read') bench.writes.push(title);

@@ -1,4 +1,4 @@
-import type { Conversation } from '../../domain/conversation.ts';
+import type { Choice, Conversation } from '../../domain/conversation.ts';
 import type { ConversationEvent, EventBody, EventOf } from '../../domain/events.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import { ownerKey } from '../../domain/installation.ts';
@@ -135,6 +135,16 @@ async function dropEvidence({ conversationId, seq, call }: EventOf<'tool_step'>)
   await database.events.put({ ...accepted, write });
 }
 
+/** An answer is stored as an event, so what was typed on the way to it is withdrawn, past any save that is late. */
+function spentChoices(conversationId: string, body: EventBody): Choice[] {
+  if (body.type !== 'wait_ended' || !body.answer) return [];
+  return ['answer', 'plan', 'changes'].map((kind) => ({
+    conversationId,
+    name: `${kind}:${body.callId}`,
+    at: Infinity,
+  }));
+}
+
 /** Stores all of the events or none, and with them the conversation's row, its files and the run log. */
 export async function appendEvents(
   conversationId: string,
@@ -142,10 +152,11 @@ export async function appendEvents(
   bodies: readonly EventBody[],
   agentId?: string,
 ): Promise<ConversationEvent[]> {
-  const { conversations, events, liveReplies, runs, steps, files, people } = database;
+  const { conversations, events, liveReplies, runs, steps, files, people, choices } = database;
   const tables = [conversations, events, liveReplies, runs, steps, ...(bodies.some(movesFiles) ? [files, people] : [])];
+  const spent = bodies.flatMap((body) => spentChoices(conversationId, body));
   try {
-    return await database.transaction('rw', tables, async () => {
+    return await database.transaction('rw', spent.length > 0 ? [...tables, choices] : tables, async () => {
       // Each wait on the database delays the run, so there are two: all reads, then all writes.
       let [conversation, openRun] = await Promise.all([conversations.get(conversationId), runs.get(firstRunId)]);
       const before = conversation;
@@ -171,6 +182,7 @@ export async function appendEvents(
         conversation && conversations.put(conversation),
         runs.bulkPut(log.runs),
         steps.bulkPut(log.steps),
+        spent.length > 0 && choices.bulkPut(spent),
         endsReply && liveReplies.delete(conversationId),
         conversation && moveFiles(stored.filter(movesFiles), conversation, before),
       ]);

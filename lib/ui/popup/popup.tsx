@@ -1,18 +1,18 @@
 import { Settings } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { Browser } from 'wxt/browser';
-import { listInstallations, peopleLastSeen } from '../../settings/installations.ts';
+import { listInstallations } from '../../settings/installations.ts';
 import { activeConversations } from '../../store/reads.ts';
 import { askWorker } from '../kit/ask-worker.ts';
 import { RUN_STATUS_LABELS } from '../kit/labels.ts';
 import { ActionStatus, useAction } from '../kit/use-action.tsx';
-import { useSettings } from '../kit/use-settings.tsx';
+import { useSettings, useSignedIn } from '../kit/use-settings.tsx';
 import { ThisTab } from './this-tab.tsx';
 import './popup.css';
 
 /** The conversations that are answering or waiting, on any installation. */
 export function Activity(): JSX.Element {
-  const conversations = useSettings(async () => activeConversations(await peopleLastSeen()));
+  const conversations = useSignedIn(activeConversations);
   const installations = useSettings(listInstallations);
   const action = useAction();
   const open = (conversationId: string): void =>

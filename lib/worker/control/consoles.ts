@@ -1,3 +1,4 @@
+import { browser } from 'wxt/browser';
 import { findOperation } from '../../catalog/operation.ts';
 import { changeConsole } from '../../connections/console/change-console.ts';
 import { openConsole } from '../../connections/console/connection.ts';
@@ -8,8 +9,9 @@ import type { ConsoleChange } from '../../domain/installation-schema.ts';
 import type { Page } from '../../domain/page-messages.ts';
 import { releasingAccess } from '../../settings/access-in-use.ts';
 import { readCustomization } from '../../settings/customization.ts';
-import { readInstallation } from '../../settings/installations.ts';
-import { tabPage } from '../console-tab.ts';
+import { peopleLastSeen, readInstallation } from '../../settings/installations.ts';
+import { readConsoleTab, tabPage } from '../console-tab.ts';
+import { within } from '../editors/inject.ts';
 import { RESERVED_NAMES } from '../tool-registry.ts';
 import { tabsOf } from './content-script.ts';
 
@@ -23,6 +25,17 @@ export async function knownInstallation(id: string): Promise<Installation> {
 async function anyPageOf(installation: Installation): Promise<Page | undefined> {
   const [tabId] = await tabsOf(installation);
   return tabId === undefined ? undefined : tabPage(tabId, installation);
+}
+
+const PATIENCE_MS = 2000;
+
+/** Someone may have signed in to a console and not opened the panel, which would have asked who they are. */
+export async function checkPeople(): Promise<void> {
+  const checks = [...(await peopleLastSeen()).keys()].map(async (installationId) => {
+    const [tabId = browser.tabs.TAB_ID_NONE] = await tabsOf(await knownInstallation(installationId));
+    await readConsoleTab({ tabId, installationId });
+  });
+  await within(PATIENCE_MS, Promise.allSettled(checks));
 }
 
 export function changeConnection(id: string, change: ConsoleChange): Promise<void> {

@@ -8,7 +8,7 @@ import { connectModel } from '../../settings/providers.ts';
 import { answerCard, keepChoice } from '../cards.ts';
 import { listMcpTools, signInToMcp, testSearch } from '../integrations/set-up.ts';
 import { RESERVED_NAMES } from '../tool-registry.ts';
-import { agentWarnings, changeConnection, knownInstallation, tokensInPage } from './consoles.ts';
+import { agentWarnings, changeConnection, checkPeople, knownInstallation, tokensInPage } from './consoles.ts';
 import { keyRefusal, listModelsOf, testModel } from './models.ts';
 import { openConversation, openPanel } from './open-panel.ts';
 import { applySettings, enableTab, enableWhenGranted, removeInstallation } from './sites.ts';
@@ -33,6 +33,8 @@ function handle(request: ControlRequest): Promise<unknown> {
       return Promise.resolve(RESERVED_NAMES);
     case 'check_profile':
       return readProfile(request.profileId).then((profile) => (profile ? profileWarnings(profile) : []));
+    case 'check_people':
+      return checkPeople();
     case 'settings_changed':
       return applySettings();
     case 'change_console':

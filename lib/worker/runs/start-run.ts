@@ -77,7 +77,9 @@ export function sendMessage(
   return withNewRun(binding, conversationId, async (team, run, pointer, { session }) => {
     const open = openQuestion(team);
     const plan = open && (await readChoice(conversationId, `plan:${open.call.id}`));
-    const { text, edited } = await outletFor(conversationId, session).redact({ text: typed, edited: plan });
+    const outlet = outletFor(conversationId, session);
+    const conceal = await outlet.concealer(open?.wait);
+    const { text, edited } = conceal(await outlet.redact({ text: typed, edited: plan }));
     await withAddedFiles(run.owner, conversationId, (added) =>
       send(
         team,

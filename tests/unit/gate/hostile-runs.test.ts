@@ -5,7 +5,7 @@ import { call, read, together, write } from '../../support/scripted-model.ts';
 import { FAILED_RUN, route, startTestStudio } from '../../support/studio.ts';
 import { tab } from '../../support/worker-rig.ts';
 
-const { changeInstallation } = await import('../../../lib/settings/installations.ts');
+const { changeInstallation, peopleLastSeen } = await import('../../../lib/settings/installations.ts');
 const { removeProvider } = await import('../../../lib/settings/providers.ts');
 const { database } = await import('../../../lib/store/database.ts');
 const { readConversation, readEvents } = await import('../../../lib/store/reads.ts');
@@ -14,6 +14,7 @@ const { appendEvents } = await import('../../../lib/store/writes/append-events.t
 const { startScheduler, stopRun } = await import('../../../lib/worker/runs/scheduler.ts');
 const { sendMessage } = await import('../../../lib/worker/runs/start-run.ts');
 const { followSwitches } = await import('../../../lib/worker/runs/switch-off.ts');
+const { checkPeople } = await import('../../../lib/worker/control/consoles.ts');
 const { VIEW_CHANNEL } = await import('../../../lib/domain/page-messages.ts');
 
 const [ops, studio] = await Promise.all([startOpsConsole(), startTestStudio({ ui: false })]);
@@ -144,6 +145,14 @@ describe('when someone else signs in', () => {
     expect([turn.status, turn.steps, rig.model.requests.length]).toEqual(['paused', [], 1]);
     tab.cookie = own;
     expect(await turn.resume()).toMatchObject({ status: 'finished', result: { status: 'done' } });
+  });
+
+  test('the popup and the run log learn of it, though no panel has been opened', async () => {
+    const { person } = (await rig.play()).events[0].run.owner;
+    tab.cookie = await studio.cookie('viewer');
+    expect((await peopleLastSeen()).get(studio.url)).toBe(person);
+    await checkPeople();
+    expect((await peopleLastSeen()).get(studio.url)).toMatch(/viewer/i);
   });
 
   test('a second window pauses a reply in mid-stream and tells every frame, and half a reply is no answer', async () => {

@@ -7,7 +7,7 @@ import { call, read, write } from '../../support/scripted-model.ts';
 import { sendJson, serve } from '../../support/serve.ts';
 import { sessionArea, tab } from '../../support/worker-rig.ts';
 
-vi.mock('../../../lib/worker/workspace/offscreen.ts', async (original) => ({
+vi.mock('../../../lib/worker/offscreen/client.ts', async (original) => ({
   ...(await original()),
   ...(await import('../../support/jobs-in-node.ts')),
 }));
@@ -22,6 +22,8 @@ const { database } = await import('../../../lib/store/database.ts');
 const { readConversation, readPeople } = await import('../../../lib/store/reads.ts');
 const { deleteConversation } = await import('../../../lib/store/writes/conversations.ts');
 const { toJson, toMarkdown } = await import('../../../lib/ui/panel/history/export.ts');
+const { keepChoice } = await import('../../../lib/worker/cards.ts');
+const { actOnWork } = await import('../../../lib/worker/work-actions.ts');
 const { notify } = await import('../../../lib/worker/notifications.ts');
 const { addFile } = await import('../../../lib/worker/workspace/added-files.ts');
 
@@ -117,6 +119,17 @@ describe('a planted secret', () => {
       const done = await second.approve(secretsBehind(JSON.parse(second.item.preview.arguments).body, body));
       expect(home.writes.at(-1)).toEqual(body);
       return done;
+    },
+    async 'answer to a question'(line) {
+      const turn = await rig.play(call('ask_person', { question: 'Which one?' }));
+      const { callId } = turn.events.at(-1);
+      await keepChoice({ conversationId: turn.id, name: `answer:${callId}`, text: line, at: 1 });
+      await actOnWork({ tabId: tab.id, installationId: home.url }, turn.id, {
+        kind: 'answer',
+        callId,
+        answer: { text: line },
+      });
+      return turn.rest();
     },
     // Long enough for the title to end inside the secret.
     title: (line) => rig.ask(`Please keep watch over ${line}`),
@@ -215,6 +228,14 @@ describe('a card', () => {
     });
     expect(fields(second)).toEqual(['lock.code']);
     expect(JSON.stringify(second.events)).not.toContain('sesame');
+  });
+
+  test('refuses in its form an edit that puts a secret where no field could take it', async () => {
+    home.says = 'zebra77';
+    const turn = await rig.play(read('GET /logs'), call('search_web', { query: 'zebra77' }));
+    await expect(turn.edit({ query: 'zebra77 password=sesame' })).rejects.toThrow('holds a secret');
+    expect((await turn.approve()).status).toBe('finished');
+    expect(JSON.stringify([engine.received, await everythingStored()])).not.toContain('sesame');
   });
 
   test('on which a plain word is typed leaves names usable, and still hides it where it signs in', async () => {
@@ -329,6 +350,30 @@ describe('an email address', () => {
     expect(JSON.stringify(rig.model.requests)).not.toMatch(/Acme|Dana/);
     const [row] = JSON.parse(revealText(result.output, { people: await readPeople(id) }));
     expect(row).toEqual({ Customer: 'Acme Ltd', 'Shipped to': 'Berlin', Contact: EMAIL, Amount: 5 });
+  });
+});
+
+describe('a masked name that the person sees as they edit', () => {
+  async function showing(message, make) {
+    await attach('orders.csv', 'Customer,Amount\nAcme Ltd,5\nBolt AG,7\n');
+    home.raw = undefined;
+    const named = ({ result }) => make(`Bill ${/person-\w+/.exec(result)[0]}`);
+    return rig.ask(message, call('read_file', { name: 'orders.json' }), named);
+  }
+
+  test('a card goes to the console, and not to the model, though the console repeats it', async () => {
+    const turn = await showing('Bill', (text) => write('POST /notes', { body: { text } }));
+    await approvingAll(turn.edit({ operationId: 'POST /notes', body: { text: 'Bill Acme Ltd today' } }));
+    expect(home.writes).toEqual([{ text: 'Bill Acme Ltd today' }]);
+    expect(JSON.stringify(rig.model.requests)).not.toContain('Acme');
+  });
+
+  test('a plan does not go to the model', async () => {
+    const turn = await showing('/plan Bill', (step) => call('propose_plan', { steps: [step] }));
+    const action = { kind: 'answer', callId: turn.events.at(-1).callId, answer: { steps: ['Bill Acme Ltd today'] } };
+    await actOnWork({ tabId: tab.id, installationId: home.url }, turn.id, action);
+    await turn.rest();
+    expect(JSON.stringify(rig.model.requests.at(-1))).toMatch(/Bill person-\w+ today/);
   });
 });
 

@@ -194,6 +194,14 @@ describe('secrets', () => {
     const [stored] = await readChoices(conversationId);
     expect(JSON.parse(stored.text).body).toEqual({ host: 'replica', pin: '[typed on the card]' });
   });
+
+  test('half an edit is stored as it stands while nothing in it could be a secret', async () => {
+    const { id, item } = await rig.play(patchJob({ retries: 2 }));
+    const keep = (text, at) => keepChoice({ conversationId: id, name: `arguments:${item.callId}`, text, at });
+    await keep('{"body": {"name": "Nigh', 1);
+    await expect(keep('{"body": {"name": "db_password", "note": "", "value": "sesa', 2)).rejects.toThrow('JSON');
+    expect(await readChoices(id)).toMatchObject([{ text: '{"body": {"name": "Nigh' }]);
+  });
 });
 
 describe('receipts', () => {

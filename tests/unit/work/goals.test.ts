@@ -32,6 +32,20 @@ test('a claim with no evidence, or with a made-up, failed, earlier or self-made 
   expect(bench.endings().at(-1)).toBe('round_limit');
 });
 
+test.each([
+  ['done', 'goal_complete'],
+  ['partly', 'round_limit'],
+  ['under_way', 'round_limit'],
+])('a goal whose only evidence is a change that is %s ends as %s', async (outcome, ending) => {
+  const bench = createWorkbench({
+    script: inTurn(use('nudge', { job: 'a' }), claimLast),
+    settings: { goalRoundLimit: 1 },
+  });
+  bench.outcome = outcome;
+  await bench.send('/goal nudge a');
+  expect(bench.endings()).toEqual([ending]);
+});
+
 test('with the goal check off, a claim is taken as it is', async () => {
   const bench = createWorkbench({ script: inTurn(claim([])), settings: { goalCheck: 'off' } });
   await bench.send('/goal check a');

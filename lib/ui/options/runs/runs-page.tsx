@@ -3,10 +3,10 @@ import { Download } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { RunRecord } from '../../../domain/run.ts';
-import { listInstallations, peopleLastSeen } from '../../../settings/installations.ts';
+import { listInstallations } from '../../../settings/installations.ts';
 import { runsSince } from '../../../store/reads.ts';
 import { download } from '../../kit/download.ts';
-import { useSettings } from '../../kit/use-settings.tsx';
+import { useSettings, useSignedIn } from '../../kit/use-settings.tsx';
 import { Page } from '../page.tsx';
 import { RunsTable } from './runs-table.tsx';
 import { formatSum, midnight, runsByDay, runsToCsv, TOKEN_COUNTS } from './spend.ts';
@@ -57,7 +57,7 @@ export function RunsPage(): JSX.Element {
   const [days, setDays] = useState(30);
   const [chosen, setChosen] = useState<Record<string, string>>({});
   const from = days > 0 ? midnight(Date.now(), 1 - days) : 0;
-  const all = useSettings(async () => runsSince(from, await peopleLastSeen()), from);
+  const all = useSignedIn((people) => runsSince(from, people), from);
   const installations = useSettings(listInstallations);
   const nameOf = (value: string): string => installations?.find(({ id }) => id === value)?.name ?? value;
   const runs = useMemo(
