@@ -9,7 +9,10 @@ import { startWorkerRig } from '../../support/worker-rig.ts';
 // Both stay the real thing, except in the tests that take them away.
 vi.mock('../../../lib/gate/policy.ts', { spy: true });
 vi.mock('../../../lib/gate/redact.ts', { spy: true });
-vi.mock('../../../lib/worker/workspace/offscreen.ts', () => import('../../support/jobs-in-node.ts'));
+vi.mock('../../../lib/worker/offscreen/client.ts', async (original) => ({
+  ...(await original()),
+  ...(await import('../../support/jobs-in-node.ts')),
+}));
 
 const [ops, rig] = await Promise.all([startOpsConsole(), startWorkerRig()]);
 afterEach(() => vi.resetAllMocks());

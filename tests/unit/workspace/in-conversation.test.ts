@@ -5,7 +5,10 @@ import { call, read } from '../../support/scripted-model.ts';
 import { FAILED_RUN, route, startTestStudio } from '../../support/studio.ts';
 import { startWorkerRig, tab } from '../../support/worker-rig.ts';
 
-vi.mock('../../../lib/worker/workspace/offscreen.ts', () => import('../../support/jobs-in-node.ts'));
+vi.mock('../../../lib/worker/offscreen/client.ts', async (original) => ({
+  ...(await original()),
+  ...(await import('../../support/jobs-in-node.ts')),
+}));
 const { resetSettings, saveSettings } = await import('../../../lib/settings/settings.ts');
 const { database } = await import('../../../lib/store/database.ts');
 const { readScriptMilliseconds } = await import('../../../lib/store/files.ts');

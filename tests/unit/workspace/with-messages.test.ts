@@ -3,7 +3,10 @@ import { startPlainConsole } from '../../support/plain-console.ts';
 import { call } from '../../support/scripted-model.ts';
 import { startWorkerRig, tab } from '../../support/worker-rig.ts';
 
-vi.mock('../../../lib/worker/workspace/offscreen.ts', () => import('../../support/jobs-in-node.ts'));
+vi.mock('../../../lib/worker/offscreen/client.ts', async (original) => ({
+  ...(await original()),
+  ...(await import('../../support/jobs-in-node.ts')),
+}));
 const { database } = await import('../../../lib/store/database.ts');
 const { readConversation } = await import('../../../lib/store/reads.ts');
 const { sendMessage } = await import('../../../lib/worker/runs/start-run.ts');
