@@ -25,6 +25,7 @@ export const CALL_MARKS: Record<string, readonly string[]> = {
   '<|python_tag|>': ['<|eom_id|>', '<|eot_id|>'],
   '<|python_start|>': ['<|python_end|>'],
   '<|tool_call|>': ['<|/tool_call|>'],
+  '<|tool_call>': ['<tool_call|>'],
   '<|tool_call_start|>': ['<|tool_call_end|>'],
   '<|tool_calls_section_begin|>': ['<|tool_calls_section_end|>'],
   '<｜tool▁calls▁begin｜>': ['<｜tool▁calls▁end｜>'],
@@ -42,6 +43,8 @@ const ELEMENT_ARGUMENT =
   /(?:<parameter=([^<>]{1,80})>|<(?:｜DSML｜)?parameter name="([^"]{1,80})"[^<>]*>|<arg_key>([^<>]{1,80})<\/arg_key>\s*<arg_value>)\n?(.*?)\n?(?:<\/(?:(?:｜DSML｜)?parameter|arg_value)>|(?=<parameter=|<\/function>|$))/gs;
 const ELEMENT_END = /<\/(?:function|(?:｜DSML｜)?invoke|tool_call)>/;
 const PYTHON_TOKEN = /"""[\s\S]*?"""|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|-?\d[\d.e+-]*|[\w.]+(?:\s*[(=])?|\S/gs;
+/** Gemma's strings stand between two marks, with nothing escaped, and its keys are bare. */
+const GEMMA_TOKEN = /<\|"\|>(.*?)<\|"\|>|"(?:[^"\\]|\\.)*"|(?<=[{,]\s*)([\w$.-]+)(?=\s*:)/gs;
 const PYTHON_WORDS: Record<string, string> = { True: 'true', False: 'false', None: 'null', ')': '}}' };
 
 function parseJson(text: string): unknown {
@@ -124,6 +127,14 @@ export function parseBareCalls(text: string): WrittenCall[] | undefined {
   return jsonCalls(bare) ?? pythonCalls(bare);
 }
 
+/** `call:read{id:1,note:<|"|>x<|"|>}` */
+function gemmaCall(body: string): WrittenCall | undefined {
+  const [, name, written = ''] = /^\s*call:([\w.-]+)\s*(\{.*)$/s.exec(body) ?? [];
+  const asJson = (token: string, text?: string, key?: string): string =>
+    (text ?? key) === undefined ? token : JSON.stringify(text ?? key);
+  return name === undefined ? undefined : { name, arguments: written.trim().replace(GEMMA_TOKEN, asJson) };
+}
+
 function namedJsonCalls(text: string): WrittenCall[] {
   const calls: WrittenCall[] = [];
   let taken = 0;
@@ -174,6 +185,8 @@ export function parseMarkedCalls(
   { opening, body, closing }: MarkedText,
   tools: readonly ToolDeclaration[],
 ): WrittenCall[] | undefined {
+  const gemma = gemmaCall(body);
+  if (gemma) return [gemma];
   const bare = parseBareCalls(body) ?? (closing ? jsonCalls(withRightEnding(body)) : undefined);
   if (bare) return bare;
   const broken = /^[\s[]*\{.*?"name"\s*:\s*"([^"]*)"/s.exec(body)?.[1];

@@ -50,6 +50,7 @@ test.each([
   ['Mistral names', `[TOOL_CALLS]read[ARGS]${ID}[TOOL_CALLS]write[CALL_ID]a1b2c3d4e[ARGS]${NOTE}`],
   ['Phi', `functools[${READ},${WRITE}]`],
   ['Granite', `<|tool_call|>[${READ},${WRITE}]`],
+  ['Gemma', `<|tool_call>call:read{id:1}<tool_call|><|tool_call>call:write{note:<|"|>it's <b><|"|>}<tool_call|>`],
   ['Nemotron', `<TOOLCALL>[${READ},${WRITE}]</TOOLCALL>`],
   [
     'GLM',
