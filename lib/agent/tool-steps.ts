@@ -19,6 +19,8 @@ export interface ToolStepOptions {
   signal: AbortSignal;
 }
 
+const GONE = 'Nothing was sent, since the operation or its server is no longer there.';
+
 export function offered(tools: readonly Tool[]): Tool[] {
   return tools.filter((tool) => tool.isOffered?.() ?? true);
 }
@@ -32,7 +34,7 @@ function annotate(result: ToolResult, { call, edited, addedFiles }: OpenCall, { 
     ...(addedFiles ? [`The person added these files: ${JSON.stringify(addedFiles)}`] : []),
     ...(repeated ? ['This same call has just failed. Change it, or tell the person what stops you.'] : []),
   ];
-  const reason = result.status === 'failed' && lines.length > 1 ? result.output : undefined;
+  const reason = result.reason ?? (result.status === 'failed' && lines.length > 1 ? result.output : undefined);
   return { ...result, output: lines.join('\n'), ...(reason && { reason }) };
 }
 
@@ -87,6 +89,7 @@ async function prepare(open: OpenCall, options: ToolStepOptions): Promise<Prepar
         title: attemptOf(open, options),
         output: problem.message,
         cause: problem.cause,
+        ...(open.asked && problem.cause === 'no_operation' && { reason: GONE }),
       },
     };
   }

@@ -1,7 +1,9 @@
 import type { Access, Effect } from '../domain/effect.ts';
 import { Failure } from '../domain/failure.ts';
 import type { WriteMode } from '../domain/installation.ts';
-import { type JsonObject, objectAt } from '../domain/json.ts';
+import { isJsonObject, type JsonObject, objectAt } from '../domain/json.ts';
+import { slotsIn } from '../domain/secret-slots.ts';
+import { isSecretName, TYPED_ON_CARD } from '../domain/secrets.ts';
 import { ValueChecker } from './arguments/check-value.ts';
 import { unquoted } from './arguments/exact-json.ts';
 import { choosesRows, PlacedArguments, refuseCall } from './arguments/place-arguments.ts';
@@ -71,14 +73,36 @@ export function functionCatalog(definitions: readonly FunctionDefinition[]): Fun
   };
 }
 
-function checkedBody({ document, input, subject }: FunctionOperation, route: string, given: CallArguments): JsonObject {
-  const shape = shapeOf(document, input);
+/** The fields of a write that the person types on its card. */
+function secretFieldsOf({ document, input, access }: FunctionOperation): string[] {
+  const isSecret = ([name, schema]: [string, JsonObject]): boolean => {
+    const { keywords, types } = shapeOf(document, schema);
+    return types.includes('string') && (keywords.format === 'password' || isSecretName(name));
+  };
+  return access === 'read' ? [] : [...shapeOf(document, input).properties].filter(isSecret).map(([name]) => name);
+}
+
+function checkedBody(operation: FunctionOperation, route: string, given: CallArguments): JsonObject {
+  const { document, subject } = operation;
+  const shape = shapeOf(document, operation.input);
   const { unresolved } = shape.keywords;
   if (unresolved) refuseCall(route, [`The body cannot be checked: its reference ${unresolved} is missing.`]);
   const names = { path: [], query: [], header: [], body: [...fieldsOf(document, shape).keys()] };
   const placed = new PlacedArguments({ route, names }, [given]);
   const reading = { filters: choosesRows(subject) };
-  const { value, problems } = new ValueChecker(document).check(unquoted(placed.body ?? {}), input, 'body', reading);
+  const written = unquoted(placed.body ?? {});
+  const typed = secretFieldsOf(operation).filter((name) => shape.required.has(name) || objectAt(written)[name]);
+  const each = (value: unknown): JsonObject => Object.fromEntries(typed.map((name) => [name, value]));
+  // Those values do not exist yet, so nothing is demanded of them.
+  const properties = { ...Object.fromEntries(shape.properties), ...each({}) };
+  const [body, input] =
+    typed.length > 0 && isJsonObject(written)
+      ? [
+          { ...written, ...each(TYPED_ON_CARD) },
+          { ...shape.keywords, type: 'object', properties, required: [...shape.required] },
+        ]
+      : [written, operation.input];
+  const { value, problems } = new ValueChecker(document).check(body, input, 'body', reading);
   if (placed.problems.length + problems.length > 0) refuseCall(route, [...placed.problems, ...problems]);
   return objectAt(value);
 }
@@ -102,7 +126,7 @@ export function functionOperations({ id, name, handle, catalog, writeMode }: Fun
     const operation = findOperation(operations, operationId);
     if (operation && operation.access !== 'hidden') return operation;
     const nearest = [...nearestAmong(operations, operationId).map(addressOf), 'list_operations'];
-    throw new Failure('bad_input', `${name} has no tool "${operationId}". Try ${nearest.join(', ')}.`);
+    throw new Failure('no_operation', `${name} has no tool "${operationId}". Try ${nearest.join(', ')}.`);
   }
 
   function callOf(operation: FunctionOperation, given: CallArguments, select?: string): Call {
@@ -112,7 +136,7 @@ export function functionOperations({ id, name, handle, catalog, writeMode }: Fun
     const effect: Effect = {
       kind: 'call',
       connectionId: id,
-      access,
+      access: access === 'write' && slotsIn(body).length > 0 ? 'confirm' : access,
       routine: false,
       operation: route,
       title,

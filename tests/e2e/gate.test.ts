@@ -156,9 +156,10 @@ test('ticks, an edit and a typed secret decide what is sent, and unsaved input k
   expect(await page.getByLabel('Note').inputValue()).toBe('Half a thought');
 
   const panel = await waitForPanel(page);
-  await panel.getByRole('button', { name: 'Undo', exact: true }).click();
+  await panel.getByRole('button', { name: 'Undo', exact: true }).dblclick();
   await approve().click();
   await panel.getByText('Undone:').waitFor();
+  expect(await panel.locator('.receipt [role=alert], [data-problem]').count()).toBe(0);
   expect(ops.jobs.get('j2').retries).toBe(1);
   await panel.getByRole('button', { name: 'Refresh it' }).last().click();
   await expect.poll(() => page.getByLabel('Note').inputValue()).toBe('');

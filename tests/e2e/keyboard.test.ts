@@ -135,6 +135,20 @@ test.each(['card', 'composer'])(
   },
 );
 
+test('at 1280 by 720 the jump arrow does not cover the buttons of a long card', async () => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  const patches = Array.from({ length: 12 }, (_, n) => write('PATCH /jobs/j2', { body: { retries: n + 10 } }));
+  copilot.model.play(together(...patches), 'Done.');
+  await typeMessage(page, 'Try them all');
+  await panel.button('Reject all').waitFor();
+  await panel.find('[data-card] [type=checkbox]').nth(5).hover();
+  await page.mouse.wheel(0, -400);
+  const arrow = await panel.button('Jump to the latest').boundingBox();
+  const reject = await panel.button('Reject all').boundingBox();
+  const thread = await panel.find('main > :has([role=log]), main > [role=log]').boundingBox();
+  expect(arrow.y).toBeGreaterThanOrEqual(Math.min(reject.y + reject.height, thread.y + thread.height));
+});
+
 test('a double click sends once and retries once, and a blank title is refused in its form', async () => {
   copilot.model.play({ status: 400, error: 'No' });
   await page.keyboard.type('Twice');

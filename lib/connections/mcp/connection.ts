@@ -10,7 +10,7 @@ import { brief, phraseOf } from '../../catalog/words.ts';
 import type { Access, Effect, Outcome, Preview } from '../../domain/effect.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import type { McpServer } from '../../domain/integration.ts';
-import { isTooDeep, type JsonObject, leavesOf } from '../../domain/json.ts';
+import { type JsonObject, leavesOf } from '../../domain/json.ts';
 import { slotsIn, withTyped } from '../../domain/secret-slots.ts';
 import { listMcpServers, readGrant, readMcpToken } from '../../settings/mcp-servers.ts';
 import { hasAccess } from '../../settings/site-access.ts';
@@ -50,9 +50,7 @@ export function accessOf({ name, annotations }: McpTool, trustReadOnly: boolean)
 function toolCatalog(listed: McpTool[], trustReadOnly: boolean): FunctionCatalog {
   // Two tools of one name could disagree on what a call does, so neither is offered.
   const byName = Map.groupBy(listed, ({ name }) => name);
-  const tools = listed.filter(
-    ({ name, inputSchema }) => TOOL_NAME.test(name) && byName.get(name)?.length === 1 && !isTooDeep(inputSchema),
-  );
+  const tools = listed.filter(({ name }) => TOOL_NAME.test(name) && byName.get(name)?.length === 1);
   return functionCatalog(
     tools.map((tool) => ({
       name: tool.name,

@@ -81,7 +81,7 @@ describe('any server', () => {
       expect.stringMatching(/priority.*low.*high/),
     ]);
     expect(asked.item.preview).toMatchObject({
-      elsewhere: { name: 'Tracker' },
+      name: 'Tracker',
       changes: [
         { field: 'title', after: 'Backup is late' },
         { field: 'priority', after: 'high' },
@@ -169,4 +169,50 @@ describe('any server', () => {
     ]);
     await expect(addTracker({ writeMode: 'write_without_asking' })).rejects.toThrow('set by your organization');
   });
+});
+
+describe('a server that changes while its card waits', () => {
+  beforeEach(() => addTracker());
+
+  test('to another address is asked about again, and neither address gets the call', async ({ onTestFinished }) => {
+    const other = await startTracker();
+    onTestFinished(other.close);
+    const turn = await rig.play(fileTicket);
+    await saveMcpServer({ name: 'Tracker', url: other.url }, tracker.url);
+    const { item } = await turn.approve();
+    expect([item.preview.request, tracker.calls, other.calls]).toEqual([expect.stringContaining(other.url), [], []]);
+  });
+
+  test.each([
+    ['is removed', () => removeMcpServer(tracker.url), 'no longer there'],
+    ['becomes read only', () => addTracker({ writeMode: 'read_only' }), 'read only'],
+  ])('and %s gets nothing, which the person is told in their words', async (_, change, words) => {
+    const turn = await rig.play(fileTicket);
+    await change();
+    const { output, reason = output } = (await turn.approve()).result;
+    expect([reason, tracker.calls]).toEqual([expect.stringContaining(words), []]);
+  });
+});
+
+test.each([{}, { password: 'made-up-by-the-model' }])(
+  "a tool's secret is typed on its card, given %j",
+  async (given) => {
+    const properties = { user: { type: 'string' }, password: { type: 'string', pattern: '^\\S+$' } };
+    const inputSchema = { type: 'object', properties, required: ['user', 'password'] };
+    tracker.tools = [tool('add_login', { destructiveHint: false }, { inputSchema })];
+    await addTracker({ writeMode: 'write_without_asking' });
+    const turn = await rig.play(write('tracker:add_login', { body: { user: 'ci', ...given } }));
+    expect(turn.item.preview.secrets).toEqual([{ field: 'password', required: true }]);
+    const { events } = await turn.approve({ password: 'typed-for-the-server' });
+    expect(tracker.calls).toEqual([['add_login', { user: 'ci', password: 'typed-for-the-server' }]]);
+    expect(JSON.stringify([events, rig.model.requests])).not.toContain('typed-for-the-server');
+  },
+);
+
+test('a tool whose schema is nested 3,000 deep is left out, and the others work', async () => {
+  const inputSchema = JSON.parse(`${'{"type":"object","properties":{"a":'.repeat(1500)}{}${'}}'.repeat(1500)}`);
+  tracker.tools = [tool('deep', READS, { inputSchema }), tool('list_tickets', READS)];
+  await addTracker();
+  const { steps } = await rig.play(read('tracker:deep'), listTickets);
+  expect(steps.map(({ result }) => result.status)).toEqual(['failed', 'done']);
 });

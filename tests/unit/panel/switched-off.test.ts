@@ -1,15 +1,18 @@
+import '../../support/fake-extension.ts';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { blankInstallation } from '../../../lib/domain/installation.ts';
 import { changeInstallation, saveInstallation } from '../../../lib/settings/installations.ts';
 import { importProfile } from '../../../lib/settings/profiles.ts';
 import { ProblemNotice, VersionNotice } from '../../../lib/ui/panel/problem-notice.tsx';
 import { status } from '../../../lib/ui/panel/state/status.ts';
+import { readTabState } from '../../../lib/ui/popup/this-tab.tsx';
 import { panelStatus } from '../../../lib/worker/panel/status.ts';
 import { tab } from '../../support/fake-extension.ts';
 import { sendJson, serve } from '../../support/serve.ts';
-import '../../support/fake-extension.ts';
 
 vi.mock('../../../lib/ui/panel/state/draft.ts', () => ({ sending: { value: false } }));
+
+vi.mock('../../../lib/ui/kit/use-settings.tsx', () => ({}));
 
 const document = { openapi: '3.1.0', info: { title: 'Queue', version: '3.0' }, paths: { '/jobs': { get: {} } } };
 const textsOf = (node) => (typeof node === 'string' ? node : [node?.props?.children ?? []].flat().flatMap(textsOf));
@@ -40,6 +43,17 @@ test('a document that cannot be read is not called missing', async () => {
     documentUrl: `${url}/own.json`,
   }));
   expect([heading, cause]).toEqual(['The API cannot be used yet', expect.stringContaining('version 4.0.0')]);
+});
+
+test.each([
+  [{}, ['No API document was found.']],
+  [{ documentRefusal: 'It has too many aliases.' }, ['It has too many aliases.']],
+  [{ documentFile: 'api.yaml' }, []],
+])('of the document of %j the popup says %j', async (settings, said) => {
+  const url = 'https://console.test';
+  await saveInstallation({ ...blankInstallation(url), enabled: true, ...settings });
+  const { lacks } = await readTabState(`${url}/jobs`);
+  expect(lacks.filter(({ href }) => href.endsWith('/connection')).map(({ text }) => text)).toEqual(said);
 });
 
 test('on a version that the profile is not for, the panel stays on and says so until that is dismissed', async () => {

@@ -14,6 +14,7 @@ import { parseBody } from '../../../catalog/results/parse-body.ts';
 import { type Outcome, withinDepth } from '../../../domain/effect.ts';
 import { Failure, toProblem } from '../../../domain/failure.ts';
 import type { McpServer } from '../../../domain/integration.ts';
+import { isTooDeep } from '../../../domain/json.ts';
 import type { ConnectionTasks, McpTarget, McpTool } from '../../offscreen-tasks.ts';
 import { boundedFetch, oauthProvider } from './oauth.ts';
 import '../../../domain/zod.ts';
@@ -106,7 +107,9 @@ async function toolsOf(session: McpSession): Promise<McpTool[]> {
       ListToolsResultSchema,
       PROMPTLY,
     );
-    tools.push(...page.tools.filter(({ execution }) => execution?.taskSupport !== 'required').slice(0, MAX_TOOLS + 1));
+    // A schema that is too deep could not even be handed to the worker.
+    const usable = page.tools.filter((tool) => tool.execution?.taskSupport !== 'required' && !isTooDeep(tool));
+    tools.push(...usable.slice(0, MAX_TOOLS + 1));
     cursor = page.nextCursor;
     if (cursor || tools.length > MAX_TOOLS) continue;
     session.listed = { tools, at: Date.now() };
