@@ -44,8 +44,7 @@ export type CardReply = z.infer<typeof cardReplySchema>;
 
 /** What a write that was sent leaves behind. */
 export const receiptSchema = z.object({
-  /** Absent from receipts that were stored before writes were read back. Use `outcomeOf`. */
-  outcome: receiptOutcomeSchema.optional(),
+  outcome: receiptOutcomeSchema,
   sentence: z.string(),
   /** What did and did not take, or the console's own words when it refused. */
   detail: z.string().optional(),

@@ -22,7 +22,7 @@ const ADVICE: Partial<Record<ReceiptOutcome, string>> = {
   sent: 'The result is not confirmed. Say that it was sent, not that it is done.',
 };
 
-/** What became of a write. With no outcome of its own, it never left or is from before writes were read back. */
+/** What became of a write. With no receipt, it never left or its answer was lost. */
 export function outcomeOf({ status, receipt }: ToolResult): ReceiptOutcome {
   return receipt?.outcome ?? (status === 'cancelled' ? 'rejected' : status);
 }
@@ -35,7 +35,7 @@ export function fellShort(outcome: ReceiptOutcome): boolean {
 /** A result that leads with its receipt. A write that changed nothing is a failed step, whatever the console answered. */
 export function withReceipt(
   result: ToolResult,
-  receipt: NonNullable<ToolResult['receipt']> & { outcome: ReceiptOutcome },
+  receipt: NonNullable<ToolResult['receipt']>,
   notes: readonly string[] = [],
 ): ToolResult {
   const { outcome, sentence, detail } = receipt;

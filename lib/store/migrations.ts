@@ -1,4 +1,4 @@
-import type { CardItem } from '../domain/card.ts';
+import type { CardItem, Receipt } from '../domain/card.ts';
 import type { Effect, Hazard, Preview, PreviewOf } from '../domain/effect.ts';
 import type { ConversationEvent } from '../domain/events.ts';
 import type { ToolCall, ToolTraits } from '../domain/model.ts';
@@ -118,8 +118,14 @@ function cardWithKinds<Item extends Pick<CardItem, 'effect' | 'preview'>>(item: 
 function withKinds(event: ConversationEvent): ConversationEvent {
   if (event.type === 'card_raised')
     return { ...event, card: { ...event.card, items: event.card.items.map(cardWithKinds) } };
-  if (event.type !== 'tool_step' || !event.result.receipt?.automatic) return event;
-  const receipt = { ...event.result.receipt, automatic: cardWithKinds(event.result.receipt.automatic) };
+  if (event.type !== 'tool_step' || !event.result.receipt) return event;
+  const { status, receipt: old } = event.result;
+  const receipt: Receipt = {
+    ...old,
+    // No write was read back, so its step's status is all that is known.
+    outcome: status === 'cancelled' ? 'rejected' : status,
+    ...(old.automatic && { automatic: cardWithKinds(old.automatic) }),
+  };
   return { ...event, result: { ...event.result, receipt } };
 }
 

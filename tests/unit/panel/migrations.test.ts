@@ -144,5 +144,6 @@ test.each([
   const expected = CARDS.map(([, , effect, preview]) => ({ effect, preview }));
   expect(items).toMatchObject(expected);
   expect(items.filter(({ hasChanged }) => hasChanged)).toEqual([items[0]]);
-  expect(events.find(({ type }) => type === 'tool_step').result.receipt.automatic).toMatchObject(expected.at(-1));
+  const { receipt } = events.find(({ type }) => type === 'tool_step').result;
+  expect(receipt).toMatchObject({ outcome: 'done', automatic: expected.at(-1) });
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { eventSchema } from '../../../lib/domain/events.ts';
 import { outcomeOf, undoLeft } from '../../../lib/domain/receipt.ts';
+import { eventFromVersion1 } from '../../../lib/store/migrations.ts';
 import { callWriteOperation } from '../../../lib/tools/call-write-operation.ts';
 import { toMarkdown } from '../../../lib/ui/panel/history/export.ts';
 import { entriesOf } from '../../../lib/ui/panel/thread/entries.ts';
@@ -61,7 +62,7 @@ const undoneLongAgo = numbered([
   { type: 'undo_requested', call: writeCall('u', 'back'), undoes: 'a' },
   step(writeCall('u', 'back'), '', { receipt: { sentence: 'Scale the agent from 3 to 2' } }),
   ended(),
-]);
+]).map(eventFromVersion1);
 
 test('a receipt that was stored with no outcome still shows, with its Undo', () => {
   expect(outcomeOf(eventSchema.parse(undoneLongAgo[2]).result)).toBe('done');
