@@ -1,14 +1,23 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { startAirflow } from './airflow.ts';
+import { startAirflow2 } from './airflow-2.ts';
+import { startDagster } from './dagster.ts';
 import { startGitea } from './gitea.ts';
+import { startMlflow } from './mlflow.ts';
 import { startPrefect } from './prefect.ts';
+import { startTemporal } from './temporal.ts';
 
 const STARTERS = {
   airflow: startAirflow,
   open_airflow: () => startAirflow({ open: true }),
   airflow_estate: () => startAirflow({ estate: true }),
   oldest_airflow: () => startAirflow({ release: 'oldest', estate: true }),
+  airflow_2: startAirflow2,
+  open_airflow_2: () => startAirflow2({ open: true }),
+  dagster: startDagster,
   gitea: startGitea,
+  mlflow: startMlflow,
+  temporal: startTemporal,
   prefect: startPrefect,
   oldest_prefect: () => startPrefect({ release: 'oldest' }),
   guarded_prefect: () => startPrefect({ guarded: true }),
