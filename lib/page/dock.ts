@@ -3,6 +3,7 @@ import type { DockAction } from '../domain/view.ts';
 import { followEditor, openEditorKind } from './bridge/placement.ts';
 import styles from './dock.css?inline';
 import { element } from './element.ts';
+import { createRoomMaker, followLayout } from './make-room.ts';
 import { runtime, storage, tellWorker } from './runtime.ts';
 import { createPill, createToolbar } from './toolbar.ts';
 
@@ -147,7 +148,13 @@ export function createDock(signal: AbortSignal): Dock {
   const narrowing = element('style', { media: 'screen' });
   const host = element(HOST_TAG, {}, narrowing);
   const root = host.attachShadow({ mode: 'closed' });
-  const toolbar = createToolbar(act);
+  const { bar: toolbar, settle } = createToolbar(act);
+  const makeRoom = createRoomMaker();
+  let taken = 0;
+  const refitSoon = followLayout(() => {
+    makeRoom(host.isConnected ? taken : 0);
+    if (host.isConnected) settle();
+  }, signal);
   const pill = createPill(act);
   const edge = createResizer((resized) => {
     width = resized;
@@ -164,6 +171,7 @@ export function createDock(signal: AbortSignal): Dock {
       host.remove();
       panelFrame?.remove();
       panelFrame = undefined;
+      makeRoom(0);
       return;
     }
     if (!host.isConnected) {
@@ -174,7 +182,8 @@ export function createDock(signal: AbortSignal): Dock {
     panelFrame ??= panel.appendChild(createFrame('panel', 'Copilot'));
     if (mayHaveTabs) tabsFrame ??= toolbar.insertBefore(createFrame('toolbar', 'Conversations'), toolbar.firstChild);
     const editor = openEditorKind();
-    const [left, taken] = editor === 'workflow' ? [width, 0] : [0, open ? width : 0];
+    const left = editor === 'workflow' ? width : 0;
+    taken = open && left === 0 ? width : 0;
     panel.classList.toggle('left', left > 0);
     pill.hidden = open || editor !== 'agent';
     host.toggleAttribute('open', open);
@@ -182,13 +191,15 @@ export function createDock(signal: AbortSignal): Dock {
     panel.style.width = `${width}px`;
     toolbar.hidden = !enabled;
     const room = `100% - ${left + taken + 2 * MARGIN}px`;
-    toolbar.style.cssText = `right:${taken + MARGIN}px;max-width:min(${room},max(${MIN_TOOLBAR_WIDTH}px,${room} - ${SIDEBAR_WIDTH}px))`;
+    toolbar.style.right = `${taken + MARGIN}px`;
+    toolbar.style.maxWidth = `min(${room},max(${MIN_TOOLBAR_WIDTH}px,${room} - ${SIDEBAR_WIDTH}px))`;
     if (tabsFrame) tabsFrame.style.width = `${Math.min(tabCount * TAB_WIDTH, MAX_TABS_WIDTH)}px`;
     const shift = left > 0 ? `;margin-left:${left}px!important;--copilot-left:${left}px` : '';
     // A dialog is centred by a fixed wrapper as wide as the window, which would put its buttons under the panel.
     const dialogs = `:where(body :has(>[role=dialog])){max-width:calc(100vw - ${taken}px)}`;
     const rule = open ? `html{width:calc(100% - ${width}px)!important;min-width:0!important${shift}}${dialogs}` : '';
     if (narrowing.textContent !== rule) narrowing.textContent = rule;
+    refitSoon();
   }
 
   /** A modal dialog makes all that is outside it inert, so the keys that follow the shortcut would go to the page. */
@@ -271,6 +282,7 @@ export function createDock(signal: AbortSignal): Dock {
   signal.addEventListener('abort', () => {
     observer.disconnect();
     host.remove();
+    makeRoom(0);
   });
   draw();
 
