@@ -51,9 +51,9 @@ afterAll(async () => {
   await Promise.all([site?.close(), model?.close()]);
 });
 
-test('the content script is at most 25 kB, holds no zod, and the closed panel has not asked who is here', async () => {
+test('the content script is under 20 kB, holds no zod, and the closed panel has not asked who is here', async () => {
   const script = await readFile(`${EXTENSION_PATH}/console.js`);
-  expect(script.length).toBeLessThanOrEqual(25_000);
+  expect(script.length).toBeLessThan(20_000);
   expect(String(script)).not.toMatch(/zod/i);
   await page.reload();
   site.received.length = 0;
