@@ -62,7 +62,7 @@ export function createRoomMaker(): (taken: number) => void {
     const fromRight = { marginRight: `${taken}px`, maxWidth: `${edge}px`, minWidth: '0' };
     const shift = { marginLeft: `${Number.parseFloat(getComputedStyle(element).marginLeft) + edge - right}px` };
     const loose = right - edge < left && width < edge / 1.5 ? [shift] : [];
-    const ways: Keyframe[] = floats(element)
+    const ways: PropertyIndexedKeyframes[] = floats(element)
       ? [fromRight, ...loose, beside]
       : [narrow, ...(endsWithWindow ? [beside] : [])];
     release(element);
