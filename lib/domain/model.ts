@@ -11,6 +11,8 @@ const toolTraitsSchema = z.object({
   isEvidence: z.boolean(),
   /** Its result may hold the console's data, and not only what is public or was said in the conversation. */
   isPrivate: z.boolean(),
+  /** Its `operationId` may name another connection, from which its result then comes. */
+  takesHandle: z.boolean().optional(),
   /**
    * Without this, a call is a step on the rail, or a receipt once it has had a card. A `change` counts as a write even
    * when it fails before its card. A `proposal` has an editor's receipt. A `product`, such as a note, a sub-agent or a

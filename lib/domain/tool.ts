@@ -72,7 +72,7 @@ export function withTraits(call: ToolCall, tools: readonly KnownTool[]): ToolCal
 
 export interface Tool extends KnownTool, ToolDeclaration {
   /** For effects that only this tool prepares: it words their cards, and carries out what the gate lets through. */
-  connection?: Connection;
+  connection?: Omit<Connection, 'identify'>;
   /** Asked before every step. A tool that is not offered is neither declared nor callable. */
   isOffered?(): boolean;
   /** Has no effect of its own, so it is safe to run again after a restart. Throws a `Failure` for the model to fix. */

@@ -14,8 +14,8 @@ const TRAITS = new Map<string, Partial<ToolTraits>>(
   Object.entries({
     list_operations: { ...OWN_WORDS, running: 'Searching the API' },
     describe_operation: { ...OWN_WORDS, running: 'Looking up an operation' },
-    call_read_operation: { running: 'Reading from the console' },
-    call_write_operation: { running: 'Preparing a change', shownAs: 'change' },
+    call_read_operation: { running: 'Reading from the console', takesHandle: true },
+    call_write_operation: { running: 'Preparing a change', takesHandle: true, shownAs: 'change' },
     navigate: { running: 'Opening a screen' },
     search_web: { isPrivate: false },
     open_page: { isPrivate: false },

@@ -39,7 +39,7 @@ function agentTool(definition: AgentTool, context: ToolContext): ToolDefinition 
   if (!caller) return undefined;
   return {
     name,
-    traits: { ...builtIn.traits, running: `Running ${name.replaceAll('_', ' ')}` },
+    traits: { ...builtIn.traits, takesHandle: false, running: `Running ${name.replaceAll('_', ' ')}` },
     offer: () =>
       withInput({
         description,

@@ -49,7 +49,7 @@ export function connectionOf({ operations, integrations }: ToolContext, given: s
 
 function handleOfCall(call: ToolCall): string | undefined {
   // Any other tool would ignore an `operationId`, and must not have its result pass for a server's.
-  if (call.name !== 'call_read_operation' && call.name !== 'call_write_operation') return undefined;
+  if (!call.traits?.takesHandle) return undefined;
   return addressOf(objectAt(jsonIn(call.arguments)).operationId).handle;
 }
 

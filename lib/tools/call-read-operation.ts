@@ -114,7 +114,7 @@ const savingInput = plainInput.extend({
 
 export const callReadOperation: ToolDefinition = {
   name: 'call_read_operation',
-  traits: { running: 'Reading from the console', isEvidence: true, isPrivate: true },
+  traits: { running: 'Reading from the console', isEvidence: true, isPrivate: true, takesHandle: true },
   hints: { role: 'read', brief: 'Call a read operation. Arguments: operationId, parameters, body.' },
   attempt: 'a read',
   offer(context) {

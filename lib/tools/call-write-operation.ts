@@ -3,7 +3,7 @@ import { type ToolDefinition, withInput } from './define-tool.ts';
 
 export const callWriteOperation: ToolDefinition = {
   name: 'call_write_operation',
-  traits: { running: 'Preparing a change', isEvidence: true, isPrivate: true, shownAs: 'change' },
+  traits: { running: 'Preparing a change', isEvidence: true, isPrivate: true, takesHandle: true, shownAs: 'change' },
   hints: { role: 'write', brief: 'Call a write operation. Arguments: operationId, parameters, body.' },
   attempt: 'a change',
   offer(context) {

@@ -1,9 +1,9 @@
-import type { Connection, Effect } from '../domain/effect.ts';
+import type { Effect } from '../domain/effect.ts';
 import { Failure } from '../domain/failure.ts';
 import { isPursued } from '../domain/work/work.ts';
 import { z } from '../domain/zod.ts';
 import { goalNotice, setGoal as goalSet } from '../long-work/goals.ts';
-import { type ToolDefinition, withInput } from './define-tool.ts';
+import { type Offer, type ToolDefinition, withInput } from './define-tool.ts';
 
 const GOAL = 'goal';
 
@@ -22,10 +22,9 @@ function goalEffect(verb: 'set' | 'resume', objective: string): Effect {
   };
 }
 
-const goalConnection: Connection = {
+const goalConnection: Offer['connection'] = {
   id: GOAL,
   writeMode: async () => 'read_only',
-  identify: async () => ({ person: 'local' }),
   preview: async ({ operation, request }) => ({
     kind: 'local',
     sentence: 'Keep working on this goal over many rounds, also while you are away.',

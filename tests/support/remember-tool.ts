@@ -8,7 +8,7 @@ const NAME = 'remember';
 export const remember: ToolDefinition = {
   name: NAME,
   traits: { running: 'Preparing a memory', isEvidence: false, isPrivate: false, shownAs: 'change' },
-  offer: ({ session }) =>
+  offer: () =>
     withInput({
       description: 'Keep a short fact for later.',
       input: z.object({ text: z.string().min(1) }),
@@ -30,7 +30,6 @@ export const remember: ToolDefinition = {
       connection: {
         id: NAME,
         writeMode: async () => 'ask',
-        identify: () => session.identify(),
         preview: async ({ request }) => ({
           kind: 'local',
           sentence: 'Remember this in later conversations.',

@@ -1,4 +1,4 @@
-import { ownerKey } from '../../domain/installation.ts';
+import { type Identity, ownerKey } from '../../domain/installation.ts';
 import type { Model } from '../../domain/model.ts';
 import type { Run } from '../../domain/run.ts';
 import { circumstancesOf } from '../../long-work/circumstances.ts';
@@ -61,6 +61,7 @@ export async function setUpRun(conversationId: string, member: Member, freshTab?
     integrations,
     editables: editing.editables,
   });
+  const identify = (): Promise<Identity> => consoleTab.session.identify();
   return {
     model: outlet.guard(model),
     instructions: run.settings.instructions,
@@ -68,7 +69,10 @@ export async function setUpRun(conversationId: string, member: Member, freshTab?
     known: BUILT_IN_TOOLS,
     gate: editing.following(
       gateFor(run, consoleTab, outlet, ({ unattendedWrites }) => circumstancesOf(member, unattendedWrites), {
-        nearby: [...editing.connections, ...tools.flatMap(({ connection }) => connection ?? [])],
+        nearby: [
+          ...editing.connections,
+          ...tools.flatMap(({ connection }) => (connection ? { ...connection, identify } : [])),
+        ],
         elsewhere: integrations.connections,
       }),
     ),
