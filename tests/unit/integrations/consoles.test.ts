@@ -43,7 +43,7 @@ test('a connected console is searched and read with its own credentials', async 
 test('a write asks by its own mode, and its Edit and Undo go to it, never to the console beside the panel', async () => {
   await connectStaging({ colour: 'amber' });
   const asked = await rig.play(rename);
-  expect(asked.item.preview.elsewhere).toEqual({ name: 'Staging', colour: 'amber' });
+  expect(asked.item.preview).toMatchObject({ kind: 'peer', name: 'Staging', colour: 'amber' });
   const done = await (
     await asked.edit({ ...JSON.parse(asked.item.preview.arguments), body: { name: 'Edited' } })
   ).approve();

@@ -73,7 +73,7 @@ describe('pages', () => {
     const asked = await rig.play(open(url), ({ result }) => open(url, Number(/from: (\d+)/.exec(result)[1])));
     expect(asked.item).toMatchObject({
       reason: expect.stringContaining('Nobody gave'),
-      preview: { changes: [{ after: url }], elsewhere: { site: site.url } },
+      preview: { changes: [{ after: url }], kind: 'web', site: site.url },
     });
     expect(site.received).toEqual([]);
     const { status, steps } = await asked.approve();
