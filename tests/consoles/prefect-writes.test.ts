@@ -76,7 +76,7 @@ function runStateTests() {
     const { line, card } = await write(BULK, {}, { flow_runs: chosen(...runs), state: { type: 'SCHEDULED' } });
     expect([card.verb, line]).toEqual([
       'rerun',
-      'Rerun the flow runs that match. | 3 flow runs: a Failed, b Crashed, c Failed | partly | 2 of 3 scheduled.\nRefused: c (Cannot reschedule a run without an associated deployment.).',
+      'Rerun the flow runs that match. | 3 flow runs: a Failed, b Crashed, c Failed | partly | 2 of 3 scheduled.\nRefused: c (Cannot reschedule a run without an associated deployment).',
     ]);
     expect(await Promise.all(runs.map(stateOf))).toEqual(['SCHEDULED', 'SCHEDULED', 'FAILED']);
   });

@@ -101,7 +101,7 @@ export function ShortfallNotice({ heading, writes }: Pick<Shortfall, 'heading' |
       <ul>
         {writes.slice(0, LISTED_WRITES).map(({ outcome, sentence, detail }, index) => (
           <li key={index}>
-            {OUTCOME_WORDS[outcome]}: {visible(sentence)}
+            <b>{OUTCOME_WORDS[outcome]}:</b> {visible(sentence)}
             {detail && <div>{visible(detail)}</div>}
           </li>
         ))}

@@ -171,7 +171,7 @@ function grouped(
   const groups = [...Map.groupBy(items, noteOf)];
   const shown = groups
     .slice(0, most)
-    .map(([note, alike]) => listNames(alike.map(nameOf), most) + (note ? ` (${note})` : ''));
+    .map(([note, alike]) => listNames(alike.map(nameOf), most) + (note ? ` (${note.replace(/\.$/, '')})` : ''));
   const rest = groups.slice(most).flatMap(([, alike]) => alike).length;
   return [...shown, ...(rest > 0 ? [`and ${rest} more`] : [])].join('; ');
 }
