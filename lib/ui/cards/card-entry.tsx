@@ -2,7 +2,7 @@ import { ChevronRight, Lock, Pencil } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { type CardItem, elsewhereOf, foreseenIn, slotsOf } from '../../domain/card.ts';
-import { affected, Forecast, Particulars } from './forecast.tsx';
+import { affected, Defaults, Forecast, Particulars } from './forecast.tsx';
 import { carryOverEdit, typedSecrets, typeSecret } from './typed-secrets.ts';
 import { visible } from './value.tsx';
 
@@ -100,6 +100,7 @@ export function CardEntry({ item, shared, tick, children, onEdit }: CardEntryPro
               {!counted && <code title={effect.operation}>{routeEnd(effect.operation)}</code>}
             </summary>
             {counted && <Particulars preview={preview} />}
+            {foreseen?.isSummarised && <Defaults preview={preview} />}
             <pre>{visible(preview.request ?? JSON.stringify(effect.request, null, 2) ?? '')}</pre>
           </details>
         </>

@@ -92,16 +92,20 @@ export function Consequences({ lines }: { lines: readonly string[] }): JSX.Eleme
   );
 }
 
+export function Defaults({ preview }: { preview: Preview }): JSX.Element {
+  return <Fields heading="Defaults that will apply" changes={foreseenIn(preview)?.defaults} />;
+}
+
 /** What a write touches and sets. `children` go between the two. */
 export function Particulars({ preview, children }: { preview: Preview; children?: ComponentChildren }): JSX.Element {
   const { changes } = preview;
-  const { matches, defaults } = foreseenIn(preview) ?? {};
+  const { matches, isSummarised } = foreseenIn(preview) ?? {};
   return (
     <>
       {matches && <Count matches={matches} />}
       {children}
       <Fields heading={changes?.some(({ before }) => before !== undefined) ? 'Changes' : 'With'} changes={changes} />
-      <Fields heading="Defaults that will apply" changes={defaults} />
+      {!isSummarised && <Defaults preview={preview} />}
     </>
   );
 }
