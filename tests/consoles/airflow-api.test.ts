@@ -125,7 +125,10 @@ describe.each([
     expect(asking.item.preview.sentence).toBe('Ask Airflow to parse orders.py again.');
     const { result, events } = await asking.approve();
     // Airflow accepts only a token that it signed, and shows nowhere what waits to be parsed.
-    expect(result).toMatchObject({ output: expect.stringContaining('HTTP 201'), receipt: { outcome: 'sent' } });
+    expect(result).toMatchObject({
+      output: expect.stringContaining('HTTP 201'),
+      receipt: { outcome: 'sent', sentence: 'Ask Airflow to parse orders.py again' },
+    });
     expect(JSON.stringify([events, writer.rig.model.requests])).not.toContain(token);
     said.push({ route: asking.item.effect.operation, sentence: result.receipt.sentence });
     const forged = await writer.write('PUT /api/v2/parseDagFile/{file_token}', { path: { file_token: 'unsigned' } });

@@ -53,7 +53,10 @@ export async function startWriter(url, { cookie = '', settings = {} } = {}) {
       const [item] = turn.items;
       // A dry run has the same route, so the write is the last such request.
       const accepted = turn.events.find(({ write }) => write)?.write;
-      said.push({ route: (item ?? accepted)?.effect.operation, sentence: result.receipt?.sentence });
+      said.push({
+        route: (item ?? accepted)?.effect.operation,
+        sentence: item?.preview.sentence ?? accepted?.sentence,
+      });
       const [method, route] = accepted?.effect.operation.split(' ') ?? [];
       const pattern = route && new RegExp(`^${method} .*${route.replace(/\{[^}]*\}/g, '[^?]+')}(\\?|$)`);
       const at = pattern ? log.findLastIndex((line) => pattern.test(line)) : log.length;

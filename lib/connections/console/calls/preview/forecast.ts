@@ -5,7 +5,7 @@ import { wordsOf } from '../../../../catalog/words.ts';
 import type { Change, Forecast } from '../../../../domain/effect.ts';
 import { needsSignIn, toProblem } from '../../../../domain/failure.ts';
 import { isJsonObject, leavesOf, objectAt } from '../../../../domain/json.ts';
-import { TYPED_ON_CARD } from '../../../../domain/secrets.ts';
+import { isHeldMark, TYPED_ON_CARD } from '../../../../domain/secrets.ts';
 import { sentenceOf } from '../../../../openapi/describe.ts';
 import { isJsonType } from '../../../../openapi/media-type.ts';
 import { buildRequest } from '../../../../openapi/request.ts';
@@ -140,7 +140,12 @@ export async function forecastCall(subject: Subject, effect: ConsoleEffect): Pro
     sentence: sentence || sentenceOf(reach.session.catalog, operation),
     verb,
     destroys: DESTROYS.test(verb ?? ''),
-    target: nameOf(target) ?? (ownIds(subject).join(' / ') || undefined),
+    target:
+      nameOf(target) ??
+      (ownIds(subject)
+        .filter((id) => !isHeldMark(id))
+        .join(' / ') ||
+        undefined),
     consequences: [...lines, listed && unlistedWarning(listed)].filter((line) => line !== undefined),
     changes: changesOf(subject, isUpdated ? target : undefined).filter(({ field }) => !namedAlready.includes(field)),
     defaults: defaultsOf(subject),
