@@ -58,7 +58,8 @@ function readServer(root: JsonObject, address?: string): string | undefined {
   const servers = readServers(root);
   const home = address && URL.parse(address)?.host;
   const url = servers.find((server) => home && URL.parse(server, address)?.host === home) ?? servers[0];
-  if (url !== undefined) return url;
+  // An empty address would mean the document's own, which nobody who writes it intends.
+  if (url !== undefined) return url || undefined;
   const host = textAt(root.host);
   const [scheme] = textsAt(root.schemes);
   return `${host && `${scheme ? `${scheme}:` : ''}//${host}`}${textAt(root.basePath)}` || undefined;

@@ -58,6 +58,8 @@ export interface Operation extends OperationSummary {
   responseHeaders?: string[];
   /** Its own or its path's servers, where they are not the document's. Each may be relative. */
   servers?: string[];
+  /** Its path starts at the console's own address, and not at the API's base. */
+  outsideApi?: boolean;
   /** What the document asks for that a call cannot do, each as a few words. */
   unsupported?: string[];
   /** It may answer 101, as a WebSocket does. */
@@ -68,7 +70,7 @@ export interface Operation extends OperationSummary {
 }
 
 /** Raise this whenever the same document would give another catalog, so that cached ones are dropped. */
-export const CATALOG_FORMAT = 2;
+export const CATALOG_FORMAT = 3;
 
 /** Plain data, so that it can be cached. */
 export interface Catalog {
@@ -84,6 +86,9 @@ export interface Catalog {
   /** Addresses of referenced files that `loadCatalog` was not given. */
   missingFiles?: string[];
 }
+
+/** That of a console with no document. */
+export const EMPTY_CATALOG: Catalog = { title: '', version: '', operations: [], document: {} };
 
 /** The body that can be sent. Some documents give one to a GET, which a browser refuses. */
 export function acceptedBody({ method, body }: Operation): RequestBody | undefined {

@@ -154,6 +154,7 @@ export interface HttpRequest {
   body?: string;
   /** Where the operation has servers of its own: those, and the document's. */
   servers?: { own: string[]; usual?: string };
+  outsideApi?: boolean;
   /** Response headers to report. */
   wantedHeaders?: string[];
   /** The document says that a web page may be the answer. */
@@ -207,6 +208,7 @@ function routingOf(
     !/object|array/.test(String(response.schema.type));
   return {
     ...(servers && { servers: { own: servers, usual: server } }),
+    ...(operation.outsideApi && { outsideApi: true }),
     ...(wantedHeaders.length > 0 && { wantedHeaders }),
     ...((isAnyFile || response?.mediaType.includes('html')) && { mayBePage: true }),
     ...(operations.some((one) => one.method === method && one.path === otherEnding) && { slashMatters: true }),

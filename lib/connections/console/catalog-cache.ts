@@ -1,6 +1,6 @@
 import { Failure } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
-import { CATALOG_FORMAT, type Catalog, type Operation } from '../../openapi/operation.ts';
+import { CATALOG_FORMAT, type Catalog, EMPTY_CATALOG, type Operation } from '../../openapi/operation.ts';
 import { type AppliedProfile, ruleFor, stricter } from '../../profiles/rules.ts';
 import { type Profile, profileSchema } from '../../profiles/schema/profile.ts';
 import type { Rule } from '../../profiles/schema/rule.ts';
@@ -62,8 +62,9 @@ function sourceOf({ installation, profile }: Site): string {
   return JSON.stringify([CATALOG_FORMAT, documentUrl, documentFile, allowedOrigins, profile?.versions?.path]);
 }
 
-async function documentText(site: Site): Promise<string> {
+async function documentText(site: Site): Promise<string | undefined> {
   const { documentUrl, documentFile } = site.installation;
+  if (!documentUrl && !documentFile) return undefined;
   if (documentUrl) {
     const answer = await fetchDocument(site, documentUrl);
     if (isWebPage(answer)) throw new Failure('no_document', `${documentUrl} is a web page, not an OpenAPI document.`);
@@ -85,8 +86,9 @@ async function rebuild(site: Site, known?: CachedCatalog): Promise<CachedCatalog
   const { installation, profile } = site;
   const [text, reported] = await Promise.all([documentText(site), reportedVersion(site)]);
   const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', new TextEncoder().encode(text))).join();
-  const catalog = known?.digest === digest ? known.catalog : await buildCatalog(site, text, installation.documentUrl);
-  const version = profile?.versions?.path ? reported : catalog.version;
+  const build = () => (text === undefined ? EMPTY_CATALOG : buildCatalog(site, text, installation.documentUrl));
+  const catalog = known?.digest === digest ? known.catalog : await build();
+  const version = profile?.versions?.path ? reported : catalog.version || undefined;
   const cached = { source: sourceOf(site), digest, catalog, version };
   inMemory.set(installation.id, { cached, checkedAt: Date.now() });
   if (catalog !== known?.catalog || version !== known.version) {

@@ -6,6 +6,8 @@ import { listProfiles } from '../../settings/profiles.ts';
 import { withDeclaredHeader } from './credentials.ts';
 import { textOf } from './exchange.ts';
 import {
+  DOCUMENT_FOLDERS,
+  DOCUMENT_NAMES,
   DOCUMENT_PATHS,
   documentationLinks,
   type FoundDocument,
@@ -17,6 +19,7 @@ import {
 } from './find-document.ts';
 import { jsonIn, pick } from './pick.ts';
 import { addressOf, type Site } from './site.ts';
+import { sourcesOf } from './sources.ts';
 import { look } from './transport.ts';
 
 const OWN_MACHINE = /^(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\])$/;
@@ -110,13 +113,24 @@ function asRefusal(error: unknown): RefusedDocument {
   throw error;
 }
 
+const API_FOLDER = /^(\/[\w.-]+){0,2}?\/[\w-]*api(\/v?\d[\w.]*)?(?=\/)/i;
+const MAX_FOLDERS = 8;
+
+async function rarerPaths(site: Site): Promise<string[]> {
+  const called = (await sourcesOf(site)).flatMap(({ operations }) => operations);
+  const folders = new Set([...DOCUMENT_FOLDERS, ...called.flatMap(({ path }) => API_FOLDER.exec(path)?.[0] ?? [])]);
+  const paths = [...folders].slice(0, MAX_FOLDERS).flatMap((one) => DOCUMENT_NAMES.map((name) => `${one}/${name}`));
+  return paths.filter((path) => !DOCUMENT_PATHS.includes(path));
+}
+
 /** Looks below the installation's own base path. Throws if the only documents there are refused. */
 export async function searchSite(site: Site): Promise<Installation | undefined> {
   const profiles = site.profile ? [site.profile] : await listProfiles();
   const announced = await byAnnouncement(site, profiles);
   if (announced) return announced;
   let refused: RefusedDocument | undefined;
-  for (const paths of [profiles.map(({ document }) => document.path), DOCUMENT_PATHS, VIEWER_PATHS]) {
+  const named = profiles.map(({ document }) => document.path);
+  for (const paths of [named, DOCUMENT_PATHS, VIEWER_PATHS, await rarerPaths(site)]) {
     const urls = paths.map((path) => site.installation.id + path);
     const found = await firstDocument(site, urls).catch(asRefusal);
     if (found instanceof RefusedDocument) refused ??= found;

@@ -1,7 +1,9 @@
 import { Failure } from '../../domain/failure.ts';
 import { loadCatalog, loadLinkedCatalog, MAX_DOCUMENT_BYTES } from '../../openapi/load.ts';
 import type { Catalog } from '../../openapi/operation.ts';
-import { type Answer, isHtml, textOf } from './exchange.ts';
+import { readToken, tokenHeaders } from './credentials.ts';
+import { type Answer, type ExchangeOptions, isHtml, textOf } from './exchange.ts';
+import { redirectTarget } from './redirects.ts';
 import { mayReach, type Site } from './site.ts';
 import { look, requireServed } from './transport.ts';
 
@@ -50,10 +52,28 @@ export class RefusedDocument extends Failure {
   }
 }
 
+const MAX_REDIRECTS = 3;
+const SIGNS_IN_OR_OUT = /(sign|log)[-_]?(in|on|out|off)|oauth|saml|sso/i;
+
+/** Follows redirects on the same origin. One that ends at anything but a file or a viewer stays a redirect. */
+async function lookThrough(site: Site, url: string, options: ExchangeOptions): Promise<Answer> {
+  const first = await look(site, url, options);
+  let answer = first;
+  for (let hops = 0; answer.status === 0 && hops < MAX_REDIRECTS; hops++) {
+    const headers = tokenHeaders(site, answer.url, await readToken(site));
+    const target = await redirectTarget(answer.url, answer, { ...options, headers });
+    const { origin, host } = new URL(url);
+    // A server behind a proxy that adds TLS names itself by http.
+    if (target?.host !== host || SIGNS_IN_OR_OUT.test(target.pathname)) break;
+    answer = await look(site, origin + target.pathname + target.search, options);
+  }
+  return answer.ok && (!isWebPage(answer) || VIEWER.test(textOf(answer))) ? answer : first;
+}
+
 export async function fetchDocument(site: Site, url: string): Promise<Answer> {
   // `no-cache` asks the server each time, but lets it answer that nothing has changed.
   const options = { maxBytes: MAX_DOCUMENT_BYTES, timeoutMs: DOCUMENT_TIMEOUT_MS, cache: 'no-cache' } as const;
-  const answer = await look(site, url, options).catch((error) => {
+  const answer = await lookThrough(site, url, options).catch((error) => {
     const isTooLarge = error instanceof Failure && error.cause === 'refused';
     throw isTooLarge ? new RefusedDocument(url, error.message) : error;
   });
@@ -92,6 +112,9 @@ export const DOCUMENT_PATHS = [
   ...['/swagger/v1/swagger.json', '/openapi/v1.json', '/swagger/doc.json'], // ASP.NET, swaggo
   ...['/api/schema/', '/api-json', '/docs-json', '/documentation/json'], // Django REST framework, NestJS, Fastify
 ];
+/** Rarer names, which are tried in each of these folders and in those that the console is known to call. */
+export const DOCUMENT_NAMES = ['openapi.json', 'openapi', '_openapi', 'spec', 'spec.json', 'schema', 'schema.json'];
+export const DOCUMENT_FOLDERS = ['', '/api', '/api/v1', '/api/v2'];
 export const VIEWER_PATHS = [
   ...['/docs', '/docs/', '/api/docs', '/api/docs/', '/redoc', '/api-docs', '/api-docs/'],
   ...['/swagger', '/swagger/', '/swagger/index.html', '/swagger-ui/index.html'],
@@ -106,7 +129,7 @@ export async function documentAt(site: Site, url: string, hops = 0): Promise<Fou
     if (!isWebPage(answer)) return { url, catalog: loadCatalog(text, { url }) };
     throw new Failure('no_document', `${url} is a web page that names no OpenAPI document.`);
   } catch (error) {
-    const leads = hops < MAX_HOPS && !/["']?paths["']?\s*:/.test(text) ? viewerLeads(text, url) : [];
+    const leads = hops < MAX_HOPS && !/["']?paths["']?\s*:/.test(text) ? viewerLeads(text, answer.url) : [];
     const found = await firstDocument(site, leads, hops + 1);
     if (found) return found;
     const isDocument = !isWebPage(answer) && !/\.m?js$/.test(new URL(url).pathname) && NAMES_ITS_FORMAT.test(text);

@@ -1,11 +1,13 @@
 import { type JSONValue, search } from '@jmespath-community/jmespath';
 import { Failure } from '../../domain/failure.ts';
-import type { Identity } from '../../domain/installation.ts';
+import { type Identity, ownerKey } from '../../domain/installation.ts';
 import { isJsonObject } from '../../domain/json.ts';
 import type { Catalog } from '../../openapi/operation.ts';
 import type { IdentitySource } from '../../profiles/schema/attachment.ts';
+import { database } from '../../store/database.ts';
 import { readCookie, requireToken } from './credentials.ts';
 import { type Answer, textOf } from './exchange.ts';
+import { fetchDocument } from './find-document.ts';
 import { jsonIn, jwtClaims, pick } from './pick.ts';
 import { addressOf, askBriefly, type Site } from './site.ts';
 import { look, requireServed, signedOut } from './transport.ts';
@@ -13,7 +15,29 @@ import { look, requireServed, signedOut } from './transport.ts';
 const LOCAL = 'local';
 const WHO_AM_I = /\/(me|who-?am-?i|userinfo|current[-_]?user|users?\/(current|self)|user)\/?$/i;
 const PERSON = '(user || data || @) | username || login || preferred_username || email || sub || id';
+/** Best first. An id comes late, since the person reads this. */
+const PERSON_FIELDS = [/^(user_?name|login)$/i, /^e_?mail(_?address)?$/i, /^(sub|id|user_?id|uid)$/i, /^(name|user)$/i];
+const HOLDS_PERSON =
+  /^(data|result|me|self|viewer|account|profile|identity|principal|attributes|(current_?)?user(_?info)?)$/i;
+const MAX_NESTING = 3;
 const ACCEPT_JSON = { headers: { accept: 'application/json' } };
+
+/** Who an answer of a less usual shape names. What it wraps wins, since a field beside that may be a session's. */
+function personWithin(data: unknown, depth = 0): string | undefined {
+  if (!isJsonObject(data) || depth > MAX_NESTING) return undefined;
+  const fields = Object.entries(data);
+  const inner = fields.map(([name, value]) => (HOLDS_PERSON.test(name) ? personWithin(value, depth + 1) : undefined));
+  const own = PERSON_FIELDS.map(
+    (names) => fields.find(([name, value]) => names.test(name) && /string|number/.test(typeof value))?.[1],
+  );
+  return [...inner, ...own].find(Boolean)?.toString();
+}
+
+/** Conversations that were held with nobody known to be signed in would vanish if a guess then named somebody. */
+async function guessPerson({ installation }: Site, data: unknown): Promise<string | undefined> {
+  const unnamed = ownerKey({ installationId: installation.id, project: '', person: LOCAL });
+  return (await database.conversations.where({ ownerKey: unnamed }).first()) ? undefined : personWithin(data);
+}
 
 function cannotTell({ installation }: Site, { status }: Answer): Failure {
   return new Failure('unreachable', `${installation.name} answered HTTP ${status} when asked who is signed in.`);
@@ -47,20 +71,24 @@ async function identifyByProfile(site: Site, source: IdentitySource, token: stri
 }
 
 async function identifyByConvention(site: Site, catalog: Catalog, token: string | undefined): Promise<Identity> {
-  const { id, apiBase, documentUrl } = site.installation;
+  const { id, apiBase = id, documentUrl } = site.installation;
   const whoAmI = catalog.operations.find(
     ({ method, access, path, parameters }) =>
       method === 'GET' && access === 'read' && WHO_AM_I.test(path) && !parameters.some(({ required }) => required),
   );
   const bearer = pick(jwtClaims(token), PERSON) ?? LOCAL;
   if (whoAmI) {
-    const answer = requireServed(site, await look(site, apiBase + whoAmI.path, ACCEPT_JSON));
+    const answer = requireServed(site, await look(site, (whoAmI.outsideApi ? id : apiBase) + whoAmI.path, ACCEPT_JSON));
     if (answer.status >= 500 || answer.status === 429) throw cannotTell(site, answer);
-    return { person: (answer.ok && pick(jsonIn(textOf(answer)), PERSON)) || bearer };
+    const data = answer.ok ? jsonIn(textOf(answer)) : undefined;
+    const known = pick(data, PERSON) ?? bearer;
+    return { person: (known === LOCAL && (await guessPerson(site, data))) || known };
   }
   // This shows that the console is up, and that a sign-in proxy still lets us through.
   const answer = await look(site, documentUrl ?? `${id}/`, { method: 'HEAD' });
-  if (documentUrl) requireServed(site, answer);
+  // Only the end of a redirect tells a sign-in page from a document that has moved.
+  if (documentUrl) await (answer.status === 0 ? fetchDocument(site, documentUrl) : requireServed(site, answer));
+  else if (answer.status === 401) throw signedOut(site);
   return { person: bearer };
 }
 

@@ -1,9 +1,10 @@
 import { browser } from 'wxt/browser';
+import { digest } from '../../domain/digest.ts';
 import type { Access, Outcome } from '../../domain/effect.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
 import type { Page } from '../../domain/page-messages.ts';
-import type { Catalog } from '../../openapi/operation.ts';
+import { type Catalog, EMPTY_CATALOG } from '../../openapi/operation.ts';
 import type { HttpRequest } from '../../openapi/request.ts';
 import { applyProfile } from '../../profiles/rules.ts';
 import { profileAt, profileIn, uiPathOf, versionNotice } from '../../profiles/versions.ts';
@@ -12,11 +13,12 @@ import { readProfile } from '../../settings/profiles.ts';
 import type { OpenConsole } from '../integrations.ts';
 import { type CachedCatalog, checkedCatalog, doubtCatalog, openCatalog, withHints } from './catalog-cache.ts';
 import { readToken } from './credentials.ts';
-import { searchSite, withDocument } from './discover.ts';
+import { orRefusal, searchSite, withDocument } from './discover.ts';
 import { documentAt } from './find-document.ts';
 import { identify } from './identity.ts';
 import { sessionCookies, watchCookies } from './session-cookies.ts';
 import { requireConsent, type Site } from './site.ts';
+import { mergeSources, type Source, sourcesOf } from './sources.ts';
 import { look, sendRequest } from './transport.ts';
 import { guessPlace } from './unprofiled.ts';
 
@@ -32,22 +34,24 @@ export interface ConsoleSession extends Omit<OpenConsole, 'connect'> {
 type Ruled = Pick<ConsoleSession, 'profile' | 'catalog' | 'versionNotice'>;
 
 /** Search keeps its index by catalog, so the same inputs must give the same object. */
-const ruledCatalogs = new WeakMap<Catalog, { inputs: string; ruled: Ruled }>();
+const ruledCatalogs = new Map<string, { documented: Catalog; inputs: string; ruled: Ruled }>();
 
 /** Where `storage.session` keeps who was last signed in. */
 export const personSlot = ({ id }: Installation): string => `console-person:${id}`;
 
-function underRules({ installation, profile: own }: Site, { catalog, version }: CachedCatalog, uiPath: string): Ruled {
-  const inputs = JSON.stringify([installation.hintsAccepted, own, version, uiPath]);
-  const known = ruledCatalogs.get(catalog);
-  if (known?.inputs === inputs) return known.ruled;
-  const profile = withHints(
-    own && profileIn(profileAt(own, version), uiPath),
-    catalog,
-    installation.hintsAccepted ?? false,
-  );
-  const ruled = { profile, catalog: applyProfile(catalog, profile), versionNotice: versionNotice(own, version) };
-  ruledCatalogs.set(catalog, { inputs, ruled });
+function underRules(site: Site, cached: CachedCatalog, sources: Source[], uiPath: string): Ruled {
+  const { installation, profile: own } = site;
+  const { id, hintsAccepted = false, apiBase, documentUrl, documentFile, documentRefusal } = installation;
+  const refusal = documentUrl || documentFile ? undefined : documentRefusal;
+  const keys = sources.map(({ key }) => key);
+  const inputs = JSON.stringify([hintsAccepted, own, cached.version, uiPath, apiBase, refusal, keys]);
+  const known = ruledCatalogs.get(id);
+  if (known?.documented === cached.catalog && known.inputs === inputs) return known.ruled;
+  const catalog = mergeSources(site, cached.catalog, sources);
+  const profile = withHints(own && profileIn(profileAt(own, cached.version), uiPath), catalog, hintsAccepted);
+  const notice = versionNotice(own, cached.version) ?? refusal;
+  const ruled = { profile, catalog: applyProfile(catalog, profile), versionNotice: notice };
+  ruledCatalogs.set(id, { documented: cached.catalog, inputs, ruled });
   return ruled;
 }
 
@@ -58,19 +62,40 @@ export async function siteOf(installation: Installation, page?: Page): Promise<S
   throw new Failure('no_document', `${lack}. Choose another, or none, in this console's settings.`);
 }
 
+const SEARCH_AGAIN_MS = 30 * 60_000;
+/** Some consoles renew a cookie with every answer. */
+const SEARCH_AFTER_SIGN_IN_MS = 60_000;
+
+/** A search takes many requests, so one that found nothing is repeated only now and then, or after a sign-in. */
+async function searchIfDue(site: Site): Promise<Installation | undefined> {
+  const { id, allowedOrigins } = site.installation;
+  const slot = `document-search:${id}`;
+  const [stored, token, cookies] = await Promise.all([
+    browser.storage.session.get(slot),
+    readToken(site),
+    sessionCookies(site, EMPTY_CATALOG),
+  ]);
+  const state = { access: await digest([token, allowedOrigins, cookies.length]), cookies: await digest(cookies) };
+  const last = stored[slot] as (typeof state & { at: number }) | undefined;
+  const wait = last?.cookies === state.cookies ? SEARCH_AGAIN_MS : SEARCH_AFTER_SIGN_IN_MS;
+  if (last?.access === state.access && Date.now() - last.at < wait) return undefined;
+  const root = await look(site, `${id}/`, { method: 'HEAD' });
+  const found = await orRefusal(site, searchSite(site));
+  if (root.status !== 401 && root.status < 500)
+    await browser.storage.session.set({ [slot]: { ...state, at: Date.now() } });
+  return found;
+}
+
 /** Finishes a discovery that a sign-in, an outage or a missing consent held up. */
 export async function completed(site: Site): Promise<Site> {
   const { id, documentUrl, documentFile, apiBase } = site.installation;
   if ((documentUrl || documentFile) && apiBase) return site;
   if (documentUrl) await requireConsent(site.installation, documentUrl);
-  else await look(site, `${id}/`, { method: 'HEAD' });
-  const found = documentUrl ? await withDocument(site, await documentAt(site, documentUrl)) : await searchSite(site);
-  if (!found) {
-    const remedy = "Paste its address or pick its file in this console's settings.";
-    throw new Failure('no_document', `No OpenAPI document was found on this site. ${remedy}`);
-  }
-  const { profileId, signIn, apiBaseChosen } = found;
+  const found = documentUrl ? await withDocument(site, await documentAt(site, documentUrl)) : await searchIfDue(site);
+  if (!found) return site;
+  const { profileId, signIn, apiBaseChosen, documentRefusal } = found;
   const change = {
+    documentRefusal,
     profileId,
     signIn,
     apiBaseChosen,
@@ -90,14 +115,19 @@ export async function openSession(stored: Installation, page?: Page): Promise<Co
   const site = await completed(await siteOf(stored, page));
   const { installation } = site;
   for (const url of [installation.documentUrl, installation.apiBase]) if (url) await requireConsent(installation, url);
-  const [cached, uiPath] = await Promise.all([openCatalog(site), openUiPath(site), watchCookies(site)]);
+  const [cached, sources, uiPath] = await Promise.all([
+    openCatalog(site),
+    sourcesOf(site),
+    openUiPath(site),
+    watchCookies(site),
+  ]);
   const session: ConsoleSession = {
     installation,
-    ...underRules(site, cached, uiPath),
+    ...underRules(site, cached, sources, uiPath),
     guessPlace: (address) => guessPlace(session.catalog.operations, address),
     async followUpgrade() {
       const checked = await checkedCatalog(site);
-      if (checked) Object.assign(session, underRules(site, checked, uiPath));
+      if (checked) Object.assign(session, underRules(site, checked, sources, uiPath));
     },
     async identify() {
       const slot = personSlot(installation);

@@ -29,9 +29,9 @@ export function addressOf({ installation, profile }: Site, path: string): string
  */
 export function basesFor(
   { id, apiBase = id, documentUrl = `${id}/` }: Installation,
-  { servers }: HttpRequest,
+  { servers, outsideApi }: HttpRequest,
 ): string[] {
-  if (!servers) return [apiBase];
+  if (!servers) return [outsideApi ? id : apiBase];
   const api = new URL(apiBase);
   const usual = URL.parse(servers.usual ?? '/', documentUrl) ?? api;
   const [apiPath, usualPath] = [serverPath(api.pathname), serverPath(usual.pathname)];

@@ -11,7 +11,7 @@ const SWITCHED_OFF: Partial<Record<Cause, { heading: string; settings?: string }
   local_server_down: { heading: 'The local server is not running' },
   signed_out: { heading: 'You are signed out', settings: 'Sign-in settings' },
   person_changed: { heading: 'Someone else is signed in' },
-  no_document: { heading: 'No API document', settings: 'Open settings' },
+  no_document: { heading: 'The API cannot be used yet', settings: 'Open settings' },
   no_model: { heading: 'The copilot needs a model', settings: 'Set up a model' },
   turned_off: { heading: 'Turned off', settings: 'Open settings' },
   turned_off_by_policy: { heading: 'Turned off by your organization' },
@@ -52,13 +52,11 @@ export function ProblemNotice(): JSX.Element | null {
   const problem = storageProblem.value ?? refusal.value ?? status.value?.problem;
   if (!problem || sending.value) return null;
   const off = SWITCHED_OFF[problem.cause];
-  const { documentUrl, documentFile, documentRefusal } = status.value?.installation ?? {};
-  const isUnusable = problem.cause === 'no_document' && Boolean(documentUrl ?? documentFile ?? documentRefusal);
   return (
     <div class="panel-problem" data-off={off !== undefined}>
       <CircleAlert />
       <div role="alert" data-problem={problem.cause}>
-        {off && <strong>{isUnusable ? 'The API cannot be used yet' : off.heading}</strong>}
+        {off && <strong>{off.heading}</strong>}
         <div>{problem.message}</div>
       </div>
       <div class="panel-actions">

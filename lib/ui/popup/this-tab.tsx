@@ -45,9 +45,12 @@ export async function readTabState(url: string): Promise<TabState> {
   const enabledOne = granted && installation?.enabled ? installation : undefined;
   const id = installation?.id ?? url;
   const lacks: TabState['lacks'] = [];
-  if (enabledOne && !enabledOne.documentUrl && !enabledOne.documentFile) {
-    const text = enabledOne.documentRefusal ?? 'No API document was found.';
-    lacks.push({ text, label: 'Add one', href: await settingsAddress(id, 'no_document') });
+  if (enabledOne?.documentRefusal && !enabledOne.documentUrl && !enabledOne.documentFile) {
+    lacks.push({
+      text: enabledOne.documentRefusal,
+      label: 'Pick another',
+      href: await settingsAddress(id, 'no_document'),
+    });
   }
   for (const origin of enabledOne ? originsAwaitingConsent(enabledOne) : []) {
     const text = `Its API or document is at ${origin}, which you have not allowed.`;

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { attach, fakePage, html, jobsDocument, serveRoutes, status } from '../../support/console-site.ts';
+import { attach, fakePage, html, jobsDocument, serveRoutes, setCookie, status } from '../../support/console-site.ts';
 
 const { changeConsole } = await import('../../../lib/connections/console/change-console.ts');
 const { changeInstallation } = await import('../../../lib/settings/installations.ts');
@@ -198,8 +198,64 @@ test.each([
   const site = await serveRoutes({ '/app/openapi.json': (response) => response.end(text), '/swagger.json': { a: 1 } });
   const attached = await attachAt(site, '/app/jobs');
   expect(attached.installation).toMatchObject({ basePath: '/app', documentRefusal: expect.stringContaining(cause) });
-  await expect(attached.open()).rejects.toThrow(cause);
+  expect((await attached.open()).versionNotice).toContain(cause);
   await expect(changeConsole(attached.installation, { kind: 'find_document' })).rejects.toThrow('/app/openapi.json');
   site.routes['/app/v3/api-docs'] = jobsDocument();
+  setCookie('session', 'a-new-sign-in');
   expect(await routesOf(attached)).toContain('GET /jobs');
+});
+
+test.each(['/spec', '/api/v1/schema.json', '/api/v1/_openapi'])('a document is found at %s', async (path) => {
+  const site = await serveRoutes({ [path]: jobsDocument(), '*': APP });
+  expect((await attachAt(site)).installation.documentUrl).toBe(site.url + path);
+});
+
+test('a document behind redirects on its own origin is read, and nobody is asked to sign in', async () => {
+  const site = await serveRoutes({
+    '/openapi.json': status(302, { location: '/latest' }),
+    '/latest': status(307, { location: '/files/v7.json' }),
+    '/files/v7.json': jobsDocument(),
+    '/jobs': [],
+  });
+  const session = await (await attachAt(site)).open();
+  expect(session.catalog.operations.map(({ route }) => route)).toContain('GET /jobs');
+  expect(await session.identify()).toEqual({ person: 'local' });
+  site.routes['/openapi.json'] = status(302, { location: '/welcome' });
+  site.routes['/welcome'] = APP;
+  await expect(session.identify()).rejects.toMatchObject({ cause: 'signed_out' });
+});
+
+test('a redirect to another origin or to a sign-out is not followed', async () => {
+  const other = await serveRoutes({ '*': jobsDocument() });
+  const site = await serveRoutes({
+    '/openapi.json': status(302, { location: `${other.url}/openapi.json` }),
+    '/swagger.json': status(302, { location: '/logout' }),
+  });
+  expect((await attachAt(site)).installation.documentUrl).toBeUndefined();
+  expect([other.received, site.requestsTo('/logout')]).toEqual([[], []]);
+});
+
+test("an empty server address is not the document's own", async () => {
+  const site = await serveRoutes({ '/api/openapi.json': jobsDocument({ servers: [{ url: '' }] }), '/jobs': [] });
+  expect((await attachAt(site)).installation.apiBase).toBe(site.url);
+});
+
+test('a console with no document opens, and is not searched again at each message', async () => {
+  const site = await serveRoutes({ '*': APP });
+  const attached = await attachAt(site);
+  expect(await routesOf(attached)).toEqual([]);
+  site.received.length = 0;
+  expect(await (await attached.open()).identify()).toEqual({ person: 'local' });
+  expect(site.received.map(({ url }) => url)).toEqual(['/']);
+});
+
+test.each([
+  [{ result: { username: 'ops', roles: [] } }, 'ops'],
+  [{ data: { attributes: { userName: 'ops' } } }, 'ops'],
+  [{ session: 'abc', account: { profile: { email: 'ops@example.com' } } }, 'ops@example.com'],
+  [{ user: 'ops' }, 'ops'],
+  [{ authenticated: false, organization: { name: 'Shop' } }, 'local'],
+])('who is signed in is found in %j', async (me, person) => {
+  const site = await serveRoutes({ '/openapi.json': jobsDocument({ paths: { '/me': { get: {} } } }), '/me': me });
+  expect(await (await (await attachAt(site)).open()).identify()).toEqual({ person });
 });

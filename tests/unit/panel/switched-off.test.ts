@@ -33,9 +33,9 @@ async function noticeOn(served, settings) {
 const listeners = new Set();
 chrome.storage.onChanged.addListener = (listener) => listeners.add(listener);
 
-test('with no API document the panel says how to give it one', async () => {
-  const remedy = expect.stringContaining('Paste its address or pick its file');
-  expect(await noticeOn()).toEqual(['No API document', remedy, 'Open settings', 'Check again']);
+test('with no API document the panel is on', async () => {
+  expect(await noticeOn()).toEqual([]);
+  expect(status.value.owner.person).toBe('local');
 });
 
 test('a document that cannot be read is not called missing', async () => {
@@ -46,7 +46,7 @@ test('a document that cannot be read is not called missing', async () => {
 });
 
 test.each([
-  [{}, ['No API document was found.']],
+  [{}, []],
   [{ documentRefusal: 'It has too many aliases.' }, ['It has too many aliases.']],
   [{ documentFile: 'api.yaml' }, []],
 ])('of the document of %j the popup says %j', async (settings, said) => {

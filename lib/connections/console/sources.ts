@@ -1,0 +1,60 @@
+import { objectAt } from '../../domain/json.ts';
+import type { Catalog, Operation } from '../../openapi/operation.ts';
+import { matchPath, segmentsOf } from '../../openapi/path-template.ts';
+import { stricter } from '../../profiles/rules.ts';
+import type { Site } from './site.ts';
+
+/** HTTP operations that are known apart from the console's document. Their paths start at the installation's address. */
+export interface Source extends Pick<Catalog, 'operations' | 'document'> {
+  /** Changes whenever the operations do. */
+  key: string;
+  /** Its `confirm` says only that nothing is known of a request, so a source that shows it to be a read is believed. */
+  presumesWrites?: boolean;
+}
+
+/** Where a console's operations come from beside its document, the best informed first. None may wait on the console. */
+const SOURCES: ((site: Site) => Promise<Source | undefined>)[] = [];
+
+export async function sourcesOf(site: Site): Promise<Source[]> {
+  return (await Promise.all(SOURCES.map((open) => open(site)))).filter((source) => source !== undefined);
+}
+
+/** What lies below the API's base is spelled as the document spells it. */
+function rebased({ installation: { id, apiBase = id } }: Site, operation: Operation): Operation {
+  const prefix = apiBase.startsWith(id) ? apiBase.slice(id.length) : undefined;
+  if (prefix === '') return operation;
+  if (prefix === undefined || !operation.path.startsWith(`${prefix}/`)) return { ...operation, outsideApi: true };
+  const path = operation.path.slice(prefix.length);
+  const route = `${operation.method} ${path}`;
+  return { ...operation, path, route, id: operation.id === operation.route ? route : operation.id };
+}
+
+const shapeOf = ({ method, path }: Operation): string => `${method} ${segmentsOf(path).length}`;
+const fixedLength = ({ path }: Operation): number => path.replace(/\{[^{}]*\}/g, '').length;
+const schemasOf = ({ document }: Pick<Catalog, 'document'>): object => objectAt(objectAt(document.components).schemas);
+
+/** Lists each operation once, as its best source describes it, with the strictest access that any source gives it. */
+export function mergeSources(site: Site, documented: Catalog, sources: readonly Source[]): Catalog {
+  if (sources.every(({ operations }) => operations.length === 0)) return documented;
+  const operations = documented.operations.map((operation) => ({ ...operation }));
+  for (const source of sources) {
+    const earlier = Map.groupBy(operations, shapeOf);
+    const names = new Set(operations.flatMap(({ id, route }) => [id, route]));
+    for (const operation of source.operations.map((one) => rebased(site, one))) {
+      const segments = segmentsOf(operation.path);
+      // As in a router, the most literal of the routes that fit takes the request.
+      const [same] = (earlier.get(shapeOf(operation)) ?? [])
+        .filter((one) => one.outsideApi === operation.outsideApi && matchPath(one, segments))
+        .sort((a, b) => fixedLength(b) - fixedLength(a));
+      if (!same) {
+        const id = names.has(operation.id) ? operation.route : operation.id;
+        if (!names.has(operation.route)) operations.push({ ...operation, id });
+      } else if (!(source.presumesWrites && same.access === 'read' && operation.access === 'confirm')) {
+        same.access = stricter(same.access, operation.access);
+      }
+    }
+  }
+  const schemas = Object.assign({}, ...sources.map(schemasOf), schemasOf(documented));
+  const document = { ...documented.document, components: { ...objectAt(documented.document.components), schemas } };
+  return { ...documented, operations, document };
+}
