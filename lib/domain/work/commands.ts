@@ -28,3 +28,11 @@ export function parseCommand(text: string, settings: WorkSettings): (Command & {
   const command = commandsFor(settings).find((candidate) => candidate.name === name.toLowerCase());
   return command && { ...command, rest: text.slice(typed.length).trim() };
 }
+
+/** The commands to offer while a first word that starts with a slash is being typed, the closest first. */
+export function matchingCommands(text: string, commands: readonly Command[]): Command[] {
+  const typed = /^\/([\w-]*)$/.exec(text)?.[1]?.toLowerCase();
+  if (typed === undefined) return [];
+  const distance = ({ name }: Command): number => (name === typed ? -1 : name.indexOf(typed));
+  return commands.filter(({ name }) => name.includes(typed)).sort((a, b) => distance(a) - distance(b));
+}

@@ -1,17 +1,10 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Command } from '../../domain/work/commands.ts';
+import { matchingCommands } from '../../domain/work/commands.ts';
 import type { Suggestions } from '../panel/composer/message-box.tsx';
 import { status } from '../panel/state/status.ts';
 import './command-menu.css';
-
-/** The commands to offer while a first word that starts with a slash is being typed, the closest first. */
-export function matchingCommands(text: string, commands: readonly Command[]): Command[] {
-  const typed = /^\/([\w-]*)$/.exec(text)?.[1]?.toLowerCase();
-  if (typed === undefined) return [];
-  const distance = ({ name }: Command): number => (name === typed ? -1 : name.indexOf(typed));
-  return commands.filter(({ name }) => name.includes(typed)).sort((a, b) => distance(a) - distance(b));
-}
 
 const LIST = 'commands';
 const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };

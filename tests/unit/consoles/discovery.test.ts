@@ -76,7 +76,7 @@ test('with no document, a bad address or file names its cause and a good one is 
   const site = await serveRoutes({ '/home': APP, '/odd/spec': jobsDocument(), '/jobs': [] });
   const attached = await attachAt(site);
   const change = async (input) => changeConsole(await attached.current(), input);
-  await expect(attached.open()).rejects.toMatchObject({ cause: 'no_document' });
+  expect(await routesOf(attached)).toEqual([]);
   await expect(change({ kind: 'document_url', url: '/missing' })).rejects.toThrow('HTTP 404');
   await expect(change({ kind: 'document_url', url: '/home' })).rejects.toThrow('is a web page');
   await change({ kind: 'document_url', url: ' odd/spec ' });

@@ -15,7 +15,7 @@ const { startScheduler, stopRun } = await import('../../../lib/worker/runs/sched
 const { sendMessage } = await import('../../../lib/worker/runs/start-run.ts');
 const { followSwitches } = await import('../../../lib/worker/runs/switch-off.ts');
 const { checkPeople } = await import('../../../lib/worker/control/consoles.ts');
-const { VIEW_CHANNEL } = await import('../../../lib/domain/page-messages.ts');
+const { VIEW_CHANNEL } = await import('../../../lib/domain/channels.ts');
 
 const [ops, studio] = await Promise.all([startOpsConsole(), startTestStudio({ ui: false })]);
 const rig = await startIntegrationsRig(ops);

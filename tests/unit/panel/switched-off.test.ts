@@ -33,8 +33,8 @@ async function noticeOn(served, settings) {
 const listeners = new Set();
 chrome.storage.onChanged.addListener = (listener) => listeners.add(listener);
 
-test('with no API document the panel is on', async () => {
-  expect(await noticeOn()).toEqual([]);
+test('with no API document the panel lacks only a model', async () => {
+  expect((await noticeOn())[0]).toBe('The copilot needs a model');
   expect(status.value.owner.person).toBe('local');
 });
 

@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
 import { endingSchema } from '../../../lib/domain/run.ts';
+import { matchingCommands } from '../../../lib/domain/work/commands.ts';
 import { toJson, toMarkdown } from '../../../lib/ui/panel/history/export.ts';
 import { entriesOf } from '../../../lib/ui/panel/thread/entries.ts';
-import { groupRuns } from '../../../lib/ui/panel/thread/runs.ts';
+import { groupRuns, recentRuns } from '../../../lib/ui/panel/thread/runs.ts';
 import { bannerOf } from '../../../lib/ui/work/banner.ts';
-import { matchingCommands } from '../../../lib/ui/work/command-menu.tsx';
-import { recentRuns } from '../../../lib/ui/work/runs-menu.tsx';
 import { stepsIn } from '../../../lib/ui/work/wording.ts';
 import { callOf, ended, message, numbered, said, started, step } from '../../support/events.ts';
 
