@@ -1,7 +1,18 @@
+import type { JSONValue } from '@jmespath-community/jmespath';
+
 export type JsonObject = Record<string, unknown>;
 
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Nothing, where the text is not JSON. */
+export function jsonIn(text: string): JSONValue | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Real data is a few levels deep. Far more would overflow the stack of whatever walks it. */

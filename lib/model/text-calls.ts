@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../domain/json.ts';
+import { isJsonObject, type JsonObject, jsonIn } from '../domain/json.ts';
 import type { ToolDeclaration } from '../domain/model.ts';
 
 /** A tool call as a server or a model wrote it. */
@@ -47,16 +47,8 @@ const PYTHON_TOKEN = /"""[\s\S]*?"""|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|-?\d[\d
 const GEMMA_TOKEN = /<\|"\|>(.*?)<\|"\|>|"(?:[^"\\]|\\.)*"|(?<=[{,]\s*)([\w$.-]+)(?=\s*:)/gs;
 const PYTHON_WORDS: Record<string, string> = { True: 'true', False: 'false', None: 'null', ')': '}}' };
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export function parseJsonObject(text: string): JsonObject | undefined {
-  const value = parseJson(text);
+  const value = jsonIn(text);
   return isJsonObject(value) ? value : undefined;
 }
 
@@ -95,7 +87,7 @@ function jsonCalls(text: string): WrittenCall[] | undefined {
   const calls: (WrittenCall | undefined)[] = [];
   for (let rest = text.trim(); rest !== ''; ) {
     const { end } = scanBrackets(rest);
-    const value = parseJson(rest.slice(0, end));
+    const value = jsonIn(rest.slice(0, end));
     const listed = isJsonObject(value) && Array.isArray(value.tool_calls) ? value.tool_calls : value;
     calls.push(...[listed].flat().map(toCall));
     rest = rest.slice(end).replace(/^[\s;,]+/, '');
@@ -152,7 +144,7 @@ function namedJsonCalls(text: string): WrittenCall[] {
 /** An element holds only text, so the tool's schema says whether `5` is a number. */
 function typedArgument(text: string, name: string, tool: ToolDeclaration | undefined): unknown {
   const schema = isJsonObject(tool?.parameters.properties) ? tool.parameters.properties[name] : undefined;
-  const value = isJsonObject(schema) && schema.type === 'string' ? undefined : parseJson(text);
+  const value = isJsonObject(schema) && schema.type === 'string' ? undefined : jsonIn(text);
   const isRounded = typeof value === 'number' && String(value) !== text.trim();
   return value === undefined || isRounded ? text : value;
 }

@@ -1,7 +1,6 @@
 import type { Call, GivenCall, Operations } from '../catalog/operation.ts';
-import { jsonIn } from '../connections/console/pick.ts';
 import type { Integration } from '../connections/integrations.ts';
-import { objectAt } from '../domain/json.ts';
+import { jsonIn, objectAt } from '../domain/json.ts';
 import type { ToolCall } from '../domain/model.ts';
 import { z } from '../domain/zod.ts';
 import type { ToolContext } from './define-tool.ts';

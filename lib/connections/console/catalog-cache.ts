@@ -1,5 +1,6 @@
 import { Failure } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
+import { jsonIn } from '../../domain/json.ts';
 import { CATALOG_FORMAT, type Catalog, EMPTY_CATALOG, type Operation } from '../../openapi/operation.ts';
 import { type AppliedProfile, ruleFor, stricter } from '../../profiles/rules.ts';
 import { type Profile, profileSchema } from '../../profiles/schema/profile.ts';
@@ -7,7 +8,7 @@ import type { Rule } from '../../profiles/schema/rule.ts';
 import { database } from '../../store/database.ts';
 import { textOf } from './exchange.ts';
 import { buildCatalog, fetchDocument, isWebPage } from './find-document.ts';
-import { jsonIn, pick } from './pick.ts';
+import { pick } from './pick.ts';
 import { addressOf, type Site } from './site.ts';
 import { look, requireServed } from './transport.ts';
 

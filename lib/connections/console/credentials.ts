@@ -1,11 +1,11 @@
 import { browser } from 'wxt/browser';
 import { Failure } from '../../domain/failure.ts';
 import type { Installation, SignIn, StorageSignIn } from '../../domain/installation.ts';
-import { objectAt, textAt } from '../../domain/json.ts';
+import { jsonIn, objectAt, textAt } from '../../domain/json.ts';
 import type { Page } from '../../domain/page-messages.ts';
 import type { Catalog } from '../../openapi/operation.ts';
 import { deleteKey, readKey, saveKey } from '../../settings/keys.ts';
-import { JWT, jsonIn, pick } from './pick.ts';
+import { JWT, pick } from './pick.ts';
 import { askBriefly, mayReach, type Site } from './site.ts';
 
 const TOKEN_NAME = /token|jwt|bearer|auth|api.?key|session/i;

@@ -1,7 +1,8 @@
+import { jsonIn } from '../../domain/json.ts';
 import type { Csrf } from '../../profiles/schema/attachment.ts';
 import { readCookie, tokenHeaders } from './credentials.ts';
 import { exchangePatiently, textOf } from './exchange.ts';
-import { jsonIn, pick } from './pick.ts';
+import { pick } from './pick.ts';
 import { addressOf, askBriefly, type Site } from './site.ts';
 
 type HeaderValues = Record<string, string>;

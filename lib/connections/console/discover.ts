@@ -1,4 +1,5 @@
 import { blankInstallation, type Installation } from '../../domain/installation.ts';
+import { jsonIn } from '../../domain/json.ts';
 import type { Page } from '../../domain/page-messages.ts';
 import type { Catalog } from '../../openapi/operation.ts';
 import type { Profile } from '../../profiles/schema/profile.ts';
@@ -17,7 +18,7 @@ import {
   VIEWER_PATHS,
   viewerLeads,
 } from './find-document.ts';
-import { jsonIn, pick } from './pick.ts';
+import { pick } from './pick.ts';
 import { addressOf, type Site } from './site.ts';
 import { sourcesOf } from './sources.ts';
 import { look } from './transport.ts';

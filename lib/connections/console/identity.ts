@@ -1,14 +1,14 @@
 import { type JSONValue, search } from '@jmespath-community/jmespath';
 import { Failure } from '../../domain/failure.ts';
 import { type Identity, ownerKey } from '../../domain/installation.ts';
-import { isJsonObject } from '../../domain/json.ts';
+import { isJsonObject, jsonIn } from '../../domain/json.ts';
 import type { Catalog } from '../../openapi/operation.ts';
 import type { IdentitySource } from '../../profiles/schema/attachment.ts';
 import { database } from '../../store/database.ts';
 import { readCookie, requireToken } from './credentials.ts';
 import { type Answer, textOf } from './exchange.ts';
 import { fetchDocument } from './find-document.ts';
-import { jsonIn, jwtClaims, pick } from './pick.ts';
+import { jwtClaims, pick } from './pick.ts';
 import { addressOf, askBriefly, type Site } from './site.ts';
 import { look, requireServed, signedOut } from './transport.ts';
 

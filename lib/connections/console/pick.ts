@@ -1,13 +1,5 @@
 import { type JSONValue, search } from '@jmespath-community/jmespath';
-
-/** Nothing, where the text is not JSON. */
-export function jsonIn(text: string): JSONValue | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+import { jsonIn } from '../../domain/json.ts';
 
 /** The text or number that a JMESPath expression finds. */
 export function pick(data: JSONValue | undefined, expression: string | undefined): string | undefined {

@@ -1,10 +1,9 @@
 import { brief } from '../../catalog/words.ts';
 import { Failure } from '../../domain/failure.ts';
-import { type JsonObject, listAt, objectAt, textAt } from '../../domain/json.ts';
+import { type JsonObject, jsonIn, listAt, objectAt, textAt } from '../../domain/json.ts';
 import type { SearchService } from '../../domain/web.ts';
 import { countSearch, readSearchKey } from '../../settings/web-search.ts';
 import { type ExchangeOptions, exchangePatiently, textOf } from '../console/exchange.ts';
-import { jsonIn } from '../console/pick.ts';
 
 const RESULTS = 8;
 const LIMITS = { timeoutMs: 20_000, maxBytes: 5 * 1024 * 1024 };
