@@ -86,6 +86,8 @@ test('a saved key and headers are sent to the provider and never shown again', a
   await options.getByLabel('Context size').fill('50000');
   await expectAccessible(options, 'provider');
   await press(options, 'Save provider');
+  // The form has a Test connection of its own until it closes.
+  await options.getByRole('button', { name: 'Save provider' }).waitFor({ state: 'detached' });
   await press(options, 'Test connection');
   await sees(options, 'The model called a tool');
   expect(model.received.at(-1).headers).toMatchObject({
