@@ -40,7 +40,6 @@ export const agentDefinitionSchema = z.strictObject({
   model: z.string().trim().min(1).optional(),
   tools: z.array(agentToolSchema).max(64).default([]),
 });
-export type AgentDefinition = z.infer<typeof agentDefinitionSchema>;
 
 /** Names are checked on the way in alone, so that reserving one later leaves stored agents readable. */
 export const importedAgentSchema = (reserved: readonly string[]): typeof agentDefinitionSchema =>

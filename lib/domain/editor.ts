@@ -4,7 +4,7 @@ import { z } from './zod.ts';
 export const idSchema = z.string().min(1).max(200);
 const text = z.string();
 
-export const modelChoiceSchema = z.object({
+const modelChoiceSchema = z.object({
   preset: text,
   override: text.optional(),
   reasoningEffort: z.enum(['low', 'medium', 'high']).optional(),

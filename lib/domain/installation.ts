@@ -1,6 +1,6 @@
 import type { Installation, Owner } from './installation-schema.ts';
 
-export type { Colour, Installation, Owner, SignIn, StorageSignIn, WriteMode } from './installation-schema.ts';
+export type { Installation, Owner, SignIn, StorageSignIn, WriteMode } from './installation-schema.ts';
 
 /** An installation at an address, of which nothing else is known yet. */
 export function blankInstallation(url: string): Installation {

@@ -42,7 +42,7 @@ export interface Vault {
 }
 
 /** `apiKey`, `API_KEY` and `api-key` all give `api key`. */
-export function spaced(name: string): string {
+function spaced(name: string): string {
   return name
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()

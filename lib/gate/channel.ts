@@ -29,7 +29,7 @@ export function refuseStale({ asked }: OpenCall, now: Preview): void {
 }
 
 /** What a proposal replaces comes from the page. Where that held a secret, Undo would have to store it, so there is none. */
-export function withoutSecrets(forecast: Forecast, redactText: (text: string) => string): Forecast {
+function withoutSecrets(forecast: Forecast, redactText: (text: string) => string): Forecast {
   const changes = (forecast.changes ?? []).map((change) => ({
     ...change,
     before: change.before && redactText(change.before),

@@ -43,7 +43,7 @@ function hasChanged(asked: CardItem, now: Preview): boolean {
 }
 
 /** Why a call must ask even though the policy would let it run. */
-export function undoWarning({ basis }: OpenCall, preview: Preview): string | undefined {
+function undoWarning({ basis }: OpenCall, preview: Preview): string | undefined {
   return basis !== undefined && basis !== preview.basis ? REASONS.changed_since_write : undefined;
 }
 
@@ -57,10 +57,7 @@ interface Question {
 }
 
 /** Whether the person's approval covers this call as it now stands and, if they must be asked again, why. */
-export async function consentTo(
-  { open, effect, preview, owner, at }: Question,
-  approvals: Approvals,
-): Promise<Consent> {
+async function consentTo({ open, effect, preview, owner, at }: Question, approvals: Approvals): Promise<Consent> {
   const { asked, call } = open;
   if (asked?.decision?.kind === 'edit') return { reason: REASONS.edited };
   if (asked?.decision?.kind !== 'approve') return {};

@@ -12,7 +12,7 @@ export function timerOf({ journal }: Member): { callId: string; until: number } 
 }
 
 /** A timer ends at its time, or sooner when the person steers. */
-export const timers: WorkModule = (_step, member, now) => {
+const timers: WorkModule = (_step, member, now) => {
   const timer = timerOf(member);
   if (!timer || member.journal.state.phase !== 'going') return undefined;
   const ended = { type: 'wait_ended', callId: timer.callId, answer: {} } as const;

@@ -15,7 +15,7 @@ const INSTRUCTIONS = `You check another agent's claim that it has met an objecti
 Start your reply with MET or NOT MET, then give the reason in one sentence.`;
 
 /** A separate model call, with none of the run's context. Anything but a clear "MET" sends the work back. */
-export function judgeGoal(goal: Goal, team: Team): NextStep {
+function judgeGoal(goal: Goal, team: Team): NextStep {
   return {
     kind: 'consult',
     async consult(model, signal, now) {

@@ -31,7 +31,7 @@ function repeats(call: OpenCall, before?: OpenCall): boolean {
 }
 
 /** Joins streamed fragments into whole calls. */
-export class CallDeltas {
+class CallDeltas {
   readonly #calls: OpenCall[] = [];
 
   get calls(): WrittenCall[] {
@@ -89,7 +89,7 @@ function addBlock(blocks: JsonObject[], piece: JsonObject): void {
   }
 }
 
-export class ChatReader implements ReplyReader {
+class ChatReader implements ReplyReader {
   readonly #draft: Draft;
   readonly #calls = new CallDeltas();
   readonly #message: Omit<Delta, 'content' | 'refusal' | 'tool_calls'> = {};

@@ -5,7 +5,7 @@ import type { Provider, ProviderSecrets } from '../domain/model.ts';
 export const hostOf = ({ baseUrl }: Provider): string => new URL(baseUrl).hostname;
 
 /** People often paste the address of a request rather than the base under it. */
-export function baseUrlOf({ baseUrl }: Provider): string {
+function baseUrlOf({ baseUrl }: Provider): string {
   const url = new URL(baseUrl);
   url.pathname = url.pathname.replace(/(\/chat\/completions|\/responses)?(?<!\/)\/*$/, '');
   return url.href;

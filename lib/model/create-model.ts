@@ -31,7 +31,7 @@ const PASSING: Partial<Record<Trouble, { firstWaitMs: number; reason: string }>>
 };
 
 /** When to make retry number `attempt`, if the trouble may pass soon enough to wait for. */
-export function planRetry({ trouble, retryAfterMs }: Diagnosis, attempt: number, name: string): LiveReply['retry'] {
+function planRetry({ trouble, retryAfterMs }: Diagnosis, attempt: number, name: string): LiveReply['retry'] {
   const passing = PASSING[trouble];
   if (!passing || attempt > MOST_RETRIES) return undefined;
   const waitMs = retryAfterMs ?? passing.firstWaitMs * 2 ** (attempt - 1);

@@ -37,7 +37,7 @@ interface StreamEvent extends WireResponse {
 const standsAlone = (item: Item): boolean =>
   item.type !== 'reasoning' || Boolean(item.encrypted_content || item.content?.length);
 
-export class ResponsesReader implements ReplyReader {
+class ResponsesReader implements ReplyReader {
   readonly #draft: Draft;
   #items: Item[] = [];
   #response?: WireResponse;

@@ -49,11 +49,11 @@ function flawOf(text: string, allowsSlashes: boolean): string | undefined {
 }
 
 /** The parameters whose slashes are sent as they are. `named` are the profile's, which overrule the document. */
-export function spanningIn({ parameters }: Operation, named: readonly string[]): string[] {
+function spanningIn({ parameters }: Operation, named: readonly string[]): string[] {
   return [...named, ...parameters.filter(({ slashes }) => slashes === 'kept').map(({ name }) => name)];
 }
 
-export function buildPath(operation: Operation, values: JsonObject, spanning: readonly string[]): string {
+function buildPath(operation: Operation, values: JsonObject, spanning: readonly string[]): string {
   const path = fill(operation, pathnameOf(operation.path), values, (name, value) => {
     const text = textOf(value);
     const own = operation.parameters.find((one) => one.in === 'path' && one.name === name)?.slashes;
@@ -123,7 +123,7 @@ function multipart(fields: ReturnType<typeof formFields>): Payload {
   return { contentType: `${MULTIPART_TYPE}; boundary=${boundary}`, text };
 }
 
-export function buildPayload(body: RequestBody, value: unknown, document?: JsonObject): Payload {
+function buildPayload(body: RequestBody, value: unknown, document?: JsonObject): Payload {
   // `fetch` writes text as UTF-8, whatever the document asks for.
   const mediaType = body.mediaType.replace(/(charset=)"?(?!utf-8)[\w-]+"?/i, '$1utf-8');
   if (mediaType.startsWith(FORM_TYPE)) {

@@ -7,7 +7,7 @@ import { createRoomMaker, followLayout } from './make-room.ts';
 import { runtime, storage, tellWorker } from './runtime.ts';
 import { createPill, createToolbar } from './toolbar.ts';
 
-export function postToFrame(frame: HTMLIFrameElement | undefined, message: unknown): void {
+function postToFrame(frame: HTMLIFrameElement | undefined, message: unknown): void {
   if (frame?.dataset.loaded) frame.contentWindow?.postMessage(message, runtime.getURL('/'));
 }
 
@@ -16,12 +16,12 @@ function holdsFocus(frame: HTMLIFrameElement): boolean {
 }
 
 /** An element that already has the focus does not pass it on to its window. */
-export function focusFrame(frame: HTMLIFrameElement): void {
+function focusFrame(frame: HTMLIFrameElement): void {
   (holdsFocus(frame) ? frame.contentWindow : frame)?.focus();
 }
 
 /** An extension frame, which the page can neither read nor hear. Each load gets a nonce that never enters the DOM. */
-export function createFrame(role: 'panel' | 'toolbar', title: string): HTMLIFrameElement {
+function createFrame(role: 'panel' | 'toolbar', title: string): HTMLIFrameElement {
   const frame = document.createElement('iframe');
   frame.title = title;
   frame.allow = 'clipboard-write *';
@@ -53,7 +53,7 @@ function isInEditor(event: KeyboardEvent): boolean {
     .some((target) => target instanceof HTMLElement && (target.isContentEditable || target.matches(EDITORS)));
 }
 
-export function listenForKeys(host: HTMLElement, act: (kind: DockAction['kind']) => void, signal: AbortSignal): void {
+function listenForKeys(host: HTMLElement, act: (kind: DockAction['kind']) => void, signal: AbortSignal): void {
   const onKey = (event: KeyboardEvent): void => {
     if (!event.isTrusted || event.repeat || !(event.ctrlKey || event.metaKey) || event.altKey) return;
     // Some layouts need Shift for the slash, while Ctrl+Shift+I belongs to the browser.
@@ -73,7 +73,7 @@ const PAGE_KEEPS = 240;
 const KEY_STEPS: Record<string, number> = { ArrowLeft: 24, ArrowRight: -24 };
 
 /** The panel's inner edge. The width is in `storage.local`, shared by every installation and tab. */
-export function createResizer(onWidth: (width: number) => void, signal: AbortSignal): HTMLElement {
+function createResizer(onWidth: (width: number) => void, signal: AbortSignal): HTMLElement {
   const edge = element('div', {
     class: 'edge',
     role: 'separator',

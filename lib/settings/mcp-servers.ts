@@ -16,7 +16,7 @@ export interface OauthGrant {
   tokens?: OAuthTokens;
 }
 
-export const oauthKeyId = (url: string): string => `mcp-oauth:${url}`;
+const oauthKeyId = (url: string): string => `mcp-oauth:${url}`;
 
 export async function readGrant(url: string): Promise<OauthGrant> {
   return ((await readKey(oauthKeyId(url), url)) as OauthGrant | undefined) ?? {};

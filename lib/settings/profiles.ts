@@ -6,7 +6,7 @@ import { readPolicy, setByOrganization } from './policy.ts';
 
 const files = import.meta.glob('../profiles/consoles/*.json', { eager: true, import: 'default' });
 
-export const shippedProfiles: Profile[] = Object.values(files).map((file) => profileSchema.parse(file));
+const shippedProfiles: Profile[] = Object.values(files).map((file) => profileSchema.parse(file));
 
 const ROW = 'profile:';
 

@@ -36,7 +36,7 @@ export async function readContextSizes(provider: Provider): Promise<{ typed: Con
   return { typed, listed };
 }
 
-export function saveTypedSizes(providerId: string, sizes: ContextSizes): Promise<void> {
+function saveTypedSizes(providerId: string, sizes: ContextSizes): Promise<void> {
   return write(typedRow(providerId), sizes);
 }
 

@@ -21,7 +21,7 @@ import { onEventStored } from './runs/scheduler.ts';
 
 const PREFIX = 'unread-work:';
 
-export async function countOnBadge(conversationId: string): Promise<void> {
+async function countOnBadge(conversationId: string): Promise<void> {
   await database.settings.put({ name: PREFIX + conversationId, value: conversationId });
 }
 
@@ -33,7 +33,7 @@ async function readCounted(): Promise<{ unread: number; seen: string[]; isOn: bo
 }
 
 /** Reading or deleting a conversation takes it off the badge, and takes its notification away. */
-export function followBadge(): void {
+function followBadge(): void {
   liveQuery(readCounted).subscribe(({ unread, seen, isOn }) => {
     void browser.action.setBadgeText({ text: isOn && unread > 0 ? String(unread) : '' });
     for (const id of seen) {
@@ -64,10 +64,7 @@ async function titleFor({ conversation: { id, title }, outlet }: Occasion): Prom
 }
 
 /** A notification's id is its conversation's. */
-export function showNotification(
-  id: string,
-  { title, message }: Sealed<{ title: string; message: string }>,
-): Promise<string> {
+function showNotification(id: string, { title, message }: Sealed<{ title: string; message: string }>): Promise<string> {
   const iconUrl = browser.runtime.getURL('/icon/128.png');
   return browser.notifications.create(id, { type: 'basic', iconUrl, title, message });
 }

@@ -1,4 +1,4 @@
-export const DAGS = '/api/v2/dags';
+const DAGS = '/api/v2/dags';
 export const DAG = `${DAGS}/{dag_id}`;
 export const RUN = `${DAG}/dagRuns/{dag_run_id}`;
 const TASK = `${RUN}/taskInstances/{task_id}`;

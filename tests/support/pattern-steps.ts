@@ -4,7 +4,7 @@ import { parseRegExpLiteral } from '@eslint-community/regexpp';
  * Counts the steps of a backtracking matcher, as the browser's is, so that growth can be tested without a clock.
  * It only counts: results always come from the real engine.
  */
-export class TooManySteps extends Error {}
+class TooManySteps extends Error {}
 
 const nativeExec = RegExp.prototype.exec;
 const isSingle = ({ type }) => /^(Character|CharacterClass|CharacterSet|ExpressionCharacterClass)$/.test(type);

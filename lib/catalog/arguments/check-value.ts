@@ -13,17 +13,17 @@ const FORMATS = new Map<unknown, [z.ZodType, string]>([
   ['uuid', [z.guid(), 'a UUID (look the id up if you only have a name)']],
 ]);
 
-export function hasType(value: unknown, type: string): boolean {
+function hasType(value: unknown, type: string): boolean {
   if (type === 'integer') return Number.isInteger(value);
   if (type === 'array' || Array.isArray(value)) return type === 'array' && Array.isArray(value);
   return value !== null && typeof value === type;
 }
 
-export const isLargeInteger = (value: unknown): value is string =>
+const isLargeInteger = (value: unknown): value is string =>
   typeof value === 'string' && isDigits(value) && isRounded(Number(value));
 
 /** The same value in the wanted type, where there is only one way to read it. */
-export function converted(value: unknown, type: string): unknown {
+function converted(value: unknown, type: string): unknown {
   if (type === 'string') return typeof value === 'number' || typeof value === 'boolean' ? String(value) : undefined;
   if (typeof value !== 'string') return undefined;
   if (type === 'boolean') return /^(true|false)$/i.test(value) ? value.toLowerCase() === 'true' : undefined;
@@ -31,14 +31,14 @@ export function converted(value: unknown, type: string): unknown {
 }
 
 /** The choice that a value means, allowing for letter case and quotes. */
-export function chosen(value: unknown, choices: unknown[]): unknown {
+function chosen(value: unknown, choices: unknown[]): unknown {
   if (typeof value === 'object') return choices.find((choice) => JSON.stringify(choice) === JSON.stringify(value));
   if (choices.includes(value)) return value;
   const alike = choices.filter((choice) => String(choice).toLowerCase() === String(value).toLowerCase());
   return alike.length === 1 ? alike[0] : undefined;
 }
 
-export function listed(names: string[]): string {
+function listed(names: string[]): string {
   const more = names.length > MAX_CHOICES ? ` and ${names.length - MAX_CHOICES} more` : '';
   return names.slice(0, MAX_CHOICES).join(', ') + more;
 }
@@ -72,7 +72,7 @@ function unmetByText(value: string, { format, pattern, minLength, maxLength }: J
 }
 
 /** What the value must do and does not, to follow "must". An absent bound is NaN, which nothing passes or falls short of. */
-export function unmetConstraint(value: unknown, keywords: JsonObject): string | undefined {
+function unmetConstraint(value: unknown, keywords: JsonObject): string | undefined {
   if (typeof value === 'string') return unmetByText(value, keywords);
   const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, minItems, maxItems } = keywords;
   if (Array.isArray(value)) {

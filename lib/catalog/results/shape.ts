@@ -42,7 +42,7 @@ function errorLines(text: string): string[] {
 }
 
 /** The errors in a value, in its own order: fields named as such, the messages of what failed, and error lines in text. */
-export function causesIn(root: unknown): Cause[] {
+function causesIn(root: unknown): Cause[] {
   const causes: Cause[] = [];
   const phrases = new Map<string, string>();
   let visits = 0;
@@ -82,7 +82,7 @@ const RECOGNISED_BY = 40;
 const letters = (text: string): string => text.replace(/\\[nrt]|[^\p{L}]+/gu, '');
 
 /** The first and the last errors that `shown` lacks. Those that differ only in their numbers count as one. */
-export function missedCauses(causes: readonly Cause[], shown: string): string[] {
+function missedCauses(causes: readonly Cause[], shown: string): string[] {
   const seen = letters(shown);
   const kinds = new Map(causes.map((cause) => [letters(cause.text), cause]));
   const missed = [...kinds].filter(([kind]) => !seen.includes(kind.slice(-RECOGNISED_BY))).map(([, cause]) => cause);

@@ -23,7 +23,7 @@ function columnsOf(row: JsonObject, flatten: boolean): string[] {
 }
 
 /** The fields that rows have, most useful first; or, `asGiven`, in their own order. */
-export function findColumns(rows: readonly JsonObject[], asGiven: boolean): string[] {
+function findColumns(rows: readonly JsonObject[], asGiven: boolean): string[] {
   const sample = rows.slice(0, SAMPLED_ROWS);
   const columns = [...new Set(sample.flatMap((row) => columnsOf(row, !asGiven)))].slice(0, MAX_COLUMNS);
   if (asGiven) return columns;
@@ -36,7 +36,7 @@ export function findColumns(rows: readonly JsonObject[], asGiven: boolean): stri
 }
 
 /** Without the columns that only say again what an earlier one says, as `state_name` after `state_type`. */
-export function withoutEchoes(rows: readonly JsonObject[], columns: readonly string[]): string[] {
+function withoutEchoes(rows: readonly JsonObject[], columns: readonly string[]): string[] {
   const sample = rows.slice(0, SAMPLED_ROWS);
   const alike = Map.groupBy(columns, (column) => {
     const values = sample.map((row) => valueAt(row, column) ?? '');
@@ -49,15 +49,15 @@ export function withoutEchoes(rows: readonly JsonObject[], columns: readonly str
 const isBrief = (value: unknown): boolean => typeof value !== 'object' && String(value).length <= MAX_FACT_LENGTH;
 
 /** Whether every row has the same short value here, so that it can be said once. */
-export function isConstant(rows: readonly JsonObject[], column: string): boolean {
+function isConstant(rows: readonly JsonObject[], column: string): boolean {
   const first = valueAt(rows[0], column);
   return first !== undefined && isBrief(first) && rows.every((row) => valueAt(row, column) === first);
 }
 
-export const isStateLike = (column: string): boolean => STATE_LIKE.test(column);
+const isStateLike = (column: string): boolean => STATE_LIKE.test(column);
 
 /** Counts by state and the like over all rows, so that a long or cut list still answers "how many failed?". */
-export function tallies(rows: readonly JsonObject[], columns: readonly string[]): string[] {
+function tallies(rows: readonly JsonObject[], columns: readonly string[]): string[] {
   return columns
     .filter(isStateLike)
     .slice(0, MAX_TALLIES)

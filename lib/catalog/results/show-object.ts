@@ -39,7 +39,7 @@ function asName(thing: JsonObject): JsonObject | undefined {
 }
 
 /** One thing without what a list's row would not show either: links back into the console, and whole embedded things. */
-export function trimItem(data: JsonObject, wanted: readonly string[]): Trimmed {
+function trimItem(data: JsonObject, wanted: readonly string[]): Trimmed {
   const own = ownAddress(data);
   const home = own && originOf(data[own]);
   const named: string[] = [];

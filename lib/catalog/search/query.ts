@@ -6,7 +6,7 @@ import { termsOf } from './terms.ts';
  * `~` they only hint at them; with neither, each word leads to all the others.
  * `_` joins a phrase. These are words of the trade, never of one product.
  */
-export const VOCABULARY = `
+const VOCABULARY = `
 delete remove destroy erase drop wipe purge
 kick_out take_out take_away > delete remove
 get_rid clean clean_up cleanup unused dangling stale > prune purge delete clear

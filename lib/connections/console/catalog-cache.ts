@@ -100,7 +100,7 @@ async function rebuild(site: Site, known?: CachedCatalog): Promise<CachedCatalog
 }
 
 /** Reads the document again. Callers that overlap share one fetch. */
-export function refreshCatalog(site: Site, known?: CachedCatalog): Promise<CachedCatalog> {
+function refreshCatalog(site: Site, known?: CachedCatalog): Promise<CachedCatalog> {
   const key = site.installation.id + sourceOf(site);
   const pending = refreshing.get(key) ?? rebuild(site, known).finally(() => refreshing.delete(key));
   refreshing.set(key, pending);

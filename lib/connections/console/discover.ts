@@ -39,7 +39,7 @@ function webAddress(address: string, base: string): URL | undefined {
 }
 
 /** The API's address, where the profile says how to ask the console for it. */
-export async function announcedApiBase(site: Site): Promise<string | undefined> {
+async function announcedApiBase(site: Site): Promise<string | undefined> {
   const source = site.profile?.apiBaseFrom;
   const { id } = site.installation;
   const answer = source && (await look(site, id + source.path).catch(() => undefined));

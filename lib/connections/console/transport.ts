@@ -38,7 +38,7 @@ const NOBODY_THERE = /"(Not authenticated|Authentication credentials were not pr
 const beginning = ({ bytes }: Answer): string => new TextDecoder().decode(bytes.subarray(0, INSPECTED_BYTES));
 
 /** The console says outright that nobody is signed in. */
-export function saysSignedOut({ profile }: Site, answer: Answer): boolean {
+function saysSignedOut({ profile }: Site, answer: Answer): boolean {
   if (answer.status === 401 || (answer.status === 403 && NOBODY_THERE.test(beginning(answer)))) return true;
   return (profile?.signedOut ?? []).some(
     ({ status, text }) => status === answer.status && beginning(answer).includes(text),
@@ -46,7 +46,7 @@ export function saysSignedOut({ profile }: Site, answer: Answer): boolean {
 }
 
 /** What a sign-in proxy answers, but also what a few operations do of themselves. */
-export function leadsToSignIn(answer: Answer): boolean {
+function leadsToSignIn(answer: Answer): boolean {
   return answer.status === 0 || (isHtml(answer) && LOGIN_PAGE.test(beginning(answer)));
 }
 

@@ -22,13 +22,13 @@ function partsOf({ kind, draft }: OpenEditor): Map<string, unknown> {
   return new Map([['trigger', draft.trigger], ...steps]);
 }
 
-export async function see(editor: OpenEditor, only?: string[]): Promise<Seen> {
+async function see(editor: OpenEditor, only?: string[]): Promise<Seen> {
   const parts = [...partsOf(editor)].filter(([part]) => only?.includes(part) ?? true);
   const digests = await Promise.all(parts.map(async ([part, value]) => [part, await digest(value)]));
   return { editor: nameOf(editor), parts: Object.fromEntries(digests) };
 }
 
-export function requireSeen(seen: Seen | undefined, editor: OpenEditor): Seen {
+function requireSeen(seen: Seen | undefined, editor: OpenEditor): Seen {
   if (seen?.editor === nameOf(editor)) return seen;
   const cause = seen ? `The editor of ${seen.editor} is no longer open.` : 'The draft has not been read yet.';
   throw new Failure('refused', `${cause} Nothing was changed.\nread_draft shows what is open.`);
@@ -42,7 +42,7 @@ function overwrittenBy({ mutation, before }: Plan): string[] {
 }
 
 /** Holds from the moment the model read the draft, so it also covers what the person types while the model writes. */
-export async function refuseOverwrite(seen: Seen, plan: Plan): Promise<void> {
+async function refuseOverwrite(seen: Seen, plan: Plan): Promise<void> {
   const { parts } = await see(plan.before, overwrittenBy(plan));
   if (Object.entries(parts).every(([part, now]) => seen.parts[part] === now)) return;
   throw new Failure(

@@ -46,7 +46,7 @@ function positionOf({ draft }: Workflow, { before, after, parent, lane }: Place,
   return { ...list, beforeId: before || others[others.indexOf(step) + 1]?.id };
 }
 
-export function mutationFor(editor: OpenEditor, intent: Intent): Mutation {
+function mutationFor(editor: OpenEditor, intent: Intent): Mutation {
   const isForWorkflow = /Step$|Trigger$/.test(intent.type);
   if (isForWorkflow !== (editor.kind === 'workflow') || editor.mutations?.includes(intent.type) === false) {
     throw new Error(`The open ${editor.kind} editor does not take ${intent.type}.`);
@@ -85,7 +85,7 @@ function standsFor(value: unknown): 'anything' | 'text' | undefined {
 }
 
 /** The step with arguments that fit its tool's schema, near misses mended. Throws what does not fit. */
-export function withCheckedArguments(step: StepConfig, { connections }: Inventory): StepConfig {
+function withCheckedArguments(step: StepConfig, { connections }: Inventory): StepConfig {
   if (step.type !== 'tool') return step;
   const tool = connections?.find(({ id }) => id === step.connection)?.tools?.find(({ name }) => name === step.tool);
   if (!tool?.inputSchema) return step;

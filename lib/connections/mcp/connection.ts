@@ -38,7 +38,7 @@ const CHANGES = startingWith(
 const LOOKS = startingWith('get list search find read describe show fetch count');
 
 /** A server's word can make a tool a read, but not against the tool's own name. */
-export function accessOf({ name, annotations }: McpTool, trustReadOnly: boolean): Access {
+function accessOf({ name, annotations }: McpTool, trustReadOnly: boolean): Access {
   const words = phraseOf(name);
   const onlyLooks = LOOKS.test(words) && !/\b(and|or|then)\b/.test(words);
   if (DESTROYS.test(words) && !onlyLooks) return 'confirm';

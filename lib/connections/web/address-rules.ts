@@ -30,7 +30,7 @@ function isListed(url: URL, { webDomains }: WebRules): boolean {
 }
 
 /** An address in the form in which it is sent and compared. */
-export function normalAddress(text: string): URL | undefined {
+function normalAddress(text: string): URL | undefined {
   const written = text.trim();
   const url = URL.parse(/^[\w.-]+(:\d+)?([/?#]|$)/.test(written) ? `https://${written}` : written);
   if (url) url.hash = '';

@@ -11,8 +11,7 @@ const SEARCH_WORDS = /^\s*(search|filter|find)\b/i;
 // `form.closest`. So whatever may be a form or the document is asked through its prototype.
 export const parentOf = (node: Node): Element | null => Reflect.get(Node.prototype, 'parentElement', node);
 export const contains = (outer: Node, inner: Node): boolean => Node.prototype.contains.call(outer, inner);
-export const matches = (element: Element, selector: string): boolean =>
-  Element.prototype.matches.call(element, selector);
+const matches = (element: Element, selector: string): boolean => Element.prototype.matches.call(element, selector);
 export const pageRoot = (): Element => Reflect.get(Document.prototype, 'documentElement', document);
 export const findAll = (root: Element, selector: string): HTMLElement[] =>
   [...Element.prototype.querySelectorAll.call(root, selector)] as HTMLElement[];

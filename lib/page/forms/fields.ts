@@ -37,7 +37,7 @@ function firstOf(...candidates: (() => string | null | undefined)[]): string {
   return '';
 }
 
-export function labelOf(control: HTMLElement, controls: Element[]): string {
+function labelOf(control: HTMLElement, controls: Element[]): string {
   const labelledBy = control.getAttribute('aria-labelledby')?.split(' ') ?? [];
   return firstOf(
     () => labelledBy.map((id) => wordsOf(Document.prototype.getElementById.call(document, id))).join(' '),
@@ -50,7 +50,7 @@ export function labelOf(control: HTMLElement, controls: Element[]): string {
   );
 }
 
-export function groupLabelOf(radio: HTMLInputElement): string {
+function groupLabelOf(radio: HTMLInputElement): string {
   const group = radio.closest('[role=radiogroup]');
   return firstOf(
     () => group && Element.prototype.getAttribute.call(group, 'aria-label'),

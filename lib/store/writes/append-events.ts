@@ -48,7 +48,7 @@ function recordOf({ runId, conversationId, at, run }: EventOf<'run_started'>): R
 }
 
 /** The rows that these events add to the run log or change in it. `open` is the run that they start in. */
-export function logOf(
+function logOf(
   events: readonly ConversationEvent[],
   open: RunRecord | undefined,
 ): { runs: RunRecord[]; steps: StepRecord[] } {

@@ -32,12 +32,12 @@ const LABEL_LENGTH = 22;
 const DOTTED_POINTS = 40;
 
 /** Names read better beside bars than slanted under them. Dates and long series keep to the bottom axis. */
-export function liesFlat({ type, labels }: ChartSpec): boolean {
+function liesFlat({ type, labels }: ChartSpec): boolean {
   return type.endsWith('bar') && labels.length <= 30 && labels.some((label) => /^\D.{5}/.test(String(label)));
 }
 
 /** A canvas cannot read design tokens, so published.css sets the chart's colours as the canvas's own. */
-export function drawChart(canvas: HTMLCanvasElement, spec: ChartSpec): { destroy(): void } {
+function drawChart(canvas: HTMLCanvasElement, spec: ChartSpec): { destroy(): void } {
   const { type, labels, series } = spec;
   const { color, borderTopColor: gridColor, outlineColor: surface, fontFamily } = getComputedStyle(canvas);
   Object.assign(Chart.defaults, { color, borderColor: gridColor });

@@ -17,7 +17,7 @@ img, svg { max-width: 100%; } table { border-collapse: collapse; } th, td { padd
  * A page from which nothing can leave, in the panel or as a download. Its policy stops every load. No policy stops a
  * link, a refresh or a DNS prefetch, so whatever could carry an address is taken out as well.
  */
-export function sealPage(html: string): string {
+function sealPage(html: string): string {
   const body = DOMPurify.sanitize(html, {
     FORCE_BODY: true,
     RETURN_DOM: true,

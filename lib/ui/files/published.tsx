@@ -43,7 +43,7 @@ function Cause({ cause: { error, runs, rerun }, onRerun }: { cause: FailureCause
   );
 }
 
-export function Causes({
+function Causes({
   title,
   causes,
   onRerun,

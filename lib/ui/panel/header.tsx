@@ -11,7 +11,7 @@ import { act, attempt, view } from './state/view.ts';
 import '../proposals/proposals.css';
 
 /** The header's switch. It is there only while an editor is open. */
-export function AllowEdits(): JSX.Element | null {
+function AllowEdits(): JSX.Element | null {
   // The status is read again whenever the screen changes.
   useEffect(() => actOnEditor({ kind: 'status' }), [status.value]);
   if (!editor.value || status.value?.installation.writeMode === 'read_only') return null;
@@ -31,7 +31,7 @@ export function AllowEdits(): JSX.Element | null {
 }
 
 /** Beside the agent editor the panel collapses to a pill. In the workflow editor it stays. */
-export function CloseButton(): JSX.Element | null {
+function CloseButton(): JSX.Element | null {
   const kind = editor.value?.kind;
   if (kind === 'workflow') return null;
   const look = kind ? { icon: ChevronsRight, label: 'Collapse panel' } : { icon: X, label: 'Close panel' };

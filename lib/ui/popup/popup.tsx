@@ -11,7 +11,7 @@ import { ThisTab } from './this-tab.tsx';
 import './popup.css';
 
 /** The conversations that are answering or waiting, on any installation. */
-export function Activity(): JSX.Element {
+function Activity(): JSX.Element {
   const conversations = useSignedIn(activeConversations);
   const installations = useSettings(listInstallations);
   const action = useAction();

@@ -20,7 +20,7 @@ async function save(brief: Brief): Promise<void> {
   download('decision-brief.md', `${revealed(text, inMarkdown)}\n`, 'text/markdown');
 }
 
-export function BriefCard({ brief }: { brief: Brief }): JSX.Element {
+function BriefCard({ brief }: { brief: Brief }): JSX.Element {
   const { question, options, evidence, recommendation } = brief;
   return (
     <article class="work-card brief" aria-label="Decision brief">

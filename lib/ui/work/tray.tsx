@@ -39,7 +39,7 @@ interface TrayRowProps {
 }
 
 /** One line above the composer, which opens on its details. */
-export function TrayRow({ name, icon: Icon, label, text, buttons, children }: TrayRowProps): JSX.Element {
+function TrayRow({ name, icon: Icon, label, text, buttons, children }: TrayRowProps): JSX.Element {
   const [open, setOpen] = useState(false);
   return (
     <section aria-label={name}>
@@ -64,7 +64,7 @@ export function TrayRow({ name, icon: Icon, label, text, buttons, children }: Tr
 
 const drop = (): Promise<void> => actOnWork({ kind: 'drop_plan' }).then(focusComposer);
 
-export function PlanMode({ isIdle }: { isIdle: boolean }): JSX.Element {
+function PlanMode({ isIdle }: { isIdle: boolean }): JSX.Element {
   return (
     <section class="tray-line" aria-label="Plan mode">
       <p class="tray-toggle" title="Nothing changes until you approve a plan.">
@@ -79,7 +79,7 @@ export function PlanMode({ isIdle }: { isIdle: boolean }): JSX.Element {
   );
 }
 
-export function Checklist({ plan, isIdle }: { plan: NonNullable<Work['plan']>; isIdle: boolean }): JSX.Element {
+function Checklist({ plan, isIdle }: { plan: NonNullable<Work['plan']>; isIdle: boolean }): JSX.Element {
   const count = plan.filter(({ done }) => done).length;
   const next = plan.find(({ done }) => !done);
   return (
@@ -118,7 +118,7 @@ function Budget({ name, used, limit }: { name: string; used: number; limit: numb
   );
 }
 
-export function GoalRow({ goal, events, isIdle }: GoalRowProps): JSX.Element {
+function GoalRow({ goal, events, isIdle }: GoalRowProps): JSX.Element {
   const { status, objective, notes } = goal;
   const verdict = events.findLast(({ type, seq }) => type === 'goal_judged' && seq > goal.since);
   const drop = () => actOnWork({ kind: 'drop_goal' }).then(focusComposer);

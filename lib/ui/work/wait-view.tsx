@@ -21,7 +21,7 @@ interface QuestionCardProps {
   onAnswer(text: string): void;
 }
 
-export function QuestionCard({ callId, question, choices, onAnswer }: QuestionCardProps): JSX.Element {
+function QuestionCard({ callId, question, choices, onAnswer }: QuestionCardProps): JSX.Element {
   const root = useRef<HTMLElement>(null);
   const armed = useArmed(root);
   const [typed = '', setTyped] = useChoice(`answer:${callId}`);

@@ -16,7 +16,7 @@ export function briefly(count: number): string {
 }
 
 /** A time on another day names its day. */
-export function clockTime(at: number): string {
+function clockTime(at: number): string {
   const isToday = new Date(at).toDateString() === new Date().toDateString();
   return new Date(at).toLocaleString([], {
     weekday: isToday ? undefined : 'short',

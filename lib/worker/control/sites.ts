@@ -65,7 +65,7 @@ export async function enableWhenGranted(tabId: number, origin: string): Promise<
 }
 
 /** Finishes what the person asked for in the popup, if the tab is still on that site. */
-export async function enableGrantedTab(): Promise<void> {
+async function enableGrantedTab(): Promise<void> {
   const { data: wanted } = wantedSchema.safeParse((await browser.storage.session.get(WANTED))[WANTED]);
   if (!wanted || !(await hasAccess(wanted.origin))) return;
   await browser.storage.session.remove(WANTED);

@@ -12,7 +12,7 @@ import { issueNonce } from './tab-memory.ts';
 import { changeView, readView } from './views.ts';
 
 /** Only a press of Sign out that the console then bears out removes anything. The run log stays. */
-export async function forgetIfSignedOut({ binding, installation }: EnabledTab): Promise<void> {
+async function forgetIfSignedOut({ binding, installation }: EnabledTab): Promise<void> {
   const person = await confirmSignOut(installation, tabPage(binding.tabId, installation));
   if (person === undefined) return;
   const underway = (await conversationsOf(installation.id, person)).filter(isUnderway);

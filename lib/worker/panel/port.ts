@@ -16,7 +16,7 @@ import { takeReadyStatus } from './status.ts';
 import { redeemNonce } from './tab-memory.ts';
 import { changeView, readView } from './views.ts';
 
-export function servePanel(port: Browser.runtime.Port): void {
+function servePanel(port: Browser.runtime.Port): void {
   const { sender } = port;
   if (port.name !== PANEL_PORT || !sender?.url?.startsWith(browser.runtime.getURL('/panel.html'))) return;
   const frame = sender.url.endsWith('#toolbar') ? 'toolbar' : 'panel';

@@ -15,7 +15,7 @@ import { outletFor } from '../outlet.ts';
 import { withAddedFiles } from '../workspace/added-files.ts';
 import { changeConversation } from './scheduler.ts';
 
-export function requireOwner({ state }: Journal, owner: Owner): void {
+function requireOwner({ state }: Journal, owner: Owner): void {
   if (state.run && ownerKey(state.run.owner) !== ownerKey(owner)) {
     throw new Failure('refused', 'This conversation belongs to another person, project or console.');
   }

@@ -64,7 +64,7 @@ export function isoDate(text: string, order: Order): string | undefined {
   return `${year}-${padded(month)}-${padded(day)}${time}`;
 }
 
-export function hasShortYear(text: string): boolean {
+function hasShortYear(text: string): boolean {
   return (YEAR_LAST.exec(text)?.[4] ?? DAY_THEN_NAME.exec(text)?.[3])?.length === 2;
 }
 

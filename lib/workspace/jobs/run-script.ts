@@ -17,7 +17,7 @@ const SHOWN_CHARACTERS = 20_000;
  * Runs in QuickJS before the script. It takes the host's three functions, which deal only in strings, and gives back
  * the function that turns the script's result into text, so that none of the script's objects cross to the host.
  */
-export const PRELUDE = `(read, write, print) => {
+const PRELUDE = `(read, write, print) => {
   const plain = (_, value) =>
     value instanceof Map ? Object.fromEntries(value)
     : value instanceof Set ? [...value]

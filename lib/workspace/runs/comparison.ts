@@ -73,7 +73,7 @@ function topicOf({ value: good, names }: Leaf, bad: unknown): Topic | undefined 
 const shown = (value: unknown): string =>
   value === undefined ? '(absent)' : clip(JSON.stringify(value), VALUE_LENGTH);
 
-export function diffValues(good: unknown, bad: unknown, path = ''): Difference[] {
+function diffValues(good: unknown, bad: unknown, path = ''): Difference[] {
   return [...leaves(good, bad, path, [])].flatMap(([at, leaf, after]) => {
     const topic = topicOf(leaf, after);
     return topic ? { topic, text: `${at || 'value'}: ${shown(leaf.value)} → ${shown(after)}` } : [];

@@ -19,7 +19,7 @@ import type { ConnectionTasks, McpTarget, McpTool } from '../../offscreen-tasks.
 import { boundedFetch, oauthProvider } from './oauth.ts';
 import '../../../domain/zod.ts';
 
-export const PROMPTLY = { timeout: 8000 };
+const PROMPTLY = { timeout: 8000 };
 const MAX_COMPLAINT_LENGTH = 500;
 
 export interface McpSession {
@@ -30,7 +30,7 @@ export interface McpSession {
 
 const sessions = new Map<string, McpSession>();
 
-export function explain(error: unknown, { name, url, auth }: McpServer): Failure {
+function explain(error: unknown, { name, url, auth }: McpServer): Failure {
   const status = error instanceof StreamableHTTPError ? error.code : undefined;
   if (error instanceof UnauthorizedError || status === 401) {
     const remedy = {
@@ -77,7 +77,7 @@ async function connect(target: McpTarget, credentials: string): Promise<McpSessi
 }
 
 /** A session that has just answered. A server that restarted is found out here, before any call could be lost to it. */
-export function liveSession(target: McpTarget): Promise<McpSession> {
+function liveSession(target: McpTarget): Promise<McpSession> {
   const { url, auth, clientId } = target.server;
   const credentials = JSON.stringify([auth, clientId, target.token]);
   return navigator.locks.request(`mcp:${url}`, async () => {

@@ -8,7 +8,7 @@ import { FieldRow } from '../form/field-row.tsx';
 import { Row, Section } from '../form/row.tsx';
 import { useDraft } from '../form/submit-row.tsx';
 
-export function TextDiff({ before, after }: { before: string; after: string }): JSX.Element {
+function TextDiff({ before, after }: { before: string; after: string }): JSX.Element {
   const whole = [
     { value: before, removed: true, added: false },
     { value: after, removed: false, added: true },

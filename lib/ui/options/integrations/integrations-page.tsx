@@ -14,7 +14,7 @@ import { ServerItem } from './server-item.tsx';
 import { WebTab } from './web-tab.tsx';
 
 /** The servers that a card's "Always allow" has let off asking. */
-export function AllowedServers(): JSX.Element | undefined {
+function AllowedServers(): JSX.Element | undefined {
   const addresses = useSettings(readSettings)?.serversAllowedData;
   const locked = 'serversAllowedData' in (usePolicy()?.settings ?? {});
   const action = useAction();
@@ -37,7 +37,7 @@ export function AllowedServers(): JSX.Element | undefined {
   );
 }
 
-export function ServersTab(): JSX.Element | undefined {
+function ServersTab(): JSX.Element | undefined {
   const servers = useSettings(listMcpServers);
   const policy = usePolicy();
   const [adding, setAdding] = useState(false);

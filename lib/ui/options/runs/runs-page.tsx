@@ -18,7 +18,7 @@ darkTheme.addEventListener('change', ({ matches }) => {
   isDark.value = matches;
 });
 
-export function DayChart({ runs, from }: { runs: RunRecord[]; from: number }): JSX.Element {
+function DayChart({ runs, from }: { runs: RunRecord[]; from: number }): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   useEffect(() => {
     const drawn = import('./draw-chart.ts').then(

@@ -16,7 +16,7 @@ import './history.css';
 
 type Mode = 'rename' | 'export' | 'delete';
 
-export function Row({ row: { conversation, excerpt }, now }: { row: HistoryRow; now: number }): JSX.Element {
+function Row({ row: { conversation, excerpt }, now }: { row: HistoryRow; now: number }): JSX.Element {
   const { id: conversationId, title, updatedAt } = conversation;
   const [mode, setMode] = useState<Mode | 'back'>();
   const item = useRef<HTMLLIElement>(null);

@@ -47,7 +47,7 @@ function Countdown({ retry }: { retry: NonNullable<LiveReply['retry']> }): JSX.E
 }
 
 /** What a run is waiting for while it has no text to show. */
-export function Progress({ retry }: Pick<LiveReply, 'retry'>): JSX.Element {
+function Progress({ retry }: Pick<LiveReply, 'retry'>): JSX.Element {
   if (retry) return <Countdown key={retry.at} retry={retry} />;
   return (
     <p class="thread-thinking" role="status">
@@ -64,7 +64,7 @@ interface ReplyProps {
   isAnswer: boolean;
 }
 
-export function Reply({ text, seq, isAnswer }: ReplyProps): JSX.Element {
+function Reply({ text, seq, isAnswer }: ReplyProps): JSX.Element {
   const body = useMemo(() => {
     const earlier = shown.peek()?.events.filter((event) => event.seq <= seq) ?? [];
     return <Markdown text={text} annotate={annotator(earlier)} />;

@@ -17,7 +17,7 @@ import './thread.css';
 
 const ANY_SCREEN = ['What can you do on this console?', 'Has anything failed today?'];
 
-export function Welcome(): JSX.Element | null {
+function Welcome(): JSX.Element | null {
   const { installation, problem, starters = [] } = status.value ?? {};
   // An invitation to ask would contradict the notice below it.
   if (problem) return null;
@@ -47,7 +47,7 @@ export function Welcome(): JSX.Element | null {
 const NEAR_END = 24;
 
 /** Keeps a scroller at its end while the reader is there, and lets go as soon as they scroll up or open something. */
-export function useFollowing(scroller: RefObject<HTMLElement | null>): { isAway: boolean; follow(): void } {
+function useFollowing(scroller: RefObject<HTMLElement | null>): { isAway: boolean; follow(): void } {
   const following = useRef(true);
   const [isAway, setAway] = useState(false);
   const follow = (): void => {

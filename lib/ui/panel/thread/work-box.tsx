@@ -11,7 +11,7 @@ import { runningPhrase } from './phrases.ts';
 import { Step } from './step.tsx';
 import './work-box.css';
 
-export function NoteRow({ note, evidence }: { note: string; evidence: number[] }): JSX.Element {
+function NoteRow({ note, evidence }: { note: string; evidence: number[] }): JSX.Element {
   return (
     <div class="work-row" data-note>
       <NotebookPen />
@@ -22,7 +22,7 @@ export function NoteRow({ note, evidence }: { note: string; evidence: number[] }
   );
 }
 
-export function TimerRow({ until, reason }: { until: number; reason: string }): JSX.Element {
+function TimerRow({ until, reason }: { until: number; reason: string }): JSX.Element {
   return (
     <div class="work-row">
       <AlarmClock />
@@ -32,7 +32,7 @@ export function TimerRow({ until, reason }: { until: number; reason: string }): 
 }
 
 /** `children` are its steps. */
-export function SubAgentRow({ item, children }: { item: SubAgentItem; children: ComponentChildren }): JSX.Element {
+function SubAgentRow({ item, children }: { item: SubAgentItem; children: ComponentChildren }): JSX.Element {
   const { task, background, status, report } = item;
   return (
     <div class="sub-agent" data-sub-agent={status}>

@@ -15,7 +15,7 @@ export interface Reading {
   detail?: string;
 }
 
-export const BOOKKEEPING = /\b(updated|modified|changed|edited|version|revision|etag|generation)\b/;
+const BOOKKEEPING = /\b(updated|modified|changed|edited|version|revision|etag|generation)\b/;
 const STATE_FIELDS = ['state_name', 'status', 'state', 'phase', 'status.phase', 'state.name', 'state.type'];
 const STATE_FLAG = /^(is )?(paused|enabled|disabled|active|archived|suspended|locked)$/;
 const NAMING_FIELD = /^(id|uuid|pk|key|name|login|username|slug|title|value)$/i;
