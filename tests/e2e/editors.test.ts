@@ -259,6 +259,7 @@ test('a form is read without its secrets, set without being submitted, and undon
   expect(await held()).toEqual(['Hourly', 'Mine', '2', true, '1', 's3cr3t-1']);
   await panel.button('Undo').last().click();
   await expect.poll(() => page.getByLabel('Title').inputValue()).toBe('Nightly');
+  await expect.poll(async () => (await panel.texts('[data-receipt]')).at(-1)).toMatch(/^Restored/);
   expect(await page.evaluate('window.submitted')).toBeUndefined();
 });
 
