@@ -42,9 +42,10 @@ const ELEMENT_CALL =
 const ELEMENT_ARGUMENT =
   /(?:<parameter=([^<>]{1,80})>|<(?:｜DSML｜)?parameter name="([^"]{1,80})"[^<>]*>|<arg_key>([^<>]{1,80})<\/arg_key>\s*<arg_value>)\n?(.*?)\n?(?:<\/(?:(?:｜DSML｜)?parameter|arg_value)>|(?=<parameter=|<\/function>|$))/gs;
 const ELEMENT_END = /<\/(?:function|(?:｜DSML｜)?invoke|tool_call)>/;
-const PYTHON_TOKEN = /"""[\s\S]*?"""|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|-?\d[\d.e+-]*|[\w.]+(?:\s*[(=])?|\S/gs;
+const PYTHON_TOKEN =
+  /"""[\s\S]*?"""|(?<!\\)"(?:[^"\\]|\\.)*"|(?<!\\)'(?:[^'\\]|\\.)*'|-?\d[\d.e+-]*|[\w.]+(?:\s*[(=])?|\S/gs;
 /** Gemma's strings stand between two marks, with nothing escaped, and its keys are bare. */
-const GEMMA_TOKEN = /<\|"\|>(.*?)<\|"\|>|"(?:[^"\\]|\\.)*"|(?<=[{,]\s*)([\w$.-]+)(?=\s*:)/gs;
+const GEMMA_TOKEN = /<\|"\|>(.*?)<\|"\|>|(?<!\\)"(?:[^"\\]|\\.)*"|(?=[\w$.-])(?<=[{,]\s*)([\w$.-]+)(?=\s*:)/gs;
 const PYTHON_WORDS: Record<string, string> = { True: 'true', False: 'false', None: 'null', ')': '}}' };
 
 export function parseJsonObject(text: string): JsonObject | undefined {

@@ -120,7 +120,8 @@ export function stepsOf(work, limit = Infinity) {
     work();
     return meter.steps;
   } catch (error) {
-    if (error instanceof TooManySteps) return Infinity;
+    // A repeated group takes this matcher one call deeper each time.
+    if (error instanceof TooManySteps || error instanceof RangeError) return Infinity;
     throw error;
   } finally {
     RegExp.prototype.exec = nativeExec;
