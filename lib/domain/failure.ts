@@ -7,10 +7,13 @@ export type { Cause, Problem };
 /** An expected failure. Its message is written for whoever reads it next: the person or the model. */
 export class Failure extends Error {
   override readonly cause: Cause;
+  /** What a person is told instead, where the message advises the model. */
+  readonly reason?: string;
 
-  constructor(cause: Cause, message: string) {
+  constructor(cause: Cause, message: string, reason?: string) {
     super(message);
     this.cause = cause;
+    this.reason = reason;
   }
 }
 

@@ -52,7 +52,10 @@ async function checkEdits(
       throw new Failure('bad_input', 'This edit holds a secret, which can go only in the body of a call. Take it out.');
     }
     const tool = (await setUpRun(conversationId, member, consoleTab)).tools.find(({ name }) => name === call.name);
-    const prepared = await tool?.prepare(input, AbortSignal.timeout(CHECK_MS), { callId: call.id, now: Date.now() });
+    const prepared = await (async () =>
+      tool?.prepare(input, AbortSignal.timeout(CHECK_MS), { callId: call.id, now: Date.now() }))().catch((error) => {
+      throw error instanceof Failure && error.reason ? new Failure(error.cause, error.reason) : error;
+    });
     if (prepared && 'result' in prepared && prepared.result.status === 'failed') {
       throw new Failure('bad_input', prepared.result.output);
     }

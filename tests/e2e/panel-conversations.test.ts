@@ -116,7 +116,7 @@ describe('several conversations at once', () => {
     await expect.poll(() => markOn(panel.tab('Slow'))).toBeUndefined();
   });
 
-  test('tabs that no longer fit scroll sideways', async () => {
+  test('tabs that no longer fit scroll sideways, and leave Sign out clear', async () => {
     const scrolled = () =>
       panel
         .tabsFrame()
@@ -126,6 +126,8 @@ describe('several conversations at once', () => {
     await panel.tab('Slow').hover();
     await page.mouse.wheel(0, -500);
     await expect.poll(scrolled).toBe(0);
+    // A trial click fails if the toolbar is in the way.
+    await page.getByRole('button', { name: 'Sign out' }).click({ trial: true });
   });
 
   test('two browser tabs show the same tabs and the same reply as it streams', async () => {

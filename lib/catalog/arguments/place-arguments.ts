@@ -127,8 +127,6 @@ export function refuseCall(route: string, problems: string[], cause?: string): n
   const lines = [...new Set(problems)];
   const more = lines.length > MAX_PROBLEMS ? [`And ${lines.length - MAX_PROBLEMS} more.`] : [];
   const heading = `${route} was not called. Fix the arguments and call it again:`;
-  throw new Failure(
-    'bad_input',
-    [heading, ...lines.slice(0, MAX_PROBLEMS), ...more, ...(cause ? [cause] : [])].join('\n'),
-  );
+  const reason = [...lines.slice(0, MAX_PROBLEMS), ...more].join('\n');
+  throw new Failure('bad_input', [heading, reason, ...(cause ? [cause] : [])].join('\n'), reason);
 }

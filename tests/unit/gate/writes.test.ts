@@ -65,7 +65,11 @@ describe('the confirmation protocol', () => {
 
   test('an edit that fails its schema is refused, and the card can still be answered', async () => {
     const turn = await rig.play(patchJob({ retries: 2 }));
-    await expect(turn.edit({ operationId: 'PATCH /jobs/j1', body: { retries: 'many' } })).rejects.toThrow('retries');
+    await expect(turn.edit({ operationId: 'PATCH /jobs/j1', body: { retries: 'many' } })).rejects.toThrow(
+      /^body\.retries/,
+    );
+    const mistyped = await turn.edit({ operationId: 'PATCH /jbos/j1' }).catch(({ message }) => message);
+    expect([mistyped, mistyped.includes('list_operations')]).toEqual([expect.stringContaining('/jbos'), false]);
     expect(ops.changes).toEqual([]);
     await turn.approve();
     expect(ops.changes).toEqual(['PATCH /api/jobs/j1 {"retries":2}']);

@@ -65,7 +65,8 @@ function requireRoute({ catalog, profile }: ConsoleSession, idOrRoute: string, r
     .filter((operation) => allowsRole(ruleFor(profile, operation), role))
     .map(({ route }) => route);
   const guess = nearest.length > 0 ? ` The nearest: ${nearest.join(', ')}.` : '';
-  throw new Failure('no_operation', `There is no operation "${idOrRoute}".${guess} Find one with list_operations.`);
+  const reason = `There is no operation "${idOrRoute}".${guess}`;
+  throw new Failure('no_operation', `${reason} Find one with list_operations.`, reason);
 }
 
 export function requireOperation(session: ConsoleSession, idOrRoute: string, role?: string): Operation {

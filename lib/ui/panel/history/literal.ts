@@ -1,6 +1,6 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 
-const MAX_NESTING = 24;
+const MAX_NESTING = 12;
 
 /** What is nested deeper stays text, since the lexer and every view recurse. */
 class ShallowLexer extends Lexer {
