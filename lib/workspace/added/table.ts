@@ -56,8 +56,12 @@ const firstTextOf = ({ cells }: Line): string => String(cells.find((cell) => cel
 
 /** The lines that end a table and are no part of it: of one cell, or a caption with its value. Something must set them apart. */
 function footnotesOf(body: readonly Line[], isTotal: (line: Line) => boolean): Line[] {
+  // "Note: call Bob,3" can be a row of data, so a caption with words after its colon needs a gap above it.
+  const gap = body.findLastIndex((line, index) => line.number > (body[index - 1]?.number ?? Infinity) + 1);
   const isCaptioned = (line: Line) =>
-    line.filled === 2 && FOOTER.test(firstTextOf(line)) && firstTextOf(line).includes(':');
+    line.filled === 2 &&
+    FOOTER.test(firstTextOf(line)) &&
+    (line.number >= (body[gap]?.number ?? Infinity) ? /^\p{L}.*:/u : /^\p{L}.*:$/u).test(firstTextOf(line));
   const end = body.findLastIndex((line) => isTotal(line) || (line.filled > 1 && !isCaptioned(line)));
   const [last, tail] = [body[end], body.slice(end + 1)];
   const [first] = tail;

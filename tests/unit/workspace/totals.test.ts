@@ -64,6 +64,8 @@ test.each([
 
 test.each([
   ['flow,cost / Shell,10 / Total Energies,25 / BP,20', 55],
+  ['flow,cost / Review,2 / Plan,7 / Note: call Bob,3', 12],
+  ['flow,cost / Review,2 / Plan,7 /  / #42: fix login,3', 12],
   ['id,flow,cost / 1,a,5 / 2,b,9 / 3,c,4', 18],
   ['flow,cost / a,0 / b,0 / c,0 / d,0 / e,5 / f,5', 10],
   ['flow,note,cost / a,late,5 / b,,7 / c,,1', 13],
