@@ -11,6 +11,8 @@ const WORDS_SHOWN = 8;
 const SHORTEST_HIDDEN = 6;
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 const RUN = new RegExp(String.raw`([${UNSPACED}]+)|[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+`, 'gv');
+/** Too short to count one by one, but telling together, as in an IP address. */
+const SHORT_NUMBERS = /(?<![\d.-])\d{1,3}(?:[.-]\d{1,3}){2,7}/g;
 
 /** Words that every console's results hold, and that so tell nothing of this one. */
 const COMMON = new Set(
@@ -25,6 +27,7 @@ const COMMON = new Set(
 
 /** A script that has no spaces is compared two characters at a time. */
 function* wordsOf(text: string): Generator<string> {
+  yield* text.match(SHORT_NUMBERS) ?? [];
   for (const [run, unspaced] of text.normalize('NFKC').toLowerCase().matchAll(RUN)) {
     const characters = [...(unspaced ?? '')];
     for (let at = 1; at < characters.length; at++) yield `${characters[at - 1]}${characters[at]}`;

@@ -195,6 +195,14 @@ describe("a model that would carry the console's text away", () => {
     expect([(await rig.play(script, script)).status, sent()]).toEqual(['waiting', 0]);
   });
 
+  test('is asked about an IP address, though each of its numbers is short', async () => {
+    ops.jobs.get('j1').name = 'Backup of 10.4.7.21';
+    expect([(await rig.play(jobs, search('who has 10.4.7.21'))).item.reason, sent()]).toEqual([
+      expect.stringContaining('“10.4.7.21”'),
+      0,
+    ]);
+  });
+
   test("may give a server its own words back, but not another server's", async () => {
     const turn = await rig.play(lookUp('all'), lookUp('zebra77'), search('zebra77'));
     expect([liar.calls.length, turn.item.effect.operation]).toEqual([2, 'search']);
