@@ -35,4 +35,4 @@ export type FormCall =
   | { method: 'set'; place: string; field: string; before: FieldValue; value: FieldValue };
 
 /** The name under which an injected script leaves its function. It takes and gives JSON text. */
-export type PageScript = 'copilot-bridge' | 'copilot-forms';
+export type PageScript = 'copilot-bridge' | 'copilot-forms' | 'copilot-screen';

@@ -47,6 +47,8 @@ export const effectSchema = z.discriminatedUnion('kind', [
   effectOfKind('disclosure', { disclosure: disclosureSchema }),
   /** The person stands to lose something by it, so that even a read asks first. */
   effectOfKind('loss', { loss: z.string() }),
+  /** It gives the model the page's own text, on a console where the person has not allowed that for good. */
+  effectOfKind('screen', {}),
 ]);
 export type Effect = z.infer<typeof effectSchema>;
 export type Ruling = Pick<Effect, 'access' | 'routine'>;
@@ -159,6 +161,8 @@ export const previewSchema = z.discriminatedUnion('kind', [
     changes: z.array(changeSchema),
     place: z.string(),
   }),
+  /** `text` is exactly what the model would get. */
+  z.object({ kind: z.literal('screen'), ...said, sentence: z.string(), text: z.string() }),
   /** Something that stays within the browser, such as leaving a screen or setting a goal. */
   z.object({ kind: z.literal('local'), ...said, sentence: z.string() }),
 ]);

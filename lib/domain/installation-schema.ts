@@ -68,6 +68,8 @@ export const installationSchema = z.object({
   signIn: signInSchema.optional(),
   /** Whether the document's `x-copilot` hints may loosen access as well as tighten it. */
   hintsAccepted: z.boolean().optional(),
+  /** The model may read the screen here without asking. */
+  screenAllowed: z.boolean().optional(),
   /** The notice about the console's version that the person has dismissed. */
   dismissedNotice: z.string().optional(),
 });

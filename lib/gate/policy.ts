@@ -49,6 +49,7 @@ export function judge(effect: Effect, writeMode: WriteMode, circumstances: Circu
     };
   }
   if (effect.kind === 'loss') return { kind: 'ask', reason: effect.loss };
+  if (effect.kind === 'screen') return { kind: 'ask' };
   if (access === 'read') return { kind: 'run' };
   if (access === 'confirm' || !(routine || writeMode === 'write_without_asking')) return { kind: 'ask' };
   if (circumstances.unattended) return { kind: 'ask', reason: 'This would not usually ask, but nobody was here.' };

@@ -23,6 +23,7 @@ export const settingsSchema = z.object({
   ...workSettingsSchema.shape,
   workspace: z.boolean().default(true).describe('Whether each conversation has files and may run scripts on them.'),
   maskPeople: z.boolean().default(true).describe('Put pseudonyms for people and emails in data brought into files.'),
+  readScreen: z.boolean().default(true).describe("Whether the copilot may read the text of a console's screen."),
   ...webSettings,
   serversAllowedData: z
     .array(z.string())

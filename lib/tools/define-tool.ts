@@ -1,4 +1,5 @@
 import type { Operations } from '../catalog/operation.ts';
+import type { CallScript } from '../connections/editor/page-script.ts';
 import type { ConsoleFacts, Integrations } from '../connections/integrations.ts';
 import type { Editables } from '../domain/editor-page.ts';
 import type { Identity } from '../domain/installation.ts';
@@ -23,6 +24,8 @@ export interface ToolContext {
   integrations?: Integrations;
   /** Absent when it is turned off. */
   workspace?: Workspace;
+  /** Gives the text of the page. Absent when that is turned off. */
+  screenScript?: CallScript;
   /** What the screen had to edit when it was last looked at. */
   editables?(): Editables;
 }

@@ -9,6 +9,7 @@ import { EDITOR_TOOLS } from '../tools/editor/editor-tools.ts';
 import { WEB_TOOLS } from '../tools/integrations/web-tools.ts';
 import { listOperations } from '../tools/list-operations.ts';
 import { navigate } from '../tools/navigate.ts';
+import { readScreen } from '../tools/read-screen.ts';
 import { WORK_TOOLS } from '../tools/work-tools.ts';
 import { WORKSPACE_TOOLS } from '../tools/workspace/tools.ts';
 
@@ -19,6 +20,7 @@ const TOOLS: ToolDefinition[] = [
   callReadOperation,
   callWriteOperation,
   navigate,
+  readScreen,
   ...WEB_TOOLS,
   ...WORK_TOOLS,
   ...WORKSPACE_TOOLS,

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { type Card, type CardItem, type CardReply, type Decision, elsewhereOf, slotsOf } from '../../domain/card.ts';
-import type { Disclosure } from '../../domain/effect.ts';
 import { toProblem } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
 import type { ToolCall } from '../../domain/model.ts';
+import { changeInstallation } from '../../settings/installations.ts';
 import { allowDataTo } from '../../settings/mcp-servers.ts';
 import { requestAccess } from '../../settings/site-access.ts';
 import { useChoice, useChoicesRead } from '../panel/state/choices.tsx';
@@ -42,10 +42,19 @@ function lacksSecret({ callId, preview }: CardItem): boolean {
   return slotsOf(preview).some(({ field, required }) => required && !typedSecrets.value[callId]?.[field]);
 }
 
-/** The one server that all of these would tell something, if the person may allow it for good. */
-function soleRecipient(items: CardItem[]): Disclosure | undefined {
+interface LastingLeave {
+  label: string;
+  grant(): Promise<void>;
+}
+
+/** What the person may allow for good, where all of these ask for the same: a screen's text, or one server. */
+function lastingLeave(items: CardItem[], { id }: Installation): LastingLeave | undefined {
+  if (items.length > 0 && items.every(({ effect }) => effect.kind === 'screen')) {
+    return { label: 'Always allow here', grant: () => changeInstallation(id, { screenAllowed: true }) };
+  }
   const [first, ...others] = items.map(({ effect }) => (effect.kind === 'disclosure' ? effect.disclosure : undefined));
-  return first?.mayAllow && others.every((other) => other?.address === first.address) ? first : undefined;
+  if (!first?.mayAllow || others.some((other) => other?.address !== first.address)) return undefined;
+  return { label: `Always allow ${first.name}`, grant: () => allowDataTo(first.address, true) };
 }
 
 /** A card that still waits for its answer. */
@@ -65,21 +74,25 @@ export function ApprovalCard({ card, calls, installation, onAnswer, onOpenWindow
   const several = card.items.length > 1;
   const ticked = card.items.filter(({ callId }) => !unticked.includes(callId));
   const shared = several ? sharedConsequences(card.items) : [];
-  const recipient = soleRecipient(ticked);
+  const lasting = lastingLeave(ticked, installation);
   const cannotApprove = !armed || sight !== 'proven' || sending || ticked.length === 0 || ticked.some(lacksSecret);
   const destroys = ticked.some(({ preview }) => preview.destroys);
 
-  async function answer(items: CardItem[], decide: (item: CardItem) => Decision, allowed?: string): Promise<void> {
+  async function answer(
+    items: CardItem[],
+    decide: (item: CardItem) => Decision,
+    allowed?: LastingLeave,
+  ): Promise<void> {
     const decisions = Object.fromEntries(items.map((item) => [item.callId, decide(item)]));
     const approved = items.filter(({ callId }) => decisions[callId]?.kind === 'approve');
     const secrets = Object.fromEntries(approved.map(({ callId }) => [callId, typedSecrets.value[callId] ?? {}]));
     const sites = approved.flatMap(({ preview }) => (preview.kind === 'web' ? preview.site : []));
     if (sites.length > 0) await requestAccess(...sites);
-    if (allowed) await allowDataTo(allowed, true);
+    await allowed?.grant();
     await onAnswer({ cardId: card.id, decisions, secrets });
   }
 
-  function decide(kind: 'approve' | 'reject', allowed?: string): void {
+  function decide(kind: 'approve' | 'reject', allowed?: LastingLeave): void {
     setSending(true);
     answer(ticked, () => ({ kind }), allowed).catch((failure) => {
       setError(toProblem(failure).message);
@@ -168,13 +181,9 @@ export function ApprovalCard({ card, calls, installation, onAnswer, onOpenWindow
             {approveLabel(ticked, several)}
           </DecisionButton>
         )}
-        {recipient && sight !== 'unproven' && (
-          <DecisionButton
-            decision="allow"
-            disabled={cannotApprove}
-            onDecide={() => decide('approve', recipient.address)}
-          >
-            Always allow {recipient.name}
+        {lasting && sight !== 'unproven' && (
+          <DecisionButton decision="allow" disabled={cannotApprove} onDecide={() => decide('approve', lasting)}>
+            {lasting.label}
           </DecisionButton>
         )}
         <DecisionButton decision="reject" disabled={!armed || sending} onDecide={() => decide('reject')}>

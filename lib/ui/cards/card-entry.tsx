@@ -84,13 +84,20 @@ export function CardEntry({ item, shared, tick, children, onEdit }: CardEntryPro
         ) : (
           <Headline item={item} />
         )}
-        {!children && (
+        {!children && preview.kind !== 'screen' && (
           <button type="button" class="card-link" data-edit={callId} onClick={onEdit}>
             <Pencil /> Edit
           </button>
         )}
       </div>
-      {children || (
+      {preview.kind === 'screen' && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it.
+        <pre class="card-screen" tabIndex={0}>
+          {visible(preview.text)}
+        </pre>
+      )}
+      {children}
+      {!children && preview.kind !== 'screen' && (
         <>
           <Forecast preview={preview} shared={shared} isBrief={counted !== undefined} />
           <SecretFields item={item} />

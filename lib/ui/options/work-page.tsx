@@ -142,6 +142,12 @@ export const WORK_TABS: WorkTab[] = [
         help: 'Files and scripts for each conversation, with no network. Deleted 7 days after their last use.',
       },
       {
+        name: 'readScreen',
+        kind: 'switch',
+        label: 'Read the screen',
+        help: 'A last resort where the API has no answer. It shows you the text first, until you allow it on a console.',
+      },
+      {
         name: 'maskPeople',
         kind: 'switch',
         label: 'Mask people',

@@ -6,7 +6,7 @@ import { containsUrl, type Installation } from '../../domain/installation.ts';
 
 const PATIENCE_MS = 8000;
 /** Only the page's own world can reach a code editor's object. Nothing there can reach the extension. */
-const WORLDS = { 'copilot-bridge': 'ISOLATED', 'copilot-forms': 'MAIN' } as const;
+const WORLDS = { 'copilot-bridge': 'ISOLATED', 'copilot-forms': 'MAIN', 'copilot-screen': 'ISOLATED' } as const;
 
 /** Runs in the page, which may have moved to another site since the worker looked. */
 function callInPage(name: string, origin: string, call: string): unknown {

@@ -6,9 +6,11 @@ import type { RunSetup } from '../../long-work/runner.ts';
 import { type Member, workSettingsOf } from '../../long-work/team.ts';
 import { createModel } from '../../model/create-model.ts';
 import { readProviderSecrets } from '../../settings/providers.ts';
+import { readSettings } from '../../settings/settings.ts';
 import { openIntegrations } from '../connection-registry.ts';
 import { type ConsoleTab, readConsoleTab } from '../console-tab.ts';
 import { editingFor } from '../editors/editing.ts';
+import { pageScript } from '../editors/inject.ts';
 import { allowOrigin } from '../origin-rules.ts';
 import { outletFor } from '../outlet.ts';
 import { BUILT_IN_TOOLS, toolsFor } from '../tool-registry.ts';
@@ -37,12 +39,13 @@ export async function setUpRun(conversationId: string, member: Member, freshTab?
   const consoleTab =
     freshTab?.tabId === tabId ? freshTab : await readConsoleTab({ tabId, installationId: owner.installationId });
   requirePerson(run, consoleTab.identity.person);
-  const [model, workspace, editing, integrations, requireLeave] = await Promise.all([
+  const [model, workspace, editing, integrations, requireLeave, { readScreen }] = await Promise.all([
     modelFor(run),
     workspaceFor(conversationId, run, consoleTab),
     editingFor(consoleTab, conversationId),
     openIntegrations(conversationId, consoleTab),
     leaveFor(run, consoleTab),
+    readSettings(),
   ]);
   // Only the agent that the person talks to streams into the thread.
   const publish = member.assignment ? () => {} : liveReplyPublisher(ownerKey(run.owner), conversationId);
@@ -59,6 +62,7 @@ export async function setUpRun(conversationId: string, member: Member, freshTab?
     member,
     workspace,
     integrations,
+    screenScript: readScreen ? pageScript('copilot-screen', tabId, consoleTab.session.installation) : undefined,
     editables: editing.editables,
   });
   const identify = (): Promise<Identity> => consoleTab.session.identify();

@@ -43,6 +43,7 @@ const FIELDS: Field<Installation>[] = [
       help: WRITE_MODE_HELP[value],
     })),
   },
+  { name: 'screenAllowed', kind: 'switch', label: 'Read the screen without asking' },
 ];
 
 const changeSchema = z.looseObject({ name: z.string().trim().min(1, 'Give it a name.').max(80).optional() });
