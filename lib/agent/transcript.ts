@@ -2,26 +2,7 @@ import type { ConversationEvent, EventOf } from '../domain/events.ts';
 import type { ModelMessage } from '../domain/model.ts';
 import type { Pointer } from '../domain/page-messages.ts';
 import { OUTCOME_WORDS, outcomeOf } from '../domain/receipt.ts';
-
-/** The pointer as the model reads it. What `before` already said of screens and operations is not said again. */
-export function describePointer(pointer: Pointer, before?: Pointer): string {
-  const { screens, operations, ...place } = pointer;
-  const isNew = (lines: string[], known?: string[]) => lines.length > 0 && String(lines) !== String(known);
-  return [
-    JSON.stringify(place),
-    ...(isNew(screens, before?.screens) ? [`Screens: ${screens.join(', ')}`] : []),
-    ...(isNew(operations, before?.operations) ? ['Operations:', ...operations] : []),
-  ].join('\n');
-}
-
-export function localTime(now: Date): string {
-  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-  const weekday = now.toLocaleDateString('en', { weekday: 'long' });
-  // Swedish dates are the ISO form.
-  const clock = now.toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
-  const offset = now.toLocaleString('en', { timeZoneName: 'longOffset' }).split('GMT')[1] || '+00:00';
-  return `${weekday} ${clock.replace(' ', 'T')}${offset} (${timeZone})`;
-}
+import { describePointer } from './screen-context.ts';
 
 // Cautious, and only for what the provider has not counted yet.
 const CHARACTERS_PER_TOKEN = 3;

@@ -1,5 +1,6 @@
 import type { NextStep } from '../agent/next-step.ts';
-import { describePointer, roughTokens } from '../agent/transcript.ts';
+import { describePointer } from '../agent/screen-context.ts';
+import { roughTokens } from '../agent/transcript.ts';
 import type { ModelMessage, Usage } from '../domain/model.ts';
 import { addUsage } from '../domain/run-status.ts';
 import { fitsTokens, startWithinTokens } from '../domain/tokens.ts';

@@ -1,4 +1,4 @@
-import { describePointer } from '../agent/transcript.ts';
+import { describePointer } from '../agent/screen-context.ts';
 import { locate } from '../connections/console/pointer.ts';
 import { destinationOf, navigationEffect } from '../connections/screen.ts';
 import { z } from '../domain/zod.ts';

@@ -1,4 +1,4 @@
-import { localTime } from '../../agent/transcript.ts';
+import { localTime } from '../../agent/screen-context.ts';
 import type { EventBody } from '../../domain/events.ts';
 import { Failure } from '../../domain/failure.ts';
 import { type Owner, ownerKey } from '../../domain/installation.ts';

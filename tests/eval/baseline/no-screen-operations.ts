@@ -1,5 +1,5 @@
-import { describePointer as describeFully } from '../../../lib/agent/transcript.ts';
+import { describePointer as describeFully } from '../../../lib/agent/screen-context.ts';
 
-export * from '../../../lib/agent/transcript.ts';
+export * from '../../../lib/agent/screen-context.ts';
 
 export const describePointer = (pointer, before) => describeFully({ ...pointer, operations: [] }, before);

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { localTime } from '../../../lib/agent/transcript.ts';
+import { localTime } from '../../../lib/agent/screen-context.ts';
 import { Failure } from '../../../lib/domain/failure.ts';
 import { together } from '../../support/scripted-model.ts';
 import { createWorkbench, inTurn, use } from '../../support/workbench.ts';
