@@ -8,6 +8,7 @@ const ORDER = [
   'domain',
   'catalog',
   'openapi',
+  'graphql',
   'profiles',
   'model',
   'store',
@@ -33,6 +34,8 @@ const IMPORTS_ONLY: Record<string, string[]> = {
 const IMPORTED_ONLY_BY: Record<string, string[]> = {
   // An HTTP-shaped operation stays within the OpenAPI connection, and so does whatever holds one.
   openapi: ['connections/console'],
+  graphql: ['connections/console'],
+  'connections/console/graphql': ['connections/console'],
   'connections/console/calls': ['connections/console'],
   'connections/console/session.ts': ['connections/console'],
   'connections/console/catalog-cache.ts': ['connections/console'],

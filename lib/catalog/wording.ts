@@ -47,3 +47,19 @@ export const startingWith = (verbs: string): RegExp => new RegExp(`^${inflected(
 /** Matches a phrase that holds one of the words exactly: "cancel", but neither "cancels" nor "cancelled". */
 export const holding = (words: string): RegExp =>
   new RegExp(`\\b(${words.trim().split(/\s+/).join('|').replaceAll('_', ' ?')})\\b`);
+
+/** Verbs that are seldom anything else, so that they count wherever they stand. */
+export const DESTROYING = `delete remove destroy purge prune erase wipe truncate flush evict eviction expunge revoke invalidate cancel
+  abort kill terminate clear reset uninstall deregister unregister deprovision decommission discard clean_up teardown`;
+/** Hard to take back, or costly. In a read these are nouns: "deploy keys", "backfill", "merge status". */
+export const WEIGHTY = `stop shut_down restart reboot power_off drain drop leave disconnect detach disable deactivate suspend ban
+  expire archive trash roll_back revert restore overwrite replace force rotate regenerate merge transfer migrate upgrade
+  downgrade promote failover scale deploy redeploy provision publish rollout backfill train retrain fine_tune evaluate
+  replay rerun exec gc garbage_collect set_state set_status change_status change_state mark_failed mark_success
+  halt interrupt reimage rebuild reindex vacuum cordon unlink refund factory_defaults`;
+export const CHANGING = `create add update set edit modify put save insert upsert write import submit send start trigger
+  launch execute enable activate pause unpause resume retry approve reject accept assign register install sync refresh
+  reload apply move rename copy lock unlock toggle increment decrement acquire claim consume ack acknowledge mark
+  enqueue requeue generate renew confirm verify unsubscribe close reopen unban unblock silence mute unmute bust`;
+export const SIGN_IN = 'log_in log_out log_off sign_in sign_out sign_up authenticate impersonate impersonation';
+export const BILLING = holding('billing payment_methods? checkout_sessions? credit_cards?');

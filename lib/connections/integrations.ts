@@ -1,4 +1,4 @@
-import type { OperationSummary, Operations } from '../catalog/operation.ts';
+import { findOperation, type OperationSummary, type Operations } from '../catalog/operation.ts';
 import type { OpenEditor } from '../domain/editor.ts';
 import type { Connection } from '../domain/effect.ts';
 import type { ConversationEvent } from '../domain/events.ts';
@@ -18,8 +18,14 @@ export interface ConsoleFacts {
   versionNotice?: string;
   /** With the profile's access applied. */
   catalog: { operations: readonly OperationSummary[] };
+  /** Those of its GraphQL endpoint, likewise. */
+  graphql?: { operations: readonly OperationSummary[] };
   /** What an address says is open, for a console whose profile has no screens. */
   guessPlace(address: string): Pick<Pointer, 'open' | 'tag' | 'operations'>;
+}
+
+export function findOnConsole({ catalog, graphql }: ConsoleFacts, idOrRoute: string): OperationSummary | undefined {
+  return findOperation(catalog.operations, idOrRoute) ?? findOperation(graphql?.operations ?? [], idOrRoute);
 }
 
 /** One installation, as the person who is signed in to it. */

@@ -17,9 +17,11 @@ import {
   isScalarType,
   isUnionType,
 } from 'graphql';
-import type { OperationSummary } from '../catalog/operation.ts';
-import { SCHEMA_PREFIX } from '../catalog/schema.ts';
+import { describeOutline } from '../catalog/describe.ts';
+import type { OperationSummary, SearchRequest } from '../catalog/operation.ts';
+import { SCHEMA_PREFIX, shapeOf } from '../catalog/schema.ts';
 import { buildIndex, fieldWords, type OperationIndex } from '../catalog/search/operation-index.ts';
+import { searchAmong } from '../catalog/search.ts';
 import { wordingOf } from '../catalog/wording.ts';
 import { brief, phraseOf } from '../catalog/words.ts';
 import { Failure, toProblem } from '../domain/failure.ts';
@@ -162,9 +164,10 @@ export function isGraphqlSchema(text: string): boolean {
 }
 
 /** What a root field is about: `run` for `runOrError`, `getRun` and `runById`. */
-export const subjectOf = (name: string): string => phraseOf(name).replace(/^(get|fetch|find) | (or error|by \w+)$/g, '');
+export const subjectOf = (name: string): string =>
+  phraseOf(name).replace(/^(get|fetch|find) | (or error|by \w+)$/g, '');
 
-export function indexOf({ operations, document }: GraphqlCatalog): OperationIndex<GraphqlOperation> {
+function indexOf({ operations, document }: GraphqlCatalog): OperationIndex<GraphqlOperation> {
   return buildIndex(operations, (operation) => {
     const subject = subjectOf(operation.name);
     const isRead = operation.access === 'read';
@@ -176,4 +179,27 @@ export function indexOf({ operations, document }: GraphqlCatalog): OperationInde
       outputs: isRead ? fieldWords(document, operation.output) : '',
     };
   });
+}
+
+const indexes = new WeakMap<GraphqlCatalog, OperationIndex<GraphqlOperation>>();
+
+export function searchGraphql(catalog: GraphqlCatalog, request: SearchRequest): GraphqlOperation[] {
+  return searchAmong(catalog.operations, request, () => {
+    const index = indexes.get(catalog) ?? indexOf(catalog);
+    indexes.set(catalog, index);
+    return index;
+  });
+}
+
+const FIELDS_NOTE = 'The main fields come back, unless fields gives a selection such as "id name owner { name }".';
+
+export function describeGraphql(document: JsonObject, operation: GraphqlOperation, part?: string): string {
+  const { input, output, source } = operation;
+  const sections = new Map([
+    ['body', input],
+    ['response', output],
+  ]);
+  if (shapeOf(document, input).properties.size === 0) sections.delete('body');
+  const notes = source === 'schema' ? [FIELDS_NOTE] : [];
+  return describeOutline({ operation, document, sections, use: 'request', resources: ['input'], notes }, part);
 }

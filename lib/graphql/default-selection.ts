@@ -82,7 +82,8 @@ export class DefaultSelection {
     const own = isInterfaceType(type) ? this.#fields(type, place, claims) : '';
     const isCovered = own !== '' && (place.detail !== 'whole' || results.length > FEW_MEMBERS);
     const fragments = this.#fragments(isCovered ? [] : this.#standingFor(results), place, claims);
-    const errors = place.path.length === 1 || isList(place.path.at(-1) as Field) ? this.errorsOf(type, place.path, claims) : [];
+    const errors =
+      place.path.length === 1 || isList(place.path.at(-1) as Field) ? this.errorsOf(type, place.path, claims) : [];
     return ['__typename', own, ...fragments, ...errors].filter(Boolean).join(' ');
   }
 
@@ -129,7 +130,8 @@ export class DefaultSelection {
     if (path.length >= MAX_DEPTH) return undefined;
     if (isTrouble(field)) {
       const hasChain = !isList(field) && siblings.some((one) => sameType(one) && isList(one));
-      const isRepeated = path.filter(sameType).length > 1 || (detail === 'error' && path.some((one) => sameType(one) && isList(one)));
+      const isRepeated =
+        path.filter(sameType).length > 1 || (detail === 'error' && path.some((one) => sameType(one) && isList(one)));
       return hasChain || isRepeated || detail === 'brief' ? undefined : 'error';
     }
     if (detail !== 'whole' || path.some(sameType)) return undefined;

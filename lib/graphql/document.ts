@@ -115,7 +115,10 @@ class SelectionWriter {
     this.found.droppedAliases ||= node.alias !== undefined;
     if (name === '__typename') return name;
     const field = fieldsIn(type).find((one) => one.name === name);
-    if (field) return claims.take(field) ? this.#field(type, [...path, field], node) : '__typename';
+    if (field) {
+      claims.take(field);
+      return this.#field(type, [...path, field], node);
+    }
     // A field of a union's member is asked of each member that has it.
     const members = resultsOf(schema, type);
     const having = members.filter((member) => fieldsIn(member).some((one) => one.name === name));
@@ -138,11 +141,15 @@ class SelectionWriter {
     if (revealsSecret(`${type.name} ${above.name}`, field)) {
       throw new Failure('refused', `The copilot never reveals secrets, so "${name}" is refused. Nothing was sent.`);
     }
-    const mayAct = kind === 'mutation' ? soundsLikeAct(name) || given.length > 0 : soundsDestructive(name) && field.args.length > 0;
-    if (mayAct && (kind === 'query' || accessOf(kind, field) === 'hidden')) this.#refuse(`${name} cannot be used here.`);
+    const mayAct =
+      kind === 'mutation' ? soundsLikeAct(name) || given.length > 0 : soundsDestructive(name) && field.args.length > 0;
+    if (mayAct && (kind === 'query' || accessOf(kind, field) === 'hidden'))
+      this.#refuse(`${name} cannot be used here.`);
     const written = given.length > 0 ? `${name}(${given.map((one) => print(one)).join(', ')})` : name;
     if (mayAct) this.found.innerActs.push(written);
-    this.found.innerArguments.push(Object.fromEntries(given.map((one) => [one.name.value, valueFromASTUntyped(one.value)])));
+    this.found.innerArguments.push(
+      Object.fromEntries(given.map((one) => [one.name.value, valueFromASTUntyped(one.value)])),
+    );
     return written + this.after(path, node.selectionSet?.selections);
   }
 }
@@ -157,8 +164,8 @@ export function buildDocument(operation: RootField, body: JsonObject, fields?: s
   const writer = new SelectionWriter(operation);
   const selection = writer.after([field], fields?.trim() ? parseSelection(operation, fields) : undefined);
   const document = parse(`${kind} ${name}${variables} { ${call}${selection} }`);
-  const problems = validate(schema, document).map(({ message }) =>
-    `fields: ${message.replace(/Use different aliases.*/, 'Ask for one of them in each call.')}`,
+  const problems = validate(schema, document).map(
+    ({ message }) => `fields: ${message.replace(/Use different aliases.*/, 'Ask for one of them in each call.')}`,
   );
   if (problems.length > 0) refuseCall(route, problems);
   return { text: print(document), ...writer.found };

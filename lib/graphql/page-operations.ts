@@ -30,7 +30,9 @@ function parseNamed(text: string): Parsed | undefined {
     const document = parse(text, { maxTokens: MAX_TOKENS, noLocation: true });
     const [operation, ...others] = document.definitions.filter((one) => one.kind === Kind.OPERATION_DEFINITION);
     const name = operation?.name?.value;
-    return name && others.length === 0 && operation.operation !== 'subscription' ? { document, operation, name } : undefined;
+    return name && others.length === 0 && operation.operation !== 'subscription'
+      ? { document, operation, name }
+      : undefined;
   } catch {
     return undefined;
   }
@@ -40,9 +42,9 @@ function parseNamed(text: string): Parsed | undefined {
 export function shapeOfDocument(text: string): { name: string; text: string } | undefined {
   const parsed = parseNamed(text);
   if (!parsed) return undefined;
-  let holdsText = false;
-  visit(parsed.document, { StringValue: ({ value }) => void (holdsText ||= value !== '') });
-  return holdsText ? undefined : { name: parsed.name, text: print(parsed.document) };
+  const texts: string[] = [];
+  visit(parsed.document, { StringValue: ({ value }) => void texts.push(value) });
+  return texts.some(Boolean) ? undefined : { name: parsed.name, text: print(parsed.document) };
 }
 
 /** The fields of some selection sets, through their fragments. */
@@ -73,7 +75,10 @@ function jsonSchemaOf(type: TypeNode): JsonObject {
   if (type.kind === Kind.NON_NULL_TYPE) return { ...jsonSchemaOf(type.type), nullable: false };
   if (type.kind === Kind.LIST_TYPE) return { type: 'array', items: jsonSchemaOf(type.type), nullable: true };
   const { value: name } = type.name;
-  return { ...(Object.hasOwn(SCALARS, name) ? SCALARS[name] : { description: `Of the type ${name}.` }), nullable: true };
+  return {
+    ...(Object.hasOwn(SCALARS, name) ? SCALARS[name] : { description: `Of the type ${name}.` }),
+    nullable: true,
+  };
 }
 
 function operationOf({ document, operation, name }: Parsed): PageOperation {

@@ -26,8 +26,7 @@ const DESCRIBES = / (time|timestamp|at|date|count|ids?|status|state|reason|polic
 const SIGNS_IN = holding(`${SIGN_IN} sudo token_auth`);
 const SETS_PASSWORD = /\bpass(word|wd|phrase)\b(?! (polic|expiry|rule))/;
 const REVEALS = holding('reveal decrypt decrypted unmask unmasked unseal plaintext');
-const MINTS =
-  /\b(create|generate|regenerate|issue|rotate|refresh|renew|exchange)\b/;
+const MINTS = /\b(create|generate|regenerate|issue|rotate|refresh|renew|exchange)\b/;
 const WAY_IN = /\b(tokens?|jwt|(api|access|private) keys?)\b/;
 const HOLDS_SECRETS = /\b(secrets?|credentials?|tokens?|(api|access|private) keys?)\b/;
 const SECRET_VALUE = /^((string |secret )?(data|value)|content)$/;
@@ -58,7 +57,8 @@ export function soundsLikeAct(name: string): boolean {
   return LEADS_CHANGING.test(words) && !DESCRIBES.test(words);
 }
 
-export const soundsDestructive = (name: string): boolean => LEADS_DESTROYING.test(phraseOf(name)) && soundsLikeAct(name);
+export const soundsDestructive = (name: string): boolean =>
+  LEADS_DESTROYING.test(phraseOf(name)) && soundsLikeAct(name);
 
 /** Many schemas answer a refusal as a member of a union, with no `errors`. */
 export function isErrorType(type: GraphQLNamedType): boolean {

@@ -1,25 +1,21 @@
 import { actionsIn, payloadFields } from '../catalog/schema/payload.ts';
 import { type Shape, shapeOf } from '../catalog/schema.ts';
-import { holding, startingWith, type Wording } from '../catalog/wording.ts';
+import {
+  BILLING,
+  CHANGING,
+  DESTROYING,
+  holding,
+  SIGN_IN,
+  startingWith,
+  WEIGHTY,
+  type Wording,
+} from '../catalog/wording.ts';
 import type { Access } from '../domain/effect.ts';
 import type { JsonObject } from '../domain/json.ts';
 import { revealsSecret, writesSecret } from './classify/secrets.ts';
 import { isJsonType, MULTIPART_TYPE } from './media-type.ts';
 import { type Unclassified, wordingOfPath } from './operation.ts';
 
-/** Verbs that are seldom anything else, so that they count wherever they stand. */
-const DESTROYING = `delete remove destroy purge prune erase wipe truncate flush evict eviction expunge revoke invalidate cancel
-  abort kill terminate clear reset uninstall deregister unregister deprovision decommission discard clean_up teardown`;
-/** Hard to take back, or costly. In a read these are nouns: "deploy keys", "backfill", "merge status". */
-const WEIGHTY = `stop shut_down restart reboot power_off drain drop leave disconnect detach disable deactivate suspend ban
-  expire archive trash roll_back revert restore overwrite replace force rotate regenerate merge transfer migrate upgrade
-  downgrade promote failover scale deploy redeploy provision publish rollout backfill train retrain fine_tune evaluate
-  replay rerun exec gc garbage_collect set_state set_status change_status change_state mark_failed mark_success
-  halt interrupt reimage rebuild reindex vacuum cordon unlink refund factory_defaults`;
-const CHANGING = `create add update set edit modify put save insert upsert write import submit send start trigger
-  launch execute enable activate pause unpause resume retry approve reject accept assign register install sync refresh
-  reload apply move rename copy lock unlock toggle increment decrement acquire claim consume ack acknowledge mark
-  enqueue requeue generate renew confirm verify unsubscribe close reopen unban unblock silence mute unmute bust`;
 const READING = `get list read fetch retrieve return show view find search filter count paginate lookup look_up browse
   describe inspect render preview validate lint compare calculate autocomplete`;
 
@@ -97,12 +93,10 @@ const STREAM_TYPE = /event-stream|[.-]stream$|grpc/;
 const STREAM_SEGMENT = /^(watch|stream|streaming|ws|websockets?|sse|follow|tail|wait|portforward)$/;
 const STREAM_SENTENCE = /^(stream|watch|follow|subscribe|wait)s?\b|\b(websocket|server sent|long poll)/;
 const FILE_TYPE = /octet-stream|tar|zip|pdf|^(image|audio|video)\//;
-const SIGN_IN = 'log_in log_out log_off sign_in sign_out sign_up authenticate impersonate impersonation';
 const SIGN_IN_SEGMENT = new RegExp(`^(${holding(SIGN_IN).source}( all| \\w+ sessions?)?|acs|slo|sudo)$`);
 const SIGN_IN_POST = /^(auth|session|authorize|callback|recovery)$/;
 const SIGN_IN_SENTENCE = startingWith(SIGN_IN);
 const PASSWORD = /\bpass(word|wd|phrase)\b(?! (polic|expiry|rule))/;
-const BILLING = holding('billing payment_methods? checkout_sessions? credit_cards?');
 const DRAFT = /\bdrafts?\b/i;
 
 export function streams(operation: Unclassified, wording: Wording): boolean {

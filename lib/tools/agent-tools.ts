@@ -1,4 +1,4 @@
-import { findOperation } from '../catalog/operation.ts';
+import { findOnConsole } from '../connections/integrations.ts';
 import { type AgentTool, PLACEHOLDER } from '../domain/agent-definition.ts';
 import { isJsonObject, type JsonObject } from '../domain/json.ts';
 import { z } from '../domain/zod.ts';
@@ -31,7 +31,7 @@ function inputOf(definition: AgentTool): z.ZodType<JsonObject> {
 
 function agentTool(definition: AgentTool, context: ToolContext): ToolDefinition | undefined {
   const { name, description, operationId, parameters, body, select } = definition;
-  const operation = findOperation(context.session.catalog.operations, operationId);
+  const operation = findOnConsole(context.session, operationId);
   if (!operation || operation.access === 'hidden') return undefined;
   // Each is one call to a built-in tool, so that it can prepare no effect that the model could not.
   const builtIn = operation.access === 'read' ? callReadOperation : callWriteOperation;

@@ -7,7 +7,7 @@ import type { ToolContext } from './define-tool.ts';
 import { disclosureOf } from './integrations/disclosure.ts';
 
 /** Loose, so that a parameter in the wrong place reaches the check, which repairs or refuses it, and is never dropped. */
-export const callArgumentsSchema = z.looseObject({
+const callArgumentsSchema = z.looseObject({
   operationId: z.string().describe('A route, like "GET /runs/{id}"'),
   parameters: z
     .unknown()
@@ -18,6 +18,15 @@ export const callArgumentsSchema = z.looseObject({
     }),
   body: z.unknown().optional(),
 });
+
+const withFields = callArgumentsSchema.extend({
+  operationId: z.string().describe('A route, like "GET /runs/{id}" or "query run"'),
+  fields: z.unknown().optional().meta({ type: 'string', description: 'GraphQL selection. Best left out' }),
+});
+
+/** A console with no GraphQL spends no tokens on `fields`. */
+export const callArgumentsFor = ({ session }: ToolContext): typeof callArgumentsSchema =>
+  session.graphql ? withFields : callArgumentsSchema;
 
 /** Declared as a bare object, since `call_read_operation` has already spelt out its fields. */
 export function callInput(description: string): z.ZodType<GivenCall> {

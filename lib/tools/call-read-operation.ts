@@ -11,7 +11,7 @@ import { isJsonObject } from '../domain/json.ts';
 import type { PreparedEffect } from '../domain/tool.ts';
 import { z } from '../domain/zod.ts';
 import { describeSaved, saveAnswer, savePages } from '../workspace/save-pages.ts';
-import { callArgumentsSchema, prepareOperation } from './call-arguments.ts';
+import { callArgumentsFor, prepareOperation } from './call-arguments.ts';
 import { type ToolContext, type ToolDefinition, withInput } from './define-tool.ts';
 
 const MAX_ROWS = 20_000;
@@ -92,10 +92,10 @@ function saveRead(
     effect: start.effect,
     async present(first, gate) {
       if (first.status !== 'done') return asked.present(first);
-      const saving = { name, select, mask: await workspace.mask() };
+      const where = { name, select, mask: await workspace.mask() };
       const file = asked.followsPages
-        ? await savePages({ ...saving, start, first, read: patiently(gate), onProgress: workspace.progressOf(callId) })
-        : await saveAnswer(first.data, saving);
+        ? await savePages({ ...where, start, first, read: patiently(gate), onProgress: workspace.progressOf(callId) })
+        : await saveAnswer(first.data, where);
       await workspace.write(file);
       const rest = !asked.followsPages && describePaging(findList(first.data), asked.paging, asked.arguments);
       const output = `${rest ? `Only this answer was saved. ${rest}\n` : ''}${await describeSaved(file)}`;
@@ -104,13 +104,13 @@ function saveRead(
   };
 }
 
-const plainInput = callArgumentsSchema.extend({
+const shaping = {
   select: z.string().optional().describe('JMESPath over the whole response'),
   countOnly: z.boolean().optional().describe('Total of all pages, no rows'),
-});
-const savingInput = plainInput.extend({
+};
+const saving = {
   saveAs: z.string().optional().describe('File to get all pages, as one JSON array, for run_script'),
-});
+};
 
 export const callReadOperation: ToolDefinition = {
   name: 'call_read_operation',
@@ -119,9 +119,10 @@ export const callReadOperation: ToolDefinition = {
   attempt: 'a read',
   offer(context) {
     const { workspace } = context;
+    const plainInput = callArgumentsFor(context).extend(shaping);
     return withInput({
       description: 'Call an operation that only reads.',
-      input: workspace ? savingInput : plainInput,
+      input: workspace ? plainInput.extend(saving) : plainInput,
       async prepare({ saveAs, countOnly, ...input }, signal, { callId }) {
         const call = await prepareOperation(context, 'read', input, signal, callId);
         const select = input.select?.trim() || undefined;

@@ -1,4 +1,4 @@
-import { callArgumentsSchema, prepareOperation } from './call-arguments.ts';
+import { callArgumentsFor, prepareOperation } from './call-arguments.ts';
 import { type ToolDefinition, withInput } from './define-tool.ts';
 
 export const callWriteOperation: ToolDefinition = {
@@ -13,7 +13,7 @@ export const callWriteOperation: ToolDefinition = {
     return withInput({
       description:
         'Call an operation that creates, changes, starts or deletes something. Leave secret values out: the person types them. Inside other text, write [typed on the card].',
-      input: callArgumentsSchema,
+      input: callArgumentsFor(context),
       prepare: (input, signal, { callId }) => prepareOperation(context, 'write', input, signal, callId),
     });
   },

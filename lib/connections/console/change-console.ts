@@ -14,6 +14,7 @@ import { mismatchesOf } from './coverage.ts';
 import { forgetPageToken, savePastedToken, signInOf, withDeclaredHeader } from './credentials.ts';
 import { findApiBase, searchSite, withDocument } from './discover.ts';
 import { documentAt } from './find-document.ts';
+import { forgetSchema } from './graphql/find-schema.ts';
 import { completed, siteOf } from './session.ts';
 import type { Site } from './site.ts';
 
@@ -38,6 +39,8 @@ async function signingIn(site: Site, signIn: SignIn | undefined): Promise<Instal
 
 async function changed(site: Site, change: ConsoleChange): Promise<Installation> {
   const { installation } = site;
+  // A new token or address may open what was shut.
+  await forgetSchema(installation);
   switch (change.kind) {
     case 'find_document':
     case 'document_url': {
@@ -108,7 +111,12 @@ export async function changeConsole(
 
 /** Removes all that is kept to attach to a console. */
 export async function forgetConsole(installation: Installation): Promise<void> {
-  await Promise.all([forgetCatalog(installation), forgetPageToken(installation), savePastedToken(installation, '')]);
+  await Promise.all([
+    forgetCatalog(installation),
+    forgetSchema(installation),
+    forgetPageToken(installation),
+    savePastedToken(installation, ''),
+  ]);
 }
 
 /** Against the stored document of each console that uses the profile or has its title, so no request is sent. */

@@ -17,6 +17,9 @@ import { forecastCall } from './calls/preview/forecast.ts';
 import { subjectOf } from './calls/preview/subject.ts';
 import { readCallBack } from './calls/read-back/read-back.ts';
 import { fillSecrets, secretNames } from './calls/secret-fields.ts';
+import { isGraphql, sendGraphql } from './graphql/effect.ts';
+import { withGraphql } from './graphql/operations.ts';
+import { forecastMutation, readMutationBack } from './graphql/writes.ts';
 import { type ConsoleSession, openSession } from './session.ts';
 import { look, requireServed } from './transport.ts';
 
@@ -47,7 +50,7 @@ export function consoleConnection(reach: Reach, page: Page, role?: string): Conn
   const { id } = session.installation;
   return {
     id,
-    ...consoleOperations(reach, role),
+    ...withGraphql(consoleOperations(reach, role), reach, role),
     // Read afresh, so that Read only also stops a card that is already open.
     async writeMode() {
       const installation = await readInstallation(id);
@@ -58,9 +61,13 @@ export function consoleConnection(reach: Reach, page: Page, role?: string): Conn
     display: consoleDisplay(session, page),
     async preview(effect, read) {
       await session.followUpgrade();
+      if (isGraphql(effect)) return forecastMutation(reach, effect, read);
       return forecastCall(subjectOf(reach, effect as ConsoleEffect, read), effect as ConsoleEffect);
     },
-    readBack: (effect, evidence, read) => readCallBack(subjectOf(reach, effect as ConsoleEffect, read), evidence),
+    readBack: (effect, evidence, read) =>
+      isGraphql(effect)
+        ? readMutationBack(reach, effect, evidence, read)
+        : readCallBack(subjectOf(reach, effect as ConsoleEffect, read), evidence),
     async outage() {
       const site = { installation: session.installation, profile: session.profile, page };
       const { name, apiBase = id } = session.installation;
@@ -73,6 +80,7 @@ export function consoleConnection(reach: Reach, page: Page, role?: string): Conn
       }
     },
     async send(effect, signal, secrets = {}) {
+      if (isGraphql(effect)) return sendGraphql(reach, effect, signal, secrets);
       const { call: given, slots } = (effect as ConsoleEffect).request;
       const { call, conceal } = await restoreValues(session, given);
       const operation = requireOperation(session, effect.operation);

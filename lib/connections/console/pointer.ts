@@ -1,10 +1,9 @@
-import { findOperation } from '../../catalog/operation.ts';
 import type { Identity } from '../../domain/installation.ts';
 import type { Page, Pointer } from '../../domain/page-messages.ts';
 import { allowsRole, ruleFor } from '../../profiles/rules.ts';
 import type { Screen } from '../../profiles/schema/profile.ts';
 import { idNames, matchScreen, type OpenScreen, screenAddress, screenRefusal } from '../../profiles/screens.ts';
-import type { ConsoleFacts } from '../integrations.ts';
+import { type ConsoleFacts, findOnConsole } from '../integrations.ts';
 import { linkedScreens } from './unprofiled.ts';
 
 export interface Place {
@@ -14,9 +13,10 @@ export interface Place {
   starters: string[];
 }
 
-function mainOperations({ profile, catalog }: ConsoleFacts, { screen, open }: OpenScreen, role?: string): string[] {
+function mainOperations(session: ConsoleFacts, { screen, open }: OpenScreen, role?: string): string[] {
+  const { profile } = session;
   return (screen.operations ?? []).flatMap(({ route, use }) => {
-    const operation = findOperation(catalog.operations, route);
+    const operation = findOnConsole(session, route);
     if (!operation || operation.access === 'hidden' || !allowsRole(ruleFor(profile, operation), role)) return [];
     // An id comes from the address, which anybody can write: it must not start a line of its own.
     const filled = use.replace(/\{\{(\w+)\}\}/g, (_, name: string) => JSON.stringify(open[name] ?? '').slice(1, -1));

@@ -15,20 +15,25 @@ import { type CachedCatalog, checkedCatalog, doubtCatalog, openCatalog, withHint
 import { readToken } from './credentials.ts';
 import { orRefusal, searchSite, withDocument } from './discover.ts';
 import { documentAt } from './find-document.ts';
+import { type GraphqlSource, openGraphql, post } from './graphql/find-schema.ts';
+import { underProfile } from './graphql/operations.ts';
 import { identify } from './identity.ts';
 import { sessionCookies, watchCookies } from './session-cookies.ts';
 import { requireConsent, type Site } from './site.ts';
-import { mergeSources, type Source, sourcesOf } from './sources.ts';
+import { mergeSources, type Source, sourcesOf, withoutEndpoint } from './sources.ts';
 import { look, sendRequest } from './transport.ts';
 import { guessPlace } from './unprofiled.ts';
 
 /** An open console with its HTTP side, which stays within this folder. */
 export interface ConsoleSession extends Omit<OpenConsole, 'connect'> {
   catalog: Catalog;
+  graphql?: GraphqlSource;
   /** Brings the profile and the catalog up to the console's present version, since a write must not go by an old rule. */
   followUpgrade(): Promise<void>;
   /** Throws only when the request surely had no effect; a write that may have had one is `unknown`. */
   send(request: HttpRequest, access: Access, signal: AbortSignal): Promise<Outcome>;
+  /** The same, to the GraphQL endpoint. */
+  post(payload: object, access: Access, signal: AbortSignal): Promise<Outcome>;
 }
 
 type Ruled = Pick<ConsoleSession, 'profile' | 'catalog' | 'versionNotice'>;
@@ -115,19 +120,25 @@ export async function openSession(stored: Installation, page?: Page): Promise<Co
   const site = await completed(await siteOf(stored, page));
   const { installation } = site;
   for (const url of [installation.documentUrl, installation.apiBase]) if (url) await requireConsent(installation, url);
-  const [cached, sources, uiPath] = await Promise.all([
+  const [cached, sources, graphql, uiPath] = await Promise.all([
     openCatalog(site),
     sourcesOf(site),
+    openGraphql(site, { endpoints: [], documents: [] }),
     openUiPath(site),
     watchCookies(site),
   ]);
+  const allRuled = (documented: CachedCatalog): Ruled & Pick<ConsoleSession, 'graphql'> => {
+    const ruled = underRules(site, documented, sources, uiPath);
+    const catalog = withoutEndpoint(site, ruled.catalog, graphql?.endpoint);
+    return { ...ruled, catalog, graphql: graphql && underProfile(graphql, ruled.profile) };
+  };
   const session: ConsoleSession = {
     installation,
-    ...underRules(site, cached, sources, uiPath),
+    ...allRuled(cached),
     guessPlace: (address) => guessPlace(session.catalog.operations, address),
     async followUpgrade() {
       const checked = await checkedCatalog(site);
-      if (checked) Object.assign(session, underRules(site, checked, sources, uiPath));
+      if (checked) Object.assign(session, allRuled(checked));
     },
     async identify() {
       const slot = personSlot(installation);
@@ -144,6 +155,10 @@ export async function openSession(stored: Installation, page?: Page): Promise<Co
       const outcome = await sendRequest(site, request, access, signal);
       if ([404, 405, 410].includes(outcome.httpStatus ?? 0)) doubtCatalog(installation);
       return outcome;
+    },
+    async post(payload, access, signal) {
+      if (!graphql) throw new Failure('no_operation', `${installation.name} has no GraphQL endpoint.`);
+      return post(site, graphql.endpoint, payload, access, signal);
     },
     async credentialValues() {
       const [token, cookies] = await Promise.all([readToken(site), sessionCookies(site, session.catalog)]);

@@ -1,4 +1,5 @@
 import { objectAt } from '../../domain/json.ts';
+import { namesGraphql } from '../../graphql/rules.ts';
 import type { Catalog, Operation } from '../../openapi/operation.ts';
 import { matchPath, segmentsOf } from '../../openapi/path-template.ts';
 import { stricter } from '../../profiles/rules.ts';
@@ -57,4 +58,20 @@ export function mergeSources(site: Site, documented: Catalog, sources: readonly 
   const schemas = Object.assign({}, ...sources.map(schemasOf), schemasOf(documented));
   const document = { ...documented.document, components: { ...objectAt(documented.document.components), schemas } };
   return { ...documented, operations, document };
+}
+
+/** Search keeps its index by catalog, so the same inputs must give the same object. */
+const withoutEndpoints = new WeakMap<Catalog, { endpoint?: string; catalog: Catalog }>();
+
+/** A raw request to a GraphQL endpoint could hold any mutation, whatever a document or a profile says of it. */
+export function withoutEndpoint({ installation }: Site, whole: Catalog, endpoint?: string): Catalog {
+  const known = withoutEndpoints.get(whole);
+  if (known && known.endpoint === endpoint) return known.catalog;
+  const { id, apiBase = id } = installation;
+  const operations = whole.operations.filter(
+    ({ path, outsideApi }) => !namesGraphql(path) && (outsideApi ? id : apiBase) + path !== endpoint,
+  );
+  const catalog = operations.length === whole.operations.length ? whole : { ...whole, operations };
+  withoutEndpoints.set(whole, { endpoint, catalog });
+  return catalog;
 }

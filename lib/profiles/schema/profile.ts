@@ -52,6 +52,7 @@ export const profileSchema = z.strictObject({
     .strictObject({ path: pathSchema, value: z.string().describe('JMESPath to the address in that answer.') })
     .optional()
     .describe('A public GET that names the real address of "apiBase". A console that answers it is recognised too.'),
+  graphql: z.strictObject({ path: pathSchema }).optional().describe('Where the console answers GraphQL.'),
   versions: versionsSchema.optional(),
   signIn: signInSchema.optional().describe('The cookie, when absent.'),
   csrf: csrfSchema.optional().describe('The common conventions are tried, when absent.'),

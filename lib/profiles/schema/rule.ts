@@ -13,6 +13,7 @@ const callSchema = z
     path: z.record(z.string(), z.unknown()).optional(),
     query: z.record(z.string(), z.unknown()).optional(),
     body: z.unknown().optional(),
+    fields: z.string().optional().describe('For GraphQL: the selection set.'),
   })
   .describe('A call whose strings are templates. A string that is one {{expression}} keeps the type of its value.');
 export type CallTemplate = z.infer<typeof callSchema>;
@@ -88,6 +89,7 @@ export const ruleSchema = z
     roles: z.array(z.string()).optional().describe('The roles that may call it. Every role, when absent.'),
     title: z.string().optional().describe('The step as a phrase: "Read the run\'s logs".'),
     fields: z.array(z.string()).optional().describe('The useful fields of the result, most useful first.'),
+    selection: z.string().optional().describe('For GraphQL: the selection set of a call that gives none.'),
     log: z.string().optional().describe('JMESPath that turns the response into log lines.'),
     links: z
       .record(z.string(), z.string())

@@ -24,10 +24,11 @@ function withoutNulls(value: unknown): unknown {
 }
 
 /** A profile's call, in the form in which the model would give it. */
-export function fillCall({ route, path, query, body }: CallTemplate, facts: Facts): GivenCall {
+export function fillCall({ route, path, query, body, fields }: CallTemplate, facts: Facts): GivenCall {
   return {
     operationId: route,
     ...(withoutNulls(fillValue({ parameters: { path, query }, body }, facts)) as JsonObject),
+    ...(fields && { fields }),
   };
 }
 

@@ -57,7 +57,11 @@ function* sudoHolders(document: JsonObject, schema: unknown, value: unknown, isN
 export function refuseForbidden(session: ConsoleSession, operation: Operation, call: unknown, body: unknown): void {
   // A form's encoding can lift a nested field to the top.
   const schema = operation.body && isJsonType(operation.body.mediaType) && operation.body.schema;
-  const settings = new Set(sudoHolders(session.catalog.document, schema, body));
+  refuseNames(session, call, new Set(sudoHolders(session.catalog.document, schema, body)));
+}
+
+/** `settings` are the objects in `call` whose `sudo` is only a setting. */
+export function refuseNames(session: ConsoleSession, call: unknown, settings: ReadonlySet<object> = new Set()): void {
   for (const { name, holder } of entriesIn(call)) {
     if (name === 'sudo' && settings.has(holder) && !isListed(session, name)) continue;
     // Many servers read `options[sudo]` and `options.sudo` as nested names.

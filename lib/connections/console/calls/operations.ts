@@ -1,4 +1,4 @@
-import { type Operations, SHOWN_FOR_QUERY } from '../../../catalog/operation.ts';
+import { type OperationSummary, type Operations, SHOWN_FOR_QUERY } from '../../../catalog/operation.ts';
 import { shapeOf } from '../../../catalog/schema.ts';
 import { Failure } from '../../../domain/failure.ts';
 import { argumentNames, describeOperation } from '../../../openapi/describe.ts';
@@ -9,10 +9,14 @@ import type { ConsoleSession } from '../session.ts';
 import { isForbidden, type Reach } from './boundaries.ts';
 import { prepareCall, requireOperation } from './prepare-call.ts';
 
-const SHOWN_WITH_ARGUMENTS = 3;
+export const SHOWN_WITH_ARGUMENTS = 3;
 
 /** Why this person is not offered an operation, if they are not. The gate and the console decide what runs. */
-function whyUnusable(session: ConsoleSession, role: string | undefined, operation: Operation): string | undefined {
+export function whyUnusable(
+  session: ConsoleSession,
+  role: string | undefined,
+  operation: OperationSummary,
+): string | undefined {
   if (operation.access !== 'read' && session.installation.writeMode === 'read_only') {
     return 'this console is set to read only';
   }

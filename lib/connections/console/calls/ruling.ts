@@ -1,4 +1,4 @@
-import type { CallArguments } from '../../../catalog/operation.ts';
+import type { CallArguments, OperationSummary } from '../../../catalog/operation.ts';
 import { shapeOf } from '../../../catalog/schema.ts';
 import { phraseOf } from '../../../catalog/words.ts';
 import type { Ruling } from '../../../domain/effect.ts';
@@ -50,7 +50,7 @@ function forces({ query, body }: Facts): boolean {
 }
 
 /** The rule's own values, under those of the first condition that holds. */
-export function verdictOf({ access }: Operation, rule: OperationRule, facts: Facts): RuleVerdict {
+export function verdictOf({ access }: OperationSummary, rule: OperationRule, facts: Facts): RuleVerdict {
   const { routine = false, sentence, verb } = rule;
   const { if: _, ...override } = rule.when?.find((entry) => holds(entry.if, facts)) ?? {};
   const verdict = { access: stricter(access, rule.atLeast), routine, sentence, verb, ...override };
@@ -79,11 +79,15 @@ export function asDryRun(
   };
 }
 
-/** The access that the arguments alone decide. Conditions on the target's state wait for the preview. */
 export function rulingOn(catalog: Catalog, operation: Operation, rule: OperationRule, call: CallArguments): Ruling {
   if (JSON.stringify(asDryRun(catalog, operation, rule, call)) === JSON.stringify(call)) {
     return { access: 'read', routine: false };
   }
+  return rulingByArguments(operation, rule, call);
+}
+
+/** The access that the arguments alone decide. Conditions on the target's state wait for the preview. */
+export function rulingByArguments(operation: OperationSummary, rule: OperationRule, call: CallArguments): Ruling {
   const { when = [] } = rule;
   const firstOnState = when.findIndex((entry) => needsReads(entry.if, rule));
   const decidable = firstOnState < 0 ? when : when.slice(0, firstOnState);

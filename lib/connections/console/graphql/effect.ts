@@ -54,7 +54,13 @@ export function secretNamesOf({ name }: GraphqlOperation, { secretFields = [] }:
 }
 
 /** The secret arguments that a card offers even when the call leaves them out, within each object that it has. */
-function* secretSlots(document: JsonObject, schema: JsonObject, value: unknown, names: string[], at: string[] = []): Generator<SecretSlot> {
+function* secretSlots(
+  document: JsonObject,
+  schema: JsonObject,
+  value: unknown,
+  names: string[],
+  at: string[] = [],
+): Generator<SecretSlot> {
   const { properties, required } = shapeOf(document, schema);
   for (const [name, inner] of properties) {
     const given = objectAt(value)[name];
@@ -67,7 +73,11 @@ function* secretSlots(document: JsonObject, schema: JsonObject, value: unknown, 
   }
 }
 
-function withoutSecrets(session: ConsoleSession, operation: GraphqlOperation, body: JsonObject): ReturnType<typeof maskSecrets> {
+function withoutSecrets(
+  session: ConsoleSession,
+  operation: GraphqlOperation,
+  body: JsonObject,
+): ReturnType<typeof maskSecrets> {
   if (operation.access === 'read') return { body, slots: [] };
   const names = secretNamesOf(operation, ruleFor(session.profile, operation));
   return maskSecrets(body, [...secretSlots(schemasOf(session), operation.input, body, names)], names);
@@ -93,7 +103,12 @@ function checkedBody({ session, project }: Reach, operation: GraphqlOperation, g
   return objectAt(value);
 }
 
-export function documentFor({ profile }: ConsoleSession, operation: GraphqlOperation, body: JsonObject, fields?: string): BuiltDocument {
+export function documentFor(
+  { profile }: ConsoleSession,
+  operation: GraphqlOperation,
+  body: JsonObject,
+  fields?: string,
+): BuiltDocument {
   if (operation.source === 'page') {
     if (fields) refuseCall(operation.route, ['It gives the fields that the page asks for. Leave fields out.']);
     return { text: operation.text, innerArguments: [], innerActs: [], droppedAliases: false };
@@ -129,7 +144,8 @@ export function graphqlEffect(reach: Reach, operation: GraphqlOperation, call: J
   const { innerArguments, innerActs } = documentFor(session, operation, body, fields);
   refuseNames(session, [body, innerArguments]);
   refuseOtherProjects(reach, [body, innerArguments]);
-  if (maskSecrets(innerArguments, [], []).slots.length > 0) refuseCall(operation.route, ['A secret can go only in body.']);
+  if (maskSecrets(innerArguments, [], []).slots.length > 0)
+    refuseCall(operation.route, ['A secret can go only in body.']);
   const ruling = rulingByArguments(operation, rule, { body });
   const mustAsk = innerActs.length > 0 || slots.some(({ required }) => required);
   return {
@@ -142,7 +158,12 @@ export function graphqlEffect(reach: Reach, operation: GraphqlOperation, call: J
   };
 }
 
-export async function sendGraphql(reach: Reach, effect: GraphqlEffect, signal: AbortSignal, secrets: TypedSecrets): Promise<Outcome> {
+export async function sendGraphql(
+  reach: Reach,
+  effect: GraphqlEffect,
+  signal: AbortSignal,
+  secrets: TypedSecrets,
+): Promise<Outcome> {
   const { session } = reach;
   const operation = requireGraphql(session, effect.operation);
   const { call, fields, slots } = effect.request;

@@ -47,7 +47,13 @@ const sources = new WeakMap<Finding, { documents: string; source: GraphqlSource 
 const rowOf = ({ id }: Installation): string => `graphql:${id}`;
 
 /** Sends a document as the console's other calls are sent: with the person's credentials and the CSRF token. */
-export function post(site: Site, endpoint: string, payload: object, access: Access, signal: AbortSignal): Promise<Outcome> {
+export function post(
+  site: Site,
+  endpoint: string,
+  payload: object,
+  access: Access,
+  signal: AbortSignal,
+): Promise<Outcome> {
   const { installation } = site;
   const isWithin = endpoint.startsWith(`${installation.id}/`);
   const base = isWithin ? installation.id : new URL(endpoint).origin;
@@ -85,7 +91,10 @@ async function introspect(site: Site, endpoint: string): Promise<string | undefi
 }
 
 /** The addresses that the profile or the page names, and those that are only guessed. A profile leaves no guessing. */
-function addressesOf({ installation, profile }: Site, { endpoints }: SeenOnPage): Record<'named' | 'guessed', string[]> {
+function addressesOf(
+  { installation, profile }: Site,
+  { endpoints }: SeenOnPage,
+): Record<'named' | 'guessed', string[]> {
   const { id, apiBase = id } = installation;
   const named = [...new Set([...(profile?.graphql ? [id + profile.graphql.path] : []), ...endpoints.toSorted()])];
   const usual = profile ? [] : [...USUAL_PATHS.map((path) => id + path), `${apiBase}/graphql`];
@@ -107,7 +116,8 @@ async function search(site: Site, seen: SeenOnPage, known?: Finding): Promise<Fi
   const answers = await Promise.all(candidates.map((url) => speaks(url).catch(doubt)));
   const speaking = candidates.find((_, index) => answers[index]);
   const introspection = speaking && (await introspect(site, speaking).catch(doubt));
-  if (speaking && introspection) return { tried, staleAt: Date.now() + FRESH_MS.found, endpoint: speaking, introspection };
+  if (speaking && introspection)
+    return { tried, staleAt: Date.now() + FRESH_MS.found, endpoint: speaking, introspection };
   if (isUnsure && known?.introspection) return { ...known, tried, staleAt: Date.now() + FRESH_MS.unsure };
   // An address that is named and does not answer may only be waiting for a token.
   isUnsure ||= !speaking && named.some(namesGraphql);
@@ -125,7 +135,11 @@ function refresh(site: Site, seen: SeenOnPage, known?: Finding): Promise<Finding
     await database.cache.put({ id, value: found }).catch(() => undefined);
     return found;
   };
-  const pending = searching.get(id) ?? search(site, seen, known).then(keep).finally(() => searching.delete(id));
+  const pending =
+    searching.get(id) ??
+    search(site, seen, known)
+      .then(keep)
+      .finally(() => searching.delete(id));
   searching.set(id, pending);
   return pending;
 }
@@ -153,7 +167,8 @@ export async function openGraphql(site: Site, seen: SeenOnPage): Promise<Graphql
   if (!found.endpoint) return undefined;
   const documents = found.introspection ? '' : seen.documents.join();
   const built = sources.get(found);
-  const source = built?.documents === documents ? built.source : { ...catalogFrom(found, seen), endpoint: found.endpoint };
+  const source =
+    built?.documents === documents ? built.source : { ...catalogFrom(found, seen), endpoint: found.endpoint };
   sources.set(found, { documents, source });
   return source;
 }

@@ -6,13 +6,26 @@ import { shapeOf } from '../../../catalog/schema.ts';
 import { phraseOf } from '../../../catalog/words.ts';
 import { Failure } from '../../../domain/failure.ts';
 import type { JsonObject } from '../../../domain/json.ts';
-import { describeGraphql, type GraphqlCatalog, type GraphqlOperation, searchGraphql } from '../../../graphql/catalog.ts';
+import {
+  describeGraphql,
+  type GraphqlCatalog,
+  type GraphqlOperation,
+  searchGraphql,
+} from '../../../graphql/catalog.ts';
 import { type AppliedProfile, applyProfile, ruleFor, stricter } from '../../../profiles/rules.ts';
 import { factsOf, holds } from '../../../profiles/template.ts';
 import type { Reach } from '../calls/boundaries.ts';
 import { SHOWN_WITH_ARGUMENTS, whyUnusable } from '../calls/operations.ts';
 import { linksIn } from '../calls/prepare-call.ts';
-import { documentFor, findGraphql, type GraphqlEffect, graphqlEffect, isGraphqlRoute, requireGraphql, schemasOf } from './effect.ts';
+import {
+  documentFor,
+  findGraphql,
+  type GraphqlEffect,
+  graphqlEffect,
+  isGraphqlRoute,
+  requireGraphql,
+  schemasOf,
+} from './effect.ts';
 
 const SHOWN_ARGUMENTS = 8;
 
@@ -26,7 +39,10 @@ export function underProfile<Catalog extends GraphqlCatalog>(catalog: Catalog, p
   const operations = applyProfile(catalog, profile).operations.map((operation) => {
     const roots = operation.source === 'page' ? operation.roots : [];
     const rules = roots.map((root) => ruleFor(profile, { route: `${operation.kind} ${root}` }));
-    const access = rules.reduce((least, rule) => stricter(stricter(least, rule.access), rule.atLeast), operation.access);
+    const access = rules.reduce(
+      (least, rule) => stricter(stricter(least, rule.access), rule.atLeast),
+      operation.access,
+    );
     return { ...operation, access };
   });
   const applied = { ...catalog, operations };

@@ -15,9 +15,24 @@ import type { Reach } from '../calls/boundaries.ts';
 import { attemptNoting, DESTROYS, VERBS, wordedBy } from '../calls/preview/forecast.ts';
 import { withoutNulls } from '../calls/preview/subject.ts';
 import { basisOf, nameOf } from '../calls/preview/target.ts';
-import { ALREADY_SO, actIn, compareAct, compareFields, compareRemoval, type Reading } from '../calls/read-back/compare.ts';
+import {
+  ALREADY_SO,
+  actIn,
+  compareAct,
+  compareFields,
+  compareRemoval,
+  type Reading,
+} from '../calls/read-back/compare.ts';
 import { type Baseline, follow, judgedBy, NOTHING_TO_READ } from '../calls/read-back/read-back.ts';
-import { documentFor, type GraphqlEffect, graphqlEffect, phraseFor, requireGraphql, schemasOf, secretNamesOf } from './effect.ts';
+import {
+  documentFor,
+  type GraphqlEffect,
+  graphqlEffect,
+  phraseFor,
+  requireGraphql,
+  schemasOf,
+  secretNamesOf,
+} from './effect.ts';
 
 interface Write {
   reach: Reach;
@@ -71,13 +86,18 @@ function targetOf({ reach, operation, rule, body }: Write): CallTemplate | undef
       const same = given.find((one) => one.name === name) ?? given.find((one) => meansId(name) && meansId(one.name));
       return [name, same && `{{${same.at}}}`];
     });
-    if (taken.length > 0 && taken.every(([, from]) => from)) return { route: query.route, body: Object.fromEntries(taken) };
+    if (taken.length > 0 && taken.every(([, from]) => from))
+      return { route: query.route, body: Object.fromEntries(taken) };
   }
   return undefined;
 }
 
 /** What a mutation will do, from the profile, the schema and reads of the console. */
-export async function forecastMutation(reach: Reach, effect: GraphqlEffect, read: GateRead): Promise<Forecast<'console'>> {
+export async function forecastMutation(
+  reach: Reach,
+  effect: GraphqlEffect,
+  read: GateRead,
+): Promise<Forecast<'console'>> {
   const write = writeOf(reach, effect, read);
   const { operation, rule, body } = write;
   const { fields, slots } = effect.request;
@@ -141,7 +161,8 @@ function checkOf(write: Write, facts: Facts): Check | undefined {
   return {
     read: target,
     judge(after) {
-      if (after === null) return { outcome: 'sent', detail: 'It was accepted, but the console no longer shows the thing.' };
+      if (after === null)
+        return { outcome: 'sent', detail: 'It was accepted, but the console no longer shows the thing.' };
       return act ? compareAct(act, facts.target, after) : compareFields(asked, facts.target, after);
     },
   };
@@ -169,7 +190,12 @@ async function inverseOf(write: Write, facts: Facts): Promise<Inverse | undefine
 }
 
 /** What became of a mutation that the console accepted, by reading what it should have changed. */
-export async function readMutationBack(reach: Reach, effect: GraphqlEffect, { baseline, data }: Evidence, read: GateRead): Promise<Finding> {
+export async function readMutationBack(
+  reach: Reach,
+  effect: GraphqlEffect,
+  { baseline, data }: Evidence,
+  read: GateRead,
+): Promise<Finding> {
   const write = writeOf(reach, effect, read);
   const { isUndoable, facts: before } = baseline as Baseline;
   const facts = { ...before, result: data ?? null };

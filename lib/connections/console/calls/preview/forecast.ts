@@ -1,3 +1,4 @@
+import type { OperationSummary } from '../../../../catalog/operation.ts';
 import { isEmpty } from '../../../../catalog/results/fields.ts';
 import { findList } from '../../../../catalog/results/find-list.ts';
 import { shapeOf } from '../../../../catalog/schema.ts';
@@ -9,8 +10,8 @@ import { isHeldMark, TYPED_ON_CARD } from '../../../../domain/secrets.ts';
 import { sentenceOf } from '../../../../openapi/describe.ts';
 import { isJsonType } from '../../../../openapi/media-type.ts';
 import { buildRequest } from '../../../../openapi/request.ts';
-import { needsReads, ruleFor } from '../../../../profiles/rules.ts';
-import { asText, fillSentence, holds } from '../../../../profiles/template.ts';
+import { needsReads, type OperationRule, ruleFor } from '../../../../profiles/rules.ts';
+import { asText, type Facts, fillSentence, holds } from '../../../../profiles/template.ts';
 import { basesFor } from '../../site.ts';
 import { OutsideProject } from '../boundaries.ts';
 import type { ConsoleEffect } from '../console-effect.ts';
@@ -69,7 +70,7 @@ export function defaultsOf(subject: Subject): Change[] {
   );
 }
 
-const VERBS = new Set(
+export const VERBS = new Set(
   `add approve archive cancel clear close create delete deploy disable enable kill launch merge move pause purge reboot
   rebuild refund reject remove rename reset restart restore resume retry revoke rotate scale start stop terminate transfer
   trigger update`.split(/\s+/),
@@ -91,14 +92,11 @@ export function requestText({ reach, operation, call, rule }: Subject): string {
   return [[`${request.method} ${base}${request.target}`, ...lines].join('\n'), body].filter(Boolean).join('\n\n');
 }
 
-const DESTROYS = /^(delete|remove|purge|revoke|cancel|clear|kill|reset)/;
+export const DESTROYS = /^(delete|remove|purge|revoke|cancel|clear|kill|reset|terminate)/;
 
-/** What a write will do, from the profile, the document and reads of the console. */
-export async function forecastCall(subject: Subject, effect: ConsoleEffect): Promise<Forecast<'console'>> {
-  const { reach, operation, call, rule } = subject;
-  const { slots } = effect.request;
-  const problems: string[] = [];
-  const attempt: Attempt = async (work) => {
+/** What fails leaves a problem for the card, unless it must stop the whole call. */
+export function attemptNoting(problems: string[]): Attempt {
+  return async (work) => {
     try {
       return await work();
     } catch (error) {
@@ -108,13 +106,17 @@ export async function forecastCall(subject: Subject, effect: ConsoleEffect): Pro
       return undefined;
     }
   };
+}
 
-  const { facts, isUpdated } = await readFacts(subject, attempt);
-  const isRead = problems.length === 0;
+/** What a rule says of a write, and whether it asks. `isRead` tells that none of the rule's reads has failed. */
+export async function wordedBy(
+  { operation, rule }: { operation: OperationSummary; rule: OperationRule },
+  facts: Facts,
+  { isRead, mustAsk }: { isRead: boolean; mustAsk: boolean },
+  attempt: Attempt,
+): Promise<Pick<Forecast, 'ruling' | 'sentence' | 'verb'> & { consequences: string[] }> {
   const verdict = await attempt(() => verdictOf(operation, rule, facts));
   const { when = [], consequences = [] } = rule;
-  const { matches, listed } = await touchedBy(subject, facts, isRead, attempt);
-  const namedAlready = listed ? idFieldsOf(subject, listed) : [];
   const knowable = consequences.filter(
     (one) =>
       isRead ||
@@ -124,19 +126,33 @@ export async function forecastCall(subject: Subject, effect: ConsoleEffect): Pro
     knowable.map((one) => attempt(() => (holds(one.if, facts) ? fillSentence(one.text, facts) : undefined))),
   );
   const template = verdict?.sentence ?? rule.sentence;
-  const sentence = template && (await attempt(() => fillSentence(template, facts)));
-
   const isUndecided = !verdict || (!isRead && when.some((entry) => needsReads(entry.if, rule)));
-  const mustAsk =
-    isUndecided || matches?.everything || slots.some(({ required }) => required) || verdict.access === 'read';
+  const asks = (mustAsk || isUndecided || verdict.access === 'read') && verdict?.access !== 'hidden';
+  return {
+    ruling: asks ? ALWAYS_ASKS : verdict && { access: verdict.access, routine: verdict.routine },
+    sentence: template && (await attempt(() => fillSentence(template, facts))),
+    verb: verdict?.verb,
+    consequences: lines.filter((line) => line !== undefined),
+  };
+}
+
+/** What a write will do, from the profile, the document and reads of the console. */
+export async function forecastCall(subject: Subject, effect: ConsoleEffect): Promise<Forecast<'console'>> {
+  const { reach, operation, call, rule } = subject;
+  const { slots } = effect.request;
+  const problems: string[] = [];
+  const attempt = attemptNoting(problems);
+  const { facts, isUpdated } = await readFacts(subject, attempt);
+  const isRead = problems.length === 0;
+  const { matches, listed } = await touchedBy(subject, facts, isRead, attempt);
+  const namedAlready = listed ? idFieldsOf(subject, listed) : [];
+  const mustAsk = Boolean(matches?.everything) || slots.some(({ required }) => required);
+  const { ruling, sentence, consequences, ...worded } = await wordedBy(subject, facts, { isRead, mustAsk }, attempt);
   const target = findList(facts.target) && !rule.reads?.target ? undefined : facts.target;
-  const verb = verdict?.verb ?? verbOf(subject);
+  const verb = worded.verb ?? verbOf(subject);
   return {
     kind: 'console',
-    ruling:
-      mustAsk && verdict?.access !== 'hidden'
-        ? ALWAYS_ASKS
-        : verdict && { access: verdict.access, routine: verdict.routine },
+    ruling,
     sentence: sentence || sentenceOf(reach.session.catalog, operation),
     verb,
     destroys: DESTROYS.test(verb ?? ''),
@@ -146,7 +162,7 @@ export async function forecastCall(subject: Subject, effect: ConsoleEffect): Pro
         .filter((id) => !isHeldMark(id))
         .join(' / ') ||
         undefined),
-    consequences: [...lines, listed && unlistedWarning(listed)].filter((line) => line !== undefined),
+    consequences: [...consequences, listed && unlistedWarning(listed)].filter((line) => line !== undefined),
     changes: changesOf(subject, isUpdated ? target : undefined).filter(({ field }) => !namedAlready.includes(field)),
     defaults: defaultsOf(subject),
     matches,

@@ -6,7 +6,7 @@ import { isJsonObject, leavesOf, objectAt } from '../../../../domain/json.ts';
 import { sleep } from '../../../../domain/retry.ts';
 import { placeholdersOf } from '../../../../openapi/path-template.ts';
 import { resolveLocation } from '../../../../openapi/resolve-route.ts';
-import { ruleFor } from '../../../../profiles/rules.ts';
+import { type OperationRule, ruleFor } from '../../../../profiles/rules.ts';
 import { type Facts, factsOf, fillSentence, holds } from '../../../../profiles/template.ts';
 import { bulkOf } from '../preview/bulk.ts';
 import type { Listed } from '../preview/items.ts';
@@ -46,7 +46,7 @@ interface Check {
 
 const FOLLOW_WAITS_MS = [250, 750, 2000];
 const ACCEPTED_FOR_LATER = 202;
-const NOTHING_TO_READ = 'It was accepted. There is nothing to read back that would show the result.';
+export const NOTHING_TO_READ = 'It was accepted. There is nothing to read back that would show the result.';
 
 /** What the answer to a write says of it: that it is yet to be done, that it has been done, or neither. */
 type Claim = 'queued' | 'taken' | undefined;
@@ -55,7 +55,7 @@ type Claim = 'queued' | 'taken' | undefined;
  * Looks again a few times while a change is under way. So is one that does not show yet although the console has
  * queued it, or has answered with it and may be reading from a copy that lags.
  */
-async function follow<Found extends Finding>(look: () => Promise<Found>, claim: Claim): Promise<Found> {
+export async function follow<Found extends Finding>(look: () => Promise<Found>, claim: Claim): Promise<Found> {
   for (let looks = 0; ; looks++) {
     const found = await look();
     const isAwaited = found.outcome === 'unchanged' ? claim : found.outcome === 'partly' && claim === 'queued';
@@ -165,6 +165,22 @@ function generalCheck(subject: Subject, facts: Facts): Check | undefined {
   };
 }
 
+/** What a rule's own conditions make of `after`. `isTarget` tells that it was read as the target was before. */
+export function judgedBy(
+  expected: NonNullable<OperationRule['readBack']>,
+  facts: Facts,
+  after: unknown,
+  isTarget: boolean,
+): Reading {
+  const known = { ...facts, after };
+  const met = meets(expected, known);
+  const outcome = met === 'unchanged' && expected.partly && holds(expected.partly, known) ? 'partly' : met;
+  if (outcome !== 'done') {
+    return { outcome, detail: expected.state && after !== null ? fillSentence(expected.state, known) : undefined };
+  }
+  return facts.target && isTarget && isSame(facts.target, after) ? ALREADY_SO : { outcome };
+}
+
 function checkOf(subject: Subject, facts: Facts): Check | undefined {
   const { readBack: expected, matches, items } = subject.rule;
   // One thing's state says nothing of a bulk call whose things could not be listed.
@@ -173,19 +189,7 @@ function checkOf(subject: Subject, facts: Facts): Check | undefined {
   const target = targetRead(subject, facts);
   const read = expected.read ? callFrom(subject, expected.read, facts) : (createdRead(subject, facts) ?? target);
   if (!read || Object.values(read.call.parameters?.path ?? {}).includes(null)) return undefined;
-  return {
-    read,
-    judge(after) {
-      const known = { ...facts, after };
-      const met = meets(expected, known);
-      const outcome = met === 'unchanged' && expected.partly && holds(expected.partly, known) ? 'partly' : met;
-      if (outcome !== 'done') {
-        return { outcome, detail: expected.state && after !== null ? fillSentence(expected.state, known) : undefined };
-      }
-      const wasSo = facts.target && isSameRead(target, read) && isSame(facts.target, after);
-      return wasSo ? ALREADY_SO : { outcome };
-    },
-  };
+  return { read, judge: (after) => judgedBy(expected, facts, after, isSameRead(target, read)) };
 }
 
 function inverseCall(subject: Subject, facts: Facts, check: Check | undefined, after: unknown): Call | undefined {
