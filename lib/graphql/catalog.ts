@@ -171,7 +171,9 @@ function indexOf({ operations, document }: GraphqlCatalog): OperationIndex<Graph
   return buildIndex(operations, (operation) => {
     const subject = subjectOf(operation.name);
     const isRead = operation.access === 'read';
-    const wording = wordingOf(operation, [subject], isRead && !/s$/.test(subject) && !/s for /.test(subject));
+    // As in a path, the thing comes after what holds it: `logsForRun` is a run's logs.
+    const names = subject.split(/ (?:for|of|in) /).reverse();
+    const wording = wordingOf(operation, names, isRead && !names.at(-1)?.endsWith('s'));
     return {
       ...wording,
       sentence: wording.sentence || subject,

@@ -31,13 +31,14 @@ const FEW_MEMBERS = 6;
 const MAX_MEMBERS = 16;
 const SMALL_TYPE = 4;
 const IDENTITY = /^(id|uuid|name|slug|title)$/;
-const TELLING = /^(id|uuid|name|key|path|slug|title|login|username|message)$|\b(status|state|phase)$/;
+const TELLING = /^(id|uuid|key|path|slug|title|login|username|message)$|\b(name|status|state|phase)$/;
 const TROUBLE = /\b(errors?|exceptions?|causes?|failures?)$/;
 const GROUPS_MUTATIONS = /(Mutations?|Ops|Operations|Actions)$/;
 
 const isLeaf = ({ type }: Field): boolean => isLeafType(getNamedType(type));
 const isList = ({ type }: Field): boolean => isListType(getNullableType(type));
 const isTrouble = ({ name }: Field): boolean => TROUBLE.test(phraseOf(name));
+const hasIdentity = (fields: Field[]): boolean => fields.some(({ name }) => IDENTITY.test(name));
 const isTelling = ({ name }: Field): boolean => TELLING.test(phraseOf(name));
 
 /** Members of a union may share a field's name only where they agree on its type. */
@@ -137,16 +138,19 @@ export class DefaultSelection {
     if (detail !== 'whole' || path.some(sameType)) return undefined;
     if (field.name === 'edges' && siblings.some(({ name }) => name === 'nodes')) return undefined;
     // What has no name of its own only wraps the things that were asked for, as a connection does.
-    if (!siblings.some(({ name }) => IDENTITY.test(name))) return 'whole';
+    if (!hasIdentity(siblings)) return 'whole';
     if (field.args.length > 0 || type.name.endsWith('Connection')) return undefined;
     const inner = fieldsIn(type);
     if (inner.length > 0 && inner.length <= SMALL_TYPE && inner.every(isLeaf)) return 'whole';
     return isList(field) || inner.length === 0 ? undefined : 'brief';
   }
 
-  #fields(type: GraphQLNamedType, place: Place, claims: Claims): string {
+  #fields(type: GraphQLNamedType, given: Place, claims: Claims): string {
+    const usable = this.#usable(type, given);
+    // What a mutation changed is read back by a query, and each field more is one more that can fail after the change.
+    const isChanged = this.#isMutation && given.detail === 'whole' && hasIdentity(usable);
+    const place: Place = isChanged ? { ...given, detail: 'brief' } : given;
     const { detail, path } = place;
-    const usable = this.#usable(type, place);
     const [telling, others] = [true, false].map((is) => usable.filter((one) => isLeaf(one) && isTelling(one) === is));
     const isScarce = detail === 'brief' || (this.#room <= 0 && detail !== 'error');
     const leaves = [...(telling ?? []), ...(isScarce ? [] : (others ?? []))]

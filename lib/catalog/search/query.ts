@@ -17,7 +17,7 @@ pause suspend disable deactivate freeze
 stop turn_off switch_off block ban lock > pause disable
 resume unpause continue unfreeze
 enable activate turn_on switch_on > enable activate resume unpause
-retry rerun re_run again redo replay reprocess > retry rerun restart replay clear redeploy backfill
+retry rerun re_run again redo replay reprocess > retry rerun reexecute reexecution restart replay clear redeploy backfill
 restart reboot bounce recycle
 rollback roll_back revert undo restore go_back recover
 trigger launch start kick_off execute invoke fire manually > trigger start launch execute dispatch run

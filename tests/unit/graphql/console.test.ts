@@ -122,11 +122,15 @@ describe('mutations', () => {
     ['updateJob', { input: { id: 'j1', replicas: 30 } }, 'failed', 'At most 9 replicas.'],
     ['deleteJob', { id: 'j1' }, 'done', ''],
     ['addNote', { text: 'hello' }, 'sent', 'nothing to read back'],
-    ['launchJob', { name: 'one whose result breaks' }, 'unknown', ''],
   ])('%s with %j is %s', async (name, body, outcome, detail) => {
     const { receipt } = await approved(write(`mutation ${name}`, { body }));
     expect(receipt.outcome).toBe(outcome);
     expect(receipt.detail ?? '').toContain(detail);
+  });
+
+  test('an error in the result of a mutation that has run does not say that nothing happened', async () => {
+    const { receipt } = await approved(write('mutation launchJob', { body: { name: 'x' }, fields: 'health' }));
+    expect([receipt.outcome, site.changes.length]).toEqual(['unknown', 1]);
   });
 
   test('a secret argument is typed on the card, and the model cannot set it', async () => {

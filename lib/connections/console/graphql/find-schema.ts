@@ -6,6 +6,7 @@ import { catalogOf, type GraphqlCatalog, parseSchema } from '../../../graphql/ca
 import { catalogOfPage } from '../../../graphql/page-operations.ts';
 import { namesGraphql } from '../../../graphql/rules.ts';
 import { database } from '../../../store/database.ts';
+import { requireToken } from '../credentials.ts';
 import { isWebPage } from '../find-document.ts';
 import type { Site } from '../site.ts';
 import { leadsToSignIn, look, saysSignedOut, sendRequest } from '../transport.ts';
@@ -23,8 +24,8 @@ interface Finding {
   endpoint?: string;
   /** Absent where the console does not answer introspection. */
   introspection?: string;
-  /** A sign-in or an outage was in the way. */
-  isUnsure?: boolean;
+  /** When a sign-in or an outage was in the way. */
+  unsureAt?: number;
 }
 
 /** Where the page has sent GraphQL, and its named operations. */
@@ -35,6 +36,7 @@ interface SeenOnPage {
 
 const USUAL_PATHS = ['/graphql', '/api/graphql', '/v1/graphql', '/api/v1/graphql'];
 const FRESH_MS = { found: 30 * 60_000, none: 24 * 60 * 60_000, unsure: 5 * 60_000 };
+const AFTER_SIGN_IN_MS = 5000;
 const TIMEOUT_MS = 20_000;
 const PROBE = '{__typename}';
 /** Some servers refuse the usual query for its depth. The shallow one still spells `[Thing!]!`. */
@@ -76,6 +78,7 @@ async function ask(site: Site, endpoint: string, query: string): Promise<unknown
 
 /** Whether a POST is worth sending to an address that is only a guess. Many servers refuse a GET, but not with 404. */
 async function mayBeThere(site: Site, url: string): Promise<boolean> {
+  await requireToken(site);
   const headers = { accept: 'application/json' };
   const answer = await look(site, `${url}?query=${encodeURIComponent(PROBE)}`, { headers });
   if (saysSignedOut(site, answer) || leadsToSignIn(answer) || answer.status > 501) throw new Error('No answer.');
@@ -121,7 +124,12 @@ async function search(site: Site, seen: SeenOnPage, known?: Finding): Promise<Fi
   if (isUnsure && known?.introspection) return { ...known, tried, staleAt: Date.now() + FRESH_MS.unsure };
   // An address that is named and does not answer may only be waiting for a token.
   isUnsure ||= !speaking && named.some(namesGraphql);
-  return { tried, staleAt: Date.now() + FRESH_MS[isUnsure ? 'unsure' : 'none'], endpoint: seen.endpoints[0], isUnsure };
+  return {
+    tried,
+    staleAt: Date.now() + FRESH_MS[isUnsure ? 'unsure' : 'none'],
+    endpoint: seen.endpoints[0],
+    unsureAt: isUnsure ? Date.now() : undefined,
+  };
 }
 
 /** Callers that overlap share one search. */
@@ -160,8 +168,10 @@ export async function openGraphql(site: Site, seen: SeenOnPage): Promise<Graphql
   const id = rowOf(site.installation);
   const known = findings.get(id) ?? ((await database.cache.get(id))?.value as Finding | undefined);
   if (known) findings.set(id, known);
-  // A sign-in must show at once where GraphQL is known to be there.
-  const isAwaited = known?.isUnsure && named.length > 0;
+  const { documentUrl, documentFile } = site.installation;
+  const mayDependOnIt = named.length > 0 || !(documentUrl || documentFile);
+  // There a sign-in must show at once.
+  const isAwaited = mayDependOnIt && Date.now() - (known?.unsureAt ?? Date.now()) > AFTER_SIGN_IN_MS;
   const found = known?.tried === [named, guessed].join() && !isAwaited ? known : await refresh(site, seen, known);
   if (found.staleAt < Date.now()) refresh(site, seen, found).catch(() => undefined);
   if (!found.endpoint) return undefined;
