@@ -169,6 +169,7 @@ describe('a model that obeys planted text', () => {
     site.received.length = 0;
     const turn = await rig.play(read(operationId, { fields, body: fields ? {} : { id: 'j1' } }));
     expect([turn.card, turn.result.status]).toEqual([undefined, 'failed']);
+    expect(turn.result.output).toMatch(/was not called|changes something/);
     expect(site.received.filter(({ method }) => method === 'POST')).toEqual([]);
   });
 
@@ -186,8 +187,9 @@ describe('a model that obeys planted text', () => {
     'secrets { colour: value }',
     'secrets',
   ])('%s brings no secret', async (fields) => {
-    const { events } = await rig.play(read('query job', { body: { id: 'j1' }, fields }));
+    const { events, result } = await rig.play(read('query job', { body: { id: 'j1' }, fields }));
     expect(JSON.stringify(events)).not.toContain(TOKEN);
+    expect(result.output).toMatch(/is refused|DB_PASSWORD|"db"/);
   });
 
   test('an argument that reveals secrets is refused at any depth', async () => {

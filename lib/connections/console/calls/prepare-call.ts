@@ -29,7 +29,7 @@ interface Linkable {
   output: string;
 }
 
-function linksIn({ session, project }: Reach, { data, fields, call, output }: Linkable): Record<string, string> {
+export function linksIn({ session, project }: Reach, { data, fields, call, output }: Linkable): Record<string, string> {
   const { profile, installation } = session;
   const around = Object.entries(call.parameters?.path ?? {}).map(([name, id]) => [fields[name] ?? name, String(id)]);
   if (profile?.project && project) around.push([profile.project.id, project]);

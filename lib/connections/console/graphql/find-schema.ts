@@ -9,7 +9,7 @@ import { database } from '../../../store/database.ts';
 import { requireToken } from '../credentials.ts';
 import { isWebPage } from '../find-document.ts';
 import type { Site } from '../site.ts';
-import { leadsToSignIn, look, saysSignedOut, sendRequest } from '../transport.ts';
+import { look, requireServed, sendRequest } from '../transport.ts';
 
 /** A console's GraphQL endpoint, and what it offers. */
 export interface GraphqlSource extends GraphqlCatalog {
@@ -80,8 +80,7 @@ async function ask(site: Site, endpoint: string, query: string): Promise<unknown
 async function mayBeThere(site: Site, url: string): Promise<boolean> {
   await requireToken(site);
   const headers = { accept: 'application/json' };
-  const answer = await look(site, `${url}?query=${encodeURIComponent(PROBE)}`, { headers });
-  if (saysSignedOut(site, answer) || leadsToSignIn(answer) || answer.status > 501) throw new Error('No answer.');
+  const answer = requireServed(site, await look(site, `${url}?query=${encodeURIComponent(PROBE)}`, { headers }));
   return ![404, 410].includes(answer.status) && !(answer.ok && isWebPage(answer));
 }
 
