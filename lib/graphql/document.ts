@@ -34,6 +34,7 @@ const MAX_TOKENS = 2000;
 const MAX_DEPTH = 12;
 /** How a mutation's own result says that it did not work. */
 const VERDICT = /^(ok|success|(user|api)?[eE]rrors?)$/;
+const PAGING = /^(hasMore|cursor|next(Cursor|PageToken))$/;
 const ONLY_FIELDS = 'fields takes only the fields of this one result, such as "id name owner { name }".';
 
 function parseSelection({ route, name, field }: RootField, fields: string): readonly SelectionNode[] {
@@ -92,7 +93,7 @@ class SelectionWriter {
       // A value is known for a secret by the name beside it.
       (/^(name|key)$/.test(name) && asked.has('value')) ||
       (name === 'pageInfo' && (asked.has('edges') || asked.has('nodes'))) ||
-      (VERDICT.test(name) && path.length === 1);
+      ((VERDICT.test(name) || PAGING.test(name)) && path.length === 1);
     const holder = `${type.name} ${path.at(-1)?.name}`;
     const added = fieldsIn(type)
       .filter((field) => !asked.has(field.name) && isNeeded(field.name) && !field.args.some(isRequiredArgument))

@@ -16,7 +16,7 @@ const collectGarbage = runInNewContext('gc');
 const yamlOf = (operations) => yaml.dump(largeDocument(operations), { noRefs: true });
 
 /** Processor time, which other programs on the machine disturb less than the clock's. The least of five rounds. */
-function timeOf(work, repeats = 1) {
+export function timeOf(work, repeats = 1) {
   const times = Array.from({ length: 5 }, () => {
     collectGarbage();
     const start = process.threadCpuUsage();

@@ -28,7 +28,10 @@ export const SCHEMA = `
   type Viewer { name: String!, mutation: Mutation }
   input UpdateJob { id: ID!, replicas: Int }
   input Registry { host: String!, password: String! }
+  type Line { level: String!, message: String! }
+  type Log { lines: [Line!]!, cursor: String!, hasMore: Boolean! }
   type Query {
+    logsForJob(id: ID!, afterCursor: String, limit: Int): Log!
     "Get one job."
     job(id: ID!): JobOrError!
     "List the jobs."
@@ -71,6 +74,8 @@ export async function startGraphqlConsole({ path = '/graphql', introspection = t
     },
   });
   const jobs = new Map(Array.from({ length: 120 }, (_, index) => [`j${index + 1}`, jobOf(index + 1)]));
+  const log = Array.from({ length: 349 }, (_, index) => ({ level: 'INFO', message: `Copied part ${index}` }));
+  log.push({ level: 'ERROR', message: 'OSError: the disk is full' });
   const missing = (id) => ({ __typename: 'JobNotFound', message: `No job ${id}.` });
   const stop = (id) => {
     if (id === 'j2') return { __typename: 'Busy', message: 'It is being moved.' };
@@ -109,6 +114,10 @@ export async function startGraphqlConsole({ path = '/graphql', introspection = t
       const end = Number(after) + first;
       const edges = [...jobs.values()].slice(Number(after), end).map((node) => ({ cursor: node.id, node }));
       return { edges, pageInfo: { hasNextPage: end < jobs.size, endCursor: String(end) } };
+    },
+    logsForJob({ afterCursor = '0', limit = 100 }) {
+      const end = Number(afterCursor) + limit;
+      return { lines: log.slice(Number(afterCursor), end), cursor: String(end), hasMore: end < log.length };
     },
     viewer: { name: 'ops', mutation: mutations },
     broken() {

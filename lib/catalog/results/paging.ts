@@ -9,7 +9,7 @@ import type { FoundList } from './find-list.ts';
 const LIMIT = /^(limit|per ?page|page ?size|size|max|max results|top|first|take)$/;
 const OFFSET = /^(offset|skip)$/;
 const PAGE = /^page( (number|no))?$/;
-const CURSOR = /^(cursor|after|continue|starting after|(next |continuation |page |next page )token)$/;
+const CURSOR = /^(cursor|after( cursor)?|continue|starting after|(next |continuation |page |next page )token)$/;
 const MAX_POSITION = 600;
 export const PAGING_NAMES = { limit: LIMIT, offset: OFFSET, page: PAGE, cursor: CURSOR };
 

@@ -83,6 +83,20 @@ describe('queries', () => {
     expect(output).toBe('Count: 120');
   });
 
+  test.each([undefined, 'lines { level message }'])(
+    'a log of several pages is read to its end, with fields %s',
+    async (fields) => {
+      const { output } = await told(read('query logsForJob', { body: { id: 'j1' }, fields }));
+      expect(output).toMatch(/^Log of 350 lines.*Copied part 0.*the disk is full/s);
+    },
+  );
+
+  test('a log with a limit stops there, and says how to go on', async () => {
+    const { output } = await told(read('query logsForJob', { body: { id: 'j1', limit: 5 } }));
+    expect(output).toContain('pass afterCursor');
+    expect(output).not.toContain('part 5');
+  });
+
   test('a wrong argument or field is answered with the right one, and nothing is sent', async () => {
     await rig.play();
     site.received.length = 0;

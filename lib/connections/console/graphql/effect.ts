@@ -1,8 +1,11 @@
 import { ValueChecker } from '../../../catalog/arguments/check-value.ts';
 import { unquoted } from '../../../catalog/arguments/exact-json.ts';
 import { PlacedArguments, refuseCall } from '../../../catalog/arguments/place-arguments.ts';
+import { namedPage, type Paging, pagingIn } from '../../../catalog/pages/next-page.ts';
+import { findList } from '../../../catalog/results/find-list.ts';
 import { shapeOf } from '../../../catalog/schema.ts';
 import { nearestAmong } from '../../../catalog/search.ts';
+import { phraseOf } from '../../../catalog/words.ts';
 import type { Effect, Outcome, SecretSlot, TypedSecrets } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
 import { isJsonObject, type JsonObject, objectAt } from '../../../domain/json.ts';
@@ -10,8 +13,8 @@ import { isSecretName } from '../../../domain/secrets.ts';
 import { outcomeOf } from '../../../graphql/answer.ts';
 import { type GraphqlOperation, subjectOf } from '../../../graphql/catalog.ts';
 import { type BuiltDocument, buildDocument } from '../../../graphql/document.ts';
-import { isAboutSecrets } from '../../../graphql/rules.ts';
-import { type OperationRule, ruleFor, stricter } from '../../../profiles/rules.ts';
+import { accessByName, isAboutSecrets } from '../../../graphql/rules.ts';
+import { guardsOf, type OperationRule, ruleFor, stricter } from '../../../profiles/rules.ts';
 import { type Reach, refuseNames, refuseOtherProjects, withinProject } from '../calls/boundaries.ts';
 import { rulingByArguments } from '../calls/ruling.ts';
 import { fillSecrets, maskSecrets } from '../calls/secret-fields.ts';
@@ -25,6 +28,8 @@ export type GraphqlEffect = Effect & {
 
 const ROUTE = /^\s*(query|mutation)\s+(\w+)\s*$/i;
 const CONNECTION_PAGE = 50;
+const LOG = /(?<!audit )\blogs?\b/;
+const MAX_LOG_PAGES = 30;
 const MAX_INPUT_DEPTH = 6;
 
 export const isGraphqlRoute = (id: string): boolean => ROUTE.test(id);
@@ -122,6 +127,21 @@ export function documentFor(
   }
 }
 
+/** An argument that a rule does not know may change what the call does, so the rule then keeps only its cautions. */
+export function ruleOfCall({ profile }: ConsoleSession, operation: GraphqlOperation, body: JsonObject): OperationRule {
+  const rule = ruleFor(profile, operation);
+  const { knows, secretFields, refusal, reads } = rule;
+  if (!knows || Object.keys(body).every((name) => knows.includes(name))) return rule;
+  const when = guardsOf(rule);
+  const atLeast = accessByName(operation.kind, operation.name) === 'write' ? 'write' : 'confirm';
+  return {
+    secretFields,
+    refusal,
+    ...(operation.kind === 'mutation' && { atLeast }),
+    ...(when.length > 0 && { when, reads }),
+  };
+}
+
 export function phraseFor({ kind, name }: GraphqlOperation): string {
   const subject = subjectOf(name.replace(/(Query|Mutation)$/, '')) || name;
   return kind === 'query' ? `Read ${subject}` : subject.replace(/^./, (first) => first.toUpperCase());
@@ -131,7 +151,6 @@ export function phraseFor({ kind, name }: GraphqlOperation): string {
 export function graphqlEffect(reach: Reach, operation: GraphqlOperation, call: JsonObject): GraphqlEffect {
   const { session } = reach;
   const { fields: asked, variables, ...given } = call;
-  const rule = ruleFor(session.profile, operation);
   const parts = [asked ?? []].flat();
   if (parts.some((one) => typeof one !== 'string')) {
     refuseCall(operation.route, ['fields must be text, such as "id name owner { name }".']);
@@ -146,6 +165,7 @@ export function graphqlEffect(reach: Reach, operation: GraphqlOperation, call: J
   refuseOtherProjects(reach, [body, innerArguments]);
   if (maskSecrets(innerArguments, [], []).slots.length > 0)
     refuseCall(operation.route, ['A secret can go only in body.']);
+  const rule = ruleOfCall(session, operation, body);
   const ruling = rulingByArguments(operation, rule, { body });
   const mustAsk = innerActs.length > 0 || slots.some(({ required }) => required);
   return {
@@ -158,6 +178,28 @@ export function graphqlEffect(reach: Reach, operation: GraphqlOperation, call: J
   };
 }
 
+/** A log's cause is at its end, so a call that sets no limit reads on from the console's first page. */
+async function wholeLog(
+  ask: (values: JsonObject) => Promise<Outcome>,
+  first: JsonObject,
+  paging: Paging,
+): Promise<Outcome> {
+  const earlier: unknown[][] = [];
+  let [body, outcome] = [first, await ask(first)];
+  if (paging.limit && first[paging.limit.name] != null) return outcome;
+  for (let list = findList(outcome.data); outcome.status === 'done' && list; list = findList(outcome.data)) {
+    const next = list.hasMore && earlier.length < MAX_LOG_PAGES && namedPage({ body }, list, paging, undefined);
+    if (!next) {
+      for (const row of [...earlier.flat(), ...list.items.splice(0)]) list.items.push(row);
+      break;
+    }
+    earlier.push(list.items);
+    body = objectAt(next.body);
+    outcome = await ask(body);
+  }
+  return outcome;
+}
+
 export async function sendGraphql(
   reach: Reach,
   effect: GraphqlEffect,
@@ -168,11 +210,18 @@ export async function sendGraphql(
   const operation = requireGraphql(session, effect.operation);
   const { call, fields, slots } = effect.request;
   const variables = objectAt(fillSecrets(call.body, slots, secrets));
-  const { text } = documentFor(session, operation, variables, fields);
-  const answer = await session.post({ query: text, operationName: operation.name, variables }, effect.access, signal);
-  // The document fitted the schema as it was read, so the console has changed.
-  if ([400, 404].includes(answer.httpStatus ?? 0)) doubtSchema(session.installation);
-  const outcome = outcomeOf(operation, answer);
+  const isLog = effect.access === 'read' && LOG.test(phraseOf(operation.name));
+  const ask = async (values: JsonObject): Promise<Outcome> => {
+    const { text } = documentFor(session, operation, values, fields);
+    const payload = { query: text, operationName: operation.name, variables: values };
+    const answer = await session.post(payload, effect.access, signal);
+    // The document fitted the schema as it was read, so the console has changed.
+    if ([400, 404].includes(answer.httpStatus ?? 0)) doubtSchema(session.installation);
+    return outcomeOf(operation, answer);
+  };
+  const outcome = await (isLog
+    ? wholeLog(ask, variables, pagingIn(schemasOf(session), [], operation.input))
+    : ask(variables));
   const secretFields = secretNamesOf(operation, ruleFor(session.profile, operation));
   return { ...(effect.access === 'read' ? withinProject(reach, outcome) : outcome), secretFields };
 }

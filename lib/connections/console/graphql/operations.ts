@@ -64,7 +64,10 @@ function argumentsOf(document: JsonObject, { input }: GraphqlOperation): string 
 function callOf(reach: Reach, operation: GraphqlOperation, effect: GraphqlEffect, select?: string): Call {
   const { session } = reach;
   const rule = ruleFor(session.profile, operation);
-  const paging = pagingIn(schemasOf(session), [], operation.input);
+  const names = [...shapeOf(schemasOf(session), operation.input).properties.keys()];
+  // With every argument listed, a result can name the one that asks for its next page.
+  const defaults = Object.fromEntries(names.map((name) => [name, undefined]));
+  const paging = { ...pagingIn(schemasOf(session), [], operation.input), defaults };
   const { call, fields } = effect.request;
   return {
     effect,

@@ -8,7 +8,7 @@ import { isJsonObject, type JsonObject, leavesOf, objectAt, textAt } from '../..
 import { holdsPlaceholder, TYPED_ON_CARD } from '../../../domain/secrets.ts';
 import { isErrorMember } from '../../../graphql/answer.ts';
 import { type GraphqlOperation, subjectOf } from '../../../graphql/catalog.ts';
-import { type OperationRule, ruleFor } from '../../../profiles/rules.ts';
+import type { OperationRule } from '../../../profiles/rules.ts';
 import type { CallTemplate } from '../../../profiles/schema/rule.ts';
 import { asText, type Facts, factsOf, fillSentence, fillValue, holds } from '../../../profiles/template.ts';
 import type { Reach } from '../calls/boundaries.ts';
@@ -30,6 +30,7 @@ import {
   graphqlEffect,
   phraseFor,
   requireGraphql,
+  ruleOfCall,
   schemasOf,
   secretNamesOf,
 } from './effect.ts';
@@ -48,7 +49,8 @@ const MAKES = /^(create|add|launch|copy|clone|duplicate)$/;
 
 function writeOf(reach: Reach, effect: GraphqlEffect, read: GateRead): Write {
   const operation = requireGraphql(reach.session, effect.operation);
-  return { reach, operation, rule: ruleFor(reach.session.profile, operation), body: effect.request.call.body, read };
+  const { body } = effect.request.call;
+  return { reach, operation, rule: ruleOfCall(reach.session, operation, body), body, read };
 }
 
 function effectFrom({ reach }: Write, { route, body, fields }: CallTemplate, facts: Facts): GraphqlEffect {
