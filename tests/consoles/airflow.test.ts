@@ -77,13 +77,13 @@ test("the profile's rules make true cards of this Airflow's answers", async () =
       "confirm | Clear run RUN of orders_etl, so that it runs again. | 3 task instances: load[0] in RUN, load[1] in RUN, publish in RUN",
       "read 200",
       "confirm | Clear task instances of orders_etl, so that they run again. | all 2 task instances: load[1] in RUN, publish in RUN | No run or date is named, so this reaches every run of the Dag.",
-      "confirm | Mark task publish as success. | 1 task instances: publish in RUN",
+      "confirm | Mark task publish as success. | 1 task instances: publish in RUN | Tasks after it that failed, or could not run, are cleared and run again.",
       "confirm | Mark run RUN of orders_etl as success. | The states of its tasks change too.",
       "write | Change the note on run RUN.",
-      "confirm | Pause the Dags that match. | 1 Dags: orders_etl",
+      "confirm | Pause the Dags whose id matches orders. | 1 Dags: orders_etl",
       "confirm | Raise pool default_pool from 128 to 500 slots.",
       "write | Change pool default_pool.",
-      "confirm | Delete 2 of the variables, and apply any other changes listed. | 2 variables: a, b",
+      "confirm | Delete these variables. | 2 variables: a, b",
       "write | Create or change variables. | 1 variables: a",
       "confirm | Delete Dag orders_etl. | Runs deleted with it: 1. | Its file is kept, so it comes back, with no history, when the file is next parsed.",
     ]
@@ -190,8 +190,8 @@ test('the trigger form starts a run with the applied id and JSON, and not the di
     .first()
     .click();
   const dialog = page.getByRole('dialog');
-  await dialog.getByText('Advanced Options').click();
-  await dialog.locator('.cm-content').waitFor();
+  await dialog.getByText('Configuration JSON').click();
+  await dialog.locator('.monaco-editor .view-line').first().waitFor();
 
   await fillIn(copilot, {
     'Run ID': runId,
@@ -254,7 +254,9 @@ test("a viewer's write gets Airflow's own 403, and a screen that they cannot ope
   await startAfresh(copilot, `${airflow.url}/dags/orders_etl`);
   const before = await isPaused();
   copilot.model.play(setPaused(!before), ({ pointer, result }) => `${pointer.role} ${result}`);
-  expect((await copilot.ask('Unpause it', 'approve')).reply).toMatch(/^viewer HTTP 403[\s\S]*Forbidden/);
+  expect((await copilot.ask('Unpause it', 'approve')).reply).toMatch(
+    /^viewer Receipt: Refused: .*\s+HTTP 403: Forbidden/,
+  );
   expect(await isPaused()).toBe(before);
   copilot.model.play(call('navigate', { screen: 'connections' }), ({ result }) => result);
   expect((await copilot.ask('Open connections')).reply).toBe(

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { waitForPanel } from '../../cli/browser/panel.ts';
 import { readTable } from '../../cli/browser/stored.ts';
 import { changeConsole, shownProblem, startAfresh } from '../support/console-setup.ts';
@@ -157,7 +157,10 @@ test('signing out of the page removes the conversations, though the token still 
   expect(await readTable(browser, 'conversations')).not.toEqual([]);
   await page.bringToFront();
   await (await waitForPanel(page)).getByRole('button', { name: /^Close/ }).click();
-  await page.locator('#navbar .dropdown:has(.user-menu)').click();
-  await page.getByText('Sign Out').click();
+  // The menu shuts again if the closing panel hands the focus back just then.
+  await vi.waitFor(async () => {
+    await page.locator('#navbar .dropdown:has(.user-menu)').click();
+    await page.getByText('Sign Out').click({ timeout: 3000 });
+  }, 30_000);
   await expect.poll(() => readTable(browser, 'conversations')).toEqual([]);
 });

@@ -49,10 +49,31 @@ function codeMirror5({ CodeMirror: editor }: Element & { CodeMirror?: CodeMirror
   };
 }
 
+type Hook = { memoizedState?: { current?: Monaco | null } | null; next?: Hook | null };
+type Fiber = { memoizedState?: Hook | null; return?: Fiber | null };
+const MAX_COMPONENTS = 8;
+
+/** A Monaco that is bundled leaves no global, but the React component around it keeps the editor in a ref. */
+function refsAround({ parentElement }: Element): Monaco[] {
+  let fiber = Object.entries(parentElement ?? {}).find(([name]) => name.startsWith('__reactFiber$'))?.[1] as
+    | Fiber
+    | null
+    | undefined;
+  const found: Monaco[] = [];
+  for (let climbed = 0; fiber && climbed < MAX_COMPONENTS; climbed++, fiber = fiber.return) {
+    for (let hook = fiber.memoizedState; hook; hook = hook.next) {
+      const held = hook.memoizedState?.current;
+      if (typeof held?.getDomNode === 'function') found.push(held);
+    }
+  }
+  return found;
+}
+
 function monaco(element: Element): CodeEditor | undefined {
   // An element does not lead to its Monaco editor. Gitea lists its own, and Monaco's loader leaves a global.
   const page = globalThis as { codeEditors?: Monaco[]; monaco?: { editor: { getEditors(): Monaco[] } } };
-  const editor = (page.monaco?.editor.getEditors() ?? page.codeEditors)?.find((one) => one.getDomNode() === element);
+  const known = page.monaco?.editor.getEditors() ?? page.codeEditors ?? [];
+  const editor = [...known, ...refsAround(element)].find((one) => one.getDomNode() === element);
   if (!editor || editor.getRawOptions().readOnly) return undefined;
   return {
     read: () => editor.getValue(),

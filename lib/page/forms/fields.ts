@@ -37,15 +37,28 @@ function firstOf(...candidates: (() => string | null | undefined)[]): string {
   return '';
 }
 
+function labelledBy(element: Element): string {
+  const ids = Element.prototype.getAttribute.call(element, 'aria-labelledby')?.split(' ') ?? [];
+  return ids.map((id) => wordsOf(Document.prototype.getElementById.call(document, id))).join(' ');
+}
+
+/** A control that has a section of an accordion to itself goes by that section's heading. */
+function sectionLabel(control: Element, controls: Element[]): string | undefined {
+  const section = control.closest('[role=region][aria-labelledby]');
+  return section && !controls.some((other) => other !== control && contains(section, other))
+    ? labelledBy(section)
+    : undefined;
+}
+
 function labelOf(control: HTMLElement, controls: Element[]): string {
-  const labelledBy = control.getAttribute('aria-labelledby')?.split(' ') ?? [];
   return firstOf(
-    () => labelledBy.map((id) => wordsOf(Document.prototype.getElementById.call(document, id))).join(' '),
+    () => labelledBy(control),
     () => control.getAttribute('aria-label'),
     () => wordsOf((control as HTMLInputElement).labels?.[0]),
     () => wordsOf(nearestLabel(control, controls)),
     () => control.getAttribute('name'),
     () => control.getAttribute('placeholder'),
+    () => sectionLabel(control, controls),
     () => control.id,
   );
 }
