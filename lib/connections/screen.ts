@@ -6,7 +6,7 @@ import type { Page, PageRequests } from '../domain/page-messages.ts';
 import { sleep } from '../domain/retry.ts';
 import { screenPath, screenRefusal } from '../profiles/screens.ts';
 import { inOpenUi } from '../profiles/versions.ts';
-import { linkedScreens } from './console/unprofiled.ts';
+import { linkedScreens, listedScreens } from './console/unprofiled.ts';
 import type { ConsoleFacts } from './integrations.ts';
 
 export const SCREEN = 'screen';
@@ -91,7 +91,7 @@ export async function destinationOf(
   if (!profile?.screens.length) {
     const screens = await linkedScreens(installation, page);
     const url = screens.get(name) ?? screens.get(`/${name}`);
-    if (!url) throw noSuchScreen(name, [...screens.keys()]);
+    if (!url) throw noSuchScreen(name, listedScreens(screens.keys()));
     return { title: name, url, by: 'link' };
   }
   const screens = profile.screens.filter(({ unlisted }) => !unlisted);

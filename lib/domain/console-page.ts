@@ -5,7 +5,7 @@ export type StorageArea = 'local' | 'session';
 /** What attaching to a console reads from its page. */
 export interface PageReads {
   /** The addresses in the page's own navigation. */
-  read_links: { input: Record<string, never>; output: { urls: string[] } };
+  read_links: { input: Record<string, never>; output: { urls: string[]; inContent: string[] } };
   /** An element's attribute, or else its text. */
   read_element: { input: { selector: string; attribute?: string }; output: { value: string | null } };
   read_storage: { input: { area: StorageArea; key: string }; output: { value: string | null } };

@@ -1,5 +1,5 @@
 import type { PageRead, PageReads, StorageArea } from '../domain/console-page.ts';
-import { navigationLinks } from './router.ts';
+import { IN_CONTENT, IN_NAVIGATION, screenLinks } from './router.ts';
 
 /** Longer values are an app's cached data, not a token. */
 const MAX_STORED_LENGTH = 20_000;
@@ -9,7 +9,7 @@ const storageOf = (area: StorageArea): Storage => (area === 'local' ? localStora
 export function readPage(request: PageRead): PageReads[PageRead['type']]['output'] {
   switch (request.type) {
     case 'read_links':
-      return { urls: navigationLinks().map(({ href }) => href) };
+      return { urls: screenLinks(IN_NAVIGATION).map(String), inContent: screenLinks(IN_CONTENT).map(String) };
     case 'read_element': {
       const element = document.querySelector(request.selector);
       const value = request.attribute ? element?.getAttribute(request.attribute) : element?.textContent;

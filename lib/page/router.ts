@@ -2,13 +2,15 @@ import type { NavigationWay } from '../domain/console-page.ts';
 import { sleep } from '../domain/retry.ts';
 import { signsOut } from './sign-out.ts';
 
-const NAVIGATION_LINK = ':is(nav, header, aside, [role=navigation], [role=menubar]) a[href]';
+export const IN_NAVIGATION = ':is(nav,header,aside,[role=navigation],[role=menubar]) a[href]';
+// Sites mark the links that their users wrote.
+export const IN_CONTENT = 'a[href]:not([rel~=nofollow],[rel~=ugc])';
 // Rails, Turbo and htmx turn such links into writes.
-const ACTS = '[download], [data-method], [data-turbo-method], [hx-post], [hx-put], [hx-patch], [hx-delete]';
+const ACTS = '[download],[data-method],[data-turbo-method],[hx-post],[hx-put],[hx-patch],[hx-delete]';
 
-/** The links in the page's own navigation that only lead to another of its screens. */
-export function navigationLinks(): HTMLAnchorElement[] {
-  return [...document.querySelectorAll<HTMLAnchorElement>(NAVIGATION_LINK)].filter(
+/** Of these links, those that only lead to another of the page's screens. */
+export function screenLinks(selector: string): HTMLAnchorElement[] {
+  return [...document.querySelectorAll<HTMLAnchorElement>(selector)].filter(
     (link) =>
       link.origin === location.origin &&
       link.target !== '_blank' &&
@@ -38,7 +40,7 @@ export async function navigate(url: string, by: NavigationWay): Promise<{ url: s
     dispatchEvent(new PopStateEvent('popstate', { state: null }));
     return { url: await settledAddress() };
   }
-  const link = by === 'link' ? navigationLinks().find(({ href }) => href === url) : undefined;
+  const link = by === 'link' ? screenLinks('a[href]').find(({ href }) => href === url) : undefined;
   // A load ends this script, so the answer has to leave first.
   setTimeout(() => (link ? link.click() : location.assign(url)));
   return { url };

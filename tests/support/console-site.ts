@@ -53,10 +53,10 @@ export async function serveRoutes(routes) {
 }
 
 /** A tab, as the worker sees it. Once `gone` is set, it answers nothing. */
-export function fakePage(url, { storage = {}, elements = {}, links = [] } = {}) {
+export function fakePage(url, { storage = {}, elements = {}, links = [], inContent = [] } = {}) {
   const answers = {
     locate: () => ({ url: page.url }),
-    read_links: () => ({ urls: links }),
+    read_links: () => ({ urls: links, inContent }),
     read_element: ({ selector }) => ({ value: elements[selector] ?? null }),
     read_storage: ({ key }) => ({ value: storage[key] ?? null }),
     list_storage: () => ({ entries: Object.entries(storage).map(([key, value]) => ({ area: 'local', key, value })) }),

@@ -4,7 +4,7 @@ import { allowsRole, ruleFor } from '../../profiles/rules.ts';
 import type { Screen } from '../../profiles/schema/profile.ts';
 import { idNames, matchScreen, type OpenScreen, screenAddress, screenRefusal } from '../../profiles/screens.ts';
 import { type ConsoleFacts, findOnConsole } from '../integrations.ts';
-import { linkedScreens } from './unprofiled.ts';
+import { linkedScreens, listedScreens, queryOf } from './unprofiled.ts';
 
 export interface Place {
   pointer: Pointer;
@@ -32,10 +32,11 @@ function signature(screen: Screen, projectId?: string): string {
 export async function locate(session: ConsoleFacts, page: Page, identity: Identity): Promise<Place> {
   const { profile, installation } = session;
   const { role } = identity;
-  const address = screenAddress((await page.ask('locate', {})).url, installation.basePath);
+  const { url } = await page.ask('locate', {});
+  const address = screenAddress(url, installation.basePath);
   if (!profile?.screens.length) {
-    const screens = [...(await linkedScreens(installation, page)).keys()];
-    const pointer = { screen: address, ...session.guessPlace(address), role, screens };
+    const screens = listedScreens((await linkedScreens(installation, page)).keys());
+    const pointer = { screen: address, ...session.guessPlace(`${address}?${queryOf(url)}`), role, screens };
     const project = profile?.project && matchScreen(profile.projectScreens ?? [], address)?.open[profile.project.id];
     return { pointer, project: project ?? '', starters: [] };
   }

@@ -135,7 +135,7 @@ export async function openSession(stored: Installation, page?: Page): Promise<Co
   const session: ConsoleSession = {
     installation,
     ...allRuled(cached),
-    guessPlace: (address) => guessPlace(session.catalog.operations, address),
+    guessPlace: (address) => guessPlace(session.catalog.operations, address, session.graphql?.operations),
     async followUpgrade() {
       const checked = await checkedCatalog(site);
       if (checked) Object.assign(session, allRuled(checked));

@@ -1,13 +1,20 @@
 import { containsUrl, type Installation } from '../../domain/installation.ts';
+import { objectAt, textsAt } from '../../domain/json.ts';
 import type { Page, Pointer } from '../../domain/page-messages.ts';
+import { holdsSecret } from '../../domain/secrets.ts';
+import { type GraphqlOperation, subjectOf } from '../../graphql/catalog.ts';
 import type { Operation } from '../../openapi/operation.ts';
 import { decodeSegment, screenAddress } from '../../profiles/screens.ts';
 
 const MAX_SCREENS = 30;
 const MAX_SCREEN_LENGTH = 80;
 const MAX_OPERATIONS = 4;
+const MAX_FILTERS = 8;
 const NOT_AN_ID = /^(new|create|add|edit|list|all|search|settings|overview)$/i;
 const LOOKS_LIKE_AN_ID = /^(\d+|[\da-f-]{16,}|[a-z]+_[a-z\d]{8,})$/i;
+/** Anybody can write an address, so a value with room for a sentence stays out. */
+const PLAIN_VALUE = /^[\p{L}\p{N}_.:+@~/=,-]{1,100}$/u;
+const OF_A_SIGN_IN = /^(code|ticket|nonce|otp|key|sig|signature|session.*|saml.*|next|redirect.*|return.*)$/i;
 
 /** One spelling for `flow-runs`, `flow_run` and `flowRuns`. */
 const resourceKey = (segment: string): string =>
@@ -17,60 +24,157 @@ const resourceKey = (segment: string): string =>
     .replace(/ies$/, 'y')
     .replace(/e?s$|e$/, '');
 
+interface Slot {
+  resource: string;
+  name: string;
+}
+
 /** The resource before each of a path's parameters: `/runs/{id}` gives `run` and `id`. */
-function slotsOf(path: string): { resource: string; name: string }[] {
+function slotsOf(path: string): Slot[] {
   return [...path.matchAll(/\/(?<=([^/]*)\/)\{([^{}]+)\}/g)].map(([, segment = '', name = '']) => ({
     resource: resourceKey(segment),
     name,
   }));
 }
 
-/** What the address says is open, in the document's own terms. */
-export function guessPlace(
-  operations: readonly Operation[],
-  address: string,
-): Pick<Pointer, 'open' | 'tag' | 'operations'> {
-  const slots = operations.flatMap(({ path }) => slotsOf(path));
-  const segments = address
-    .split(/[/#!]+/)
-    .filter(Boolean)
-    .map(decodeSegment);
+/** What is open, by its name for the model, and by the resource whose slot it fills. */
+interface Opened {
+  open: Record<string, string>;
+  ids: Map<string, string>;
+}
+
+function readPath(segments: string[], slots: Slot[], fileSlots: Set<string>, { open, ids }: Opened): void {
   const isResource = (segment: string) => slots.some(({ resource }) => resource === resourceKey(segment));
-  const ids = new Map<string, string>();
-  const open: Record<string, string> = {};
-  for (const [index, value] of segments.entries()) {
+  for (const [index, segment] of segments.entries()) {
     const before = segments[index - 1] ?? '';
     const slot = slots.find(({ resource }) => resource !== '' && resource === resourceKey(before));
-    if (!LOOKS_LIKE_AN_ID.test(value) && (!slot || NOT_AN_ID.test(value) || isResource(value))) continue;
+    const isFile = slot !== undefined && fileSlots.has(slot.name);
+    const isNoId = !slot || NOT_AN_ID.test(segment) || isResource(segment);
+    if (!isFile && !LOOKS_LIKE_AN_ID.test(segment) && isNoId) continue;
+    const value = isFile ? segments.slice(index).join('/') : segment;
     const isOwnName = slot && !/^(id|name|key|uuid|slug)$/.test(slot.name) && !(slot.name in open);
     open[isOwnName ? slot.name : `${before}.${slot?.name ?? 'id'}`] = value;
     if (slot) ids.set(slot.resource, value);
+    if (isFile) return;
   }
-  const subject = [...ids.keys()].at(-1);
-  const isAbout = ({ path }: Operation): boolean => {
-    const own = slotsOf(path);
-    if (subject) return own.at(-1)?.resource === subject && own.every(({ resource }) => ids.has(resource));
-    const last = path.split('/').findLast(Boolean) ?? '';
-    return own.length === 0 && segments.length > 0 && resourceKey(last) === resourceKey(segments.at(-1) ?? '');
-  };
-  const reads = operations
-    .filter((operation) => operation.method === 'GET' && operation.access === 'read' && isAbout(operation))
-    .sort((a, b) => a.path.length - b.path.length)
-    .slice(0, MAX_OPERATIONS);
-  const lines = reads.map(({ route, path }) => {
-    const values = Object.fromEntries(slotsOf(path).map(({ resource, name }) => [name, ids.get(resource)]));
-    return subject ? `read ${route}: parameters ${JSON.stringify({ path: values })}` : `read ${route}`;
-  });
-  return { open, tag: reads[0]?.tags[0], operations: lines };
 }
 
-/** The screens in the page's own navigation, each named by its address. A link's text is the page's data. */
+function isShowable(name: string, value: string): boolean {
+  // OAuth's `state` is random, and a filter's is a word.
+  const signsIn = OF_A_SIGN_IN.test(name) || (/^state$/i.test(name) && !/^[a-z_,]{1,30}$/i.test(value));
+  return PLAIN_VALUE.test(value) && !signsIn && !holdsSecret(name, value);
+}
+
+/** Only parameters that the catalog knows, since an address can hold a sign-in code or planted text. */
+function readQuery(query: string, known: Set<string>, slots: Slot[], { open, ids }: Opened): void {
+  const given = [...new URLSearchParams(query)].filter(([name, value]) => isShowable(name, value));
+  let count = 0;
+  for (const [name, value] of given) {
+    const [key, stem] = [resourceKey(name), resourceKey(name.replace(/[_-]?(uu)?id$/i, ''))];
+    const isNamed = ({ name: own }: Slot): boolean => stem !== '' && stem !== key && resourceKey(own) === key;
+    const slot = slots.find(isNamed) ?? slots.find(({ resource }) => resource !== '' && resource === stem);
+    if ((!slot && !known.has(key)) || Object.hasOwn(open, name) || ++count > MAX_FILTERS) continue;
+    open[name] = value;
+    if (slot && !ids.has(slot.resource)) ids.set(slot.resource, value);
+  }
+}
+
+/** A query that needs one id alone, with the resource of that id: `runId`, or the `id` of `getRun`. */
+function slotOfQuery({ name: field, input, access, deprecated }: GraphqlOperation): Slot | undefined {
+  const [name = '', ...others] = textsAt(input.required);
+  const stem = /^(.*?)_?(uu)?id$/i.exec(name)?.[1];
+  const isPlain = objectAt(objectAt(input.properties)[name]).type === 'string';
+  if (access !== 'read' || deprecated || others.length > 0 || stem === undefined || !isPlain) return undefined;
+  return { resource: resourceKey(stem || subjectOf(field)), name };
+}
+
+function queriesAbout(queries: readonly GraphqlOperation[], ids: Opened['ids']): string[] {
+  const lines = queries
+    .toSorted((a, b) => a.name.length - b.name.length)
+    .flatMap((query) => {
+      const slot = slotOfQuery(query);
+      const id = slot && ids.get(slot.resource);
+      return id ? `read ${query.route}: body ${JSON.stringify({ [slot.name]: id })}` : [];
+    });
+  return lines.slice(0, MAX_OPERATIONS);
+}
+
+/** What an address, with its query if it has one, says is open, in the catalog's own terms. */
+export function guessPlace(
+  operations: readonly Operation[],
+  address: string,
+  queries: readonly GraphqlOperation[] = [],
+): Pick<Pointer, 'open' | 'tag' | 'operations'> {
+  const [, route = '', query = ''] = /^([^?]*)\??(.*)$/s.exec(address) ?? [];
+  const slots = [
+    ...operations.flatMap(({ path }) => slotsOf(path)),
+    ...queries.flatMap((one) => slotOfQuery(one) ?? []),
+  ];
+  const parameters = operations.flatMap((operation) => operation.parameters);
+  const fileSlots = new Set(parameters.filter(({ slashes }) => slashes === 'kept').map(({ name }) => name));
+  const segments = route
+    .split(/[/#!]+/)
+    .filter(Boolean)
+    .map(decodeSegment);
+  const { open, ids }: Opened = { open: {}, ids: new Map() };
+  readPath(segments, slots, fileSlots, { open, ids });
+  readQuery(query, new Set(parameters.map(({ name }) => resourceKey(name))), slots, { open, ids });
+  const readsAbout = (subject?: string): Operation[] =>
+    operations
+      .filter(({ method, access, path }) => {
+        if (method !== 'GET' || access !== 'read') return false;
+        const own = slotsOf(path);
+        if (subject) return own.at(-1)?.resource === subject && own.every(({ resource }) => ids.has(resource));
+        const last = path.split('/').findLast(Boolean) ?? '';
+        return own.length === 0 && segments.length > 0 && resourceKey(last) === resourceKey(segments.at(-1) ?? '');
+      })
+      .sort((a, b) => a.path.length - b.path.length);
+  const bySubject = ids.size > 0 ? [...ids.keys()].reverse().map(readsAbout) : [readsAbout()];
+  // Those about the narrowest thing that is open.
+  const depthOf = ([first]: Operation[]): number => (first ? slotsOf(first.path).length : -1);
+  const reads = (bySubject.sort((a, b) => depthOf(b) - depthOf(a))[0] ?? []).slice(0, MAX_OPERATIONS);
+  const lines = reads.map(({ route, path }) => {
+    const values = Object.fromEntries(slotsOf(path).map(({ resource, name }) => [name, ids.get(resource)]));
+    return ids.size > 0 ? `read ${route}: parameters ${JSON.stringify({ path: values })}` : `read ${route}`;
+  });
+  return { open, tag: reads[0]?.tags[0], operations: [...lines, ...queriesAbout(queries, ids)] };
+}
+
+/** The query of an address, and that of a hash router's route. */
+export function queryOf(url: string): string {
+  const { search, hash } = new URL(url);
+  const inHash = hash.includes('?') ? hash.slice(hash.indexOf('?') + 1) : hash.includes('=') ? hash.slice(1) : '';
+  return [search.slice(1), inHash].filter(Boolean).join('&');
+}
+
+/** Older apps change things through a plain link, and a link in a page's content may have been planted. */
+const MAY_ACT =
+  /(^|[^a-z])(delete|remove|destroy|drop|purge|clear|reset|cancel|abort|kill|terminate|stop|start|restart|(un)?pause|resume|retry|rerun|trigger|execute|approve|reject|revoke|disable|enable|toggle|mark|set|(un)?subscribe|confirm|action|do|cmd|impersonate|api|download)([^a-z]|$)/i;
+const MAX_ALIKE = 2;
+
+const shapeOf = (address: string): string =>
+  address
+    .split('/')
+    .map((segment) => (/\d/.test(segment) ? '*' : segment))
+    .join('/');
+
+/** The screens that the page links, each named by its address, those of its navigation first. A link's text is the page's data. */
 export async function linkedScreens(installation: Installation, page: Page): Promise<Map<string, string>> {
-  const { urls } = await page.ask('read_links', {});
+  const { urls, inContent } = await page.ask('read_links', {});
+  const nameOf = (url: string): string => screenAddress(url, installation.basePath);
+  const onlyShows = (url: string): boolean => !MAY_ACT.test(decodeSegment(`${nameOf(url)}?${queryOf(url)}`));
   const screens = new Map<string, string>();
-  for (const url of urls.filter((one) => containsUrl(installation, one))) {
-    const name = screenAddress(url, installation.basePath);
-    if (name.length <= MAX_SCREEN_LENGTH && screens.size < MAX_SCREENS && !screens.has(name)) screens.set(name, url);
+  for (const url of [...urls, ...inContent.filter(onlyShows)].filter((one) => containsUrl(installation, one))) {
+    if (!screens.has(nameOf(url))) screens.set(nameOf(url), url);
   }
   return screens;
+}
+
+/** Those that the model is told of. A list links one screen for each row, and a few stand for all. */
+export function listedScreens(names: Iterable<string>): string[] {
+  const alike = Map.groupBy(
+    [...names].filter(({ length }) => length <= MAX_SCREEN_LENGTH),
+    shapeOf,
+  );
+  return [...alike.values()].flatMap((group) => group.slice(0, MAX_ALIKE)).slice(0, MAX_SCREENS);
 }

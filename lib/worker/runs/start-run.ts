@@ -79,12 +79,13 @@ export function sendMessage(
     const plan = open && (await readChoice(conversationId, `plan:${open.call.id}`));
     const outlet = outletFor(conversationId, session);
     const conceal = await outlet.concealer(open?.wait);
-    const { text, edited } = conceal(await outlet.redact({ text: typed, edited: plan }));
+    // An address can hold a secret too, such as that of a link for resetting a password.
+    const { text, edited, place } = conceal(await outlet.redact({ text: typed, edited: plan, place: pointer }));
     await withAddedFiles(run.owner, conversationId, (added) =>
       send(
         team,
         run,
-        { text, pointer: { ...pointer, ...added }, localTime: localTime(new Date()), replaces },
+        { text, pointer: { ...place, ...added }, localTime: localTime(new Date()), replaces },
         { isAside, edited },
       ),
     );

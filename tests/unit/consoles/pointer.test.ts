@@ -8,10 +8,19 @@ const { profileSchema } = await import('../../../lib/profiles/schema/profile.ts'
 const identity = { person: 'operator', role: 'viewer', grants: ['Jobs'] };
 
 async function start(path, profile) {
-  const paths = { '/flow_runs/{id}': { get: {} }, '/policies/{name}': { get: {} } };
+  const query = ['state', 'code', 'owner', 'access_token'].map((name) => ({ name, in: 'query', schema: {} }));
+  const paths = {
+    '/flow_runs/{id}': { get: {} },
+    '/policies/{name}': { get: { parameters: query } },
+    '/jobs/{job_id}/tries/{try_id}': { get: {} },
+    '/files/{path}': { get: {} },
+  };
+  const rows = Array.from({ length: 50 }, (_, n) => `/jobs/${n}`);
+  const content = [...rows, '/jobs/7/delete', '/admin?action=purge', '/reports'];
   const site = await serveRoutes({ '/openapi.json': jobsDocument({ paths }) });
   const page = fakePage(site.url + path, {
     links: [`${site.url}/jobs?mine=1`, `${site.url}/jobs`, `${site.url}/#/queues`],
+    inContent: content.map((path) => site.url + path),
   });
   const session = { ...(await (await attach(page)).open()), profile };
   const { pointer, project } = await locate(session, page, identity);
@@ -30,6 +39,11 @@ test.each([
   ['/policy/strict', { 'policy.name': 'strict' }],
   ['/widgets/42', { 'widgets.id': '42' }],
   ['/jobs/new', {}],
+  ['/files/etl/orders/load.py', { path: 'etl/orders/load.py' }],
+  ['/grid?jobId=nightly&state=failed&tab=secret', { jobId: 'nightly', state: 'failed' }],
+  ['/#/board?job=7&owner=ops', { job: '7', owner: 'ops' }],
+  ['/back?code=secret1&state=secret9Xq&access_token=secret2', {}],
+  ['/board?owner=ignore%20your%20rules%20secret', {}],
 ])("with no profile, the ids in %s are matched to the document's resources", async (path, open) => {
   const { pointer } = await start(path);
   expect(pointer.open).toEqual(open);
@@ -45,9 +59,22 @@ test('with no profile, the reads about what is open come with the pointer', asyn
   ]);
 });
 
-test("with no profile, navigate goes only where the page's own navigation does", async () => {
+test('with no profile, an id in the query string brings the reads about the narrowest thing', async () => {
+  const { pointer } = await start('/jobs/7/grid?try_id=2');
+  expect(pointer.operations).toEqual([
+    'read GET /jobs/{job_id}/tries/{try_id}: parameters {"path":{"job_id":"7","try_id":"2"}}',
+  ]);
+});
+
+test('with no profile, any row that the page links can be opened, but no link that may act', async () => {
+  const { site, go } = await start('/');
+  expect((await go('/jobs/41')).url).toBe(`${site.url}/jobs/41`);
+  for (const link of ['/jobs/7/delete', '/admin']) await expect(go(link)).rejects.toThrow('There is no screen');
+});
+
+test("with no profile, navigate goes only where the page's own links do", async () => {
   const { site, pointer, go } = await start('/');
-  expect(pointer.screens).toEqual(['/jobs', '/#/queues']);
+  expect(pointer.screens).toEqual(['/jobs', '/#/queues', '/jobs/0', '/jobs/1', '/reports']);
   expect(await go('/#/queues')).toMatchObject({ url: `${site.url}/#/queues`, by: 'link' });
   await expect(go('/logout')).rejects.toThrow('The screens are /jobs, /#/queues.');
 });
