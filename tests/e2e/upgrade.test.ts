@@ -130,15 +130,15 @@ test("the MCP server's card is approved under the stored sign-in", async () => {
   expect(tracker.calls).toEqual([['create_ticket', { title: 'Look at the reviewer' }]]);
 });
 
-// What the model had read of a draft lasts only as long as the browser, so nothing is applied until it has looked again.
-test('the proposal that waited is applied once the draft has been read again', async () => {
-  const again = [call('read_draft', {}), call('set_name', { name: 'strict-reviewer' }), 'Carried on.'];
-  model.play(() => again.shift());
+// A proposal belongs to the tab that it was made in, and to a reading of the draft. Neither outlasts the browser.
+test('the proposal that waited is shown, and its run ends without overwriting the draft', async () => {
   await page.goto(`${studio.url}/projects/production/agents/code-reviewer/edit`);
   await panel.reload();
   await show('Rename the reviewer');
-  const shown = expect.stringContaining('Rename the agent');
-  expect(await followRun(page, null, 'approve')).toMatchObject({ reply: 'Carried on.', cards: [shown, shown] });
-  expect(model.requests[0].messages.at(-1).content).toContain('Nothing was changed');
-  await expect.poll(() => agents.find(({ id }) => id === 'code-reviewer').draft?.name).toBe('strict-reviewer');
+  expect(await followRun(page, null, 'approve')).toMatchObject({
+    status: 'finished',
+    reply: 'Carried on.',
+    cards: [expect.stringContaining('code-reviewer → strict-reviewer')],
+  });
+  expect(agents.find(({ id }) => id === 'code-reviewer').draft.name).toBe('code-reviewer');
 });
