@@ -4,7 +4,6 @@ export const writeModeSchema = z.enum(['ask', 'write_without_asking', 'read_only
 export type WriteMode = z.infer<typeof writeModeSchema>;
 
 export const colourSchema = z.enum(['grey', 'blue', 'green', 'amber', 'red', 'purple']);
-export type Colour = z.infer<typeof colourSchema>;
 
 const tokenHeader = {
   header: z

@@ -11,7 +11,7 @@ const RULES: Record<Hazard, string> = {
   unprompted_address: 'Nobody gave the copilot this address. Opening it tells that site whatever the address holds.',
 };
 
-export function guardReason(effect: Effect): string | undefined {
+function guardReason(effect: Effect): string | undefined {
   return effect.kind === 'hazard' ? RULES[effect.hazard] : undefined;
 }
 

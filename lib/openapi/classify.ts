@@ -38,7 +38,7 @@ const AND_DESTROYS = new RegExp(`\\b(and|or|then) ${DESTROYS.source}`);
 const AND_CHANGES = new RegExp(`\\b(and|or|then) ${CHANGES.source}`);
 
 /** For a GET: whether its wording shows that it destroys or changes something all the same. */
-export function effectOfGet({ last, sentence, name, endsInId }: Wording): 'confirm' | 'write' | undefined {
+function effectOfGet({ last, sentence, name, endsInId }: Wording): 'confirm' | 'write' | undefined {
   const [firstWord = '', lastWord = firstWord] = [last.split(' ')[0], last.split(' ').at(-1)];
   const saysRead = LEADS_LOOKING.test(sentence) || (!sentence && LEADS_LOOKING.test(name));
   if (DESTROYS.test(lastWord) || LEADS_DESTROYING.test(sentence)) return 'confirm';
@@ -54,7 +54,7 @@ export function effectOfGet({ last, sentence, name, endsInId }: Wording): 'confi
 }
 
 /** For any other method: whether its path or its words say that it only reads, and nothing says otherwise. */
-export function onlyReads({ method, description, response }: Unclassified, wording: Wording): boolean {
+function onlyReads({ method, description, response }: Unclassified, wording: Wording): boolean {
   const { segments, last, sentence, name, endsInId } = wording;
   if (method !== 'DELETE' && DRY_RUN.test(last) && !endsInId) return true;
   if (method !== 'POST') return false;
@@ -74,7 +74,7 @@ export function onlyReads({ method, description, response }: Unclassified, wordi
 }
 
 /** For a write: whether it destroys, launches something costly or is otherwise hard to take back. */
-export function isWeighty({ method, body }: Unclassified, wording: Wording, document: JsonObject): boolean {
+function isWeighty({ method, body }: Unclassified, wording: Wording, document: JsonObject): boolean {
   const { segments, last, sentence, name, endsInId } = wording;
   return (
     CONFIRMS.test(last) ||
@@ -99,7 +99,7 @@ const SIGN_IN_SENTENCE = startingWith(SIGN_IN);
 const PASSWORD = /\bpass(word|wd|phrase)\b(?! (polic|expiry|rule))/;
 const DRAFT = /\bdrafts?\b/i;
 
-export function streams(operation: Unclassified, wording: Wording): boolean {
+function streams(operation: Unclassified, wording: Wording): boolean {
   const { method, path, description, produces = [], upgrades, parameters } = operation;
   const types = produces.filter((type) => !type.includes('octet-stream'));
   if (upgrades || (types.some((type) => STREAM_TYPE.test(type)) && !types.some(isJsonType))) return true;
@@ -122,7 +122,7 @@ function isFile(document: JsonObject, { types, keywords }: Shape): boolean {
   return types.includes('file') || keywords.format === 'binary' || keywords.contentMediaType !== undefined;
 }
 
-export function uploads({ method, body }: Unclassified, { last, sentence }: Wording, document: JsonObject): boolean {
+function uploads({ method, body }: Unclassified, { last, sentence }: Wording, document: JsonObject): boolean {
   if (!/^P/.test(method)) return false;
   const saysUpload = /\bupload\b/.test(last) || /^uploads?\b/.test(sentence);
   if (/\bupload url\b/.test(sentence)) return true;
@@ -140,7 +140,7 @@ export function uploads({ method, body }: Unclassified, { last, sentence }: Word
 }
 
 /** Signs in or out, changes a password or billing, or publishes a draft: acts that the person does themselves. */
-export function isPersonal(
+function isPersonal(
   { method, summary, description }: Unclassified,
   { segments, last, sentence, endsInId }: Wording,
 ): boolean {

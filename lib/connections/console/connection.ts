@@ -26,7 +26,7 @@ import { look, requireServed } from './transport.ts';
 const POLL_MS = 50;
 const RELOAD_MS = 8000;
 
-export function consoleDisplay({ profile, installation }: ConsoleSession, page: Page): Display {
+function consoleDisplay({ profile, installation }: ConsoleSession, page: Page): Display {
   const via = profile?.refreshVia && installation.id + profile.refreshVia;
   return {
     holdsUnsavedInput: async () => (await page.ask('unsaved_input', {})).unsaved,

@@ -6,7 +6,7 @@ import { affected, Defaults, Forecast, Particulars } from './forecast.tsx';
 import { carryOverEdit, typedSecrets, typeSecret } from './typed-secrets.ts';
 import { visible } from './value.tsx';
 
-export function SecretFields({ item: { callId, preview } }: { item: CardItem }): JSX.Element | null {
+function SecretFields({ item: { callId, preview } }: { item: CardItem }): JSX.Element | null {
   const slots = slotsOf(preview);
   useEffect(() => carryOverEdit(callId, preview.arguments ?? '{}'), [preview]);
   if (slots.length === 0) return null;

@@ -11,7 +11,7 @@ import { Row, Section } from './form/row.tsx';
 import { Page, route, Tabs } from './page.tsx';
 import { Skills } from './skills.tsx';
 
-export function WorkspaceUsage(): JSX.Element {
+function WorkspaceUsage(): JSX.Element {
   const seconds = (useLiveQuery(() => readScriptMilliseconds(Date.now()), []) ?? 0) / 1000;
   const { files = 0, bytes = 0 } = useLiveQuery(readStorageUsed, []) ?? {};
   return (
@@ -34,7 +34,7 @@ function save(change: Partial<Record<string, boolean>>): Promise<unknown> {
   );
 }
 
-export function WriteWithoutAsking(): JSX.Element | undefined {
+function WriteWithoutAsking(): JSX.Element | undefined {
   const installations = useSettings(listInstallations)?.filter(({ writeMode }) => writeMode !== 'read_only');
   const policy = usePolicy();
   if (!policy || !installations?.length) return undefined;
@@ -61,7 +61,7 @@ interface WorkTab {
 }
 
 /** A new setting is one line in its schema and one field here. Saving, reset and policy locks follow. */
-export const WORK_TABS: WorkTab[] = [
+const WORK_TABS: WorkTab[] = [
   {
     title: 'Instructions',
     fields: [

@@ -28,7 +28,7 @@ function bodyFields({ reach, operation }: Subject): ReturnType<typeof shapeOf>['
 }
 
 /** What the call sets. With `before`, the state that it updates, only what differs from that. */
-export function changesOf(subject: Subject, before: unknown): Change[] {
+function changesOf(subject: Subject, before: unknown): Change[] {
   const { operation, call } = subject;
   const { body = {} } = call;
   const sent = isJsonObject(body) ? leavesOf(body) : [['body', body] as const];
@@ -55,7 +55,7 @@ export function changesOf(subject: Subject, before: unknown): Change[] {
   return [...changes, ...leftOut, ...query];
 }
 
-export function defaultsOf(subject: Subject): Change[] {
+function defaultsOf(subject: Subject): Change[] {
   const { reach, operation, call } = subject;
   const inQuery = operation.parameters
     .filter(({ name, in: place }) => place === 'query' && call.parameters?.query?.[name] === undefined)
@@ -78,12 +78,12 @@ export const VERBS = new Set(
 const METHOD_VERBS: Record<string, string> = { DELETE: 'delete', PATCH: 'update', PUT: 'save' };
 
 /** The route speaks before the summary, which anyone who writes the document can make say anything. */
-export function verbOf({ operation: { method, path, summary } }: Subject): string | undefined {
+function verbOf({ operation: { method, path, summary } }: Subject): string | undefined {
   const words = [...wordsOf(path.replace(/^.*\/(?=.)|\{[^{}]*\}/g, '')), ...wordsOf(summary).slice(0, 1)];
   return (method === 'DELETE' ? undefined : words.find((word) => VERBS.has(word))) ?? METHOD_VERBS[method];
 }
 
-export function requestText({ reach, operation, call, rule }: Subject): string {
+function requestText({ reach, operation, call, rule }: Subject): string {
   const request = buildRequest(operation, call, rule.slashes, reach.session.catalog);
   const { accept: _, 'content-type': type = '', ...headers } = request.headers;
   const [base = ''] = basesFor(reach.session.installation, request);
