@@ -1,7 +1,7 @@
 import { access, constants, stat } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import type { Frame } from 'playwright-core';
-import { enableConsole } from './browser/extension.ts';
+import { enableConsole, turnOffShippedProfiles } from './browser/extension.ts';
 import { launchBrowser } from './browser/launch.ts';
 import { askInPanel, openPanel, type Turn } from './browser/panel.ts';
 import { consoleAddress, isOnConsole, visit } from './browser/visit.ts';
@@ -42,11 +42,12 @@ export async function runAsk(args: string[]): Promise<void> {
       url: { type: 'string' },
       approve: { type: 'boolean' },
       attach: { type: 'string', multiple: true },
+      'no-profile': { type: 'boolean' },
       loopback: { type: 'boolean' },
     },
   });
   if (!values.url || messages.length === 0)
-    throw new Error('Usage: ask --url PAGE [--approve] [--attach FILE]... MESSAGE [MESSAGE...]');
+    throw new Error('Usage: ask --url PAGE [--approve] [--no-profile] [--attach FILE]... MESSAGE [MESSAGE...]');
   if (messages.some((message) => message.trim() === '')) throw new Error('A message is empty.');
   const url = consoleAddress(values.url);
   const browser = await launchBrowser({ loopbackOnly: values.loopback });
@@ -55,6 +56,7 @@ export async function runAsk(args: string[]): Promise<void> {
     if (!isOnConsole(new URL(page.url()), url)) {
       throw new Error(`${url.host} sent the browser to ${new URL(page.url()).host} to sign in, which ask cannot do.`);
     }
+    if (values['no-profile']) await turnOffShippedProfiles(browser);
     await enableConsole(browser, page, await chooseModel());
     const panel = await openPanel(page);
     for (const refusal of await attach(panel, values.attach ?? [])) console.error(refusal);

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { refuseOversize } from '../lib/catalog/schema/parse.ts';
-import { type Inspect, openForInspection } from '../lib/connections/console/inspect.ts';
+import { type Inspect, inspectionOf, openForInspection } from '../lib/connections/console/inspect.ts';
 import { Failure, toProblem } from '../lib/domain/failure.ts';
 import { decodeFile } from '../lib/domain/files/decode.ts';
 import { parseProfile } from '../lib/profiles/parse-profile.ts';
@@ -13,6 +13,7 @@ import { printable, reportTables } from './catalog-tables.ts';
 const USAGE = `Usage: studio-copilot catalog DOCUMENT [options]
 
 Shows what the copilot sees in a Swagger 2 or OpenAPI 3 file, in JSON or YAML.
+With a profile that needs no document, leave DOCUMENT out.
 
   --json           print JSON instead of tables
   --profile FILE   apply a profile, and list the writes that none of its rules covers
@@ -61,14 +62,15 @@ async function catalogOutput(argv: string[]): Promise<string> {
   const { values, positionals } = parseArgs({ args: argv, options: OPTIONS, allowPositionals: true });
   const [document] = positionals;
   if (values.help) return USAGE;
-  if (!document || positionals.length > 1) throw new Failure('bad_input', `Give one document.\n\n${USAGE}`);
-  if (/^https?:\/\//i.test(document))
+  if (/^https?:\/\//i.test(document ?? ''))
     throw new Failure('bad_input', 'Give a file, not an address. Save the document first.');
   if (values.at !== undefined && !releaseOf(values.at)) {
     throw new Failure('bad_input', `--at takes a version such as 3.1.8, not "${values.at}".`);
   }
   const profile = values.profile === undefined ? undefined : await fromFile(values.profile, parseProfile);
-  const inspect = await fromFile(document, openFile);
+  const isLacking = !document && (!profile || profile.document);
+  if (isLacking || positionals.length > 1) throw new Failure('bad_input', `Give one document.\n\n${USAGE}`);
+  const inspect = document ? await fromFile(document, openFile) : inspectionOf();
   const report = inspect({
     profile,
     at: values.at,

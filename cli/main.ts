@@ -3,7 +3,7 @@ import { toProblem } from '../lib/domain/failure.ts';
 const USAGE = `Usage:
   studio-copilot [URL]
       Opens your console, or the sample Studio, with the copilot beside it.
-  studio-copilot ask --url PAGE [--approve] [--attach FILE]... [--loopback] MESSAGE [MESSAGE...]
+  studio-copilot ask --url PAGE [--approve] [--no-profile] [--attach FILE]... [--loopback] MESSAGE [MESSAGE...]
       Asks in a headless browser, and prints the turns as JSON.
   studio-copilot catalog DOCUMENT [--json] [--profile FILE] [--search QUERY]... [--describe ID]...
       Shows what the copilot sees of an OpenAPI document.

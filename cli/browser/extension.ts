@@ -61,6 +61,16 @@ export function connectModel(browser: ExtensionBrowser, endpoint: ModelEndpoint)
   return withSites(browser, [endpoint.baseUrl], (popup) => sendModel(popup, endpoint));
 }
 
+export function turnOffShippedProfiles(browser: ExtensionBrowser): Promise<void> {
+  return inNewPage(browser, '/options.html#/profiles', async (page) => {
+    const recognise = page.getByRole('switch', { name: 'Recognise known consoles' });
+    if (!(await recognise.isChecked())) return;
+    await recognise.click();
+    await page.getByRole('button', { name: 'Save changes' }).click();
+    await page.getByText('Saved', { exact: true }).waitFor();
+  });
+}
+
 /** Presses the popup's button for the console that is open in `page`, after connecting `endpoint` if there is one. */
 export async function enableConsole(browser: ExtensionBrowser, page: Page, endpoint?: ModelEndpoint): Promise<void> {
   await withSites(browser, [page.url(), ...(endpoint ? [endpoint.baseUrl] : [])], async (popup) => {

@@ -2,7 +2,7 @@ import { compile } from '@jmespath-community/jmespath';
 import { Failure, toProblem } from '../domain/failure.ts';
 import { z } from '../domain/zod.ts';
 import { type Profile, profileSchema } from './schema/profile.ts';
-import { idNames, matchScreen, screenAddress } from './screens.ts';
+import { addressWithQuery, idNames, matchScreen } from './screens.ts';
 import { holdsAt, isEmptyRange } from './versions.ts';
 
 const MAX_PROFILE_LENGTH = 1_000_000;
@@ -50,7 +50,7 @@ function* screenFaults({ screens: all, project }: Profile, version: string): Gen
   const screens = all.filter((screen) => holdsAt(screen, version));
   for (const screen of screens) {
     const index = all.indexOf(screen);
-    const reached = matchScreen(screens, screenAddress(`http://console${screen.example}`, ''))?.screen;
+    const reached = matchScreen(screens, addressWithQuery(`http://console${screen.example}`, ''))?.screen;
     if (screens.find(({ id }) => id === screen.id) !== screen) {
       yield `screens[${index}].id: "${screen.id}" is used twice.`;
     } else if (screen.shows && !idNames(screen).includes(screen.shows)) {
@@ -63,6 +63,15 @@ function* screenFaults({ screens: all, project }: Profile, version: string): Gen
   }
   if (project && !all.some((screen) => idNames(screen).includes(project.id))) {
     yield `project.id: no screen's path has :${project.id}.`;
+  }
+}
+
+function* sourceFaults({ document, apiBase, apiBaseFrom, routes = {} }: Profile): Generator<string> {
+  if (!document && (apiBase || apiBaseFrom)) yield 'apiBase: with no "document", write each route with its whole path.';
+  for (const [route, { query, body, required = [] }] of Object.entries(routes)) {
+    const lacking = required.find((name) => !Object.hasOwn({ ...query, ...body }, name));
+    if (lacking) yield `routes["${route}"].required: "${lacking}" is in neither "query" nor "body".`;
+    if (body && route.startsWith('GET ')) yield `routes["${route}"].body: a GET has no body.`;
   }
 }
 
@@ -90,6 +99,6 @@ export function parseProfile(text: string): Profile {
   // The set of screens changes only where one's range starts or ends.
   const turns = ['0', ...profile.screens.flatMap(({ versions = {} }) => Object.values(versions))];
   const ofScreens = new Set(turns.flatMap((version) => [...screenFaults(profile, version)]));
-  const faults = [...rangeFaults(profile), ...ofScreens, ...expressionFaults(profile, [])];
+  const faults = [...sourceFaults(profile), ...rangeFaults(profile), ...ofScreens, ...expressionFaults(profile, [])];
   return faults.length > 0 ? refuse(faults) : profile;
 }

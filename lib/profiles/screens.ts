@@ -9,6 +9,7 @@ export interface OpenScreen {
 }
 
 const ID = /:(\w+)(\+?)/g;
+const MAX_QUERY_VALUE = 250;
 const patterns = new Map<string, RegExp>();
 
 export function idNames({ path }: Pick<Screen, 'path'>): string[] {
@@ -41,19 +42,51 @@ export function screenAddress(url: string, basePath: string): string {
   return (pathname.slice(basePath.length) || '/') + (/^#!?\/[^?]*/.exec(hash)?.[0] ?? '');
 }
 
-/** `address` is what `screenAddress` gives. */
+/** The same with its query, in which a hash router's own comes first. */
+export function addressWithQuery(url: string, basePath: string): string {
+  const { search, hash } = new URL(url);
+  const query = [/^#!?\/[^?]*\?(.*)/.exec(hash)?.[1], search.slice(1)].filter(Boolean).join('&');
+  return screenAddress(url, basePath) + (query && `?${query}`);
+}
+
+function splitAtQuery(address: string): [path: string, query: URLSearchParams] {
+  const [path = '', ...query] = address.split('?');
+  return [path, new URLSearchParams(query.join('?'))];
+}
+
+/** The screen's ids and filters in a query, or nothing if it lacks what the screen's own query asks for. */
+function openInQuery(screen: Screen, query: URLSearchParams): Record<string, string> | undefined {
+  // Anybody can write an address, so only what the screen names is taken from it, and no long text.
+  const given = (name: string) => query.getAll(name).find((value) => value && value.length <= MAX_QUERY_VALUE);
+  const open: Record<string, string> = {};
+  for (const [name, wanted] of splitAtQuery(screen.path)[1]) {
+    const value = given(name);
+    if (value && wanted.startsWith(':')) open[wanted.slice(1)] = value;
+    else if (value !== wanted) return undefined;
+  }
+  for (const name of screen.filters ?? []) {
+    const value = given(name);
+    if (value) open[name] = value;
+  }
+  return open;
+}
+
+/** `address` is what `addressWithQuery` gives. */
 export function matchScreen(screens: readonly Screen[], address: string): OpenScreen | undefined {
+  const [path, query] = splitAtQuery(address);
   for (const screen of screens) {
-    const values = patternOf(screen.path).exec(address)?.slice(1);
-    if (!values) continue;
-    const ids = idNames(screen).map((name, index) => [name, decodeSegment(values[index] ?? '')]);
-    return { screen, open: Object.fromEntries(ids) };
+    const [own] = splitAtQuery(screen.path);
+    const values = patternOf(own).exec(path)?.slice(1);
+    const inQuery = values && openInQuery(screen, query);
+    if (!inQuery) continue;
+    const ids = idNames({ path: own }).map((name, index) => [name, decodeSegment(values[index] ?? '')]);
+    return { screen, open: { ...Object.fromEntries(ids), ...inQuery } };
   }
   return undefined;
 }
 
 export function screenPath({ screen, open }: OpenScreen): string {
-  return screen.path.replace(/\/\*$/, '').replace(ID, (_, name: string, holdsSlashes: string) => {
+  const path = screen.path.replace(/\/\*(?=\?|$)/, '').replace(ID, (_, name: string, holdsSlashes: string) => {
     const value = open[name] ?? '';
     const segments = holdsSlashes ? value.split('/') : [value];
     if (segments.some((segment) => /^\.{0,2}$/.test(segment))) {
@@ -61,6 +94,10 @@ export function screenPath({ screen, open }: OpenScreen): string {
     }
     return segments.map(encodeURIComponent).join('/');
   });
+  const filters = (screen.filters ?? []).flatMap((name) =>
+    open[name] ? `${encodeURIComponent(name)}=${encodeURIComponent(open[name])}` : [],
+  );
+  return filters.length > 0 ? `${path}${path.includes('?') ? '&' : '?'}${filters.join('&')}` : path;
 }
 
 /** Why this person cannot open the screen, if they cannot. */

@@ -23,16 +23,19 @@ register(
   [{ types: [TYPE_ANY] }],
 );
 
+// Some consoles filter by seconds since 1970, and not by an ISO time.
+register('epoch', ([time]) => (typeof time === 'string' ? Date.parse(time) / 1000 : null), [{ types: [TYPE_ANY] }]);
+
 export function factsOf({ parameters, body }: CallArguments): Facts {
   return { path: parameters?.path ?? {}, query: parameters?.query ?? {}, body: body ?? {} };
 }
 
-export function evaluate(expression: string, facts: Facts): unknown {
+export function evaluate(expression: string, facts: Facts | JSONValue): unknown {
   return search(facts as JSONValue, expression);
 }
 
 /** JMESPath's truth: zero is true, and anything empty is false. */
-export function holds(condition: string | undefined, facts: Facts): boolean {
+export function holds(condition: string | undefined, facts: Facts | JSONValue): boolean {
   const value = condition === undefined || evaluate(condition, facts);
   return value !== false && !isEmpty(value);
 }

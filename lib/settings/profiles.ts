@@ -3,6 +3,7 @@ import { parseProfile } from '../profiles/parse-profile.ts';
 import { type Profile, profileSchema } from '../profiles/schema/profile.ts';
 import { database } from '../store/database.ts';
 import { readPolicy, setByOrganization } from './policy.ts';
+import { readSettings } from './settings.ts';
 
 const files = import.meta.glob('../profiles/consoles/*.json', { eager: true, import: 'default' });
 
@@ -20,6 +21,12 @@ export async function listImportedProfiles(): Promise<Profile[]> {
 export async function listProfiles(): Promise<Profile[]> {
   const all = [...(await readPolicy()).profiles, ...(await listImportedProfiles()), ...shippedProfiles];
   return all.filter((profile) => all.find(({ id }) => id === profile.id) === profile);
+}
+
+/** Those that a console is tried against when it is enabled. */
+export async function listRecognisedProfiles(): Promise<Profile[]> {
+  const [profiles, settings] = await Promise.all([listProfiles(), readSettings()]);
+  return profiles.filter((profile) => settings.shippedProfiles || !shippedProfiles.includes(profile));
 }
 
 export async function readProfile(id: string | undefined): Promise<Profile | undefined> {

@@ -19,6 +19,7 @@ export const settingsSchema = z.object({
   defaultModel: modelChoiceSchema.optional().describe('The model of every installation that has none picked.'),
   standingInstructions: instructionsSchema.default('').describe("Sent before every installation's own instructions."),
   injectionGuard: z.boolean().default(true).describe('Ask before actions that a record, page or file could prompt.'),
+  shippedProfiles: z.boolean().default(true).describe('Whether a console is recognised by the profiles that ship.'),
   ...notificationSettings,
   ...workSettingsSchema.shape,
   workspace: z.boolean().default(true).describe('Whether each conversation has files and may run scripts on them.'),

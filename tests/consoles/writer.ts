@@ -1,8 +1,9 @@
 import { write } from '../support/scripted-model.ts';
 import { startWorkerRig, tab } from '../support/worker-rig.ts';
 
-const { changeConsole } = await import('../../lib/connections/console/change-console.ts');
+const { changeConsole, profileWarnings } = await import('../../lib/connections/console/change-console.ts');
 const { readInstallation } = await import('../../lib/settings/installations.ts');
+const { readProfile } = await import('../../lib/settings/profiles.ts');
 
 /** The route and sentence of every write so far. */
 export const said = [];
@@ -41,6 +42,11 @@ export async function startWriter(url, { cookie = '', settings = {} } = {}) {
     async useToken(token, name) {
       tab.element = name;
       await changeConsole(await readInstallation(origin), { kind: 'token', token });
+    },
+    /** What the model is told of one step that it takes on a page. */
+    async outputOn(page, step) {
+      tab.url = page;
+      return (await rig.play(step)).result.output;
     },
     /** Asks for one write and approves it. `before` runs while its card is open. */
     async write(operationId, { path, query, body, secrets, before } = {}) {
@@ -81,6 +87,20 @@ export async function startWriter(url, { cookie = '', settings = {} } = {}) {
       await rig.close();
     },
   };
+}
+
+/** What a write's card and receipt said, in one line. */
+export function lineOf({ card, receipt }) {
+  const { count, noun, sample = [] } = card.matches ?? {};
+  const matches = noun && `${count} ${noun}: ${sample.toSorted().join(', ')}`;
+  const parts = [card.sentence, card.problem, ...card.consequences, matches, receipt.outcome, receipt.detail];
+  return parts.filter(Boolean).join(' | ');
+}
+
+/** The profile that an open console was given, and what the check on import finds wrong with it. */
+export async function profileFaults(url) {
+  const { profileId } = await readInstallation(url);
+  return { id: profileId, faults: await profileWarnings(await readProfile(profileId)) };
 }
 
 /** The sentences that a profile has on this version, and that none of the writes so far has shown. */

@@ -1,4 +1,4 @@
-import { enableConsole } from '../../cli/browser/extension.ts';
+import { enableConsole, turnOffShippedProfiles } from '../../cli/browser/extension.ts';
 import { launchBrowser } from '../../cli/browser/launch.ts';
 import { askInPanel, openPanel, waitForPanel } from '../../cli/browser/panel.ts';
 import { visit } from '../../cli/browser/visit.ts';
@@ -8,10 +8,11 @@ import { startScriptedModel } from './scripted-model.ts';
 const WAIT_MS = Number(process.env.BROWSER_WAIT_MS ?? 30_000);
 
 /** The production extension on a console, with a scripted model and the panel open. */
-export async function startCopilot(url, { signIn, profilePath } = {}) {
+export async function startCopilot(url, { signIn, profilePath, shippedProfiles = true } = {}) {
   const model = await startScriptedModel();
   const browser = await launchBrowser({ loopbackOnly: true, profilePath });
   const page = browser.context.pages()[0] ?? (await browser.context.newPage());
+  if (!shippedProfiles) await turnOffShippedProfiles(browser);
   await signIn?.(page);
   await page.goto(url);
   await enableConsole(browser, page, model.endpoint);

@@ -1,6 +1,5 @@
 import { Failure } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
-import { jsonIn } from '../../domain/json.ts';
 import { CATALOG_FORMAT, type Catalog, EMPTY_CATALOG, type Operation } from '../../openapi/operation.ts';
 import { type AppliedProfile, ruleFor, stricter } from '../../profiles/rules.ts';
 import { type Profile, profileSchema } from '../../profiles/schema/profile.ts';
@@ -8,7 +7,7 @@ import type { Rule } from '../../profiles/schema/rule.ts';
 import { database } from '../../store/database.ts';
 import { textOf } from './exchange.ts';
 import { buildCatalog, fetchDocument, isWebPage } from './find-document.ts';
-import { pick } from './pick.ts';
+import { jsonOrText, pick } from './pick.ts';
 import { addressOf, type Site } from './site.ts';
 import { look, requireServed } from './transport.ts';
 
@@ -35,8 +34,7 @@ export function withHints(
 ): AppliedProfile | undefined {
   const rules = catalog.operations.flatMap((operation) => ruleOfHints(operation, accepted, profile));
   if (rules.length === 0) return profile;
-  const document = { path: '/', title: 'x-copilot' };
-  const base = profile ?? profileSchema.parse({ formatVersion: 1, id: 'x-copilot', name: 'x-copilot', document });
+  const base = profile ?? profileSchema.parse({ formatVersion: 1, id: 'x-copilot', name: 'x-copilot' });
   return { ...base, operations: [...rules, ...base.operations] };
 }
 
@@ -80,7 +78,7 @@ async function reportedVersion(site: Site): Promise<string | undefined> {
   const { path, value = '@' } = site.profile?.versions ?? {};
   if (!path) return undefined;
   const answer = requireServed(site, await look(site, addressOf(site, path)));
-  return answer.ok ? pick(jsonIn(textOf(answer)), value) : undefined;
+  return answer.ok ? pick(jsonOrText(textOf(answer)), value) : undefined;
 }
 
 async function rebuild(site: Site, known?: CachedCatalog): Promise<CachedCatalog> {

@@ -15,8 +15,10 @@ import { forgetPageToken, savePastedToken, signInOf, withDeclaredHeader } from '
 import { findApiBase, searchSite, withDocument } from './discover.ts';
 import { documentAt } from './find-document.ts';
 import { forgetSchema } from './graphql/find-schema.ts';
+import { inspectionOf } from './inspect.ts';
 import { completed, siteOf } from './session.ts';
 import type { Site } from './site.ts';
+import { withDeclared } from './sources.ts';
 
 const MANAGEABLE: Partial<Record<ConsoleChange['kind'], ['documentUrl' | 'apiBase' | 'profileId', string]>> = {
   find_document: ['documentUrl', 'The document'],
@@ -121,12 +123,15 @@ export async function forgetConsole(installation: Installation): Promise<void> {
 
 /** Against the stored document of each console that uses the profile or has its title, so no request is sent. */
 export async function profileWarnings(profile: Profile): Promise<string[]> {
+  if (!profile.document) return inspectionOf()({ profile, queries: [], ids: [] }).warnings;
   const title = profile.document.title.trim();
   const checked: string[][] = [];
-  for (const { id, name, profileId } of await listInstallations()) {
+  for (const installation of await listInstallations()) {
+    const { id, name, profileId } = installation;
     const { catalog, version } = ((await readCached(`catalog:${id}`)) as CachedCatalog | undefined) ?? {};
     if (catalog && (profileId === profile.id || catalog.title.toLowerCase().includes(title.toLowerCase()))) {
-      checked.push(mismatchesOf(profile, catalog, version).map((mismatch) => `On ${name}, ${mismatch}`));
+      const whole = withDeclared({ installation, profile }, catalog);
+      checked.push(mismatchesOf(profile, whole, version).map((mismatch) => `On ${name}, ${mismatch}`));
     }
   }
   if (checked.length > 0) return [...new Set(checked.flat())];

@@ -11,6 +11,9 @@ const BODY_FIELD = /(?<![.\w'])body\.(?:(\w+)|"([^"]+)")/g;
 const bodyFieldsIn = (expression: string): string[] =>
   [...expression.matchAll(BODY_FIELD)].map(([, plain, quoted]) => plain ?? quoted ?? '');
 
+/** These are in the console's schema, which is not at hand here. */
+const isGraphql = (route: string): boolean => /^(query|mutation) /.test(route);
+
 function textsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value];
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
@@ -62,9 +65,23 @@ export function uncoveredWrites(profile: Profile, catalog: Catalog): Uncovered[]
   });
 }
 
+const hasTitle = ({ document }: Pick<Profile, 'document'>, { title }: Catalog): boolean =>
+  document !== undefined && title.toLowerCase().includes(document.title.trim().toLowerCase());
+
+const ENOUGH_ROUTES = 10;
+
+/** One title may cover APIs that have nothing in common, such as two major releases. Their routes tell them apart. */
+export function fitsDocument(profile: Profile, catalog: Catalog): boolean {
+  if (!hasTitle(profile, catalog)) return false;
+  const named = new Set(profile.operations.flatMap(({ match }) => match).filter((one) => /^\w+ \/[^*]*$/.test(one)));
+  const isThere = (match: string, pattern = routePattern(match)) =>
+    catalog.operations.some(({ route }) => pattern.test(route));
+  return [...named].filter((match) => isThere(match)).length >= Math.floor(named.size / ENOUGH_ROUTES);
+}
+
 /** Where a valid profile names something that this document does not have, and so does nothing. */
 export function mismatchesOf(
-  { document, screens, operations: rules }: Profile,
+  { document, graphql, screens, operations: rules }: Profile,
   catalog: Catalog,
   version?: string,
 ): string[] {
@@ -75,24 +92,26 @@ export function mismatchesOf(
     mismatches.push(`${field}: "${route}" fits no operation.${nearest ? ` The nearest is ${nearest.route}.` : ''}`);
   }
   function checkRoute(field: string, route: string | undefined): void {
-    if (route !== undefined && !resolveRoute(catalog, route)) noOperation(`${field}.route`, route);
+    if (route !== undefined && !isGraphql(route) && !resolveRoute(catalog, route)) noOperation(`${field}.route`, route);
   }
 
-  if (!title.toLowerCase().includes(document.title.trim().toLowerCase())) {
+  if (document && !hasTitle({ document }, catalog)) {
     mismatches.push(`document.title: "${document.title}" is not in the document's title, "${title}".`);
   }
   for (const [index, { tag, versions, operations: main = [] }] of screens.entries()) {
     if (!holdsAt({ versions }, version)) continue;
-    if (tag && !operations.some(({ tags }) => tags.includes(tag))) {
+    if (tag && !graphql && !operations.some(({ tags }) => tags.includes(tag))) {
       mismatches.push(`screens[${index}].tag: no operation has the tag "${tag}".`);
     }
     for (const [place, one] of main.entries()) {
       if (holdsAt(one, version)) checkRoute(`screens[${index}].operations[${place}]`, one.route);
     }
   }
-  for (const [index, { match, versions, reads = {}, undo, readBack, items }] of rules.entries()) {
+  for (const [index, { match, access, versions, reads = {}, undo, readBack, items }] of rules.entries()) {
     if (!holdsAt({ versions }, version)) continue;
-    for (const one of [match].flat()) {
+    // With no document, the page's own requests may yet show what a rule hides.
+    const routes = access === 'hidden' && !document ? [] : [match].flat();
+    for (const one of routes.filter((route) => !isGraphql(route))) {
       const pattern = routePattern(one);
       if (!operations.some(({ route }) => pattern.test(route))) noOperation(`operations[${index}].match`, one);
     }

@@ -3,7 +3,9 @@ import { jsonIn } from '../../domain/json.ts';
 import type { Page } from '../../domain/page-messages.ts';
 import type { Catalog } from '../../openapi/operation.ts';
 import type { Profile } from '../../profiles/schema/profile.ts';
-import { listProfiles } from '../../settings/profiles.ts';
+import { holds } from '../../profiles/template.ts';
+import { listRecognisedProfiles } from '../../settings/profiles.ts';
+import { fitsDocument } from './coverage.ts';
 import { withDeclaredHeader } from './credentials.ts';
 import { textOf } from './exchange.ts';
 import {
@@ -18,7 +20,7 @@ import {
   VIEWER_PATHS,
   viewerLeads,
 } from './find-document.ts';
-import { pick } from './pick.ts';
+import { jsonOrText, pick } from './pick.ts';
 import { addressOf, type Site } from './site.ts';
 import { sourcesOf } from './sources.ts';
 import { look } from './transport.ts';
@@ -71,8 +73,8 @@ export async function findApiBase(site: Site, catalog: Catalog): Promise<string>
 
 const MAX_BASE_PATH_DEPTH = 3;
 
-function recognise(profiles: Profile[], { title }: Catalog): Profile | undefined {
-  return profiles.find(({ document }) => title.toLowerCase().includes(document.title.trim().toLowerCase()));
+async function recognise(catalog: Catalog): Promise<Profile | undefined> {
+  return (await listRecognisedProfiles()).find((profile) => fitsDocument(profile, catalog));
 }
 
 /** Only the person can have set an address before there was a document. */
@@ -86,7 +88,7 @@ export async function withDocument(site: Site, found: Partial<FoundDocument>): P
   const apiBase = chosenApiBase(site.installation);
   const own = { ...site.installation, documentUrl, ...(apiBase && { apiBaseChosen: true }) };
   if (!catalog) return { ...own, apiBase };
-  const profile = site.profile ?? (own.profileChosen ? undefined : recognise(await listProfiles(), catalog));
+  const profile = site.profile ?? (own.profileChosen ? undefined : await recognise(catalog));
   const installation = { ...own, profileId: profile?.id, signIn: withDeclaredHeader(own.signIn, catalog) };
   const isUnnamed = installation.name === new URL(installation.id).host;
   return {
@@ -96,14 +98,30 @@ export async function withDocument(site: Site, found: Partial<FoundDocument>): P
   };
 }
 
+const MAX_DETECTION_BYTES = 200_000;
+
+async function isDetected(site: Site, { detect }: Profile): Promise<boolean> {
+  if (!detect) return false;
+  try {
+    const answer = await look(site, site.installation.id + detect.path, { maxBytes: MAX_DETECTION_BYTES });
+    return answer.ok && holds(detect.if, jsonOrText(textOf(answer)));
+  } catch {
+    // Another console's answer may be too large, or of a type that the expression cannot take.
+    return false;
+  }
+}
+
 /** Works even while the document is behind a sign-in, or on an origin that is yet to be allowed. */
 async function byAnnouncement(site: Site, profiles: Profile[]): Promise<Installation | undefined> {
-  for (const profile of profiles) {
+  const detected = await Promise.all(profiles.map((profile) => isDetected(site, profile)));
+  for (const [index, profile] of profiles.entries()) {
     const announced = await announcedApiBase({ ...site, profile });
-    if (!announced) continue;
+    if (!announced && !detected[index]) continue;
+    // The person has chosen to do without a profile, so the search for a document goes on.
+    if (!profile.document && site.installation.profileChosen && !site.profile) continue;
     const apiBase = chosenApiBase(site.installation) ?? announced;
     const installation = { ...site.installation, name: profile.name, profileId: profile.id, apiBase };
-    const documentUrl = addressOf({ installation, profile }, profile.document.path);
+    const documentUrl = profile.document && addressOf({ installation, profile }, profile.document.path);
     return { ...installation, documentUrl, profileId: installation.profileChosen ? site.profile?.id : profile.id };
   }
   return undefined;
@@ -126,11 +144,11 @@ async function rarerPaths(site: Site): Promise<string[]> {
 
 /** Looks below the installation's own base path. Throws if the only documents there are refused. */
 export async function searchSite(site: Site): Promise<Installation | undefined> {
-  const profiles = site.profile ? [site.profile] : await listProfiles();
+  const profiles = site.profile ? [site.profile] : await listRecognisedProfiles();
   const announced = await byAnnouncement(site, profiles);
   if (announced) return announced;
   let refused: RefusedDocument | undefined;
-  const named = profiles.map(({ document }) => document.path);
+  const named = profiles.flatMap(({ document }) => document?.path ?? []);
   for (const paths of [named, DOCUMENT_PATHS, VIEWER_PATHS, await rarerPaths(site)]) {
     const urls = paths.map((path) => site.installation.id + path);
     const found = await firstDocument(site, urls).catch(asRefusal);
@@ -176,7 +194,7 @@ export async function discover(pageUrl: string, page?: Page): Promise<Installati
   let refused: Installation | undefined;
   for (const site of bases.map(siteAt)) {
     const installation = await orRefusal(site, searchSite(site));
-    if (installation?.documentUrl) return installation;
+    if (installation?.documentUrl || installation?.profileId) return installation;
     refused ??= installation;
   }
   const site = siteAt(bases[0] ?? '');

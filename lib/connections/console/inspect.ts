@@ -1,8 +1,10 @@
 import type { OperationSummary } from '../../catalog/operation.ts';
 import { Failure } from '../../domain/failure.ts';
+import { blankInstallation } from '../../domain/installation.ts';
 import { describeOperation } from '../../openapi/describe.ts';
 import { loadLinkedCatalog } from '../../openapi/load.ts';
-import type { Catalog } from '../../openapi/operation.ts';
+import { type Catalog, EMPTY_CATALOG } from '../../openapi/operation.ts';
+import { serverPath } from '../../openapi/path-template.ts';
 import { resolveRoute } from '../../openapi/resolve-route.ts';
 import { type IdSource, idSources, searchOperations } from '../../openapi/search.ts';
 import { applyProfile } from '../../profiles/rules.ts';
@@ -10,6 +12,7 @@ import type { Profile } from '../../profiles/schema/profile.ts';
 import { profileAt, versionNotice } from '../../profiles/versions.ts';
 import { withHints } from './catalog-cache.ts';
 import { mismatchesOf, type Uncovered, uncoveredWrites } from './coverage.ts';
+import { withDeclared } from './sources.ts';
 
 export interface CatalogReport {
   title: string;
@@ -61,8 +64,17 @@ export async function openForInspection(
   url: string,
   read: (address: string) => Promise<string | undefined>,
 ): Promise<Inspect> {
-  const loaded = await loadLinkedCatalog(text, url, read);
+  return inspectionOf(await loadLinkedCatalog(text, url, read));
+}
+
+export function inspectionOf(documented: Catalog = EMPTY_CATALOG): Inspect {
   return ({ profile, at, queries, ids, part }) => {
+    const id = 'http://console';
+    const prefix = profile?.apiBase ?? serverPath(URL.parse(documented.server ?? '/', id)?.pathname ?? '');
+    const loaded = withDeclared(
+      { installation: { ...blankInstallation(id), apiBase: id + prefix }, profile },
+      documented,
+    );
     const version = at ?? (profile?.versions?.path ? undefined : loaded.version);
     const applied = profile && profileAt(profile, version);
     const catalog = applyProfile(loaded, withHints(applied, loaded, false));

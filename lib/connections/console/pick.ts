@@ -7,6 +7,11 @@ export function pick(data: JSONValue | undefined, expression: string | undefined
   return (typeof value === 'string' && value !== '') || typeof value === 'number' ? String(value) : undefined;
 }
 
+/** A version such as 3.10 is text, though it reads as a number. */
+export function jsonOrText(text: string): JSONValue {
+  return (/^\s*[[{"]/.test(text) ? jsonIn(text) : undefined) ?? text.trim();
+}
+
 export const JWT = /^eyJ[\w-]+\.([\w-]+)\.[\w-]*$/;
 
 /** The signature is not checked here: the console checks it on the request that goes with every use of the claims. */

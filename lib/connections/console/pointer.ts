@@ -2,7 +2,14 @@ import type { Identity } from '../../domain/installation.ts';
 import type { Page, Pointer } from '../../domain/page-messages.ts';
 import { allowsRole, ruleFor } from '../../profiles/rules.ts';
 import type { Screen } from '../../profiles/schema/profile.ts';
-import { idNames, matchScreen, type OpenScreen, screenAddress, screenRefusal } from '../../profiles/screens.ts';
+import {
+  addressWithQuery,
+  idNames,
+  matchScreen,
+  type OpenScreen,
+  screenAddress,
+  screenRefusal,
+} from '../../profiles/screens.ts';
 import { type ConsoleFacts, findOnConsole } from '../integrations.ts';
 import { linkedScreens, listedScreens, queryOf } from './unprofiled.ts';
 
@@ -25,7 +32,10 @@ function mainOperations(session: ConsoleFacts, { screen, open }: OpenScreen, rol
 }
 
 function signature(screen: Screen, projectId?: string): string {
-  const ids = idNames(screen).filter((name) => name !== projectId);
+  const ids = [
+    ...idNames(screen).filter((name) => name !== projectId),
+    ...(screen.filters ?? []).map((name) => `${name}?`),
+  ];
   return ids.length > 0 ? `${screen.id}(${ids.join(', ')})` : screen.id;
 }
 
@@ -37,13 +47,15 @@ export async function locate(session: ConsoleFacts, page: Page, identity: Identi
   if (!profile?.screens.length) {
     const screens = listedScreens((await linkedScreens(installation, page)).keys());
     const pointer = { screen: address, ...session.guessPlace(`${address}?${queryOf(url)}`), role, screens };
-    const project = profile?.project && matchScreen(profile.projectScreens ?? [], address)?.open[profile.project.id];
+    const project =
+      profile?.project &&
+      matchScreen(profile.projectScreens ?? [], addressWithQuery(url, installation.basePath))?.open[profile.project.id];
     return { pointer, project: project ?? '', starters: [] };
   }
   const screens = profile.screens
     .filter((screen) => !screen.unlisted && !screenRefusal(screen, identity))
     .map((screen) => signature(screen, profile.project?.id));
-  const here = matchScreen(profile.screens, address);
+  const here = matchScreen(profile.screens, addressWithQuery(url, installation.basePath));
   if (!here) return { pointer: { screen: null, open: {}, role, screens, operations: [] }, project: '', starters: [] };
   const { screen, open } = here;
   const operations = mainOperations(session, here, role);

@@ -95,6 +95,7 @@ async function searchIfDue(site: Site): Promise<Installation | undefined> {
 export async function completed(site: Site): Promise<Site> {
   const { id, documentUrl, documentFile, apiBase } = site.installation;
   if ((documentUrl || documentFile) && apiBase) return site;
+  if (!documentUrl && site.profile && !site.profile.document) return site;
   if (documentUrl) await requireConsent(site.installation, documentUrl);
   const found = documentUrl ? await withDocument(site, await documentAt(site, documentUrl)) : await searchIfDue(site);
   if (!found) return site;

@@ -1,8 +1,10 @@
 import { objectAt } from '../../domain/json.ts';
 import { namesGraphql } from '../../graphql/rules.ts';
+import { loadCatalog } from '../../openapi/load.ts';
 import type { Catalog, Operation } from '../../openapi/operation.ts';
 import { matchPath, segmentsOf } from '../../openapi/path-template.ts';
 import { stricter } from '../../profiles/rules.ts';
+import type { Routes } from '../../profiles/schema/attachment.ts';
 import type { Site } from './site.ts';
 
 /** HTTP operations that are known apart from the console's document. Their paths start at the installation's address. */
@@ -13,8 +15,54 @@ export interface Source extends Pick<Catalog, 'operations' | 'document'> {
   presumesWrites?: boolean;
 }
 
+/** A profile's route as an OpenAPI operation, so that one reader serves both. */
+function asOpenApi({ summary, tag, query = {}, body, required = [], produces }: Routes[string]): object {
+  const schemas = (fields: typeof query) =>
+    Object.entries(fields).map(
+      ([name, field]) => [name, typeof field === 'string' ? { type: 'string', description: field } : field] as const,
+    );
+  const schema = body && {
+    type: 'object',
+    properties: Object.fromEntries(schemas(body)),
+    required: required.filter((name) => name in body),
+  };
+  return {
+    summary,
+    tags: tag && [tag],
+    parameters: schemas(query).map(([name, { description, ...rest }]) => ({
+      name,
+      in: 'query',
+      required: required.includes(name),
+      description,
+      schema: rest,
+    })),
+    requestBody: schema && { required: true, content: { 'application/json': { schema } } },
+    responses: produces && { 200: { content: { [produces]: {} } } },
+  };
+}
+
+const declaredSources = new WeakMap<Routes, Source>();
+
+function declaredSource({ profile: { routes } = {} }: { profile?: { routes?: Routes } }): Source | undefined {
+  if (!routes || declaredSources.has(routes)) return routes && declaredSources.get(routes);
+  const paths: Record<string, object> = {};
+  for (const [route, declared] of Object.entries(routes)) {
+    const [method = '', path = ''] = route.split(' ');
+    paths[path] = { ...paths[path], [method]: asOpenApi(declared) };
+  }
+  const key = JSON.stringify({ openapi: '3.1.0', paths });
+  const source = { ...loadCatalog(key), key };
+  declaredSources.set(routes, source);
+  return source;
+}
+
+/** A document's operations with those that the profile declares, and none that only a running console could show. */
+export function withDeclared(site: Site, documented: Catalog): Catalog {
+  return mergeSources(site, documented, [declaredSource(site) ?? []].flat());
+}
+
 /** Where a console's operations come from beside its document, the best informed first. None may wait on the console. */
-const SOURCES: ((site: Site) => Promise<Source | undefined>)[] = [];
+const SOURCES: ((site: Site) => Promise<Source | undefined>)[] = [async (site) => declaredSource(site)];
 
 export async function sourcesOf(site: Site): Promise<Source[]> {
   return (await Promise.all(SOURCES.map((open) => open(site)))).filter((source) => source !== undefined);

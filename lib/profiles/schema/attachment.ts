@@ -20,6 +20,29 @@ export const versionsSchema = z
   })
   .describe('On any other version the profile only restricts, and the panel says so.');
 
+export const detectSchema = z
+  .strictObject({ path: pathSchema, if: z.string().describe('JMESPath over the answer: its JSON, or else its text.') })
+  .describe('A public GET that only this kind of console answers so. It recognises a console with no document.');
+
+const fieldsSchema = z
+  .record(z.string(), z.union([z.string(), z.record(z.string(), z.unknown())]))
+  .describe('For each name, a JSON Schema, or the description of a string.');
+
+export const routesSchema = z
+  .record(
+    z.string().regex(/^(GET|POST|PUT|PATCH|DELETE) \/[^\s?#]*$/, 'Write a route such as "GET /api/runs/{id}".'),
+    z.strictObject({
+      summary: z.string().optional(),
+      tag: z.string().optional(),
+      query: fieldsSchema.optional(),
+      body: fieldsSchema.optional().describe('The fields of a JSON body.'),
+      required: z.array(z.string()).optional().describe('The names in "query" and "body" that a call must give.'),
+      produces: z.string().optional().describe("The answer's media type, where it is not JSON."),
+    }),
+  )
+  .describe('Operations that no document describes, each by its method and its path below the base path.');
+export type Routes = z.infer<typeof routesSchema>;
+
 export const csrfSchema = z.strictObject({
   header: z.string().describe('The header that carries the CSRF token on every request but a GET.'),
   cookie: z.string().optional().describe('The cookie that holds the token.'),

@@ -1,6 +1,15 @@
 import { signInSchema } from '../../domain/installation-schema.ts';
 import { z } from '../../domain/zod.ts';
-import { csrfSchema, identitySchema, pathSchema, rangeSchema, signedOutSchema, versionsSchema } from './attachment.ts';
+import {
+  csrfSchema,
+  detectSchema,
+  identitySchema,
+  pathSchema,
+  rangeSchema,
+  routesSchema,
+  signedOutSchema,
+  versionsSchema,
+} from './attachment.ts';
 import { ruleSchema } from './rule.ts';
 import { runsSchema } from './runs.ts';
 
@@ -12,9 +21,10 @@ export const screenSchema = z.strictObject({
     .string()
     .startsWith('/')
     .describe(
-      'Below the base path, with :name for each id, :name+ for one that holds "/", and /* for any ending. The first match wins.',
+      'Below the base path, with :name for each id, :name+ for one that holds "/", and /* for any ending. It may end in a query: "?run=:run_id". The first match wins.',
     ),
   example: z.string().describe('A real address of this screen, below the base path.'),
+  filters: z.array(z.string()).optional().describe('Query parameters that narrow the screen, and may be absent.'),
   shows: z.string().optional().describe('The id whose links lead here. The last one in the path, when absent.'),
   tag: z.string().optional().describe("The document's tag for this screen's operations."),
   operations: z
@@ -39,10 +49,14 @@ export const profileSchema = z.strictObject({
   formatVersion: z.literal(1),
   id: z.string().min(1),
   name: z.string().min(1),
-  document: z.strictObject({
-    path: pathSchema,
-    title: z.string().min(1).describe("The console is recognised when its document's title holds this text."),
-  }),
+  document: z
+    .strictObject({
+      path: pathSchema,
+      title: z.string().min(1).describe("The console is recognised when its document's title holds this text."),
+    })
+    .optional()
+    .describe('Its OpenAPI document. None is looked for, when absent.'),
+  detect: detectSchema.optional(),
   apiBase: z
     .string()
     .regex(/^(\/[^/]+)*$/, 'Write a path such as "/api", or "".')
@@ -80,6 +94,7 @@ export const profileSchema = z.strictObject({
   web: z.boolean().optional().describe('False turns web search and pages off on this console.'),
   subAgents: z.boolean().optional().describe('False turns sub-agents off on this console.'),
   workspace: z.boolean().optional().describe('False turns the workspace off on this console.'),
+  routes: routesSchema.optional(),
   screens: z.array(screenSchema).default([]),
   operations: z.array(ruleSchema).default([]),
 });

@@ -4,15 +4,23 @@ import { ruleSchema } from './rule.ts';
 
 const call = ruleSchema.shape.undo.unwrap().shape.call;
 
+const lookedUp = call.extend({
+  lookup: call.optional().describe('A read that comes first. The templates and "if" see its answer as found.'),
+});
+const mayLack = lookedUp.extend({ if: z.string().optional().describe('Where this does not hold, there is none.') });
+export type RunRead = z.infer<typeof mayLack>;
+
 const runFields = z.strictObject({
   name: z.string().describe("JMESPath over a run to its name, as the console's screens show it."),
   ids: z
     .record(z.string(), z.string())
     .describe("The id names of a run's screen, in its order, each with the field that holds it."),
-  failed: call.describe('Lists the failed runs. Its templates see since and until.'),
-  one: call.describe("Reads one run, or lists some of which the first counts. Its templates see open: a screen's ids."),
-  log: call.describe("Reads a run's log. Its templates see run."),
-  lastGood: call.describe('Lists the good runs of the same thing before run, newest first.'),
+  failed: lookedUp.describe('Lists the failed runs. Its templates see since and until.'),
+  one: lookedUp.describe(
+    "Reads one run, or lists some of which the first counts. Its templates see open: a screen's ids.",
+  ),
+  log: mayLack.describe("Reads a run's log. Its templates see run."),
+  lastGood: mayLack.describe('Lists the good runs of the same thing before run, newest first.'),
   parts: z.record(z.string(), call).optional().describe('More reads of a run to compare, such as its tasks.'),
   rerun: z
     .strictObject({

@@ -7,7 +7,16 @@ import type { PreparedEffect, ToolResult } from '../../domain/tool.ts';
 import { z } from '../../domain/zod.ts';
 import type { RunKind, RunsProfile } from '../../profiles/schema/runs.ts';
 import { describeComparison, type WholeRun } from '../../workspace/runs/comparison.ts';
-import { explainParent, fillCall, firstOf, logOf, nameRun, type Reach } from '../../workspace/runs/console-runs.ts';
+import {
+  explainParent,
+  fetchRead,
+  fillCall,
+  fillRead,
+  firstOf,
+  logOf,
+  nameRun,
+  type Reach,
+} from '../../workspace/runs/console-runs.ts';
 import { linksOf } from '../../workspace/runs/triage.ts';
 import { callInput } from '../call-arguments.ts';
 import { type ToolDefinition, withInput } from '../define-tool.ts';
@@ -65,7 +74,7 @@ async function findFailed(
 }
 
 async function withProfile(reads: Reads, runs: RunsProfile, open: Record<string, string>): Promise<PreparedEffect> {
-  const start = await reads.check(fillCall(runs.one, { open }));
+  const start = await reads.check(fillCall(runs.one.lookup ?? runs.one, { open }));
   return {
     effect: start.effect,
     async present(outcome, gate): Promise<ToolResult> {
@@ -74,19 +83,23 @@ async function withProfile(reads: Reads, runs: RunsProfile, open: Record<string,
         const call = await reads.check(given);
         return dataOf(await read(call.effect), call);
       }
-      const found = await findFailed(reads, runs, open, firstOf(dataOf(outcome, start)), fetch);
+      const first = dataOf(outcome, start);
+      const one = runs.one.lookup ? await fetch(fillCall(runs.one, { open, found: first })) : first;
+      const found = await findFailed(reads, runs, open, firstOf(one), fetch);
       if (!found) throw new Failure('bad_input', 'There is no failed run here to compare.');
       const { run: failed, kind, cause } = found;
       const notes = cause ? [`The cause: ${cause}`] : [];
-      const listed = firstOf(await fetch(fillCall(kind.lastGood, { run: failed })));
+      const listed = firstOf(await fetchRead(kind.lastGood, { run: failed }, fetch));
       if (!listed)
         return { status: 'done', title: TITLE, output: [...notes, 'No earlier run of this succeeded.'].join('\n') };
       const [bad, good] = [nameRun(reads.reach, failed, kind), nameRun(reads.reach, listed, kind)];
       // A list may leave out what one run's own read has.
-      const succeeded = findList(outcome.data) ? listed : await fetch(fillCall(kind.one, { open: good.ids }));
+      const succeeded = findList(one) ? listed : await fetchRead(kind.one, { open: good.ids }, fetch);
 
       async function logLines(run: unknown, name: string): Promise<string[]> {
-        const call = await reads.check(fillCall(runs.log, { run }));
+        const given = await fillRead(runs.log, { run }, fetch);
+        if (!given) return [];
+        const call = await reads.check(given);
         const log = await read(call.effect);
         if (log.status !== 'done') notes.push(`The log of ${name} could not be read (HTTP ${log.httpStatus}).`);
         return (log.status === 'done' && logOf(reads.reach, call, log.data)) || [];

@@ -1,13 +1,13 @@
 import type { Call, GivenCall } from '../../catalog/operation.ts';
-import { firstPage, patiently } from '../../catalog/pages/follow-pages.ts';
+import { dataOf, firstPage, patiently } from '../../catalog/pages/follow-pages.ts';
 import { Failure } from '../../domain/failure.ts';
 import { isJsonObject } from '../../domain/json.ts';
 import type { PreparedEffect } from '../../domain/tool.ts';
 import { z } from '../../domain/zod.ts';
 import { fillValue } from '../../profiles/template.ts';
 import { dataFile } from '../../workspace/new-file.ts';
-import { fillCall } from '../../workspace/runs/console-runs.ts';
-import { presentCauses, triage } from '../../workspace/runs/triage.ts';
+import { fillCall, fillRead } from '../../workspace/runs/console-runs.ts';
+import { presentCauses, type Triage, triage } from '../../workspace/runs/triage.ts';
 import { callInput } from '../call-arguments.ts';
 import { type ToolDefinition, withInput } from '../define-tool.ts';
 
@@ -21,6 +21,12 @@ function instant(text: string | undefined, otherwise: number): string {
   return new Date(time).toISOString();
 }
 
+interface Further {
+  parents?: GivenCall;
+  /** Where the first read only looks up what the list needs: the list, given its answer. */
+  listAfter?(found: unknown): GivenCall;
+}
+
 export const triageFailures: ToolDefinition = {
   name: 'triage_failures',
   traits: { running: 'Grouping failures by cause', isEvidence: true, isPrivate: true },
@@ -32,25 +38,27 @@ export const triageFailures: ToolDefinition = {
 
     const prepare = async (
       list: GivenCall,
-      logOf: (run: unknown) => GivenCall,
+      logCallFor: Triage['logCallFor'],
       signal: AbortSignal,
       callId: string,
       scope: string[],
-      parents?: GivenCall,
+      { parents, listAfter }: Further = {},
     ): Promise<PreparedEffect> => {
       const check = (given: GivenCall): Promise<Call> => context.operations.prepare(given, 'read', signal);
-      const start = firstPage(await check(list));
+      const opening = listAfter ? await check(list) : firstPage(await check(list));
       return {
-        effect: start.effect,
-        async present(first, gate) {
+        effect: opening.effect,
+        async present(outcome, gate) {
+          const read = patiently(gate);
+          const start = listAfter ? firstPage(await check(listAfter(dataOf(outcome, opening)))) : opening;
           const { causes, gap } = await triage({
             start,
-            first,
+            first: listAfter ? await read(start.effect) : outcome,
             reach,
-            read: patiently(gate),
+            read,
             check,
             parents: parents && firstPage(await check(parents)),
-            logCallFor: (run) => check(logOf(run)),
+            logCallFor,
             onProgress: workspace.progressOf(callId),
           });
           const rows = causes.flatMap((cause, at) =>
@@ -73,7 +81,7 @@ export const triageFailures: ToolDefinition = {
           log: callInput("The same for one's log, with {{field}} from its row"),
         }),
         prepare: ({ list, log }, signal, { callId }) =>
-          prepare(list, (run) => fillValue(log, isJsonObject(run) ? run : {}) as GivenCall, signal, callId, []),
+          prepare(list, async (run) => fillValue(log, isJsonObject(run) ? run : {}) as GivenCall, signal, callId, []),
       });
     }
     return withInput({
@@ -84,15 +92,16 @@ export const triageFailures: ToolDefinition = {
       }),
       prepare(input, signal, { callId, now }) {
         const [since, until] = [instant(input.since, now - DAY_MS), instant(input.until, now)];
-        const logOf = (run: unknown) => fillCall(runs.log, { run });
+        const { lookup } = runs.failed;
+        const listAfter = lookup && ((found: unknown) => fillCall(runs.failed, { since, until, found }));
         const parents = runs.parent && fillCall(runs.parent.failed, { since, until });
         return prepare(
-          fillCall(runs.failed, { since, until }),
-          logOf,
+          fillCall(lookup ?? runs.failed, { since, until }),
+          (run, fetch) => fillRead(runs.log, { run }, fetch),
           signal,
           callId,
           [`From ${since} to ${until}.`],
-          parents,
+          { parents, listAfter },
         );
       },
     });

@@ -14,6 +14,7 @@ import { download } from '../kit/download.ts';
 import { ActionStatus, useAction } from '../kit/use-action.tsx';
 import { applied, ManagedMark, usePolicy, useSettings } from '../kit/use-settings.tsx';
 import { ActionButton, ConfirmButton, FileButton } from './form/buttons.tsx';
+import { SettingsForm } from './form/fields-form.tsx';
 import { Row, Section, Warnings } from './form/row.tsx';
 import { Page } from './page.tsx';
 
@@ -81,6 +82,18 @@ export function ProfilesPage(): JSX.Element | undefined {
             );
           })}
         </div>
+      </Section>
+      <Section title="When you enable a site">
+        <SettingsForm
+          fields={[
+            {
+              name: 'shippedProfiles',
+              kind: 'switch',
+              label: 'Recognise known consoles',
+              help: 'When off, a shipped profile is used only where you choose it. Consoles that have one keep it.',
+            },
+          ]}
+        />
       </Section>
     </Page>
   );

@@ -6,7 +6,7 @@ import type { ConsoleFacts } from '../../connections/integrations.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import { ruleFor } from '../../profiles/rules.ts';
 import type { CallTemplate } from '../../profiles/schema/rule.ts';
-import type { ParentRuns, RunKind } from '../../profiles/schema/runs.ts';
+import type { ParentRuns, RunKind, RunRead } from '../../profiles/schema/runs.ts';
 import { isId, linkPath } from '../../profiles/screens.ts';
 import { asText, evaluate, type Facts, fillSentence, fillValue, holds } from '../../profiles/template.ts';
 
@@ -31,6 +31,22 @@ export function fillCall({ route, path, query, body, fields }: CallTemplate, fac
     ...(fields && { fields }),
   };
 }
+
+export type Fetch = (call: GivenCall) => Promise<unknown>;
+
+/** The same after the read that it depends on. Nothing where that shows that there is nothing to read. */
+export async function fillRead(template: RunRead, facts: Facts, fetch: Fetch): Promise<GivenCall | undefined> {
+  const known = template.lookup ? { ...facts, found: await fetch(fillCall(template.lookup, facts)) } : facts;
+  return holds(template.if, known) ? fillCall(template, known) : undefined;
+}
+
+export async function fetchRead(template: RunRead, facts: Facts, fetch: Fetch): Promise<unknown> {
+  const call = await fillRead(template, facts, fetch);
+  return call && fetch(call);
+}
+
+/** A server that speaks protobuf's JSON leaves an empty list out of its answer. */
+export const isEmptyAnswer = (data: unknown): boolean => isJsonObject(data) && Object.keys(data).length === 0;
 
 export interface RunName {
   name: string;
@@ -61,18 +77,21 @@ export function nameRun(
 }
 
 /** The response itself, or the first item where it is a list. */
-export const firstOf = (data: unknown): unknown => (findList(data) ? findList(data)?.items[0] : data);
+export function firstOf(data: unknown): unknown {
+  if (isEmptyAnswer(data)) return undefined;
+  return findList(data) ? findList(data)?.items[0] : data;
+}
 
 export type ParentFailure = { kind: 'run'; run: unknown } | { kind: 'own'; cause: string };
 
 /** What made a parent fail: one of its runs, or else a cause of its own. Nothing when it has not failed. */
 export async function explainParent(
   reach: Reach,
-  { one, parent }: { one: CallTemplate; parent: ParentRuns },
+  { one, parent }: { one: RunRead; parent: ParentRuns },
   row: unknown,
-  fetch: (call: GivenCall) => Promise<unknown>,
+  fetch: Fetch,
 ): Promise<ParentFailure | undefined> {
-  const run = firstOf(await fetch(fillCall(one, { open: nameRun(reach, row, parent).ids })));
+  const run = firstOf(await fetchRead(one, { open: nameRun(reach, row, parent).ids }, fetch));
   if (run) return { kind: 'run', run };
   const facts: Facts = { run: row };
   for (const [name, call] of Object.entries(parent.reads ?? {})) facts[name] = await fetch(fillCall(call, facts));

@@ -10,6 +10,8 @@ import type { ToolResult } from '../../domain/tool.ts';
 import type { RunKind } from '../../profiles/schema/runs.ts';
 import {
   explainParent,
+  type Fetch,
+  isEmptyAnswer,
   logOf,
   nameRun,
   type ParentFailure,
@@ -65,11 +67,13 @@ function mapThrottled<Item, Result>(items: readonly Item[], work: (item: Item) =
 const MAX_RUNS = 500;
 const DESCRIBED_CAUSES = 8;
 const NAMED_RUNS = 3;
+const NO_LOG = 'The run has no log';
 const NO_ERROR = 'No error in the log';
 
 export interface Triage extends Omit<PageWalk, 'take' | 'maxRows'> {
   reach: Reach;
-  logCallFor(run: unknown): Promise<Call>;
+  /** Nothing for a run that has no log. */
+  logCallFor(run: unknown, fetch: Fetch): Promise<GivenCall | undefined>;
   check(given: GivenCall): Promise<Call>;
   /** Lists the failed parents, where the profile has such. */
   parents?: Call;
@@ -80,8 +84,23 @@ export interface TriagedRun extends FailedRun, RunName {
   kind?: RunKind;
 }
 
-async function examine(row: unknown, { reach, read, logCallFor }: Triage): Promise<TriagedRun> {
-  const call = await logCallFor(row);
+function fetcherOf({ check, read }: Triage): Fetch {
+  return async (given) => {
+    const call = await check(given);
+    return dataOf(await read(call.effect), call);
+  };
+}
+
+async function examine(row: unknown, job: Triage): Promise<TriagedRun> {
+  const { reach, read, check, logCallFor } = job;
+  const given = await logCallFor(row, fetcherOf(job)).catch((error) => {
+    if (!(error instanceof Failure) || error.cause !== 'unexpected') throw error;
+    return `The log could not be read (${error.message})`;
+  });
+  if (typeof given !== 'object') {
+    return triaged(reach, row, given ?? errorLineOf(messagesIn(row)) ?? NO_LOG, reach.session.profile?.runs);
+  }
+  const call = await check(given);
   const outcome = await read(call.effect);
   const lines = () => logOf(reach, call, outcome.data) ?? toLogLines(findList(outcome.data)?.items ?? outcome.data);
   // A run that crashed may have no log, and say why in its own record.
@@ -104,6 +123,7 @@ function messagesIn(value: unknown): string[] {
 }
 
 async function listFailed(walk: Omit<PageWalk, 'take' | 'maxRows'>): Promise<{ rows: unknown[]; gap?: string }> {
+  if (isEmptyAnswer(dataOf(walk.first, walk.start))) return { rows: [] };
   if (!findList(dataOf(walk.first, walk.start)))
     throw new Failure('bad_input', `${walk.start.effect.operation} gave no list.`);
   const rows: unknown[] = [];
@@ -117,17 +137,14 @@ async function listFailed(walk: Omit<PageWalk, 'take' | 'maxRows'>): Promise<{ r
 
 /** The failed parents that none of the listed runs accounts for. */
 async function triageParents(job: Triage, listed: TriagedRun[]): Promise<{ runs: TriagedRun[]; gap?: string }> {
-  const { reach, read, check, parents } = job;
+  const { reach, read, parents } = job;
   const { one, parent } = reach.session.profile?.runs ?? {};
   if (!parents || !one || !parent) return { runs: [] };
   const { rows, gap } = await listFailed({ ...job, start: parents, first: await read(parents.effect) });
   const keyOf = ({ ids }: RunName): string => JSON.stringify(Object.keys(parent.ids).map((name) => ids[name]));
   const accounted = new Set(listed.map(keyOf));
   const left = rows.filter((row) => !accounted.has(keyOf(nameRun(reach, row, parent))));
-  const fetch = async (given: GivenCall): Promise<unknown> => {
-    const call = await check(given);
-    return dataOf(await read(call.effect), call);
-  };
+  const fetch = fetcherOf(job);
   const runs = await mapThrottled(left, async (row) => {
     const failure = await explainParent(reach, { one, parent }, row, fetch).catch((error): ParentFailure => {
       // One parent whose details are gone must not cost the whole answer.

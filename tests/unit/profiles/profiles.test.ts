@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parseProfile } from '../../../lib/profiles/parse-profile.ts';
-import { idNames, linkPath, matchScreen, screenAddress, screenPath } from '../../../lib/profiles/screens.ts';
+import { addressWithQuery, idNames, linkPath, matchScreen, screenPath } from '../../../lib/profiles/screens.ts';
 import { holdsAt, profileAt } from '../../../lib/profiles/versions.ts';
 
 const FOLDER = 'lib/profiles/consoles';
@@ -16,7 +16,7 @@ describe.each(readdirSync(FOLDER))('%s', (name) => {
     for (const screen of profile.screens) {
       const version = screen.versions?.from ?? (screen.versions && profile.versions.from);
       const screens = profile.screens.filter((one) => holdsAt(one, version));
-      const here = matchScreen(screens, screenAddress(`http://console${screen.example}`, ''));
+      const here = matchScreen(screens, addressWithQuery(`http://console${screen.example}`, ''));
       expect(here.screen).toBe(screen);
       expect(matchScreen(screens, screenPath(here))).toEqual(here);
     }
@@ -52,6 +52,10 @@ test.each([
   [{ screens: [job], project: { id: 'teamId', parameter: 'team' } }, 'project.id'],
   [{ identity: { path: '.elsewhere.test/me' } }, 'identity.path'],
   [{ apiBase: '.elsewhere.test' }, 'apiBase'],
+  [{ routes: { '/runs': {} } }, 'routes'],
+  [{ routes: { 'GET /runs': { required: ['id'] } } }, '"id" is in neither'],
+  [{ document: undefined, apiBase: '/api' }, 'whole path'],
+  [{ detect: { path: '/info', if: 'a ==' } }, 'detect.if'],
   [{ formatVersion: 2 }, 'formatVersion'],
 ])('a profile with %j is refused, naming %s', (fault, named) => {
   expect(() => parseProfile(JSON.stringify({ ...minimal, ...fault }))).toThrow(named);
@@ -66,6 +70,30 @@ test('ids keep their plus signs, colons and stray percent signs', () => {
   expect(open('manual__00:00+00:00')).toBe('manual__00:00+00:00');
   expect(open('manual__00%3A00%2B00%3A00')).toBe('manual__00:00+00:00');
   expect(open('100%&x')).toBe('100%&x');
+});
+
+describe('a screen with a query', () => {
+  const run = { id: 'run', path: '/jobs/:job?run=:run_id', filters: ['state'] };
+  const screens = [run, { id: 'job', path: '/jobs/:job' }, { id: 'list', path: '/#/list', filters: ['state'] }];
+  const at = (address) => {
+    const { screen, open } = matchScreen(screens, addressWithQuery(`http://console/app${address}`, '/app'));
+    return [screen.id, open];
+  };
+
+  test.each([
+    ['/jobs/a?code=x&run=1%2B2%3F&state=failed', ['run', { job: 'a', run_id: '1+2?', state: 'failed' }]],
+    ['/jobs/a?run=&state=failed', ['job', { job: 'a' }]],
+    [`/jobs/a?run=1&state=${'x'.repeat(300)}`, ['run', { job: 'a', run_id: '1' }]],
+    ['/?state=old#/list?state=new', ['list', { state: 'new' }]],
+  ])('%s gives only what the screen names', (address, expected) => {
+    expect(at(address)).toEqual(expected);
+  });
+
+  test('its ids and filters lead back to it', () => {
+    const open = { job: 'a?b', run_id: '1+2&x=y', state: 'a "b"' };
+    expect(at(screenPath({ screen: run, open }))).toEqual(['run', open]);
+    expect(linkPath(screens, 'run_id', { job: 'a', run_id: '7' })).toBe('/jobs/a?run=7');
+  });
 });
 
 test('no id leads out of its screen', () => {
