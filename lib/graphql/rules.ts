@@ -36,7 +36,7 @@ const NOT_TEXT = ['Boolean', 'Int', 'Float'];
 export const fieldsIn = (type: GraphQLNamedType | undefined): Field[] =>
   isObjectType(type) || isInterfaceType(type) ? Object.values(type.getFields()) : [];
 
-export const mayBeText = (type: GraphQLNamedType): boolean => isScalarType(type) && !NOT_TEXT.includes(type.name);
+const mayBeText = (type: GraphQLNamedType): boolean => isScalarType(type) && !NOT_TEXT.includes(type.name);
 
 /** Whether a type or an operation is about secrets, so that its `value` is one. */
 export const isAboutSecrets = (name: string): boolean => HOLDS_SECRETS.test(phraseOf(name));

@@ -222,6 +222,8 @@ export async function sendGraphql(
   const outcome = await (isLog
     ? wholeLog(ask, variables, pagingIn(schemasOf(session), [], operation.input))
     : ask(variables));
-  const secretFields = secretNamesOf(operation, ruleFor(session.profile, operation));
+  // The page's own selection is sent whole, and may reach into a store of secrets.
+  const inPage = operation.source === 'page' && isAboutSecrets(operation.text) ? ['value'] : [];
+  const secretFields = [...secretNamesOf(operation, ruleFor(session.profile, operation)), ...inPage];
   return { ...(effect.access === 'read' ? withinProject(reach, outcome) : outcome), secretFields };
 }
