@@ -76,7 +76,7 @@ test("with no profile, navigate goes only where the page's own links do", async 
   const { site, pointer, go } = await start('/');
   expect(pointer.screens).toEqual(['/jobs', '/#/queues', '/jobs/0', '/jobs/1', '/reports']);
   expect(await go('/#/queues')).toMatchObject({ url: `${site.url}/#/queues`, by: 'link' });
-  await expect(go('/logout')).rejects.toThrow('The screens are /jobs, /#/queues.');
+  await expect(go('/logout')).rejects.toThrow('The screens are /jobs, /#/queues, /jobs/0');
 });
 
 const screen = (id, path, rest) => ({ id, title: id, path: `/teams/:team${path}`, example: '/', ...rest });
