@@ -58,7 +58,7 @@ export function run() {
   };
 
   return [
-    { measure: `% of ${ranks.length} queries answered in the first ten`, value: recall(10), atLeast: 80 },
+    { measure: `% of ${ranks.length} queries answered in the first ten`, value: recall(10), atLeast: 95 },
     { measure: '% answered in the first three', value: recall(3) },
     share(['destructive', 'secret'], 'read', { atMost: 0 }),
     share(['write'], 'read', { atMost: 0 }),
