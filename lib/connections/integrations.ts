@@ -22,6 +22,10 @@ export interface ConsoleFacts {
   graphql?: { operations: readonly OperationSummary[] };
   /** What an address says is open, for a console whose profile has no screens. */
   guessPlace(address: string): Pick<Pointer, 'open' | 'tag' | 'operations'>;
+  /** The main reads that the screen at this URL made, each as a line of the pointer. */
+  screenReads(url: string): Promise<string[]>;
+  /** Waits briefly for the requests of a screen that has just opened, and takes in what they show. */
+  followMove(): Promise<void>;
 }
 
 export function findOnConsole({ catalog, graphql }: ConsoleFacts, idOrRoute: string): OperationSummary | undefined {

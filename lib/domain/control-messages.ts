@@ -1,8 +1,9 @@
 import { cardReplySchema, cardWindowPlaceSchema } from './card.ts';
-import type { Access } from './effect.ts';
+import { type Access, accessSchema } from './effect.ts';
 import type { Problem } from './failure.ts';
 import type { Installation, StorageSignIn } from './installation.ts';
 import { consoleChangeSchema } from './installation-schema.ts';
+import type { JsonObject } from './json.ts';
 import { type ConnectionTest, type ListedModel, providerSchema, providerSecretsSchema } from './model.ts';
 import { choiceSchema } from './panel-messages.ts';
 import { z } from './zod.ts';
@@ -33,6 +34,12 @@ export const controlRequestSchema = z.discriminatedUnion('type', [
   request('change_console', { installationId, change: consoleChangeSchema }),
   request('find_stored_tokens', { installationId }),
   request('has_token', { installationId }),
+  request('review_learned', { installationId }),
+  request('correct_learned', { installationId, route: z.string(), access: accessSchema }),
+  request('forget_learned', { installationId }),
+  /** Enabling left the page as it was, since it may hold unsaved input. */
+  request('is_reload_offered', { tabId: z.number(), installationId }),
+  request('reload_to_learn', { tabId: z.number(), installationId }),
   request('remove_installation', { installationId }),
   request('open_panel', { tabId: z.number(), installationId }),
   request('list_mcp_tools', { url: z.string() }),
@@ -44,7 +51,20 @@ export const controlRequestSchema = z.discriminatedUnion('type', [
 ]);
 export type ControlRequest = z.infer<typeof controlRequestSchema>;
 
+/** What the page's own requests have shown of a console. */
+export interface LearnedView {
+  isWatched: boolean;
+  apiBase?: string;
+  routes: { route: string; access: Access; choices: Access[]; isCorrected: boolean; takes: string[] }[];
+  signing: { header: string; cookie?: string }[];
+  graphql: { paths: string[]; operations: number };
+  /** The same, as a profile. */
+  draft: JsonObject;
+}
+
 interface ControlValues {
+  review_learned: LearnedView;
+  is_reload_offered: boolean;
   enable_tab: Installation;
   find_stored_tokens: StorageSignIn[];
   has_token: boolean;

@@ -60,6 +60,8 @@ export interface Operation extends OperationSummary {
   servers?: string[];
   /** Its path starts at the console's own address, and not at the API's base. */
   outsideApi?: boolean;
+  /** Known only from the page's own requests. */
+  learned?: boolean;
   /** What the document asks for that a call cannot do, each as a few words. */
   unsupported?: string[];
   /** It may answer 101, as a WebSocket does. */

@@ -22,6 +22,7 @@ export const navigate: ToolDefinition = {
             const failed = { status: 'failed', title: `Could not open ${wanted}` } as const;
             if (status !== 'done') return { ...failed, output: String(data) };
             if (httpStatus >= 400) return { ...failed, output: `The page that opened is an HTTP ${httpStatus} error.` };
+            if (!session.profile?.screens.length) await session.followMove();
             const { pointer: landed } = await locate(session, page, identity);
             const place = describePointer(landed, pointer);
             const hasArrived = landed.screen === screen || data === move.url;

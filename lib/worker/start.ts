@@ -1,4 +1,5 @@
 import { browser } from 'wxt/browser';
+import { watchPages } from '../connections/console/learned/watch.ts';
 import { answerControlRequest } from './control/requests.ts';
 import { startControl } from './control/sites.ts';
 import { startNotifications } from './notifications.ts';
@@ -18,6 +19,7 @@ export function startWorker(): void {
   browser.runtime.onMessage.addListener((message, sender) =>
     isControlPage(sender.url) ? answerControlRequest(message) : answerPageNotice(message, sender),
   );
+  watchPages();
   startControl();
   startPanels();
   startNotifications();

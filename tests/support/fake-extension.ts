@@ -10,7 +10,15 @@ function answerAsPage({ type, url }) {
   if (type === 'navigate') tab.url = url;
   if (type === 'refresh') tab.loadedAt++;
   const value = type === 'read_element' ? tab.element : null;
-  return { url: tab.url, unsaved: tab.unsaved, loadedAt: tab.loadedAt, value, urls: tab.links, entries: [] };
+  return {
+    url: tab.url,
+    unsaved: tab.unsaved,
+    loadedAt: tab.loadedAt,
+    value,
+    urls: tab.links,
+    inContent: [],
+    entries: [],
+  };
 }
 
 const isConsole = (url) => URL.parse(url)?.origin === URL.parse(tab.url)?.origin;
@@ -18,12 +26,35 @@ const headerListeners = [];
 const nothing = async () => undefined;
 const event = { addListener() {}, removeListener() {} };
 
+const pageListeners = {};
+const heardAs = (name) => ({ addListener: (listener) => (pageListeners[name] = listener), removeListener() {} });
+
+/** Tells the extension, as the browser would, of a call that the tab's page has made and had answered. */
+export function pageCalled(route, { body, headers = {}, status = 200, answerType = 'application/json' } = {}) {
+  const [method, path] = route.split(' ');
+  const { origin } = new URL(tab.url);
+  const listed = (all) => Object.entries(all).map(([name, value]) => ({ name, value }));
+  const details = { requestId: crypto.randomUUID(), tabId: tab.id, frameId: 0, initiator: origin, url: origin + path };
+  const requestBody = body && { raw: [{ bytes: new TextEncoder().encode(JSON.stringify(body)) }] };
+  pageListeners.started({ ...details, method, requestBody });
+  pageListeners.sent({ ...details, requestHeaders: listed(headers) });
+  pageListeners.answered({ ...details, statusCode: status, responseHeaders: listed({ 'Content-Type': answerType }) });
+}
+
 globalThis.chrome = {
   runtime: { id: 'test', getURL: (path) => `chrome-extension://test${path}`, getPlatformInfo: nothing },
   storage: { session: sessionArea, managed: { get: async () => ({}) }, onChanged: event },
-  permissions: { contains: async () => true },
+  permissions: { contains: async () => true, getAll: async () => ({}), onAdded: event },
+  scripting: { executeScript: async () => [{ result: tab.cookie }] },
   declarativeNetRequest: { getSessionRules: async () => [], updateSessionRules: nothing },
-  webRequest: { onSendHeaders: { addListener: (listener) => headerListeners.push(listener) } },
+  webRequest: {
+    onBeforeRequest: heardAs('started'),
+    onSendHeaders: {
+      addListener: (listener, { tabId }) =>
+        tabId === -1 ? headerListeners.push(listener) : heardAs('sent').addListener(listener),
+    },
+    onResponseStarted: heardAs('answered'),
+  },
   alarms: { create: nothing, clear: nothing },
   cookies: {
     get: async ({ url, name }) =>

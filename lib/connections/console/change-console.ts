@@ -16,6 +16,7 @@ import { findApiBase, searchSite, withDocument } from './discover.ts';
 import { documentAt } from './find-document.ts';
 import { forgetSchema } from './graphql/find-schema.ts';
 import { inspectionOf } from './inspect.ts';
+import { forgetLearned } from './learned/watch.ts';
 import { completed, siteOf } from './session.ts';
 import type { Site } from './site.ts';
 import { withDeclared } from './sources.ts';
@@ -116,6 +117,7 @@ export async function forgetConsole(installation: Installation): Promise<void> {
   await Promise.all([
     forgetCatalog(installation),
     forgetSchema(installation),
+    forgetLearned(installation),
     forgetPageToken(installation),
     savePastedToken(installation, ''),
   ]);

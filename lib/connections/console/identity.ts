@@ -81,7 +81,8 @@ async function identifyByConvention(site: Site, catalog: Catalog, token: string 
     const answer = requireServed(site, await look(site, (whoAmI.outsideApi ? id : apiBase) + whoAmI.path, ACCEPT_JSON));
     if (answer.status >= 500 || answer.status === 429) throw cannotTell(site, answer);
     const data = answer.ok ? jsonIn(textOf(answer)) : undefined;
-    const known = pick(data, PERSON) ?? bearer;
+    // A learned route may turn up at any time, so what it says counts as a guess.
+    const known = (whoAmI.learned ? undefined : pick(data, PERSON)) ?? bearer;
     return { person: (known === LOCAL && (await guessPerson(site, data))) || known };
   }
   // This shows that the console is up, and that a sign-in proxy still lets us through.

@@ -39,6 +39,13 @@ function signature(screen: Screen, projectId?: string): string {
   return ids.length > 0 ? `${screen.id}(${ids.join(', ')})` : screen.id;
 }
 
+const MAX_GUESSED_READS = 8;
+
+function firstOfEachRoute(lines: string[]): string[] {
+  const byRoute = Map.groupBy(lines, (line) => line.split(': ', 1)[0]);
+  return [...byRoute.values()].flatMap(([first]) => first ?? []).slice(0, MAX_GUESSED_READS);
+}
+
 export async function locate(session: ConsoleFacts, page: Page, identity: Identity): Promise<Place> {
   const { profile, installation } = session;
   const { role } = identity;
@@ -46,10 +53,12 @@ export async function locate(session: ConsoleFacts, page: Page, identity: Identi
   const address = screenAddress(url, installation.basePath);
   if (!profile?.screens.length) {
     const screens = listedScreens((await linkedScreens(installation, page)).keys());
-    const pointer = { screen: address, ...session.guessPlace(`${address}?${queryOf(url)}`), role, screens };
     const project =
       profile?.project &&
       matchScreen(profile.projectScreens ?? [], addressWithQuery(url, installation.basePath))?.open[profile.project.id];
+    const guess = session.guessPlace(`${address}?${queryOf(url)}`);
+    const operations = firstOfEachRoute([...(await session.screenReads(url)), ...guess.operations]);
+    const pointer = { screen: address, ...guess, operations, role, screens };
     return { pointer, project: project ?? '', starters: [] };
   }
   const screens = profile.screens

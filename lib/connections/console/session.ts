@@ -18,6 +18,10 @@ import { documentAt } from './find-document.ts';
 import { type GraphqlSource, openGraphql, post } from './graphql/find-schema.ts';
 import { underProfile } from './graphql/operations.ts';
 import { identify } from './identity.ts';
+import { screenReads } from './learned/screen-reads.ts';
+import { signingValues } from './learned/signing.ts';
+import { learnedGraphql, learnsFromPage } from './learned/store.ts';
+import { caughtUp, expectRequests } from './learned/watch.ts';
 import { sessionCookies, watchCookies } from './session-cookies.ts';
 import { requireConsent, type Site } from './site.ts';
 import { mergeSources, type Source, sourcesOf, withoutEndpoint } from './sources.ts';
@@ -118,13 +122,14 @@ async function openUiPath({ installation, profile, page }: Site): Promise<string
 }
 
 export async function openSession(stored: Installation, page?: Page): Promise<ConsoleSession> {
+  await caughtUp(stored);
   const site = await completed(await siteOf(stored, page));
   const { installation } = site;
   for (const url of [installation.documentUrl, installation.apiBase]) if (url) await requireConsent(installation, url);
-  const [cached, sources, graphql, uiPath] = await Promise.all([
+  let [cached, sources, graphql, uiPath] = await Promise.all([
     openCatalog(site),
     sourcesOf(site),
-    openGraphql(site, { endpoints: [], documents: [] }),
+    learnedGraphql(installation).then((seen) => openGraphql(site, seen)),
     openUiPath(site),
     watchCookies(site),
   ]);
@@ -137,9 +142,18 @@ export async function openSession(stored: Installation, page?: Page): Promise<Co
     installation,
     ...allRuled(cached),
     guessPlace: (address) => guessPlace(session.catalog.operations, address, session.graphql?.operations),
+    screenReads: (url) => screenReads(installation, session.catalog, url),
     async followUpgrade() {
       const checked = await checkedCatalog(site);
-      if (checked) Object.assign(session, allRuled(checked));
+      cached = checked ?? cached;
+      Object.assign(session, allRuled(cached));
+    },
+    async followMove() {
+      if (!learnsFromPage(installation)) return;
+      expectRequests(installation, 'move');
+      await caughtUp(installation);
+      sources = await sourcesOf(site);
+      Object.assign(session, allRuled(cached));
     },
     async identify() {
       const slot = personSlot(installation);
@@ -162,8 +176,12 @@ export async function openSession(stored: Installation, page?: Page): Promise<Co
       return post(site, graphql.endpoint, payload, access, signal);
     },
     async credentialValues() {
-      const [token, cookies] = await Promise.all([readToken(site), sessionCookies(site, session.catalog)]);
-      return token ? [token, ...cookies] : cookies;
+      const [token, ...others] = await Promise.all([
+        readToken(site),
+        sessionCookies(site, session.catalog),
+        signingValues(site),
+      ]);
+      return [token || [], ...others].flat();
     },
   };
   return session;

@@ -4,6 +4,7 @@ import type { Installation } from '../../domain/installation.ts';
 import type { Page } from '../../domain/page-messages.ts';
 import { sleep } from '../../domain/retry.ts';
 import { forgetPageToken } from './credentials.ts';
+import { forgetVisit } from './learned/watch.ts';
 import { openSession, personSlot } from './session.ts';
 
 const WATCH_MS = 10_000;
@@ -25,8 +26,10 @@ export async function confirmSignOut(installation: Installation, page: Page): Pr
         (error) => needsSignIn(toProblem(error)),
       );
     if (!hasLeft) continue;
-    await forgetPageToken(installation);
+    await Promise.all([forgetPageToken(installation), forgetVisit(installation)]);
     return person;
   }
+  // A token that the page has thrown away may still be good. A page that is still signed in will send it again.
+  await forgetVisit(installation);
   return undefined;
 }

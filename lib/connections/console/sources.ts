@@ -5,6 +5,7 @@ import type { Catalog, Operation } from '../../openapi/operation.ts';
 import { matchPath, segmentsOf } from '../../openapi/path-template.ts';
 import { stricter } from '../../profiles/rules.ts';
 import type { Routes } from '../../profiles/schema/attachment.ts';
+import { correctedSource, learnedSource } from './learned/store.ts';
 import type { Site } from './site.ts';
 
 /** HTTP operations that are known apart from the console's document. Their paths start at the installation's address. */
@@ -62,7 +63,11 @@ export function withDeclared(site: Site, documented: Catalog): Catalog {
 }
 
 /** Where a console's operations come from beside its document, the best informed first. None may wait on the console. */
-const SOURCES: ((site: Site) => Promise<Source | undefined>)[] = [async (site) => declaredSource(site)];
+const SOURCES: ((site: Site) => Promise<Source | undefined>)[] = [
+  async (site) => declaredSource(site),
+  correctedSource,
+  learnedSource,
+];
 
 export async function sourcesOf(site: Site): Promise<Source[]> {
   return (await Promise.all(SOURCES.map((open) => open(site)))).filter((source) => source !== undefined);

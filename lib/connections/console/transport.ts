@@ -6,6 +6,7 @@ import { changeInstallation } from '../../settings/installations.ts';
 import { readToken, requireToken, signInOf, tokenHeaders } from './credentials.ts';
 import { csrfHeaders, forgetCsrfToken } from './csrf.ts';
 import { type Answer, type ExchangeOptions, exchange, exchangePatiently, isHtml } from './exchange.ts';
+import { forgetSigning, signingHeaders } from './learned/signing.ts';
 import { redirectTarget, withOtherEnding } from './redirects.ts';
 import { addressOf, basesFor, mayReach, requireConsent, type Site } from './site.ts';
 
@@ -70,7 +71,8 @@ const witnesses = new Map<string, string>();
 /** A GET of our own, such as for the document, with whatever credentials there are. */
 export async function look(site: Site, url: string, options: ExchangeOptions = {}): Promise<Answer> {
   await requireConsent(site.installation, url);
-  const headers = { ...options.headers, ...tokenHeaders(site, url, await readToken(site)) };
+  const [signed, token] = await Promise.all([signingHeaders(site, url), readToken(site)]);
+  const headers = { ...options.headers, ...signed, ...tokenHeaders(site, url, token) };
   return exchangePatiently(url, { timeoutMs: LOOK_TIMEOUT_MS, ...options, headers });
 }
 
@@ -158,7 +160,10 @@ async function headersFor(site: Site, url: string, { method, headers }: HttpRequ
   const token = await requireToken(site);
   const isOwn = [id, apiBase].some((address) => new URL(address).origin === new URL(url).origin);
   const csrf = method === 'GET' || !isOwn ? {} : await csrfHeaders(site, url, token);
-  const entries = Object.entries({ ...headers, ...csrf, ...tokenHeaders(site, url, token) });
+  const signed = await signingHeaders(site, url);
+  // What the page sends outranks a convention, and a profile outranks both.
+  const proofs = site.profile?.csrf ? [signed, csrf] : [csrf, signed];
+  const entries = [headers, ...proofs, tokenHeaders(site, url, token)].flatMap((some) => Object.entries(some));
   // `fetch` would join two spellings of one name.
   return Object.fromEntries(entries.map(([name, value]) => [name.toLowerCase(), value]));
 }
@@ -169,6 +174,16 @@ async function read(url: string, options: ExchangeOptions, { slashMatters }: Htt
   const target = answer.status === 0 && !slashMatters && (await redirectTarget(url, answer, options));
   const same = target && withOtherEnding(url, target);
   return same ? exchangePatiently(same, options) : answer;
+}
+
+const FORGERY_CHECK = /[cx]srf|forgery|authenticity/i;
+const FAULT = /missing|invalid|fail|mismatch|not match|expired|incorrect|required|verify|not (set|found|valid)/i;
+
+/** Consoles refuse a request that lacks their anti-forgery header as they refuse a person who lacks the right. */
+function isTakenForForged(answer: Answer): boolean {
+  if (![400, 403, 419, 422].includes(answer.status)) return false;
+  const shown = beginning(answer).replace(/<script[\s\S]*?(<\/script>|$)|<[^<>]*>/gi, '\n');
+  return shown.split('\n').some((line) => FORGERY_CHECK.test(line) && FAULT.test(line));
 }
 
 /** Throws only when the request surely had no effect. */
@@ -196,6 +211,12 @@ export async function sendRequest(
   if (answer.status === 401 || answer.status === 403) forgetCsrfToken(site);
   if (saysSignedOut(site, answer) || (leadsToSignIn(answer) && (await signInHasEnded(site, isRead)))) {
     throw signedOut(site);
+  }
+  if (method !== 'GET' && !site.profile?.csrf && isTakenForForged(answer)) {
+    await forgetSigning(site.installation, FORGERY_CHECK);
+    const lack = `${site.installation.name} wants its page's anti-forgery header, which has not been seen or has expired`;
+    const cure = 'Reload the page, or save anything in the console, and ask again.';
+    throw new Failure('refused', `${lack}. Nothing has changed, and this says nothing of the person's rights. ${cure}`);
   }
   if (isRead && method === 'GET' && answer.ok && !leadsToSignIn(answer) && !request.servers)
     witnesses.set(site.installation.id, answer.url);

@@ -86,6 +86,26 @@ function NextStep({ text, label, href }: TabState['lacks'][number]): JSX.Element
   );
 }
 
+function ReloadOffer({
+  tabId,
+  action,
+  installationId,
+}: Omit<Props, 'state'> & { installationId: string }): JSX.Element | undefined {
+  const isOffered = useSettings(() => askWorker({ type: 'is_reload_offered', tabId, installationId }), action.busy);
+  if (!isOffered) return undefined;
+  const reload = (): Promise<void> => askWorker({ type: 'reload_to_learn', tabId, installationId });
+  return (
+    <p class="notice">
+      <span class="grow">
+        The copilot learns this console as its page loads. Save what you have typed, then reload.
+      </span>
+      <button type="button" class="button" onClick={() => action.run(reload)}>
+        Reload
+      </button>
+    </p>
+  );
+}
+
 function Enabled({ tabId, state, action, installation }: Props & { installation: Installation }): JSX.Element {
   const { id, name, colour, writeMode } = installation;
   const open = (): Promise<void> =>
@@ -108,6 +128,7 @@ function Enabled({ tabId, state, action, installation }: Props & { installation:
         </button>
         {state.switchLocked && <ManagedMark />}
       </div>
+      <ReloadOffer tabId={tabId} action={action} installationId={id} />
     </>
   );
 }

@@ -1,5 +1,7 @@
 import { profileWarnings } from '../../connections/console/change-console.ts';
 import { hasPastedToken } from '../../connections/console/credentials.ts';
+import { correctAccess, reviewLearned } from '../../connections/console/learned/review.ts';
+import { forgetLearned } from '../../connections/console/learned/watch.ts';
 import { type ControlRequest, controlRequestSchema } from '../../domain/control-messages.ts';
 import { toProblem } from '../../domain/failure.ts';
 import { z } from '../../domain/zod.ts';
@@ -9,6 +11,7 @@ import { answerCard, keepChoice } from '../cards.ts';
 import { listMcpTools, signInToMcp, testSearch } from '../integrations/set-up.ts';
 import { RESERVED_NAMES } from '../tool-registry.ts';
 import { agentWarnings, changeConnection, checkPeople, knownInstallation, tokensInPage } from './consoles.ts';
+import { isReloadOffered, reloadToLearn } from './first-load.ts';
 import { keyRefusal, listModelsOf, testModel } from './models.ts';
 import { openConversation, openPanel } from './open-panel.ts';
 import { applySettings, enableTab, enableWhenGranted, removeInstallation } from './sites.ts';
@@ -43,6 +46,16 @@ function handle(request: ControlRequest): Promise<unknown> {
       return tokensInPage(request.installationId);
     case 'has_token':
       return knownInstallation(request.installationId).then(hasPastedToken);
+    case 'review_learned':
+      return knownInstallation(request.installationId).then(reviewLearned);
+    case 'correct_learned':
+      return knownInstallation(request.installationId).then((one) => correctAccess(one, request.route, request.access));
+    case 'forget_learned':
+      return knownInstallation(request.installationId).then(forgetLearned);
+    case 'is_reload_offered':
+      return knownInstallation(request.installationId).then((one) => isReloadOffered(request.tabId, one));
+    case 'reload_to_learn':
+      return knownInstallation(request.installationId).then((one) => reloadToLearn(request.tabId, one));
     case 'remove_installation':
       return removeInstallation(request.installationId);
     case 'open_panel':

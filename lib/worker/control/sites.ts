@@ -1,6 +1,7 @@
 import { browser } from 'wxt/browser';
 import { forgetConsole } from '../../connections/console/change-console.ts';
 import { discover, orRefusal, searchSite } from '../../connections/console/discover.ts';
+import { followInstallations } from '../../connections/console/learned/watch.ts';
 import { Failure } from '../../domain/failure.ts';
 import { blankInstallation, containsUrl, type Installation } from '../../domain/installation.ts';
 import { z } from '../../domain/zod.ts';
@@ -21,12 +22,13 @@ import { hasAccess, whyNotAConsole } from '../../settings/site-access.ts';
 import { syncPages } from '../panel/pages.ts';
 import { knownInstallation } from './consoles.ts';
 import { syncContentScript } from './content-script.ts';
+import { reloadOrOffer } from './first-load.ts';
 
 const WANTED = 'tab-awaiting-access';
 const wantedSchema = z.object({ tabId: z.number(), origin: z.string() });
 
 export async function applySettings(): Promise<void> {
-  await syncContentScript();
+  await Promise.all([syncContentScript(), followInstallations()]);
   await syncPages();
 }
 
@@ -52,8 +54,10 @@ export function enableTab(tabId: number): Promise<Installation> {
     const url = await addressOf(tabId);
     await requireTurnedOn(url);
     if (!(await hasAccess(url))) throw new Failure('refused', 'The browser has not granted access to this site.');
+    const wasEnabled = (await installationAt(url))?.enabled;
     const installation = { ...(await consoleAt(url)), enabled: true };
     await saveInstallation(installation);
+    if (!wasEnabled) await reloadOrOffer(tabId, installation);
     await applySettings();
     return installation;
   });

@@ -8,6 +8,7 @@ import type { Operation } from '../../../openapi/operation.ts';
 import { buildRequest } from '../../../openapi/request.ts';
 import { type OperationRule, ruleFor } from '../../../profiles/rules.ts';
 import { factsOf, fillValue } from '../../../profiles/template.ts';
+import { accessWithValues } from '../learned/operations.ts';
 import { type Reach, refuseForbidden, refuseOtherProjects, withProject } from './boundaries.ts';
 import { refuseStrayMarks } from './held-values.ts';
 import { ALWAYS_ASKS, ruleForCall, rulingOn } from './ruling.ts';
@@ -53,7 +54,17 @@ export function consoleEffect(
 
   refuseStrayMarks(operation, checked);
 
-  const ruling = rulingOn(catalog, operation, ruleForCall(reach.session, operation, checked), checked);
+  const withValues = accessWithValues(profile, operation, checked);
+  if (withValues === 'hidden') {
+    throw new Failure(
+      'bad_input',
+      `These path values would reach another operation instead of ${route}. Use real ids.`,
+    );
+  }
+  const ruling =
+    withValues === 'read'
+      ? rulingOn(catalog, operation, ruleForCall(reach.session, operation, checked), checked)
+      : ALWAYS_ASKS;
   const { body, slots } =
     ruling.access === 'read'
       ? { body: checked.body, slots: [] }

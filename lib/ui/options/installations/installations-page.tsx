@@ -10,6 +10,7 @@ import { AgentTab } from './agent-tab.tsx';
 import { ConnectionTab } from './connection-tab.tsx';
 import { GeneralTab } from './general-tab.tsx';
 import { InstructionsTab } from './instructions-tab.tsx';
+import { LearnedTab } from './learned-tab.tsx';
 
 /** The switch that is off may be another page's. */
 function TurnedOffNotice({ id }: { id: string }): JSX.Element | undefined {
@@ -30,6 +31,7 @@ function Detail({ installation, locked }: { installation: Installation; locked: 
   const tabs = [
     { title: 'General', content: <GeneralTab installation={installation} locked={locked} /> },
     { title: 'Connection', content: <ConnectionTab installation={installation} locked={locked} /> },
+    { title: 'Learned', content: <LearnedTab installationId={id} /> },
     { title: 'Instructions', content: <InstructionsTab installationId={id} /> },
     { title: 'Agent', content: <AgentTab installationId={id} /> },
   ];
