@@ -4,7 +4,7 @@ import { notificationSettings } from '../domain/work/notification.ts';
 import { workSettingsSchema } from '../domain/work/settings.ts';
 import { z } from '../domain/zod.ts';
 
-export const MAX_INSTRUCTIONS_LENGTH = 50_000;
+const MAX_INSTRUCTIONS_LENGTH = 50_000;
 
 export const instructionsSchema = z
   .string()
