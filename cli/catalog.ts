@@ -12,7 +12,8 @@ import { printable, reportTables } from './catalog-tables.ts';
 
 const USAGE = `Usage: studio-copilot catalog DOCUMENT [options]
 
-Shows what the copilot sees in a Swagger 2 or OpenAPI 3 file, in JSON or YAML.
+Shows what the copilot sees in a Swagger 2 or OpenAPI 3 file, in JSON or YAML,
+or in a GraphQL schema or introspection result.
 With a profile that needs no document, leave DOCUMENT out.
 
   --json           print JSON instead of tables

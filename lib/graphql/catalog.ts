@@ -160,7 +160,9 @@ export function parseSchema(text: string): GraphQLSchema {
 }
 
 export function isGraphqlSchema(text: string): boolean {
-  return /^\s*\{\s*("data"\s*:\s*\{\s*)?"__schema"|^(extend )?(schema|type \w+)( [^\n:{]*)?\{/m.test(text);
+  if (text.trimStart().startsWith('{')) return /^\{\s*("data"\s*:\s*\{\s*)?"__schema"/.test(text.trimStart());
+  // A description in an OpenAPI document may quote a schema.
+  return /^[ \t]{0,8}(schema|type \w+)( [^\n:{]{0,200})?\{/m.test(text) && !/^["']?(openapi|swagger)["']?:/m.test(text);
 }
 
 /** What a root field is about: `run` for `runOrError`, `getRun` and `runById`. */

@@ -42,6 +42,7 @@ export function routePattern(match: Rule['match']): RegExp {
     pattern
       .trim()
       .replace(/^[a-z]+\s+/i, (method) => `${method.trim().toUpperCase()} `)
+      .replace(/^(QUERY|MUTATION) (?![/])/, (kind) => kind.toLowerCase())
       .replace(/\/$/, '')
       .split('*')
       .map(escapeRegExp)

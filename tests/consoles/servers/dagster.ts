@@ -14,7 +14,7 @@ run_coordinator: { module: dagster.core.run_coordinator, class: DefaultRunCoordi
 `;
 
 /** Asks Dagster directly, so that a test can see what the server holds. */
-function dagsterClient(url) {
+export function dagsterClient(url) {
   const api = apiClient(url);
   const ask = async (query, variables) => {
     const { data, errors } = await api('POST', '/graphql', { query, variables });

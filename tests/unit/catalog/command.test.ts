@@ -1,10 +1,12 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { buildSchema, introspectionFromSchema } from 'graphql';
 import yaml from 'js-yaml';
 import { afterAll, expect, test, vi } from 'vitest';
 import { runCatalog } from '../../../cli/catalog.ts';
 import { documentOf } from '../../support/documents.ts';
+import { SCHEMA } from '../../support/graphql-console.ts';
 
 const folder = await mkdtemp(join(tmpdir(), 'catalog-'));
 afterAll(() => rm(folder, { recursive: true }));
@@ -117,4 +119,27 @@ test('with a profile, the writes that no rule covers are listed, for the version
   expect((await reportAt('3.0')).warnings).toContainEqual(expect.stringContaining('for versions below 3'));
   expect((await run(document, '--profile', profile)).output).toMatch(/Writes that no rule covers\n.*\nconfirm +DELETE/);
   expect(await run(document, '--at', 'next')).toMatchObject({ code: 1, error: expect.stringContaining('--at takes') });
+});
+
+test.each([
+  ['schema.graphql', SCHEMA],
+  ['introspection.json', JSON.stringify({ data: introspectionFromSchema(buildSchema(SCHEMA)) }, null, 2)],
+])('%s gives its root fields as operations', async (name, text) => {
+  const { output } = await run(
+    await saved(name, text),
+    '--json',
+    '--search',
+    'remove a job',
+    '--describe',
+    'query job',
+  );
+  const { operations, searches, descriptions } = JSON.parse(output);
+  expect(operations).toContainEqual(expect.objectContaining({ route: 'mutation login', access: 'hidden' }));
+  expect(searches[0].routes[0]).toBe('mutation deleteJob');
+  expect(descriptions[0].text).toContain('body: {id: string}');
+});
+
+test('a broken GraphQL schema exits 1 with the cause', async () => {
+  const { code, error } = await run(await saved('broken.graphql', 'type Query { job: Job }'));
+  expect([code, error]).toEqual([1, expect.stringContaining('Unknown type: "Job"')]);
 });

@@ -3,6 +3,8 @@ import { startGraphqlConsole, TOKEN } from '../../support/graphql-console.ts';
 import { call, read, write } from '../../support/scripted-model.ts';
 import { startWorkerRig } from '../../support/worker-rig.ts';
 
+const { importProfile } = await import('../../../lib/settings/profiles.ts');
+
 const rig = await startWorkerRig();
 let site;
 async function open(options = {}, settings = {}) {
@@ -163,6 +165,36 @@ describe('mutations', () => {
     expect((await told(call('list_operations', {}))).output).not.toContain('mutation');
     await rig.play(write('mutation addNote', { body: { text: 'hello' } }));
     expect(site.changes).toEqual([]);
+  });
+});
+
+describe('a profile', () => {
+  beforeEach(async () => {
+    const operations = [
+      { match: ['mutation delete*', 'Query viewer'], access: 'hidden' },
+      { match: 'mutation addNote', routine: true },
+      { match: 'query job', selection: 'replicas' },
+      { match: 'query jobs', selection: 'aFieldOfAnotherVersion' },
+    ];
+    await importProfile(
+      JSON.stringify({ formatVersion: 1, id: 'jobs', name: 'Jobs', graphql: { path: '/q/gql' }, operations }),
+    );
+    await open({ path: '/q/gql' }, { profileId: 'jobs' });
+  });
+
+  test('names the endpoint, hides operations and makes one routine', async () => {
+    const { output } = await told(call('list_operations', {}));
+    expect(output).toContain('mutation stopJob');
+    expect(output).not.toMatch(/deleteJob|viewer/);
+    expect((await told(write('mutation addNote', { body: { text: 'hello' } }))).receipt.outcome).toBe('sent');
+  });
+
+  test('chooses the selection, unless the schema no longer has it', async () => {
+    expect(JSON.parse((await told(read('query job', { body: { id: 'j1' } }))).output)).toEqual({
+      __typename: 'Job',
+      replicas: 1,
+    });
+    expect((await told(read('query jobs'))).output).toContain('export-1');
   });
 });
 
