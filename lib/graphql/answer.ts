@@ -1,7 +1,7 @@
 import { getNamedType, isAbstractType } from 'graphql';
 import { isEmpty } from '../catalog/results/fields.ts';
 import type { Outcome } from '../domain/effect.ts';
-import { isJsonObject, listAt, objectAt, ownField, textAt } from '../domain/json.ts';
+import { isJsonObject, listAt, objectAt, ownField, textAt, textsAt } from '../domain/json.ts';
 import { type GraphqlOperation, resultsOf } from './catalog.ts';
 import { withoutAliases } from './page-operations.ts';
 import { isErrorType, namesError } from './rules.ts';
@@ -56,11 +56,17 @@ export function outcomeOf(operation: GraphqlOperation, answer: Outcome): Outcome
   const http = status === 'done' ? {} : { httpStatus };
   if (!isEmpty(errors) || status !== 'done') {
     // An error below the root field comes after the mutation itself has run.
-    const hasRun = !isEmpty(data) || listAt(errors).some((one) => listAt(objectAt(one).path).length > 1);
+    const paths = listAt(errors).map((one) => textsAt(objectAt(one).path).slice(1).join('.'));
+    const failedFields = [...new Set(paths)].filter(Boolean).slice(0, MAX_ERRORS);
+    const hasRun = !isEmpty(data) || failedFields.length > 0;
     return {
       ...http,
       status: status === 'unknown' || (hasRun && !isRead) ? 'unknown' : 'failed',
-      data: { message: messagesIn(errors ?? []), ...(!isEmpty(data) && { partial: data }) },
+      data: {
+        message: messagesIn(errors ?? []),
+        ...(failedFields.length > 0 && { failedFields }),
+        ...(!isEmpty(data) && { partial: data }),
+      },
     };
   }
   if (isRefusal(operation, data)) return { status: 'failed', data };

@@ -80,6 +80,11 @@ describe('queries', () => {
     expect(result).toMatchObject({ status: 'failed', output: expect.stringContaining('The database is away.') });
   });
 
+  test('a field that fails is named, so that the next call can leave it out', async () => {
+    const result = await told(read('query jobs'));
+    expect(result).toMatchObject({ status: 'failed', output: expect.stringContaining('edges.node.health') });
+  });
+
   test('a connection is counted over all its pages', async () => {
     const { output } = await told(read('query jobs', { fields: 'edges { node { id } }', countOnly: true }));
     expect(output).toBe('Count: 120');
@@ -194,7 +199,7 @@ describe('a profile', () => {
       __typename: 'Job',
       replicas: 1,
     });
-    expect((await told(read('query jobs'))).output).toContain('export-1');
+    expect((await told(read('query jobs', { body: { first: 5 } }))).output).toContain('export-1');
   });
 });
 
