@@ -77,7 +77,7 @@ test('230 failures come back as their 3 causes in two model calls, and one card 
   }
 
   const before = await panel().locator('main').getAttribute('data-run-id');
-  await panel().getByRole('button', { name: 'Rerun 20' }).click();
+  await panel().getByRole('button', { name: 'Rerun 20', exact: true }).click();
   const turn = await followRun(page, before, 'approve');
   expect(turn.cards).toEqual([expect.stringContaining('20 flow runs')]);
   const scheduled = await apiClient(`${prefect.url}/api`)('POST', '/flow_runs/filter', {
