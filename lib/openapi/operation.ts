@@ -62,6 +62,8 @@ export interface Operation extends OperationSummary {
   outsideApi?: boolean;
   /** Known only from the page's own requests. */
   learned?: boolean;
+  /** The access that the person has given it, which no profile loosens. */
+  atLeast?: Access;
   /** What the document asks for that a call cannot do, each as a few words. */
   unsupported?: string[];
   /** It may answer 101, as a WebSocket does. */

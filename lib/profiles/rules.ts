@@ -70,13 +70,13 @@ export function ruleFor(profile: Profile | undefined, { route }: { route: string
 }
 
 /** The catalog with the profile's access in place of the general rules'. */
-export function applyProfile<Catalog extends { operations: OperationSummary[] }>(
+export function applyProfile<Catalog extends { operations: (OperationSummary & { atLeast?: Access })[] }>(
   catalog: Catalog,
   profile: Profile | undefined,
 ): Catalog {
   const operations = catalog.operations.map((operation) => {
     const { access = operation.access, atLeast } = ruleFor(profile, operation);
-    return { ...operation, access: stricter(access, atLeast) };
+    return { ...operation, access: stricter(stricter(access, atLeast), operation.atLeast) };
   });
   return { ...catalog, operations };
 }

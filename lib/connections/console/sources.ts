@@ -105,6 +105,7 @@ export function mergeSources(site: Site, documented: Catalog, sources: readonly 
         if (!names.has(operation.route)) operations.push({ ...operation, id });
       } else if (!(source.presumesWrites && same.access === 'read' && operation.access === 'confirm')) {
         same.access = stricter(same.access, operation.access);
+        if (operation.atLeast) same.atLeast = stricter(operation.atLeast, same.atLeast);
       }
     }
   }

@@ -102,8 +102,7 @@ describe('a console that describes nothing', () => {
     site.received.length = 0;
   }
   async function underProfile(fields) {
-    const document = { path: '/openapi.json', title: 'Jobs' };
-    await importProfile(JSON.stringify({ formatVersion: 1, id: 'jobs', name: 'Jobs', document, ...fields }));
+    await importProfile(JSON.stringify({ formatVersion: 1, id: 'jobs', name: 'Jobs', ...fields }));
     await open({ profileId: 'jobs' });
   }
 
@@ -251,6 +250,20 @@ describe('a console that describes nothing', () => {
     for (const path of ['/rest/jobs/7', '/rest/jobs/7/environment']) pageCalled(`GET ${path}`);
     for (const path of ['7/environment', 'internal', 'Internal', '8']) await rig.play(read(`GET /rest/jobs/${path}`));
     expect(sent()).toEqual(['GET /rest/jobs/8']);
+  });
+
+  test('a profile’s caution reaches a learned route, and its leave does not undo the person’s', async () => {
+    const operations = [
+      { match: 'GET /rest/jobs/{name}/report', access: 'confirm' },
+      { match: 'GET /rest/payroll', access: 'read' },
+    ];
+    await underProfile({ routes: { 'GET /rest/payroll': {} }, operations });
+    const routes = ['GET /rest/jobs/7/report', 'GET /rest/payroll'];
+    for (const route of routes) pageCalled(route);
+    await caughtUp(installation);
+    await correctAccess(installation, 'GET /rest/payroll', 'hidden');
+    for (const route of routes) await rig.play(read(route));
+    expect(sent()).toEqual([]);
   });
 
   test('where projects are boundaries, no learned route is offered', async () => {

@@ -6,6 +6,7 @@ import { objectAt } from '../../../domain/json.ts';
 import { shapeOfDocument } from '../../../graphql/page-operations.ts';
 import { namesGraphql } from '../../../graphql/rules.ts';
 import type { Operation } from '../../../openapi/operation.ts';
+import { stricter } from '../../../profiles/rules.ts';
 import { database } from '../../../store/database.ts';
 import type { Site } from '../site.ts';
 import type { Source } from '../sources.ts';
@@ -98,8 +99,8 @@ export async function learnedGraphql(
 
 /** What the general rules hide stays hidden. */
 export function corrected({ corrections }: Learned, operation: Operation): Operation {
-  const access = operation.access === 'hidden' ? 'hidden' : (corrections[routeKey(operation)] ?? operation.access);
-  return { ...operation, access };
+  const access = corrections[routeKey(operation)];
+  return access && operation.access !== 'hidden' ? { ...operation, access, atLeast: access } : operation;
 }
 
 async function sourceOf({ installation, profile }: Site, presumesWrites: boolean): Promise<Source | undefined> {
@@ -114,9 +115,11 @@ async function sourceOf({ installation, profile }: Site, presumesWrites: boolean
     document: {},
     // A console is opened far more often than its routes change.
     get operations() {
-      operations ??= routes
-        .filter(({ method, path }) => profileAccess(profile, method, path) !== 'hidden')
-        .map((route) => corrected(learned, operationOf(route)));
+      operations ??= routes.flatMap((route) => {
+        const operation = corrected(learned, operationOf(route));
+        const ruled = profileAccess(profile, route.method, route.path);
+        return ruled === 'hidden' ? [] : { ...operation, access: stricter(operation.access, ruled) };
+      });
       return operations;
     },
   };
