@@ -1,6 +1,7 @@
 import escapeRegExp from 'escape-string-regexp';
 import { Failure } from '../domain/failure.ts';
 import type { Identity } from '../domain/installation.ts';
+import { holdsSecret } from '../domain/secrets.ts';
 import type { Screen } from './schema/profile.ts';
 
 export interface OpenScreen {
@@ -66,7 +67,7 @@ function openInQuery(screen: Screen, query: URLSearchParams): Record<string, str
   }
   for (const name of screen.filters ?? []) {
     const value = given(name);
-    if (value) open[name] = value;
+    if (value && !holdsSecret(name, value)) open[name] = value;
   }
   return open;
 }

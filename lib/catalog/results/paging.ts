@@ -6,8 +6,8 @@ import type { Paging } from '../pages/next-page.ts';
 import { phraseOf } from '../words.ts';
 import type { FoundList } from './find-list.ts';
 
-const LIMIT = /^(limit|per ?page|page ?size|size|max|max results|top|first|take)$/;
-const OFFSET = /^(offset|skip)$/;
+const LIMIT = /^((page )?limit|per ?page|(maximum )?page ?size|size|max|max results|top|first|take)$/;
+const OFFSET = /^((page )?offset|skip)$/;
 const PAGE = /^page( (number|no))?$/;
 const CURSOR = /^(cursor|after( cursor)?|continue|starting after|(next |continuation |page |next page )token)$/;
 const MAX_POSITION = 600;

@@ -73,7 +73,8 @@ const ENOUGH_ROUTES = 10;
 /** One title may cover APIs that have nothing in common, such as two major releases. Their routes tell them apart. */
 export function fitsDocument(profile: Profile, catalog: Catalog): boolean {
   if (!hasTitle(profile, catalog)) return false;
-  const named = new Set(profile.operations.flatMap(({ match }) => match).filter((one) => /^\w+ \/[^*]*$/.test(one)));
+  const isDocumented = (route: string): boolean => /^\w+ \/[^*]*$/.test(route) && !profile.routes?.[route];
+  const named = new Set(profile.operations.flatMap(({ match }) => match).filter(isDocumented));
   const isThere = (match: string, pattern = routePattern(match)) =>
     catalog.operations.some(({ route }) => pattern.test(route));
   return [...named].filter((match) => isThere(match)).length >= Math.floor(named.size / ENOUGH_ROUTES);

@@ -4,6 +4,8 @@ import type { Page } from '../../domain/page-messages.ts';
 import type { Catalog } from '../../openapi/operation.ts';
 import type { Profile } from '../../profiles/schema/profile.ts';
 import { holds } from '../../profiles/template.ts';
+import { managedFields } from '../../settings/installations.ts';
+import { readPolicy } from '../../settings/policy.ts';
 import { listRecognisedProfiles } from '../../settings/profiles.ts';
 import { fitsDocument } from './coverage.ts';
 import { withDeclaredHeader } from './credentials.ts';
@@ -96,6 +98,15 @@ export async function withDocument(site: Site, found: Partial<FoundDocument>): P
     name: (isUnnamed && (profile?.name ?? catalog.title)) || installation.name,
     apiBase: apiBase ?? (await findApiBase({ ...site, installation, profile }, catalog)),
   };
+}
+
+/** The installation under another profile, where its own was given to it unasked and only the other fits its document. */
+export async function recognisedAgain(site: Site, catalog: Catalog): Promise<Installation | undefined> {
+  const { installation, profile } = site;
+  if (!profile?.document || installation.profileChosen || fitsDocument(profile, catalog)) return undefined;
+  const other = await recognise(catalog);
+  if (!other || managedFields(await readPolicy(), installation.id).profileId) return undefined;
+  return withDocument({ ...site, profile: other }, { url: installation.documentUrl, catalog });
 }
 
 const MAX_DETECTION_BYTES = 200_000;

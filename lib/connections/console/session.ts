@@ -13,7 +13,7 @@ import { readProfile } from '../../settings/profiles.ts';
 import type { OpenConsole } from '../integrations.ts';
 import { type CachedCatalog, checkedCatalog, doubtCatalog, openCatalog, withHints } from './catalog-cache.ts';
 import { readToken } from './credentials.ts';
-import { orRefusal, searchSite, withDocument } from './discover.ts';
+import { orRefusal, recognisedAgain, searchSite, withDocument } from './discover.ts';
 import { documentAt } from './find-document.ts';
 import { type GraphqlSource, openGraphql, post } from './graphql/find-schema.ts';
 import { underProfile } from './graphql/operations.ts';
@@ -133,6 +133,12 @@ export async function openSession(stored: Installation, page?: Page): Promise<Co
     openUiPath(site),
     watchCookies(site),
   ]);
+  // A console that does not tell its version where its profile asks may not be of that kind.
+  const other = cached.version ? undefined : await recognisedAgain(site, cached.catalog);
+  if (other) {
+    await changeInstallation(installation.id, { profileId: other.profileId, apiBase: other.apiBase });
+    return openSession(other, page);
+  }
   const allRuled = (documented: CachedCatalog): Ruled & Pick<ConsoleSession, 'graphql'> => {
     const ruled = underRules(site, documented, sources, uiPath);
     const catalog = withoutEndpoint(site, ruled.catalog, graphql?.endpoint);

@@ -1,9 +1,12 @@
-import { expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import gitea from '../../../lib/profiles/consoles/gitea.json' with { type: 'json' };
 import { attach, fakePage, html, jobsDocument, serveRoutes, setCookie, status } from '../../support/console-site.ts';
 
 const { changeConsole } = await import('../../../lib/connections/console/change-console.ts');
 const { changeInstallation } = await import('../../../lib/settings/installations.ts');
 const { importProfile, removeProfile } = await import('../../../lib/settings/profiles.ts');
+
+const { saveSettings } = await import('../../../lib/settings/settings.ts');
 
 const APP = html('<!doctype html><div id="app"></div>');
 const attachAt = (site, path = '/jobs/7') => attach(fakePage(site.url + path));
@@ -178,8 +181,10 @@ test("the person's API address outlasts every change of document, until they giv
 });
 
 test('a change of document undoes neither the choice of no profile nor what was saved while it loaded', async () => {
+  const routes = gitea.operations.flatMap(({ match }) => match).filter((route) => /^POST \/[^*]*$/.test(route));
+  const paths = Object.fromEntries(routes.map((route) => [route.slice(5), { post: {} }]));
   const site = await serveRoutes({
-    '/openapi.json': jobsDocument({ info: { title: 'Gitea API', version: '1.25.5' } }),
+    '/openapi.json': jobsDocument({ info: { title: 'Gitea API', version: '1.25.5' }, paths }),
   });
   const { installation, current } = await attachAt(site);
   expect(installation.profileId).toBe('gitea-1');
@@ -258,4 +263,60 @@ test.each([
 ])('who is signed in is found in %j', async (me, person) => {
   const site = await serveRoutes({ '/openapi.json': jobsDocument({ paths: { '/me': { get: {} } } }), '/me': me });
   expect(await (await (await attachAt(site)).open()).identify()).toEqual({ person });
+});
+
+describe('recognising a console', () => {
+  const MLFLOW = '/ajax-api/3.0/mlflow/server-info';
+  const airflow2 = (title) => ({
+    '/api/v1/openapi.json': jobsDocument({
+      info: { title, version: '2.11.0' },
+      servers: [{ url: '/api/v1' }],
+      paths: {
+        '/dags': { get: {}, patch: {} },
+        '/dags/{dag_id}': { patch: {} },
+        '/dags/{dag_id}/dagRuns': { get: {}, post: {} },
+      },
+    }),
+  });
+
+  test('a profile with no document takes one read, and gives the operations that it declares', async () => {
+    const site = await serveRoutes({ '*': APP, [MLFLOW]: { store_type: 'SqlStore' } });
+    const attached = await attachAt(site);
+    expect(attached.installation).toMatchObject({ id: site.url, name: 'MLflow', profileId: 'mlflow' });
+    expect(await routesOf(attached)).toContain('GET /get-artifact');
+    expect(site.requestsTo(MLFLOW)).toHaveLength(1);
+    expect(site.requestsTo('/openapi.json')).toEqual([]);
+  });
+
+  test.each([[APP], [{}], [[]], [{ Version: '2.49.1', version: '1' }], ['ok']])(
+    'no profile claims a server that gives one answer to everything (%#)',
+    async (answer) => {
+      const { installation } = await attachAt(await serveRoutes({ '*': answer }));
+      expect(installation.profileId).toBeUndefined();
+    },
+  );
+
+  test("a title alone does not claim a document that has none of the profile's routes", async () => {
+    const { installation } = await attachAt(await serveRoutes(airflow2('Airflow API (Old)')));
+    expect(installation).toMatchObject({ profileId: undefined, apiBase: `${installation.id}/api/v1` });
+  });
+
+  test.each([
+    [undefined, 'airflow-2'],
+    [true, 'airflow-3'],
+  ])('a stored profile that does not fit, chosen: %s, becomes %s', async (profileChosen, profileId) => {
+    const site = await serveRoutes(airflow2('Airflow API (Stable)'));
+    const { open, current } = await attachAt(site);
+    await changeInstallation(site.url, { profileId: 'airflow-3', apiBase: site.url, profileChosen });
+    expect((await open()).profile.id).toBe(profileId);
+    expect(await current()).toMatchObject({ profileId, apiBase: site.url + (profileChosen ? '' : '/api/v1') });
+  });
+
+  test('with shipped profiles off, none is looked for', async () => {
+    await saveSettings({ shippedProfiles: false });
+    onTestFinished(() => saveSettings({ shippedProfiles: true }));
+    const site = await serveRoutes({ [MLFLOW]: { store_type: 'SqlStore' }, ...airflow2('Airflow API (Stable)') });
+    expect((await attachAt(site)).installation.profileId).toBeUndefined();
+    expect(site.requestsTo(MLFLOW)).toEqual([]);
+  });
 });
