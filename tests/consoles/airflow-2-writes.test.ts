@@ -50,7 +50,8 @@ beforeAll(async () => {
 });
 beforeEach(() => {
   own = `t${crypto.randomUUID().slice(0, 8)}`;
-  return () => api('DELETE', `/dags/${dag_id}/dagRuns/${own}`).catch(() => undefined);
+  return () =>
+    api('DELETE', `/dags/${dag_id}/dagRuns/${own}`, {}).catch(({ message }) => expect(message).toContain('404'));
 });
 afterAll(async () => {
   await writer?.close();
@@ -71,6 +72,14 @@ test("a failed task's cause is one read away", async () => {
 test('triage counts the failed task, and gives what it printed as the cause', async () => {
   expect(await on(call('triage_failures', {}))).toMatch(/^1 failure, 1 cause\.\n1\. 1 run: .*column "discount_code"/m);
   expect(await on(call('compare_runs', {}))).toContain('No earlier run of this succeeded.');
+});
+
+test('triage counts a run in which no task failed, and a task that never started', async () => {
+  await api('POST', `/dags/${dag_id}/dagRuns`, { dag_run_id: own });
+  await api('PATCH', `/dags/${dag_id}/dagRuns/${own}`, { state: 'failed' });
+  expect(await on(call('triage_failures', {}))).toMatch(/^2 failures[\s\S]*1 run: No task failed/);
+  await api('PATCH', `/dags/${dag_id}/dagRuns/${own}/taskInstances/publish`, { dry_run: false, new_state: 'failed' });
+  expect(await on(call('triage_failures', {}))).toMatch(/^2 failures[\s\S]*1 run: The run has no log/);
 });
 
 test('the configuration is out of reach', async () => {
@@ -129,6 +138,9 @@ test('a pause is undone', async () => {
   const pause = await write('PATCH /dags/{dag_id}', { is_paused: true });
   expect([lineOf(pause), await isPaused()]).toEqual(['Pause Dag orders_etl. | done', true]);
   expect((await pause.undo()).items[0].preview.sentence).toBe('Unpause Dag orders_etl.');
+  expect(await isPaused()).toBe(false);
+  await api('PATCH', `/dags/${dag_id}`, { is_paused: true });
+  expect(await said('PATCH /dags/{dag_id}', { is_paused: false })).toMatch(/^Unpause Dag orders_etl\. .* \| done$/);
   expect(await isPaused()).toBe(false);
 });
 

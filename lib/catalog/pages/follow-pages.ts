@@ -5,7 +5,7 @@ import { counted } from '../../domain/files/file.ts';
 import { isJsonObject } from '../../domain/json.ts';
 import { withRetries } from '../../domain/retry.ts';
 import type { Call, PagedRead } from '../operation.ts';
-import { findList } from '../results/find-list.ts';
+import { findList, isEmptyAnswer } from '../results/find-list.ts';
 import { saysMore } from '../results/paging.ts';
 import { countedPage, mayRepeatFirst, namedPage, withLargePages } from './next-page.ts';
 
@@ -66,7 +66,7 @@ export async function followPages(walk: PageWalk): Promise<string | undefined> {
   for (let pages = 1; ; pages++) {
     const data = dataOf(outcome, start);
     const list = findList(data);
-    if (!list) return pages > 1 && data ? `page ${pages} was not a list` : undefined;
+    if (!list) return pages > 1 && data && !isEmptyAnswer(data) ? `page ${pages} was not a list` : undefined;
     const { length } = list.items;
     const total = list.total ?? outcome.total;
     // Headers that have named a next page end the list by naming none.

@@ -59,6 +59,9 @@ function listInEnvelope(data: JsonObject, path: string): FoundList | undefined {
   return inner && { ...inner, envelope: { ...envelope, ...inner.envelope } };
 }
 
+/** A server that speaks protobuf's JSON leaves an empty list out of its answer. */
+export const isEmptyAnswer = (data: unknown): boolean => isJsonObject(data) && Object.keys(data).length === 0;
+
 /** The list that a response is or wraps, and its total. A thing that merely has a list, such as its tags, is not one. */
 export function findList(data: unknown): FoundList | undefined {
   if (Array.isArray(data)) return { items: data, path: '', envelope: {} };

@@ -119,6 +119,7 @@ export function inspectionOf(documented: Catalog = EMPTY_CATALOG): Inspect {
     const catalog = applyProfile(loaded, withHints(applied, loaded, false));
     const report = buildReport(catalog, queries, ids, part);
     if (profile) {
+      report.title ||= profile.name;
       const notice = versionNotice(profile, version);
       report.warnings.push(...(notice ? [notice] : []), ...mismatchesOf(profile, loaded, version));
       // Outside its range no rule describes anything, and an author who widens the range wants to know what would be left.

@@ -1,6 +1,6 @@
 import type { Call, GivenCall } from '../../catalog/operation.ts';
 import { valueAt } from '../../catalog/results/fields.ts';
-import { findList } from '../../catalog/results/find-list.ts';
+import { findList, isEmptyAnswer } from '../../catalog/results/find-list.ts';
 import { logLinesOf } from '../../catalog/results/shape.ts';
 import type { ConsoleFacts } from '../../connections/integrations.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
@@ -44,9 +44,6 @@ export async function fetchRead(template: RunRead, facts: Facts, fetch: Fetch): 
   const call = await fillRead(template, facts, fetch);
   return call && fetch(call);
 }
-
-/** A server that speaks protobuf's JSON leaves an empty list out of its answer. */
-export const isEmptyAnswer = (data: unknown): boolean => isJsonObject(data) && Object.keys(data).length === 0;
 
 export interface RunName {
   name: string;

@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import type { Call, GivenCall } from '../../catalog/operation.ts';
 import { dataOf, followPages, type PageWalk } from '../../catalog/pages/follow-pages.ts';
-import { findList } from '../../catalog/results/find-list.ts';
+import { findList, isEmptyAnswer } from '../../catalog/results/find-list.ts';
 import { toLogLines } from '../../catalog/results/log-lines.ts';
 import { complaintOf } from '../../domain/complaint.ts';
 import { Failure } from '../../domain/failure.ts';
@@ -11,7 +11,6 @@ import type { RunKind } from '../../profiles/schema/runs.ts';
 import {
   explainParent,
   type Fetch,
-  isEmptyAnswer,
   logOf,
   nameRun,
   type ParentFailure,

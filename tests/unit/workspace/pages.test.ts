@@ -104,6 +104,13 @@ test('an empty page with a cursor does not end a list, but a run of them does', 
   expect(endless.summary).toContain('INCOMPLETE: it stopped after 5 empty pages');
 });
 
+test('a last page that is an empty object ends a list whole', async () => {
+  const answer = ({ cursor = 0 }) => (cursor < 3 ? { items: from(cursor * 10), next_cursor: cursor + 1 } : {});
+  const { rows, summary } = await save(['cursor'], answer);
+  expect(rows).toEqual(ALL);
+  expect(summary).not.toContain('INCOMPLETE');
+});
+
 test('select runs on each page, after people are masked, and progress counts toward the total', async () => {
   const { rows, progress } = await save(['offset'], ({ offset }) => ({ items: from(offset), total: 25 }), {
     select: 'items[].owner',
