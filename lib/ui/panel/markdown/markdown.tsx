@@ -131,9 +131,10 @@ function Block({ token, annotate }: { token: Token; annotate: Annotate }): Compo
 
 /** Markdown as Preact nodes: HTML stays text. While a reply streams, only its last block is drawn again. */
 export function Markdown({ text, annotate = plain }: { text: string; annotate?: Annotate }): JSX.Element {
+  const tokens = useMemo(() => markdownTokens(text), [text]);
   return (
     <>
-      {markdownTokens(text).map((token, index) => (
+      {tokens.map((token, index) => (
         <Block key={index} token={token} annotate={annotate} />
       ))}
     </>
