@@ -55,7 +55,7 @@ export const schemasOf = ({ graphql }: ConsoleSession): JsonObject => graphql?.d
 
 /** Names of fields that hold a secret here, besides those that say so themselves. */
 export function secretNamesOf({ name }: GraphqlOperation, { secretFields = [] }: OperationRule): string[] {
-  return [...secretFields.map((field) => field.replace(/.*\./, '')), ...(isAboutSecrets(name) ? ['value'] : [])];
+  return [...secretFields.map((field) => field.replace(/^.*\./, '')), ...(isAboutSecrets(name) ? ['value'] : [])];
 }
 
 /** The secret arguments that a card offers even when the call leaves them out, within each object that it has. */
