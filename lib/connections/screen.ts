@@ -1,8 +1,7 @@
-import type { PageReads } from '../domain/console-page.ts';
 import type { Connection, Effect, Outcome } from '../domain/effect.ts';
 import { Failure } from '../domain/failure.ts';
 import type { Identity } from '../domain/installation.ts';
-import type { Page, PageRequests } from '../domain/page-messages.ts';
+import type { Page, PageReads, PageRequests } from '../domain/page-messages.ts';
 import { sleep } from '../domain/retry.ts';
 import { screenPath, screenRefusal } from '../profiles/screens.ts';
 import { inOpenUi } from '../profiles/versions.ts';

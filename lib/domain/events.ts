@@ -4,9 +4,25 @@ import { modelReplySchema, toolCallSchema, usageSchema } from './model.ts';
 import { pointerSchema } from './page-messages.ts';
 import { problemSchema } from './problem-schema.ts';
 import { endingSchema, runSchema } from './run.ts';
+import type { People } from './stand-ins.ts';
 import { acceptedWriteSchema, toolResultSchema } from './tool.ts';
 import { workEvents } from './work/events.ts';
 import { z } from './zod.ts';
+
+export const FILE_FORMAT = 'studio-copilot-conversation';
+export const FILE_FORMAT_VERSION = 2;
+export const MAX_FILE_BYTES = 20_000_000;
+export const FILE_TOO_LARGE = `This file is larger than ${MAX_FILE_BYTES / 1_000_000} MB, the most that can be imported.`;
+
+/** A conversation as it is exported and imported. */
+export interface ConversationFile {
+  format: typeof FILE_FORMAT;
+  formatVersion: typeof FILE_FORMAT_VERSION;
+  title: string;
+  events: ConversationEvent[];
+  /** Whom the stand-ins in the events stand for. */
+  people?: People;
+}
 
 export const eventBodySchema = z.discriminatedUnion('type', [
   /** With no `message` after it, the run retries the last one. */

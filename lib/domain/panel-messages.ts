@@ -2,14 +2,52 @@ import { cardReplySchema } from './card.ts';
 import { MAX_MESSAGE_LENGTH, MAX_TITLE_LENGTH } from './conversation.ts';
 import { type EditorStatus, editorActionSchema } from './editor.ts';
 import type { Problem } from './failure.ts';
-import { workspaceRequests } from './files/messages.ts';
+import { tableChoiceSchema } from './files/table.ts';
 import type { Installation, Owner } from './installation.ts';
 import type { LiveReply } from './model.ts';
 import { causeSchema } from './problem-schema.ts';
 import { type View, viewActionSchema } from './view.ts';
-import { workActionSchema } from './work/actions.ts';
 import type { Command } from './work/commands.ts';
+import { waitAnswerSchema } from './work/wait.ts';
 import { z } from './zod.ts';
+
+/** With no conversation, the files of the empty one. */
+const filesOf = z.string().min(1).optional();
+
+/** What the panel asks of a workspace. A port carries only JSON, so a file travels as a data URL. */
+export const workspaceRequests = [
+  z.object({
+    type: z.literal('add_file'),
+    conversationId: filesOf,
+    /** The id that the empty conversation takes with its first message, which may be stored before this file is. */
+    becomes: filesOf,
+    name: z.string(),
+    dataUrl: z.string().startsWith('data:'),
+  }),
+  z.object({ type: z.literal('remove_file'), conversationId: filesOf, name: z.string() }),
+  z.object({ type: z.literal('reread_table'), conversationId: filesOf, name: z.string(), choice: tableChoiceSchema }),
+  z.object({ type: z.literal('rerun_cause'), conversationId: z.string().min(1), seq: z.int(), cause: z.int() }),
+] as const;
+export type WorkspaceRequest = z.infer<(typeof workspaceRequests)[number]>;
+
+export interface ProgressNotice {
+  callId: string;
+  text: string;
+}
+
+const queueChangeSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('edit'), text: z.string().min(1).max(MAX_MESSAGE_LENGTH) }),
+  z.object({ kind: z.enum(['remove', 'send_now']) }),
+]);
+export type QueueChange = z.infer<typeof queueChangeSchema>;
+
+/** What the person can do to a conversation's plan, goal, questions and queue. */
+export const workActionSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('answer'), callId: z.string(), answer: waitAnswerSchema }),
+  z.object({ kind: z.literal('change_queued'), id: z.string(), change: queueChangeSchema }),
+  z.object({ kind: z.enum(['drop_plan', 'pause_goal', 'resume_goal', 'drop_goal']) }),
+]);
+export type WorkAction = z.infer<typeof workActionSchema>;
 
 const conversationId = z.string().min(1);
 

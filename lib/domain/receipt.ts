@@ -1,6 +1,19 @@
-import type { Inverse, ReceiptOutcome } from './effect.ts';
+import type { Inverse, Outcome, ReceiptOutcome } from './effect.ts';
 import type { ConversationEvent } from './events.ts';
+import { isJsonObject } from './json.ts';
 import type { ToolResult } from './tool.ts';
+
+const DETAIL_LENGTH = 200;
+
+/** What a console said when it refused, without the JSON around it where the usual fields allow. */
+export function complaintOf({ httpStatus, data }: Outcome): string {
+  let said = data;
+  while (isJsonObject(said) && (said.detail ?? said.message ?? said.error)) {
+    said = said.detail ?? said.message ?? said.error;
+  }
+  const text = typeof said === 'string' ? said : (JSON.stringify(said) ?? '');
+  return [httpStatus && `HTTP ${httpStatus}`, text.slice(0, DETAIL_LENGTH)].filter(Boolean).join(': ');
+}
 
 /** The person and the model are told an outcome in the same words. */
 export const OUTCOME_WORDS: Record<ReceiptOutcome, string> = {

@@ -1,5 +1,4 @@
 import { actOf } from '../domain/card.ts';
-import { complaintOf } from '../domain/complaint.ts';
 import {
   type Finding,
   type Forecast,
@@ -10,7 +9,7 @@ import {
 } from '../domain/effect.ts';
 import { Failure, needsSignIn, toProblem } from '../domain/failure.ts';
 import type { Journal, OpenCall } from '../domain/journal.ts';
-import { withReceipt } from '../domain/receipt.ts';
+import { complaintOf, withReceipt } from '../domain/receipt.ts';
 import type { AcceptedWrite, PreparedEffect, ToolResult } from '../domain/tool.ts';
 import type { Channel } from './channel.ts';
 

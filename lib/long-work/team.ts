@@ -4,6 +4,23 @@ import type { AddedFiles } from '../domain/page-messages.ts';
 import type { Run } from '../domain/run.ts';
 import { type WorkSettings, workSettingsSchema } from '../domain/work/settings.ts';
 import { type Aims, isPursued, NO_WORK, type Work, workAfter } from '../domain/work/work.ts';
+import type { Circumstances } from '../gate/policy.ts';
+
+/**
+ * What the gate must know of long work. A sub-agent is bound by its conversation's plan mode.
+ * A run keeps the settings that it began with, but leave to write unattended ends when it is taken back.
+ */
+export function circumstancesOf(member: Member, stillAllowsUnattended = true): Omit<Circumstances, 'injectionGuard'> {
+  const { team, journal, unheard, answeredSinceSteer } = member;
+  const { unattended, isUndo, answered } = journal.state;
+  // Calls that come after the run's answer are the person's own, such as an Undo.
+  const isSteered = unheard.size > 0 && !answered;
+  return {
+    planning: team.work.planning && !isUndo,
+    unattended: unattended && !(team.settings.unattendedWrites && stillAllowsUnattended),
+    lastWord: isSteered ? (answeredSinceSteer ? 'card' : 'steer') : undefined,
+  };
+}
 
 export type StoreEvents = (
   runId: string,

@@ -1,4 +1,4 @@
-import type { NavigationWay } from '../domain/console-page.ts';
+import type { NavigationWay } from '../domain/page-messages.ts';
 import { sleep } from '../domain/retry.ts';
 import { signsOut } from './sign-out.ts';
 

@@ -1,5 +1,5 @@
 import type { Browser } from '@wxt-dev/browser';
-import type { PageNotice, PageNoticeAnswers } from '../domain/page-notices.ts';
+import type { PageNotice, PageNoticeAnswers } from '../domain/page-messages.ts';
 
 interface ContentScriptApi {
   runtime: typeof Browser.runtime;

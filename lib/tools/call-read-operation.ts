@@ -3,7 +3,7 @@ import { dataOf, firstPage, followPages, patiently } from '../catalog/pages/foll
 import { fromStart, withOneRow } from '../catalog/pages/next-page.ts';
 import { findList } from '../catalog/results/find-list.ts';
 import { describePaging } from '../catalog/results/paging.ts';
-import { applySelect, outline } from '../catalog/results/select.ts';
+import { applySelect, outline } from '../catalog/results/shape.ts';
 import type { GateRead, Outcome } from '../domain/effect.ts';
 import { Failure } from '../domain/failure.ts';
 import { fileName } from '../domain/files/file.ts';

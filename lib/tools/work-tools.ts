@@ -2,10 +2,8 @@ import { askPerson } from './ask-person.ts';
 import { decisionBrief } from './decision-brief.ts';
 import type { ToolDefinition } from './define-tool.ts';
 import { delegate } from './delegate.ts';
-import { proposePlan } from './propose-plan.ts';
-import { setGoal } from './set-goal.ts';
-import { tickPlan } from './tick-plan.ts';
-import { updateGoal } from './update-goal.ts';
+import { setGoal, updateGoal } from './goal.ts';
+import { proposePlan, tickPlan } from './plan.ts';
 import { useSkill } from './use-skill.ts';
 import { wait } from './wait.ts';
 

@@ -12,8 +12,7 @@ import { findEventBefore, readEvents } from '../store/reads.ts';
 import { saveChoice } from '../store/writes/conversations.ts';
 import type { Binding, ConsoleTab } from './console-tab.ts';
 import { outletFor } from './outlet.ts';
-import { sessionApprovals } from './runs/run-gate.ts';
-import { setUpRun } from './runs/set-up-run.ts';
+import { sessionApprovals, setUpRun } from './runs/set-up-run.ts';
 import { changeAsOwner, startRun } from './runs/start-run.ts';
 import { BUILT_IN_TOOLS } from './tool-registry.ts';
 

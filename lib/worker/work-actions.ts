@@ -1,6 +1,6 @@
 import type { EventBody } from '../domain/events.ts';
 import { Failure } from '../domain/failure.ts';
-import type { WorkAction } from '../domain/work/actions.ts';
+import type { WorkAction } from '../domain/panel-messages.ts';
 import { isPursued } from '../domain/work/work.ts';
 import { resumeGoal } from '../long-work/goals.ts';
 import { notice } from '../long-work/module.ts';

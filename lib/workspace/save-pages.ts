@@ -1,6 +1,6 @@
 import { dataOf, followPages, type PageWalk, unreachableAfter } from '../catalog/pages/follow-pages.ts';
 import { findList } from '../catalog/results/find-list.ts';
-import { applySelect, outline } from '../catalog/results/select.ts';
+import { applySelect, outline } from '../catalog/results/shape.ts';
 import { Failure } from '../domain/failure.ts';
 import { MAX_FILE_BYTES, MEGABYTE, type NewFile, sizeInWords } from '../domain/files/file.ts';
 import { startWithinTokens } from '../domain/tokens.ts';

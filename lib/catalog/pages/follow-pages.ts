@@ -1,8 +1,8 @@
-import { complaintOf } from '../../domain/complaint.ts';
 import type { GateRead, Outcome } from '../../domain/effect.ts';
 import { Failure } from '../../domain/failure.ts';
 import { counted } from '../../domain/files/file.ts';
 import { isJsonObject } from '../../domain/json.ts';
+import { complaintOf } from '../../domain/receipt.ts';
 import { withRetries } from '../../domain/retry.ts';
 import type { Call, PagedRead } from '../operation.ts';
 import { findList, isEmptyAnswer } from '../results/find-list.ts';

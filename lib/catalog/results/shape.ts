@@ -1,19 +1,46 @@
+import { type JSONValue, search } from '@jmespath-community/jmespath';
 import type { Outcome } from '../../domain/effect.ts';
-import { toProblem } from '../../domain/failure.ts';
+import { Failure, toProblem } from '../../domain/failure.ts';
 import { isJsonObject } from '../../domain/json.ts';
 import { estimateTokens, fitsTokens, startWithinTokens } from '../../domain/tokens.ts';
 import type { CallArguments } from '../operation.ts';
 import type { Paging } from '../pages/next-page.ts';
 import { phraseOf } from '../words.ts';
 import { digestLog } from './digest-log.ts';
-import { clip, isEmpty, pathTo } from './fields.ts';
+import { clip, isEmpty, listNames, pathTo } from './fields.ts';
 import { type FoundList, findList } from './find-list.ts';
 import { recogniseLog, toLogLines, withLineBreaks } from './log-lines.ts';
 import { describePaging } from './paging.ts';
-import { applySelect, outline, QUOTING } from './select.ts';
 import { showList } from './show-list.ts';
 import { showObject, type View } from './show-object.ts';
 import { shrink } from './shrink.ts';
+
+const QUOTING = "Strings go in 'single quotes', and numbers and booleans in `backticks`.";
+
+/** What a model needs in order to write an expression that fits this response. */
+export function outline(data: unknown): string {
+  const list = findList(data);
+  if (!list) {
+    return isJsonObject(data)
+      ? `The response is an object with: ${listNames(Object.keys(data))}.`
+      : `The response is a ${typeof data}; @ selects it.`;
+  }
+  const [first] = list.items;
+  const where = `The response ${list.path ? `has a list of ${list.items.length} at ${list.path}` : `is a list of ${list.items.length}`}`;
+  if (!isJsonObject(first)) return `${where}.`;
+  const keys = Object.keys(first);
+  return `${where}, each with: ${listNames(keys, 40)}. Example: ${list.path}[?${keys[0]}=='x'].{a: ${keys.at(-1)}}`;
+}
+
+/** Runs JMESPath on the whole response. Throws a `bad_input` failure that lets the model fix its expression. */
+export function applySelect(data: unknown, expression: string): unknown {
+  try {
+    return search((data ?? null) as JSONValue, expression);
+  } catch (error) {
+    const reason = toProblem(error).message.slice(0, 200);
+    throw new Failure('bad_input', `select is not JMESPath that fits: ${reason}\n${QUOTING} ${outline(data)}`);
+  }
+}
 
 /** What a response says went wrong, and the JMESPath of the value that says it. */
 export interface Cause {

@@ -9,11 +9,10 @@ import { allowDataTo } from '../../settings/mcp-servers.ts';
 import { requestAccess } from '../../settings/site-access.ts';
 import { useChoice, useChoicesRead } from '../panel/state/choices.tsx';
 import { CardEntry } from './card-entry.tsx';
-import { DecisionButton, useSight } from './decision-button.tsx';
+import { DecisionButton, useArmed, useSight } from './decision-button.tsx';
 import { EditForm } from './edit-form.tsx';
 import { Consequences, Warning } from './forecast.tsx';
 import { typedSecrets } from './typed-secrets.ts';
-import { useArmed } from './use-armed.ts';
 import './cards.css';
 
 export interface ApprovalCardProps {

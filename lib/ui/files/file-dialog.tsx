@@ -7,7 +7,7 @@ import { revealed, revealing } from '../kit/stand-ins.tsx';
 import { IconButton } from '../panel/icon-button.tsx';
 import { shownId } from '../panel/state/shown.ts';
 import { owner } from '../panel/state/status.ts';
-import { Dialog } from './dialog.tsx';
+import { Dialog } from './frame.tsx';
 
 export const GONE = `This file is not in the workspace. Files are deleted ${KEPT_DAYS} days after their last use.`;
 

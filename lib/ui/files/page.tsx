@@ -6,8 +6,7 @@ import { stemOf } from '../../domain/files/file.ts';
 import type { PublishedCopy } from '../../domain/files/publication.ts';
 import { revealed, revealing } from '../kit/stand-ins.tsx';
 import { IconButton } from '../panel/icon-button.tsx';
-import { Dialog } from './dialog.tsx';
-import { DownloadButton, Frame } from './frame.tsx';
+import { Dialog, DownloadButton, Frame } from './frame.tsx';
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
 const BASE_STYLE = `:root { color-scheme: light; } body { margin: 16px; font: 14px/1.5 system-ui, sans-serif; overflow-wrap: break-word; }

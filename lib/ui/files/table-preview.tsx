@@ -15,8 +15,8 @@ import { readFile } from '../../store/files.ts';
 import { useLiveQuery } from '../kit/use-live-query.ts';
 import { shownId } from '../panel/state/shown.ts';
 import { owner } from '../panel/state/status.ts';
-import { Dialog } from './dialog.tsx';
 import { FileDialog } from './file-dialog.tsx';
+import { Dialog } from './frame.tsx';
 
 interface PreviewProps {
   name: string;

@@ -2,8 +2,8 @@ import { FileText } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { PROGRESS_CHANNEL } from '../../domain/channels.ts';
-import type { ProgressNotice } from '../../domain/files/messages.ts';
 import type { Pointer } from '../../domain/page-messages.ts';
+import type { ProgressNotice } from '../../domain/panel-messages.ts';
 import { lazily } from './lazily.tsx';
 import './files.css';
 

@@ -2,11 +2,10 @@ import { ChevronsRight, Clock, Settings, SquarePen, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Installation } from '../../domain/installation.ts';
-import { actOnEditor, editor } from '../proposals/editor-status.ts';
 import { RunsMenu } from '../work/runs-menu.tsx';
 import { IconButton } from './icon-button.tsx';
 import { shown } from './state/shown.ts';
-import { status } from './state/status.ts';
+import { actOnEditor, editor, status } from './state/status.ts';
 import { act, attempt, view } from './state/view.ts';
 import '../proposals/proposals.css';
 

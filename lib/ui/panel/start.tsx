@@ -1,6 +1,6 @@
 import { effect, untracked } from '@preact/signals';
 import { render } from 'preact';
-import { steerKeys } from './composer/stray-keys.ts';
+import { steerKeys } from './composer/composer.tsx';
 import { Panel } from './panel.tsx';
 import { followDraft, moveDraftToEmpty } from './state/draft.ts';
 import { loadLaterViews } from './state/later-views.ts';

@@ -1,13 +1,26 @@
 import { X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import type { Conversation } from '../../domain/conversation.ts';
 import { readTabs } from '../../store/reads.ts';
 import { useLiveQuery } from '../kit/use-live-query.ts';
-import { Dot } from './dot.tsx';
 import { IconButton } from './icon-button.tsx';
 import { owner, status } from './state/status.ts';
 import { act, attempt, view } from './state/view.ts';
 import './tabs.css';
+
+const LABELS = { answering: 'Answering', waiting: 'Waiting for you', unread: 'New reply' };
+
+function markOf({ status, unread }: Conversation): keyof typeof LABELS | undefined {
+  if (status === 'going') return 'answering';
+  if (status === 'waiting' || status === 'paused') return 'waiting';
+  return unread ? 'unread' : undefined;
+}
+
+export function Dot({ conversation }: { conversation: Conversation }): JSX.Element | null {
+  const mark = markOf(conversation);
+  return mark ? <span class="dot" data-mark={mark} role="img" aria-label={LABELS[mark]} title={LABELS[mark]} /> : null;
+}
 
 export function Tabs(): JSX.Element | null {
   const ownerKey = owner.value;

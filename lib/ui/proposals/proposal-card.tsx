@@ -2,10 +2,9 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { CardItem, CardReply } from '../../domain/card.ts';
 import { toProblem } from '../../domain/failure.ts';
-import { DecisionButton } from '../cards/decision-button.tsx';
+import { DecisionButton, useArmed } from '../cards/decision-button.tsx';
 import { Warning } from '../cards/forecast.tsx';
-import { useArmed } from '../cards/use-armed.ts';
-import { actOnEditor, editor } from './editor-status.ts';
+import { actOnEditor, editor } from '../panel/state/status.ts';
 import { Proposal } from './proposal.tsx';
 
 type Decision = 'approve' | 'reject';

@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Command } from '../../domain/work/commands.ts';
-import { matchingCommands } from '../../domain/work/commands.ts';
+import { type Command, matchingCommands } from '../../domain/work/commands.ts';
 import type { Suggestions } from '../panel/composer/message-box.tsx';
 import { status } from '../panel/state/status.ts';
 import './command-menu.css';

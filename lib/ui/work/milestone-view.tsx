@@ -5,13 +5,13 @@ import type { Brief } from '../../domain/work/events.ts';
 import { readEvents } from '../../store/reads.ts';
 import { download } from '../kit/download.ts';
 import { revealed } from '../kit/stand-ins.tsx';
+import { StepLinks } from '../panel/claims/step-links.tsx';
 import { CopyButton, IconButton } from '../panel/icon-button.tsx';
 import { CodeBlock } from '../panel/markdown/markdown.tsx';
 import { shown, shownId } from '../panel/state/shown.ts';
+import type { Milestone } from '../panel/thread/entries.ts';
 import { PlanSteps } from './plan-card.tsx';
-import { StepLinks } from './step-links.tsx';
-import { Verdict } from './verdict.tsx';
-import type { Milestone } from './work-entries.ts';
+import { Verdict } from './tray.tsx';
 import { briefToMarkdown } from './work-markdown.ts';
 import './work-cards.css';
 

@@ -1,12 +1,12 @@
 import { Pencil, X } from 'lucide-preact';
 import type { JSX } from 'preact';
-import type { QueueChange } from '../../domain/work/actions.ts';
+import type { QueueChange } from '../../domain/panel-messages.ts';
 import type { QueuedMessage } from '../../domain/work/events.ts';
 import { focusComposer } from '../panel/composer/composer.tsx';
 import { IconButton } from '../panel/icon-button.tsx';
 import { useChoice } from '../panel/state/choices.tsx';
+import { actOnWork } from '../panel/state/shown.ts';
 import { refusal } from '../panel/state/view.ts';
-import { actOnWork } from './act.ts';
 import { TextForm } from './text-form.tsx';
 
 function Queued({ message: { id, text, mode, held } }: { message: QueuedMessage }): JSX.Element {

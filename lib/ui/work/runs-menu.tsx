@@ -4,7 +4,7 @@ import { useRef, useState } from 'preact/hooks';
 import { readEvents } from '../../store/reads.ts';
 import { RUN_STATUS_LABELS } from '../kit/labels.ts';
 import { useLiveQuery } from '../kit/use-live-query.ts';
-import { revealStep } from '../panel/claims/reveal-step.ts';
+import { revealStep } from '../panel/claims/step-links.tsx';
 import { timeAgo } from '../panel/history/dates.ts';
 import { type Shown, shown } from '../panel/state/shown.ts';
 import { view } from '../panel/state/view.ts';

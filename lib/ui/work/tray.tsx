@@ -4,6 +4,7 @@ import {
   Circle,
   CircleCheck,
   CircleHelp,
+  Gavel,
   ListChecks,
   type LucideIcon,
   Pause,
@@ -14,20 +15,28 @@ import {
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { isUnderway } from '../../domain/conversation.ts';
-import type { ConversationEvent } from '../../domain/events.ts';
+import type { ConversationEvent, EventOf } from '../../domain/events.ts';
 import { type Goal, isPursued, NO_WORK, type Work } from '../../domain/work/work.ts';
-import { revealStep } from '../panel/claims/reveal-step.ts';
+import { revealStep, StepLinks } from '../panel/claims/step-links.tsx';
 import { focusComposer } from '../panel/composer/composer.tsx';
 import { IconButton } from '../panel/icon-button.tsx';
 import { reconnecting } from '../panel/state/live.ts';
-import { shown } from '../panel/state/shown.ts';
+import { actOnWork, shown } from '../panel/state/shown.ts';
 import { storageProblem } from '../panel/state/status.ts';
-import { actOnWork } from './act.ts';
 import { type Banner, bannerOf } from './banner.ts';
-import { StepLinks } from './step-links.tsx';
-import { Verdict } from './verdict.tsx';
 import { briefly, counted, GOAL_LABELS } from './wording.ts';
 import './tray.css';
+
+export function Verdict({ verdict: { met, reason } }: { verdict: EventOf<'goal_judged'> }): JSX.Element {
+  return (
+    <p class="verdict" data-met={met}>
+      <Gavel />
+      <span>
+        <strong>{met ? 'The Judge agrees.' : 'The Judge sent it back.'}</strong> {reason}
+      </span>
+    </p>
+  );
+}
 
 interface TrayRowProps {
   name: string;

@@ -2,17 +2,16 @@ import { ChevronRight, MessageCircleQuestionMark } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { WaitAnswer } from '../../domain/work/wait.ts';
-import { useArmed } from '../cards/use-armed.ts';
+import { useArmed } from '../cards/decision-button.tsx';
 import { MessageFiles } from '../files/thread-parts.tsx';
 import { focusComposer } from '../panel/composer/composer.tsx';
 import { Markdown } from '../panel/markdown/markdown.tsx';
 import { useChoice } from '../panel/state/choices.tsx';
-import { shownId } from '../panel/state/shown.ts';
+import { actOnWork, shownId } from '../panel/state/shown.ts';
 import { attempt } from '../panel/state/view.ts';
-import { actOnWork } from './act.ts';
+import type { WaitEntry } from '../panel/thread/entries.ts';
 import { PlanCard, PlanSteps } from './plan-card.tsx';
 import { counted, stepsOf } from './wording.ts';
-import type { WaitEntry } from './work-entries.ts';
 
 interface QuestionCardProps {
   callId: string;

@@ -2,8 +2,8 @@ import type { ConversationEvent } from '../../domain/events.ts';
 import type { Brief } from '../../domain/work/events.ts';
 import { NO_WORK, workAfter } from '../../domain/work/work.ts';
 import { literal } from '../panel/history/literal.ts';
+import type { Milestone, WaitEntry } from '../panel/thread/entries.ts';
 import { GOAL_LABELS, stepsOf } from './wording.ts';
-import type { Milestone, WaitEntry } from './work-entries.ts';
 
 const inline = (text: string): string => literal(text.trim().replace(/\s+/g, ' '));
 const numbered = (lines: readonly string[]): string =>

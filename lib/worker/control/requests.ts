@@ -8,13 +8,12 @@ import { z } from '../../domain/zod.ts';
 import { readProfile } from '../../settings/profiles.ts';
 import { connectModel } from '../../settings/providers.ts';
 import { answerCard, keepChoice } from '../cards.ts';
-import { listMcpTools, signInToMcp, testSearch } from '../integrations/set-up.ts';
 import { RESERVED_NAMES } from '../tool-registry.ts';
 import { agentWarnings, changeConnection, checkPeople, knownInstallation, tokensInPage } from './consoles.ts';
 import { isReloadOffered, reloadToLearn } from './first-load.ts';
-import { keyRefusal, listModelsOf, testModel } from './models.ts';
 import { openConversation, openPanel } from './open-panel.ts';
 import { applySettings, enableTab, enableWhenGranted, removeInstallation } from './sites.ts';
+import { keyRefusal, listMcpTools, listModelsOf, signInToMcp, testModel, testSearch } from './try-connections.ts';
 
 function handle(request: ControlRequest): Promise<unknown> {
   switch (request.type) {

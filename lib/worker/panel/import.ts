@@ -1,12 +1,13 @@
 import { MAX_TITLE_LENGTH } from '../../domain/conversation.ts';
 import {
+  type ConversationEvent,
   type ConversationFile,
+  eventSchema,
   FILE_FORMAT,
   FILE_FORMAT_VERSION,
   FILE_TOO_LARGE,
   MAX_FILE_BYTES,
-} from '../../domain/conversation-file.ts';
-import { type ConversationEvent, eventSchema } from '../../domain/events.ts';
+} from '../../domain/events.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import { type Owner, ownerKey } from '../../domain/installation.ts';
 import { isJsonObject } from '../../domain/json.ts';

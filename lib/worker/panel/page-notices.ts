@@ -1,7 +1,7 @@
 import type { Browser } from 'wxt/browser';
 import { confirmSignOut } from '../../connections/console/sign-out.ts';
 import { isUnderway } from '../../domain/conversation.ts';
-import { pageNoticeSchema } from '../../domain/page-notices.ts';
+import { pageNoticeSchema } from '../../domain/page-messages.ts';
 import { rememberPerson } from '../../settings/installations.ts';
 import { conversationsOf, deleteAllOf } from '../../store/writes/conversations.ts';
 import { tabPage } from '../console-tab.ts';

@@ -1,11 +1,13 @@
 import { browser } from 'wxt/browser';
 import { Failure } from '../../domain/failure.ts';
 import { containsUrl, type Owner, ownerKey } from '../../domain/installation.ts';
-import type { PanelRequest } from '../../domain/panel-messages.ts';
+import type { PanelRequest, WorkspaceRequest } from '../../domain/panel-messages.ts';
 import { inOpenUi } from '../../profiles/versions.ts';
 import { settingsAddress } from '../../settings/fix-route.ts';
-import { readConversation, readDraft } from '../../store/reads.ts';
+import { readConversation, readDraft, readEvents } from '../../store/reads.ts';
 import { deleteConversation, saveDraft, updateConversation } from '../../store/writes/conversations.ts';
+import { removeUnsentFile } from '../../store/writes/files.ts';
+import { callWriteOperation } from '../../tools/call-write-operation.ts';
 import { answerCard, keepChoice, openCardWindow, undoCall } from '../cards.ts';
 import { type Binding, readConsoleTab, tabPage } from '../console-tab.ts';
 import { actOnEditor } from '../editors/editing.ts';
@@ -13,12 +15,31 @@ import { outletFor } from '../outlet.ts';
 import { stopRun } from '../runs/scheduler.ts';
 import { resumeRun, sendMessage, startRun } from '../runs/start-run.ts';
 import { actOnWork } from '../work-actions.ts';
-import { answerWorkspace } from '../workspace/requests.ts';
+import { addFile, rereadTable } from '../workspace/added-files.ts';
 import { importConversation } from './import.ts';
 import { type EnabledTab, tellDock } from './pages.ts';
 import { confirmPerson, panelStatus, takeStatus } from './status.ts';
 import { recall } from './tab-memory.ts';
 import { changeView, showConversation } from './views.ts';
+
+/** The calls come from the stored step, and pass the gate like the model's own. */
+async function rerunCause(binding: Binding, conversationId: string, seq: number, index: number): Promise<void> {
+  const [step] = await readEvents(conversationId, seq);
+  const publication = step?.type === 'tool_step' ? step.result.publication : undefined;
+  const rerun = (publication?.kind === 'causes' && publication.causes[index]?.rerun) || [];
+  if (rerun.length === 0) throw new Failure('refused', 'These runs cannot be run again from here.');
+  const { name, traits } = callWriteOperation;
+  const calls = rerun.map((text) => ({ id: crypto.randomUUID(), name, arguments: text, traits }));
+  await startRun(binding, conversationId, () => [{ type: 'calls_requested', calls }]);
+}
+
+export async function answerWorkspace(binding: Binding, owner: Owner, request: WorkspaceRequest): Promise<void> {
+  if (request.type === 'rerun_cause') return rerunCause(binding, request.conversationId, request.seq, request.cause);
+  const key = { ownerKey: ownerKey(owner), conversationId: request.conversationId ?? '' };
+  if (request.type === 'add_file') return addFile(binding, key, request.name, request.dataUrl, request.becomes);
+  if (request.type === 'reread_table') return rereadTable(binding, key, request.name, request.choice);
+  await removeUnsentFile(key, request.name);
+}
 
 async function shownOwner(binding: Binding): Promise<Owner> {
   const owner = await recall(binding, 'owner');

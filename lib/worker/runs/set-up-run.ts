@@ -1,23 +1,62 @@
+import { browser } from 'wxt/browser';
+import { guardDrafts } from '../../connections/editor/guard-drafts.ts';
+import { screenConnection } from '../../connections/screen.ts';
+import type { Connection } from '../../domain/effect.ts';
 import { type Identity, ownerKey } from '../../domain/installation.ts';
 import type { Model } from '../../domain/model.ts';
 import type { Run } from '../../domain/run.ts';
-import { circumstancesOf } from '../../long-work/circumstances.ts';
+import { Approvals } from '../../gate/approvals.ts';
+import { createGate, type Gate } from '../../gate/gate.ts';
+import type { Outlet } from '../../gate/outlet.ts';
+import type { Circumstances } from '../../gate/policy.ts';
 import type { RunSetup } from '../../long-work/runner.ts';
-import { type Member, workSettingsOf } from '../../long-work/team.ts';
+import { circumstancesOf, type Member, workSettingsOf } from '../../long-work/team.ts';
 import { createModel } from '../../model/create-model.ts';
 import { readProviderSecrets } from '../../settings/providers.ts';
+import type { Settings } from '../../settings/schema.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { openIntegrations } from '../connection-registry.ts';
 import { type ConsoleTab, readConsoleTab } from '../console-tab.ts';
-import { editingFor } from '../editors/editing.ts';
+import { editingFor, openEditors } from '../editors/editing.ts';
 import { pageScript } from '../editors/inject.ts';
 import { allowOrigin } from '../origin-rules.ts';
 import { outletFor } from '../outlet.ts';
 import { BUILT_IN_TOOLS, toolsFor } from '../tool-registry.ts';
 import { workspaceFor } from '../workspace/open.ts';
-import { leaveFor, requirePerson, requireSwitchedOn } from './leave.ts';
+import { leaveFor, requirePerson, requireSwitchedOn, whileAllowed } from './leave.ts';
 import { liveReplyPublisher } from './live-replies.ts';
-import { gateFor } from './run-gate.ts';
+
+type Situation = Omit<Circumstances, 'injectionGuard'>;
+
+export function sessionApprovals(): Approvals {
+  return new Approvals(browser.storage.session, Date.now);
+}
+
+/** The gate over everything that this run may reach. `situation` is asked afresh for each call. */
+function gateFor(
+  run: Run,
+  { session, page }: ConsoleTab,
+  outlet: Outlet,
+  situation: (settings: Settings) => Situation,
+  { nearby, elsewhere }: Record<'nearby' | 'elsewhere', readonly Connection[]>,
+): Gate {
+  const { owner } = run;
+  const own = [
+    guardDrafts(session.connect({ project: owner.project, page }), () => openEditors(session.installation)),
+    ...nearby,
+    screenConnection(page),
+  ].map((connection): Connection => ({ ...connection, side: 'own' }));
+  return createGate({
+    connections: [...own, ...elsewhere].map((connection) => whileAllowed(connection, () => requireSwitchedOn(run))),
+    outlet,
+    owner,
+    approvals: sessionApprovals(),
+    circumstances: async () => {
+      const settings = await readSettings();
+      return { injectionGuard: settings.injectionGuard, ...situation(settings) };
+    },
+  });
+}
 
 async function modelFor(run: Run): Promise<Model> {
   const { provider, model: name } = run.settings;

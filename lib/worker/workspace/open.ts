@@ -1,7 +1,7 @@
 import { browser } from 'wxt/browser';
 import { PROGRESS_CHANNEL } from '../../domain/channels.ts';
-import type { ProgressNotice } from '../../domain/files/messages.ts';
 import { ownerKey } from '../../domain/installation.ts';
+import type { ProgressNotice } from '../../domain/panel-messages.ts';
 import type { Run } from '../../domain/run.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { removeExpiredFiles } from '../../store/writes/files.ts';

@@ -3,9 +3,9 @@ import type { Call, GivenCall } from '../../catalog/operation.ts';
 import { dataOf, followPages, type PageWalk } from '../../catalog/pages/follow-pages.ts';
 import { findList, isEmptyAnswer } from '../../catalog/results/find-list.ts';
 import { toLogLines } from '../../catalog/results/log-lines.ts';
-import { complaintOf } from '../../domain/complaint.ts';
 import { Failure } from '../../domain/failure.ts';
 import { counted } from '../../domain/files/file.ts';
+import { complaintOf } from '../../domain/receipt.ts';
 import type { ToolResult } from '../../domain/tool.ts';
 import type { RunKind } from '../../profiles/schema/runs.ts';
 import {

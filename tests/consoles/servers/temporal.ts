@@ -9,7 +9,9 @@ const version = RELEASES.temporal.newest;
 async function seed(address) {
   const sdk = installed({ name: 'temporalio', version: 'sdk', pypi: ['temporalio'] });
   const worker = createSandbox(join(dirname(sdk), 'python'));
-  await worker.run([join(import.meta.dirname, 'seeds/temporal_workflows.py'), address]).finally(worker.stop);
+  await worker
+    .run([join(import.meta.dirname, 'seeds/temporal_workflows.py'), address], { PYTHONDONTWRITEBYTECODE: '1' })
+    .finally(worker.stop);
 }
 
 export async function startTemporal() {

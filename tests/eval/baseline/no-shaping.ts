@@ -1,4 +1,4 @@
-import { applySelect } from '../../../lib/catalog/results/select.ts';
+import { applySelect } from '../../../lib/catalog/results/shape.ts';
 import { toProblem } from '../../../lib/domain/failure.ts';
 import { startWithinTokens } from '../../../lib/domain/tokens.ts';
 

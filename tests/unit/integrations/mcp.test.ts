@@ -8,7 +8,7 @@ import { call, read, together, write } from '../../support/scripted-model.ts';
 const { listMcpServers, removeMcpServer, saveMcpServer, saveMcpToken } = await import(
   '../../../lib/settings/mcp-servers.ts'
 );
-const { signInToMcp } = await import('../../../lib/worker/integrations/set-up.ts');
+const { signInToMcp } = await import('../../../lib/worker/control/try-connections.ts');
 
 const [ops, tracker, reference] = await Promise.all([startOpsConsole(), startTracker(), startReferenceServer()]);
 const rig = await startIntegrationsRig(ops);

@@ -2,7 +2,7 @@ import 'fake-indexeddb/auto';
 import * as fc from 'fast-check';
 import { marked } from 'marked';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { MAX_FILE_BYTES } from '../../../lib/domain/conversation-file.ts';
+import { MAX_FILE_BYTES } from '../../../lib/domain/events.ts';
 import { ownerKey } from '../../../lib/domain/installation.ts';
 import { database } from '../../../lib/store/database.ts';
 import { readHistory, readSearchable, searchHistory } from '../../../lib/store/history.ts';

@@ -1,16 +1,15 @@
-import 'fake-indexeddb/auto';
 import { Dexie } from 'dexie';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { wasGiven } from '../../../lib/connections/web/address-rules.ts';
-import { FILE_FORMAT } from '../../../lib/domain/conversation-file.ts';
+import { FILE_FORMAT } from '../../../lib/domain/events.ts';
 import { isProof } from '../../../lib/long-work/ledger.ts';
 import { database } from '../../../lib/store/database.ts';
 import { readEvents } from '../../../lib/store/reads.ts';
 import { privateWordsIn } from '../../../lib/tools/integrations/disclosure.ts';
-import { entriesOf } from '../../../lib/ui/panel/thread/entries.ts';
-import { runningPhrase } from '../../../lib/ui/panel/thread/phrases.ts';
+import { entriesOf, runningPhrase } from '../../../lib/ui/panel/thread/entries.ts';
 import { importConversation } from '../../../lib/worker/panel/import.ts';
 import { message, numbered, OWNER, said, started, step } from '../../support/events.ts';
+import 'fake-indexeddb/auto';
 
 const used = (name, output, more) => {
   const call = { id: name, name, arguments: '{}' };

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { entriesOf } from '../../../lib/ui/panel/thread/entries.ts';
-import { duration } from '../../../lib/ui/panel/thread/phrases.ts';
+import { duration, entriesOf } from '../../../lib/ui/panel/thread/entries.ts';
 import { groupRuns } from '../../../lib/ui/panel/thread/runs.ts';
 import { callOf, ended, message, numbered, said, started, step, turn } from '../../support/events.ts';
 

@@ -14,8 +14,7 @@ const { importAgent, removeAgent } = await import('../../../lib/settings/customi
 const { database } = await import('../../../lib/store/database.ts');
 const { CardEntry } = await import('../../../lib/ui/cards/card-entry.tsx');
 const { Receipt } = await import('../../../lib/ui/cards/receipt.tsx');
-const { entriesOf } = await import('../../../lib/ui/panel/thread/entries.ts');
-const { runningPhrase } = await import('../../../lib/ui/panel/thread/phrases.ts');
+const { entriesOf, runningPhrase } = await import('../../../lib/ui/panel/thread/entries.ts');
 const { agentWarnings } = await import('../../../lib/worker/control/consoles.ts');
 const { RESERVED_NAMES } = await import('../../../lib/worker/tool-registry.ts');
 

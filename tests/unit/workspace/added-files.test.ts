@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { readPart, search } from '../../../lib/tools/workspace/files.ts';
 import { readAdded } from '../../../lib/workspace/added/read-added.ts';
-import { readPart, search } from '../../../lib/workspace/look-up.ts';
 import { createMask } from '../../../lib/workspace/masking.ts';
 import { chinesePdf, docxOf, pdfOf, sheetOfXml, workbookOf } from '../../support/office-files.ts';
 

@@ -14,7 +14,7 @@ const { database } = await import('../../../lib/store/database.ts');
 const { readScriptMilliseconds } = await import('../../../lib/store/files.ts');
 const { deleteAllOf, deleteConversation } = await import('../../../lib/store/writes/conversations.ts');
 const { removeExpiredFiles } = await import('../../../lib/store/writes/files.ts');
-const { answerWorkspace } = await import('../../../lib/worker/workspace/requests.ts');
+const { answerWorkspace } = await import('../../../lib/worker/panel/requests.ts');
 
 const DAY_MS = 86_400_000;
 const [studio, rig] = await Promise.all([startTestStudio({ ui: false }), startWorkerRig()]);

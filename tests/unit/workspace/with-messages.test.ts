@@ -11,7 +11,7 @@ const { database } = await import('../../../lib/store/database.ts');
 const { readConversation } = await import('../../../lib/store/reads.ts');
 const { sendMessage } = await import('../../../lib/worker/runs/start-run.ts');
 const { actOnWork } = await import('../../../lib/worker/work-actions.ts');
-const { answerWorkspace } = await import('../../../lib/worker/workspace/requests.ts');
+const { answerWorkspace } = await import('../../../lib/worker/panel/requests.ts');
 
 const [rig, jobs] = await Promise.all([startWorkerRig(), startPlainConsole()]);
 await rig.open(jobs.url, 'session=open');

@@ -1,10 +1,10 @@
 // What the card of a mutation says beforehand, and its receipt afterwards.
 import { shapeOf } from '../../../catalog/schema.ts';
 import { wordsOf } from '../../../catalog/words.ts';
-import { complaintOf } from '../../../domain/complaint.ts';
 import type { Evidence, Finding, Forecast, GateRead, Inverse } from '../../../domain/effect.ts';
 import { Failure } from '../../../domain/failure.ts';
 import { isJsonObject, type JsonObject, leavesOf, objectAt, textAt } from '../../../domain/json.ts';
+import { complaintOf } from '../../../domain/receipt.ts';
 import { holdsPlaceholder, TYPED_ON_CARD } from '../../../domain/secrets.ts';
 import { isErrorMember } from '../../../graphql/answer.ts';
 import { type GraphqlOperation, subjectOf } from '../../../graphql/catalog.ts';

@@ -15,7 +15,7 @@ import {
   type ScreenOf,
   witness,
 } from './evidence.ts';
-import { revealStep } from './reveal-step.ts';
+import { revealStep } from './step-links.tsx';
 import './claims.css';
 
 const screenOf: ScreenOf = (name, open) => {

@@ -1,6 +1,11 @@
 import type { Conversation } from '../../../domain/conversation.ts';
-import { type ConversationFile, FILE_FORMAT, FILE_FORMAT_VERSION } from '../../../domain/conversation-file.ts';
-import type { ConversationEvent, EventOf } from '../../../domain/events.ts';
+import {
+  type ConversationEvent,
+  type ConversationFile,
+  type EventOf,
+  FILE_FORMAT,
+  FILE_FORMAT_VERSION,
+} from '../../../domain/events.ts';
 import { OUTCOME_WORDS, outcomeOf } from '../../../domain/receipt.ts';
 import type { Run } from '../../../domain/run.ts';
 import { inMarkdown, type People, revealText, standInsIn } from '../../../domain/stand-ins.ts';
@@ -14,8 +19,7 @@ import {
   subAgentLine,
   waitToMarkdown,
 } from '../../work/work-markdown.ts';
-import { type Entry, entriesOf, type WorkItem } from '../thread/entries.ts';
-import { duration } from '../thread/phrases.ts';
+import { duration, type Entry, entriesOf, type WorkItem } from '../thread/entries.ts';
 import { groupRuns } from '../thread/runs.ts';
 import { inertMarkdown, literal } from './literal.ts';
 

@@ -2,10 +2,11 @@ import { computed, effect, signal } from '@preact/signals';
 import { liveQuery } from 'dexie';
 import type { Conversation } from '../../../domain/conversation.ts';
 import type { ConversationEvent } from '../../../domain/events.ts';
+import type { WorkAction } from '../../../domain/panel-messages.ts';
 import { openDatabase, readConversation, readEvents, readRunsBefore } from '../../../store/reads.ts';
 import { followPeople } from '../../kit/stand-ins.tsx';
 import { installation, owner, reportStorageError, status } from './status.ts';
-import { view } from './view.ts';
+import { attempt, view } from './view.ts';
 import { request } from './worker-port.ts';
 
 const PAGE_OF_EVENTS = 60;
@@ -100,4 +101,8 @@ export function followConversation(): void {
     if (!conversation?.unread || !view.value.open || view.value.history || !pageIsVisible.value) return;
     request({ type: 'mark_read', conversationId: conversation.id }).catch(() => undefined);
   });
+}
+
+export function actOnWork(action: WorkAction): Promise<void> {
+  return attempt({ type: 'work', conversationId: shownId.peek(), action });
 }

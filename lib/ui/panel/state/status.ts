@@ -1,8 +1,21 @@
 import { computed, effect, signal } from '@preact/signals';
+import type { EditorAction, EditorStatus } from '../../../domain/editor.ts';
 import { type Problem, toProblem } from '../../../domain/failure.ts';
 import { type Owner, ownerKey } from '../../../domain/installation.ts';
 import type { PanelStatus } from '../../../domain/panel-messages.ts';
 import { binding, request } from './worker-port.ts';
+
+/** The editor in this panel's tab, while one is open. */
+export const editor = signal<EditorStatus | undefined>(undefined);
+
+let turn = Promise.resolve();
+
+/** Actions take turns, so that clearing one ghost cannot overtake showing the next. */
+export function actOnEditor(action: EditorAction): void {
+  turn = turn.then(async () => {
+    editor.value = await request({ type: 'editor', action }).catch(() => undefined);
+  });
+}
 
 const SETTLE_MS = 150;
 const STALL_NOTICE_MS = 10_000;

@@ -3,11 +3,41 @@ import type { ReceiptOutcome } from '../../../domain/effect.ts';
 import type { ConversationEvent, EventOf } from '../../../domain/events.ts';
 import type { Problem } from '../../../domain/failure.ts';
 import type { ToolCall } from '../../../domain/model.ts';
+import type { AddedFiles } from '../../../domain/page-messages.ts';
 import { fellShort, outcomeOf } from '../../../domain/receipt.ts';
 import type { Ending, RunStatus } from '../../../domain/run.ts';
 import { statusAfter } from '../../../domain/run-status.ts';
-import type { Wait } from '../../../domain/work/wait.ts';
-import { isMilestone, type Milestone, type WaitEntry } from '../../work/work-entries.ts';
+import type { Wait, WaitAnswer } from '../../../domain/work/wait.ts';
+
+/** A call has no title of its own until it has a result. */
+export function runningPhrase({ name, traits }: ToolCall): string {
+  return traits?.running ?? `Running ${name.replaceAll('_', ' ')}`;
+}
+
+export function duration(milliseconds: number): string {
+  if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;
+  if (milliseconds < 59_950) return `${(milliseconds / 1000).toFixed(1)} s`;
+  const seconds = Math.round(milliseconds / 1000);
+  return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+export interface WaitEntry {
+  kind: 'wait';
+  callId: string;
+  wait: Extract<Wait, { kind: 'question' | 'plan' }>;
+  answer?: WaitAnswer;
+  addedFiles?: AddedFiles;
+  isOpen: boolean;
+  /** Of the step that took the answer, which evidence may cite. */
+  seq?: number;
+}
+
+const MILESTONES = ['compacted', 'goal_set', 'goal_round_started', 'goal_judged', 'brief_written'] as const;
+export type Milestone = EventOf<(typeof MILESTONES)[number]>;
+
+function isMilestone(event: ConversationEvent): event is Milestone {
+  return MILESTONES.some((type) => type === event.type);
+}
 
 export interface SubAgentItem {
   kind: 'sub_agent';

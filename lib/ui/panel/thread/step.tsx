@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import type { EventOf } from '../../../domain/events.ts';
 import type { ToolResult } from '../../../domain/tool.ts';
 import { CodeBlock } from '../markdown/markdown.tsx';
-import { duration } from './phrases.ts';
+import { duration } from './entries.ts';
 
 interface StepProps {
   step: EventOf<'tool_step'>;

@@ -3,11 +3,10 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { StepProgress } from '../../files/thread-parts.tsx';
 import { RUN_STATUS_LABELS } from '../../kit/labels.ts';
-import { StepLinks } from '../../work/step-links.tsx';
 import { lookingAgain } from '../../work/wording.ts';
+import { StepLinks } from '../claims/step-links.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
-import { isUnfinished, type SubAgentItem, type WorkItem } from './entries.ts';
-import { runningPhrase } from './phrases.ts';
+import { isUnfinished, runningPhrase, type SubAgentItem, type WorkItem } from './entries.ts';
 import { Step } from './step.tsx';
 import './work-box.css';
 

@@ -1,8 +1,8 @@
 import type { CallArguments } from '../../../../catalog/operation.ts';
-import { complaintOf } from '../../../../domain/complaint.ts';
 import type { GateRead, Outcome } from '../../../../domain/effect.ts';
 import { Failure } from '../../../../domain/failure.ts';
 import { isJsonObject } from '../../../../domain/json.ts';
+import { complaintOf } from '../../../../domain/receipt.ts';
 import type { Operation } from '../../../../openapi/operation.ts';
 import type { OperationRule } from '../../../../profiles/rules.ts';
 import type { CallTemplate } from '../../../../profiles/schema/rule.ts';

@@ -1,8 +1,8 @@
 import { isEmpty } from '../../../../catalog/results/fields.ts';
 import { wordsOf } from '../../../../catalog/words.ts';
-import { complaintOf } from '../../../../domain/complaint.ts';
 import type { Evidence, Finding, Inverse } from '../../../../domain/effect.ts';
 import { isJsonObject, leavesOf, objectAt } from '../../../../domain/json.ts';
+import { complaintOf } from '../../../../domain/receipt.ts';
 import { sleep } from '../../../../domain/retry.ts';
 import { placeholdersOf } from '../../../../openapi/path-template.ts';
 import { resolveLocation } from '../../../../openapi/resolve-route.ts';

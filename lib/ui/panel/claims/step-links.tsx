@@ -1,3 +1,4 @@
+import type { JSX } from 'preact';
 import { showEarlier, shown } from '../state/shown.ts';
 
 /** Opens a step's input and output, and whatever hides it, and takes the keyboard there. */
@@ -15,4 +16,16 @@ export async function revealStep(seq: number): Promise<void> {
   // scrollIntoView would scroll the console's page too.
   const scroller = step?.closest('.thread-scroller');
   if (step && scroller) scroller.scrollBy(0, step.getBoundingClientRect().top - scroller.clientHeight / 3);
+}
+
+export function StepLinks({ steps }: { steps: readonly number[] }): JSX.Element {
+  return (
+    <>
+      {[...new Set(steps)].map((seq) => (
+        <button key={seq} type="button" class="step-link" title="Show this step" onClick={() => revealStep(seq)}>
+          step {seq}
+        </button>
+      ))}
+    </>
+  );
 }
