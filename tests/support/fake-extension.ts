@@ -44,7 +44,11 @@ export function pageCalled(route, { body, headers = {}, status = 200, answerType
 globalThis.chrome = {
   runtime: { id: 'test', getURL: (path) => `chrome-extension://test${path}`, getPlatformInfo: nothing },
   storage: { session: sessionArea, managed: { get: async () => ({}) }, onChanged: event },
-  permissions: { contains: async () => true, getAll: async () => ({}), onAdded: event },
+  permissions: {
+    contains: async () => true,
+    getAll: async () => ({ origins: ['http://127.0.0.1/*'] }),
+    onAdded: event,
+  },
   scripting: { executeScript: async () => [{ result: tab.cookie }] },
   declarativeNetRequest: { getSessionRules: async () => [], updateSessionRules: nothing },
   webRequest: {

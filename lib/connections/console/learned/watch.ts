@@ -154,7 +154,9 @@ export async function followInstallations(): Promise<void> {
   const [installations, { origins = [] }] = await Promise.all([listInstallations(), browser.permissions.getAll()]);
   const isWider = origins.some((origin) => origin.includes('://*')) || installations.some(({ enabled }) => !enabled);
   const consoles = installations.filter(({ enabled }) => enabled).map(({ origin }) => matchPattern(origin));
-  listen(isWider ? [...new Set(consoles)] : EVERY_SITE);
+  // Chromium refuses a listener while no site is granted, so it is added again with the first.
+  if (origins.length === 0) listen([]);
+  else listen(isWider ? [...new Set(consoles)] : EVERY_SITE);
 }
 
 /** Call as the worker starts: only a listener that is there at once gets the request that woke it. */
