@@ -11,7 +11,7 @@ export interface ModelEndpoint {
 declare const chrome: {
   developerPrivate: { addHostPermission(extensionId: string, pattern: string): Promise<void> };
   permissions: { request(wanted: { origins: string[] }): Promise<boolean> };
-  runtime: { sendMessage(message: unknown): Promise<{ problem?: { message: string } }> };
+  runtime: { sendMessage(message: unknown): Promise<{ value?: unknown; problem?: { message: string } }> };
   tabs: { query(filter: object): Promise<{ id: number; url?: string }[]> };
 };
 
@@ -71,6 +71,14 @@ export function turnOffShippedProfiles(browser: ExtensionBrowser): Promise<void>
   });
 }
 
+/** Runs in the popup. Waits for the page's reload, and accepts the offer of one, since nobody has typed anything. */
+async function finishEnabling(tabId: number | undefined): Promise<void> {
+  const { value } = await chrome.runtime.sendMessage({ type: 'enable_tab', tabId });
+  const place = { tabId, installationId: (value as { id: string } | undefined)?.id };
+  const offer = await chrome.runtime.sendMessage({ type: 'is_reload_offered', ...place });
+  if (offer.value) await chrome.runtime.sendMessage({ type: 'reload_to_learn', ...place });
+}
+
 /** Presses the popup's button for the console that is open in `page`, after connecting `endpoint` if there is one. */
 export async function enableConsole(browser: ExtensionBrowser, page: Page, endpoint?: ModelEndpoint): Promise<void> {
   await withSites(browser, [page.url(), ...(endpoint ? [endpoint.baseUrl] : [])], async (popup) => {
@@ -82,9 +90,13 @@ export async function enableConsole(browser: ExtensionBrowser, page: Page, endpo
     await popup.goto(`${popup.url()}?tab=${tab?.id}`);
     const enable = popup.getByRole('button', { name: 'Enable on this site' });
     await enable.or(popup.getByRole('button', { name: /^(Disable|Turn off)/ })).waitFor();
-    if (await enable.isVisible()) await enable.click();
-    // An earlier start may have enabled it before this page had the permission.
-    else if ((await page.locator('studio-copilot').count()) === 0) await page.reload();
+    if (await enable.isVisible()) {
+      await enable.click();
+      await popup.evaluate(finishEnabling, tab?.id);
+    } else if ((await page.locator('studio-copilot').count()) === 0) {
+      // An earlier start may have enabled it before this page had the permission.
+      await page.reload();
+    }
     await page.locator('studio-copilot').waitFor({ state: 'attached' });
   });
   await page.bringToFront();

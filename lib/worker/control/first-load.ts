@@ -11,25 +11,25 @@ const LOAD_MS = 8000;
 const offerSlot = (tabId: number): string => `reload-offered:${tabId}`;
 
 /**
- * Runs in the page, and can use nothing outside itself. Nobody was listening while the person typed, and frameworks
- * keep `defaultValue` in step, so any text in a field may be theirs.
+ * Runs in the page, and can use nothing outside itself. Nobody was listening while the person typed, but the browser
+ * marks the controls that they have changed and left. Any text in an editor may be theirs.
  */
 function mayHoldInput(): boolean {
   const search = '[type=search], [role=searchbox], [role=search] *, [placeholder^=search i], [placeholder^=filter i]';
+  const isUnsaved = (element: HTMLElement): boolean => {
+    if (element.matches(search) || element.closest('[aria-readonly=true]')) return false;
+    const isChanged = element.matches(':user-valid, :user-invalid');
+    // A switch or a filter outside a form takes effect at once.
+    if (element.matches('select, [type=checkbox], [type=radio], [type=range]'))
+      return isChanged && element.closest('form, dialog, [role=dialog]') !== null;
+    const isEditor = element.matches(':is(input:focus, textarea, [contenteditable]):read-write, .monaco-editor');
+    const { value = element.textContent } = element as HTMLInputElement;
+    return (isChanged || (isEditor && element.checkVisibility())) && Boolean(String(value).trim());
+  };
   const holds = (root: Document | ShadowRoot | null | undefined): boolean =>
-    [...(root?.querySelectorAll<HTMLElement>('*') ?? [])].some((element) => {
-      if (holds(element.shadowRoot) || holds((element as HTMLIFrameElement).contentDocument)) return true;
-      const isField = element.matches('input, textarea, select, [contenteditable], .monaco-editor');
-      if (!isField || element.matches(search) || !element.checkVisibility()) return false;
-      const { type, value = element.textContent, checked, defaultChecked, form } = element as HTMLInputElement;
-      if (element.matches('select'))
-        return (
-          Boolean(form) &&
-          [...element.querySelectorAll('option')].some((one, at) => one.selected && !one.defaultSelected && at > 0)
-        );
-      if (type === 'checkbox' || type === 'radio') return Boolean(form) && checked !== defaultChecked;
-      return (type === 'file' || element.matches(':read-write, .monaco-editor')) && Boolean(value?.trim());
-    });
+    [...(root?.querySelectorAll<HTMLElement>('*') ?? [])].some(
+      (one) => isUnsaved(one) || holds(one.shadowRoot) || holds((one as HTMLIFrameElement).contentDocument),
+    );
   return holds(document);
 }
 
