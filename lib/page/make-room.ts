@@ -19,13 +19,14 @@ function elementsIn(left: number, top: number, right: number, bottom: number, st
 const isOfPage = (element: Element): boolean => element.localName !== 'studio-copilot';
 const floats = (element: Element): boolean => /fixed|absolute/.test(getComputedStyle(element).position);
 
-/** Whether scrolling the page, or a box in it, moves the element along this axis. */
+/** Whether the page, or a box in it, can still scroll the element sideways, or up. */
 function scrolls(element: Element, axis: 'X' | 'Y'): boolean {
   for (let box: Element | null = element; box; box = box.parentElement) {
     const style = getComputedStyle(box);
-    const hidden = axis === 'X' ? box.scrollWidth - box.clientWidth : box.scrollHeight - box.clientHeight;
+    const hidden =
+      axis === 'X' ? box.scrollWidth - box.clientWidth : box.scrollHeight - box.clientHeight - box.scrollTop;
     const isScroller = /auto|scroll/.test(style[`overflow${axis}`]) || (axis === 'Y' && !box.parentElement);
-    if (box !== element && isScroller && hidden > STEP) return true;
+    if (box !== element && isScroller && hidden > 2 * STEP) return true;
     if (/fixed|sticky/.test(style.position)) break;
   }
   return false;
@@ -114,7 +115,7 @@ export function followLayout(refit: () => void, signal: AbortSignal): () => void
     restUntil = startedAt + Math.min(REST_FACTOR * (performance.now() - startedAt), LONGEST_REST_MS);
     changes.observe(document.documentElement, { childList: true, subtree: true, attributes: true });
   }
-  for (const type of ['transitionend', 'animationend', 'visibilitychange']) {
+  for (const type of ['transitionend', 'animationend', 'scrollend', 'visibilitychange']) {
     addEventListener(type, refitSoon, { capture: true, signal });
   }
   return refitSoon;

@@ -184,7 +184,7 @@ test('the deployment form saves what was applied, and not what was dismissed', a
     'Concurrency Limit': 3,
   });
   expect((await saved()).parameters).toEqual({ region: 'amer' });
-  await page.getByRole('button', { name: 'Save' }).press('Enter');
+  await page.getByRole('button', { name: 'Save' }).click();
   await expect.poll(saved).toMatchObject({
     description: 'Loads the orders.',
     parameters: { region: 'emea' },

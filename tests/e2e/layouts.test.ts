@@ -38,6 +38,12 @@ test.each(Object.entries(LAYOUTS))('no control is hidden in %s', async (_name, h
   await page.getByRole('button').click({ trial: true, timeout: 5000 });
 });
 
+test('the toolbar leaves a button at the very end of a long page', async () => {
+  await show(`<div style="height: 3000px"></div><p style="margin: 14px 60px; ${END}"><button>Save</button></p>`);
+  await page.evaluate(() => scrollTo(0, 9999));
+  await page.getByRole('button').click({ trial: true, timeout: 5000 });
+});
+
 test('a table that scrolls sideways keeps its width, and closing the panel leaves the page as it was', async () => {
   const table = '<div style="overflow: auto"><table style="width: 2000px"><td style="height: 99px">Wide</table></div>';
   await show(LAYOUTS['a drawer'] + table);

@@ -20,6 +20,8 @@ export function hiddenControls(page) {
       const { left, right, top, bottom, width, height } = control.getBoundingClientRect();
       const isShown = control.checkVisibility({ opacityProperty: true, visibilityProperty: true });
       if (!isShown || width < 4 || height < 4 || left >= innerWidth || bottom < 0 || top > innerHeight) return false;
+      // A code editor keeps its real field in a box of no height.
+      if (control.parentElement.clientHeight === 0 && control.matches('textarea')) return false;
       if (right > edge + 4) return !scrolls(control, 'overflowX', 'scrollWidth', 'clientWidth');
       const hits = document.elementsFromPoint((left + right) / 2, (top + bottom) / 2);
       const isCovered = hits[0]?.localName === 'studio-copilot' && control.contains(hits[1]);

@@ -1,3 +1,4 @@
+import 'fake-indexeddb/auto';
 import { Dexie } from 'dexie';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { wasGiven } from '../../../lib/connections/web/address-rules.ts';
@@ -9,7 +10,6 @@ import { privateWordsIn } from '../../../lib/tools/integrations/disclosure.ts';
 import { entriesOf, runningPhrase } from '../../../lib/ui/panel/thread/entries.ts';
 import { importConversation } from '../../../lib/worker/panel/import.ts';
 import { message, numbered, OWNER, said, started, step } from '../../support/events.ts';
-import 'fake-indexeddb/auto';
 
 const used = (name, output, more) => {
   const call = { id: name, name, arguments: '{}' };

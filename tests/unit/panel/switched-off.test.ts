@@ -1,3 +1,4 @@
+import '../../support/fake-extension.ts';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { blankInstallation } from '../../../lib/domain/installation.ts';
 import { changeInstallation, saveInstallation } from '../../../lib/settings/installations.ts';
@@ -8,7 +9,6 @@ import { readTabState } from '../../../lib/ui/popup/this-tab.tsx';
 import { panelStatus } from '../../../lib/worker/panel/status.ts';
 import { tab } from '../../support/fake-extension.ts';
 import { sendJson, serve } from '../../support/serve.ts';
-import '../../support/fake-extension.ts';
 
 vi.mock('../../../lib/ui/panel/state/draft.ts', () => ({ sending: { value: false } }));
 

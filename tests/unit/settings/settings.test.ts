@@ -1,3 +1,4 @@
+import '../../support/managed-storage.ts';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { blankInstallation, originsAwaitingConsent } from '../../../lib/domain/installation.ts';
@@ -30,7 +31,6 @@ import { readSearchKey, saveSearchKey } from '../../../lib/settings/web-search.t
 import { database } from '../../../lib/store/database.ts';
 import { BUILT_IN_TOOLS, RESERVED_NAMES } from '../../../lib/worker/tool-registry.ts';
 import { setPolicy } from '../../support/managed-storage.ts';
-import '../../support/managed-storage.ts';
 
 const site = { ...blankInstallation('https://console.test/airflow'), enabled: true };
 const own = { id: 'own', name: 'Own', baseUrl: 'https://own.test/v1' };

@@ -1,9 +1,9 @@
+import '../../support/managed-storage.ts';
 import { expect, test } from 'vitest';
 import { parsePolicy } from '../../../lib/settings/policy.ts';
 import { readSettings } from '../../../lib/settings/settings.ts';
 import { importSkill, parseSkill, removeSkill } from '../../../lib/settings/skills.ts';
 import { setPolicy } from '../../support/managed-storage.ts';
-import '../../support/managed-storage.ts';
 
 const saved = (name = 'late-jobs', body = '# Steps\n\n---\nOldest first.') =>
   `---\nname: ${name}\ndescription: Sort the late jobs.\n---\n${body}\n`;

@@ -7,6 +7,7 @@ import { catalogOfPage } from '../../../graphql/page-operations.ts';
 import { namesGraphql } from '../../../graphql/rules.ts';
 import { database } from '../../../store/database.ts';
 import { requireToken } from '../credentials.ts';
+import { textOf } from '../exchange.ts';
 import { isWebPage } from '../find-document.ts';
 import type { Site } from '../site.ts';
 import { look, requireServed, sendRequest } from '../transport.ts';
@@ -81,7 +82,9 @@ async function mayBeThere(site: Site, url: string): Promise<boolean> {
   await requireToken(site);
   const headers = { accept: 'application/json' };
   const answer = requireServed(site, await look(site, `${url}?query=${encodeURIComponent(PROBE)}`, { headers }));
-  return ![404, 410].includes(answer.status) && !(answer.ok && isWebPage(answer));
+  if (!answer.ok) return ![404, 410].includes(answer.status);
+  // A server that answers any address with a success might take a POST to any address too.
+  return !isWebPage(answer) && /"(__typename|errors)"/.test(textOf(answer));
 }
 
 async function introspect(site: Site, endpoint: string): Promise<string | undefined> {
