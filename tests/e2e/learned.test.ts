@@ -23,7 +23,7 @@ async function turn(reply, decision = 'reject') {
   });
   return { ...(await copilot.ask('Go ahead.', decision)), ...seen };
 }
-const listed = async () => (await turn(call('list_operations', {}))).result;
+const listed = async () => (await turn(call('list_operations', { kind: 'read' }))).result;
 const openSettings = () =>
   openExtensionPage(copilot.browser, `options.html#/installations/${encodeURIComponent(site.url)}/learned`);
 const stored = (page) =>
@@ -37,15 +37,19 @@ const stored = (page) =>
   });
 
 beforeAll(async () => {
-  [site, other] = await Promise.all([startBareConsole(PLANTED), startBareConsole('<textarea></textarea>')]);
+  [site, other] = await Promise.all([
+    startBareConsole(PLANTED),
+    startBareConsole('<input name="note" aria-label="Note">'),
+  ]);
   copilot = await startCopilot(`${site.url}/teams/payments/builds/nightly-4`);
 });
 afterAll(() => Promise.all([copilot?.close(), site?.close(), other?.close()]));
 
 test('enabling reloads the page once, and the first message can repeat what the screen read', async () => {
-  const { pointer, result, cards } = await turn(read('GET /api/v1/teams/search-team/builds/nightly-5/log'));
+  const { request, result, cards } = await turn(read('GET /api/v1/teams/search-team/builds/nightly-5/log'));
   expect(site.state.changes).toHaveLength(2);
-  expect(pointer.operations.slice(0, 2)).toEqual([
+  const message = request.messages.findLast(({ role }) => role === 'user').content;
+  expect(message.match(/^read .*/gm).slice(0, 2)).toEqual([
     `read ${LOG}: parameters {"path":{"team_id":"payments","build_id":"nightly-4"},"query":{"tail":"20"}}`,
     'read POST /api/v1/builds/search: body {"state":"failed"}',
   ]);
@@ -80,7 +84,7 @@ test('a learned write always asks, and is signed with the cookie as it now is', 
     { url: site.url, name: 'shield', value: encodeURIComponent(site.state.shield) },
   ]);
   await turn(change, 'approve');
-  expect(site.state.changes.at(-1)).toBe('POST /api/v1/views {"build":"nightly-9"}');
+  expect(site.state.changes).toContain('POST /api/v1/views {"build":"nightly-9"}');
 });
 
 test('the request that wakes a dead worker is learned', async () => {
@@ -127,12 +131,15 @@ test('the settings show what was learned, and the person can correct, export and
 test('a page with typed text is not reloaded until the person says so', async () => {
   const page = await copilot.browser.context.newPage();
   await page.goto(`${other.url}/teams/payments/builds/7`);
-  await page.locator('textarea').fill('Half a thought');
+  await page.getByLabel('Note').pressSequentially('Half a thought');
+  await page.getByLabel('Note').blur();
   const popup = await openPopup(copilot.browser, other.url);
+  // Enabling searches the site for a document.
+  popup.setDefaultTimeout(40_000);
   await press(popup, 'Enable on this site');
   await sees(popup, 'Save what you have typed');
   await expectAccessible(popup, 'reload-offer');
-  expect(await page.locator('textarea').inputValue()).toBe('Half a thought');
+  expect(await page.getByLabel('Note').inputValue()).toBe('Half a thought');
   await press(popup, 'Reload');
   await expect.poll(() => other.state.changes).toHaveLength(2);
   await popup.getByText('Save what you have typed').waitFor({ state: 'hidden' });

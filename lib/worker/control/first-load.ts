@@ -22,7 +22,8 @@ function mayHoldInput(): boolean {
     // A switch or a filter outside a form takes effect at once.
     if (element.matches('select, [type=checkbox], [type=radio], [type=range]'))
       return isChanged && element.closest('form, dialog, [role=dialog]') !== null;
-    const isEditor = element.matches(':is(input:focus, textarea, [contenteditable]):read-write, .monaco-editor');
+    const editors = element === (element.getRootNode() as Document).activeElement ? '*' : 'textarea, [contenteditable]';
+    const isEditor = element.matches(`:is(${editors}):read-write, .monaco-editor`);
     const { value = element.textContent } = element as HTMLInputElement;
     return (isChanged || (isEditor && element.checkVisibility())) && Boolean(String(value).trim());
   };

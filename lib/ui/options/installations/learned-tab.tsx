@@ -22,10 +22,11 @@ interface RouteProps {
 }
 
 function RouteRow({ learned: { route, access, choices, isCorrected, takes }, correct }: RouteProps): JSX.Element {
+  const notes = [takes.length > 0 && `Takes ${takes.join(', ')}.`, isCorrected && 'Set by you.'];
   return (
-    <Row label={route} help={takes.length > 0 && `Takes ${takes.join(', ')}`}>
-      {isCorrected && <span class="badge">Set by you</span>}
+    <Row label={route} help={notes.filter(Boolean).join(' ')}>
       <select
+        class="input"
         aria-label={`Access of ${route}`}
         value={access}
         disabled={choices.length < 2}
