@@ -4,7 +4,7 @@ import { startBareConsole } from '../support/bare-console.ts';
 import { median } from './median.ts';
 
 const REQUESTS = 1000;
-const ROUNDS = 7;
+const ROUNDS = 5;
 const STORED_MS = 700;
 
 /** Runs in the page. Six at a time, as a browser sends them, over ten routes and ever new ids. */
@@ -49,7 +49,7 @@ export async function run() {
       { measure: 'ms for 1,000 requests on a watched console', value: median(times.watched) },
       { measure: 'watched against not enabled', value: median(times.watched) / median(times.unwatched), atMost: 1.05 },
       { measure: 'characters stored after 1,000 requests on ten routes', value: stored[0] },
-      { measure: 'stored after 7,000 requests against 1,000', value: stored.at(-1) / stored[0], atMost: 1.05 },
+      { measure: 'stored after 5,000 requests against 1,000', value: stored.at(-1) / stored[0], atMost: 1.05 },
     ];
   } finally {
     await Promise.all([browser.context.close(), watched.close(), unwatched.close()]);

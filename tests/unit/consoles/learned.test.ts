@@ -42,6 +42,7 @@ describe('routes', () => {
       ['/dags/orders/dagRuns/manual__2026-01-02T03:04/taskInstances/load/logs/1'],
       ['/dags/{dag_id}/dagRuns/{dag_run_id}/taskInstances/{task_id}/logs/{log_id}'],
     ],
+    ['/dags/orders/grid', ['/object/next_runs/orders'], ['/object/next_runs/{dag_id}']],
     ['/#/queues/mail', ['/rest/queues/mail/depth'], ['/rest/queues/{queue_id}/depth']],
     ['/', ['/api/queues/mail/depth', '/api/queues/print/depth'], ['/api/queues/{queue_id}/depth']],
     [

@@ -97,7 +97,9 @@ function withSlots(segments: string[], isId: (stem: string, before: string[]) =>
       done.push(segment);
       continue;
     }
-    const before = done.at(-1) ?? '';
+    const onScreen = screen?.segments[screen.segments.indexOf(stem) - 1] ?? '';
+    // A number may stand in the address by chance.
+    const before = isWord(stem) && PLURAL.test(onScreen) ? onScreen : (done.at(-1) ?? '');
     const inAddress = screen?.parameters.find(([name, value]) => value === stem && /^[a-z_]{2,30}$/i.test(name))?.[0];
     const ofCollection = isSlot(before) || VERSION.test(before) ? '' : singular(before);
     const name = inAddress ?? (ofCollection ? `${ofCollection}_id` : 'id');
@@ -110,6 +112,8 @@ function withSlots(segments: string[], isId: (stem: string, before: string[]) =>
 const isMember = ({ collections }: Shapes, word: string, before: string[]): boolean =>
   mayBeName(word) && collections.includes(unnamed(before.join('/')));
 
+const isCollection = (word: string, like: string): boolean => PLURAL.test(word) || singular(word) === singular(like);
+
 function templateOf(shapes: Shapes, { path, screen: address }: PageRequest): string {
   const screen = screenOf(address);
   const isId = (stem: string, before: string[]): boolean => {
@@ -117,9 +121,7 @@ function templateOf(shapes: Shapes, { path, screen: address }: PageRequest): str
     const collection = before.at(-1) ?? '';
     const isOpen =
       screen.parameters.some(([, value]) => value === stem) ||
-      screen.segments.some(
-        (one, at) => one === stem && singular(screen.segments[at - 1] ?? '') === singular(collection),
-      );
+      screen.segments.some((one, at) => one === stem && isCollection(screen.segments[at - 1] ?? '', collection));
     if (!isOpen || !mayBeName(stem) || !PLURAL.test(collection)) return false;
     shapes.collections.push(unnamed(before.join('/')));
     return true;
