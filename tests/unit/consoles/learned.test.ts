@@ -198,6 +198,19 @@ describe('a console that describes nothing', () => {
     expect((await attempt()).httpStatus).toBe(200);
   });
 
+  test('the cookie that a header repeats is found even if it was not there at the first look', async () => {
+    await open();
+    for (const cookie of ['session=open', `proof=${TOKEN}`]) {
+      tab.cookie = cookie;
+      pageCalled('GET /rest/jobs/7', { headers: { 'X-Csrf-Proof': TOKEN } });
+      await caughtUp(installation);
+    }
+    tab.cookie = 'proof=renewed-value';
+    expect(await signingHeaders({ installation }, `${site.url}/rest/jobs`)).toEqual({
+      'x-csrf-proof': 'renewed-value',
+    });
+  });
+
   test('the pointer gives short values of the open screen’s reads, and neither secrets nor sentences', async () => {
     await open();
     const key = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;

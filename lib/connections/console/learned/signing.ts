@@ -47,6 +47,9 @@ async function cookiesIn(tabId: number): Promise<[string, string][] | undefined>
 
 /** By installation and header: the last value that was looked at, and found to sign nothing. */
 const passedOver = new Map<string, string>();
+/** Likewise: how many more times to look for its cookie, which may have changed or been out of reach during a load. */
+const looksLeft = new Map<string, number>();
+const MORE_LOOKS = 3;
 
 /**
  * Keeps the newest value of each header that signs, and gives what may be stored of those that changed. A header
@@ -62,14 +65,15 @@ export async function learnSigning(
       .map(([name, value]) => ({ name, value, tabId })),
   );
   if (sent.length === 0) return {};
-  const values = await readValues(installation);
+  const [values, { signing }] = await Promise.all([readValues(installation), readLearned(installation)]);
   const found: Learned['signing'] = {};
   let changed = false;
   for (const [name, uses] of Map.groupBy(sent, (one) => one.name)) {
     const { value, tabId } = uses.at(-1) as (typeof sent)[number];
     const isKnown = Object.hasOwn(values, name);
-    if (values[name] === value || (!isKnown && Object.keys(values).length >= MAX_HEADERS)) continue;
     const key = `${installation.id} ${name}`;
+    const looks = values[name] === value ? (looksLeft.get(key) ?? 0) : MORE_LOOKS + 1;
+    if (looks === 0 || (!isKnown && Object.keys(values).length >= MAX_HEADERS)) continue;
     const previous = passedOver.get(key);
     const isSteady = (uses.at(-2)?.value ?? previous) === value && GENERATED.test(value) && !/id$/.test(name);
     const cookies = value.length >= MIN_SECRET_LENGTH && value !== previous ? await cookiesIn(tabId) : undefined;
@@ -80,7 +84,8 @@ export async function learnSigning(
       (isNamedSo(cookie) || !/id$|lang|locale|zone|project|tenant|org|workspace|team/.test(name));
     if (isKnown || isNamedSo(name) || repeatsSecret || isSteady) {
       values[name] = value;
-      found[name] = { cookie };
+      found[name] = { cookie: cookie ?? signing[name]?.cookie };
+      looksLeft.set(key, found[name].cookie ? 0 : looks - 1);
       changed = true;
     } else passedOver.set(key, value);
   }
