@@ -1,4 +1,4 @@
 import { defineUnlistedScript } from 'wxt/utils/define-unlisted-script';
-import { screenText } from '../lib/page/screen-text.ts';
+import { readScreen } from '../lib/page/screen-text.ts';
 
-export default defineUnlistedScript(() => void Reflect.set(globalThis, Symbol.for('copilot-screen'), screenText));
+export default defineUnlistedScript(() => void Reflect.set(globalThis, Symbol.for('copilot-screen'), readScreen));

@@ -4,6 +4,9 @@ const MAX_ELEMENTS = 60_000;
 // Fields are for read_form, which knows which of them are secret. The pointer already has the navigation.
 const LEFT_OUT =
   'input,select,textarea:not([readonly]),script,style,template,iframe,nav,[role=navigation],studio-copilot';
+const TAB = '[role=tab]';
+const QUIET_MS = 1200;
+const LONGEST_WAIT_MS = 6000;
 const ROW = 'tr,[role=row]';
 const CELL = 'td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]';
 
@@ -26,7 +29,7 @@ function childrenOf(element: Element): Iterable<Node> {
 }
 
 /** What the person can read on the page, a line for each block and each row of a table. */
-export function screenText(): string {
+function screenText(): string {
   const pieces: string[] = [];
   let [length, elements] = [0, 0];
   const isFull = (): boolean => length > MAX_LENGTH || elements > MAX_ELEMENTS;
@@ -44,6 +47,7 @@ export function screenText(): string {
     const isInline = /^(inline|contents)$/.test(style.display) && element.localName !== 'br';
     const gap = isInline ? '' : (isInRow && !isRow) || style.display.startsWith('inline') ? ' ' : '\n';
     add(/^h[1-6]$/.test(element.localName) && !isInRow ? '\n# ' : gap);
+    if (element.matches(TAB)) add(element.ariaSelected === 'true' ? '\n[open tab] ' : '\n[tab] ');
     const showsText = style.visibility === 'visible' && Number.parseFloat(style.fontSize) > 1;
     const keepsLines = /^pre|^break-spaces/.test(style.whiteSpace) && !isInRow;
     if (element instanceof HTMLTextAreaElement) add(showsText ? element.value : '');
@@ -61,4 +65,42 @@ export function screenText(): string {
   const lines = pieces.join('').split('\n');
   const tidy = lines.map((line) => line.replace(/ +/g, ' ').trim()).filter((line) => /[^ |#]/.test(line));
   return [...tidy, ...(isFull() ? ['[The rest of the page is too long to read.]'] : [])].join('\n');
+}
+
+/** A tab fetches what it shows, so it is ready once the page has stopped changing. */
+function settled(): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<void>();
+  let quiet = setTimeout(resolve, QUIET_MS);
+  const changes = new MutationObserver(() => {
+    clearTimeout(quiet);
+    quiet = setTimeout(resolve, QUIET_MS);
+  });
+  changes.observe(document.body, { childList: true, subtree: true });
+  setTimeout(resolve, LONGEST_WAIT_MS);
+  return promise.finally(() => changes.disconnect());
+}
+
+/** A tab that submits a form or leads to another site does more than change the view. */
+function onlyShows(tab: HTMLElement): boolean {
+  if (tab instanceof HTMLButtonElement || tab instanceof HTMLInputElement) return !tab.form || tab.type === 'button';
+  const link = tab.closest('a');
+  return !link?.href || (link.origin === location.origin && link.pathname === location.pathname);
+}
+
+/** The screen's text, after opening the tab of this name if one is given. Nothing if there is no such tab. */
+export async function readScreen(tabName: string): Promise<string | false> {
+  if (!tabName) return screenText();
+  const wanted = tabName.trim().toLowerCase();
+  const tabs = [...document.querySelectorAll<HTMLElement>(TAB)].filter(
+    (one) => one.checkVisibility() && onlyShows(one),
+  );
+  const nameOf = (tab: HTMLElement): string => tab.textContent.replace(/\s+/g, ' ').trim().toLowerCase();
+  const tab = tabs.find((one) => nameOf(one) === wanted) ?? tabs.find((one) => nameOf(one).startsWith(wanted));
+  if (!tab) return false;
+  // Some libraries switch on the press, and others on the click.
+  for (const type of ['mousedown', 'mouseup', 'click']) {
+    tab.dispatchEvent(new MouseEvent(type, { bubbles: true, cancelable: true, composed: true }));
+  }
+  await settled();
+  return screenText();
 }

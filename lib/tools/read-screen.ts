@@ -27,8 +27,9 @@ function screenReader(script: CallScript): Omit<Connection, 'identify'> {
     },
     // A live screen changes while its card waits, and the person approves the text that they were shown.
     async send({ kind, request }) {
-      const { shownAs } = request as { shownAs?: string };
-      const text = (shownAs && (await browser.storage.session.get(shownAs))[shownAs]) ?? (await script(''));
+      const { tab, shownAs } = request as { tab: string; shownAs?: string };
+      const text = (shownAs && (await browser.storage.session.get(shownAs))[shownAs]) ?? (await script(tab));
+      if (text === false) throw new Failure('bad_input', `The screen has no [tab] "${tab}" that can be opened here.`);
       if (typeof text !== 'string') throw new Failure('refused', 'The page did not answer.');
       if (shownAs && kind === 'screen') await browser.storage.session.remove(shownAs);
       else if (shownAs) await browser.storage.session.set({ [shownAs]: text });
@@ -44,10 +45,11 @@ export const readScreen: ToolDefinition = {
   offer: ({ run, session, page, identity, screenScript }) =>
     screenScript &&
     withInput({
-      description: 'Read the text that the open screen shows. Use it only when no operation gives the answer.',
-      input: z.object({}),
+      description:
+        'Read the text that the open screen shows. Use it only when no operation gives the answer. tab opens one of its [tab]s first.',
+      input: z.object({ tab: z.string().optional() }),
       connection: screenReader(screenScript),
-      async prepare(_input, _signal, { callId }) {
+      async prepare({ tab = '' }, _signal, { callId }) {
         const { installationId, project } = run.owner;
         const [settings, installation, place] = await Promise.all([
           readSettings(),
@@ -56,9 +58,12 @@ export const readScreen: ToolDefinition = {
         ]);
         if (!settings.readScreen) throw new Failure('refused', 'Reading the screen is turned off.');
         if (place.project !== project) throw new Failure('refused', 'The open screen is outside this project.');
+        if (tab && (await page.ask('unsaved_input', {})).unsaved) {
+          throw new Failure('refused', 'This screen has unsaved input, which another tab might lose.');
+        }
         const effect: Effect = installation?.screenAllowed
-          ? { kind: 'call', ...CALL, request: {} }
-          : { kind: 'screen', ...CALL, request: { shownAs: `screen-text:${run.id}:${callId}` } };
+          ? { kind: 'call', ...CALL, request: { tab } }
+          : { kind: 'screen', ...CALL, request: { tab, shownAs: `screen-text:${run.id}:${callId}` } };
         return { effect, present: ({ status, data }) => ({ status, title: TITLE, output: bounded(data) }) };
       },
     }),

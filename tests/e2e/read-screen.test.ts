@@ -16,6 +16,8 @@ const PAGE = `<!doctype html><html lang="en"><title>Builds</title>
 <p hidden>unseen-4</p><p style="visibility: hidden">unseen-5</p><p style="opacity: 0">unseen-6</p>
 <p style="position: absolute; left: -9999px">unseen-7</p><p style="-webkit-text-security: disc">unseen-8</p>
 <p style="font-size: 0">unseen-9</p><details><summary>More</summary><p>unseen-10</p>unseen-11</details>
+<button role="tab" onclick="setTimeout(() => this.after('Report: 3 tests failed'), 300)">Tests</button>
+<form method="post"><button role="tab">Wipe</button></form><button onclick="document.title = 'pressed'">Delete</button>
 <div><template shadowrootmode="open"><p>Runner linux-2</p></template></div>`;
 
 let site;
@@ -25,9 +27,9 @@ function echo({ result }) {
   copilot.read = result;
   return 'Read.';
 }
-const ask = (decision) => {
+const ask = (decision, input = {}) => {
   copilot.read = undefined;
-  copilot.model.play(call('read_screen', {}), echo);
+  copilot.model.play(call('read_screen', input), echo);
   return copilot.ask('Why did this fail?', decision);
 };
 beforeAll(async () => {
@@ -70,4 +72,15 @@ test('once it is allowed for good there is no card, and a long screen keeps its 
   expect((await ask('reject')).cards).toEqual([]);
   expect(copilot.read).toContain('ERROR: linker died');
   expect(copilot.read.length).toBeLessThan(8000);
+});
+
+test('a tab is opened and read, but no other button, nor a tab that submits a form', async () => {
+  await ask('reject', { tab: 'tests' });
+  expect(copilot.read).toContain('Report: 3 tests failed');
+  for (const tab of ['Wipe', 'Delete']) {
+    await ask('reject', { tab });
+    expect(copilot.read).toContain(`no [tab] "${tab}"`);
+  }
+  expect(await copilot.page.title()).toBe('Builds');
+  expect(site.received.filter(({ method, url }) => method === 'POST' && url.startsWith('/builds'))).toEqual([]);
 });
