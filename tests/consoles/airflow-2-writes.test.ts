@@ -82,6 +82,16 @@ test('triage counts a run in which no task failed, and a task that never started
   expect(await on(call('triage_failures', {}))).toMatch(/^2 failures[\s\S]*1 run: The run has no log/);
 });
 
+test.each([
+  ['runs', 'List Dag Run'],
+  ['variables', 'List Variable'],
+  ['connections', 'List Connection'],
+  ['pools', 'List Pool'],
+])('the screen %s is the page "%s"', async (id, heading) => {
+  const { example } = profile.screens.find((screen) => screen.id === id);
+  expect(await (await fetch(airflow.url + example)).text()).toContain(heading);
+});
+
 test('the configuration is out of reach', async () => {
   expect(await on(read('GET /config'))).not.toMatch(/HTTP|sql_alchemy/);
 });
