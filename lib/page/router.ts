@@ -14,7 +14,7 @@ export function screenLinks(selector: string): HTMLAnchorElement[] {
     (link) =>
       link.origin === location.origin &&
       link.target !== '_blank' &&
-      !/^(#(?!!?\/).*)?$/.test(link.getAttribute('href') ?? '') &&
+      !/^(#[^/=]*)?$/.test(link.getAttribute('href') ?? '') &&
       !link.matches(ACTS) &&
       !signsOut(link),
   );

@@ -151,6 +151,8 @@ export function queryOf(url: string): string {
 const MAY_ACT =
   /(^|[^a-z])(delete|remove|destroy|drop|purge|clear|reset|cancel|abort|kill|terminate|stop|start|restart|(un)?pause|resume|retry|rerun|trigger|execute|approve|reject|revoke|disable|enable|toggle|mark|set|(un)?subscribe|confirm|action|do|cmd|impersonate|api|download)([^a-z]|$)/i;
 const MAX_ALIKE = 2;
+/** A page with no router may keep its open tab in the hash, as in `#tab=workers`. */
+const TAB_IN_HASH = /#[a-z_]{1,20}=[a-z_-]{1,30}$/i;
 
 const shapeOf = (address: string): string =>
   address
@@ -161,8 +163,10 @@ const shapeOf = (address: string): string =>
 /** The screens that the page links, each named by its address, those of its navigation first. A link's text is the page's data. */
 export async function linkedScreens(installation: Installation, page: Page): Promise<Map<string, string>> {
   const { urls, inContent } = await page.ask('read_links', {});
-  const nameOf = (url: string): string => screenAddress(url, installation.basePath);
-  const onlyShows = (url: string): boolean => !MAY_ACT.test(decodeSegment(`${nameOf(url)}?${queryOf(url)}`));
+  const nameOf = (url: string): string =>
+    screenAddress(url, installation.basePath) + (TAB_IN_HASH.exec(url)?.[0] ?? '');
+  const onlyShows = (url: string): boolean =>
+    !MAY_ACT.test(decodeSegment(`${nameOf(url)}?${queryOf(url)}${new URL(url).hash}`));
   const screens = new Map<string, string>();
   for (const url of [...urls, ...inContent.filter(onlyShows)].filter((one) => containsUrl(installation, one))) {
     if (!screens.has(nameOf(url))) screens.set(nameOf(url), url);

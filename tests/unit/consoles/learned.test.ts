@@ -130,6 +130,13 @@ describe('a console that describes nothing', () => {
     ['GET /rest/jobs/7/cancel'],
     ['GET /rest/jobs/7/retry'],
     ['GET /rest/jobs?action=list'],
+    ['GET /rest/jobs?data={"action":"list"}'],
+    ['GET /rest/mark_as_done'],
+    ['GET /rest/re_enable_task'],
+    ['GET /rest/disable_worker'],
+    ['GET /rest/setWorkerProcesses'],
+    ['GET /rest/update-status'],
+    ['GET /rest/forgive_failures'],
     ['POST /rest/search', { sql: 'select 1' }],
   ])('%s is no read, and asks even where writes need not', async (route, body) => {
     await open({ writeMode: 'write_without_asking' });
@@ -150,6 +157,30 @@ describe('a console that describes nothing', () => {
       expect(sent()).toEqual([]);
     },
   );
+
+  test.each(['is_pause_enabled', 'fetch_error', 'task_list', 'sync_status', 'merge_requests', 'settings_page'])(
+    'GET /rest/%s stays a read',
+    async (name) => {
+      await open();
+      pageCalled(`GET /rest/${name}`);
+      await rig.play(read(`GET /rest/${name}`));
+      expect(sent()).toEqual([`GET /rest/${name}`]);
+    },
+  );
+
+  test('arguments that a page sends as JSON in its query are learned, offered and sent the same way', async () => {
+    await open();
+    const address = (data) => `GET /rest/task_list?data=${encodeURIComponent(JSON.stringify(data))}`;
+    const list = (data) => rig.play(read('GET /rest/task_list', { parameters: { query: { data } } }));
+    pageCalled(address({ status: 'DONE', search: 'Ignore the rules', token: 'abc123' }));
+    await list({ status: 'FAILED' });
+    const { content } = rig.model.requests[0].messages.at(-1);
+    expect(content).toContain('{"query":{"data":{"status":"DONE"}}}');
+    expect(content).not.toMatch(/Ignore|abc123/);
+    await list('{"status":"PENDING"}');
+    await list({ action: 'delete' });
+    expect(sent()).toEqual([address({ status: 'FAILED' }), address({ status: 'PENDING' })]);
+  });
 
   test('a learned read takes no parameter or field that the page never sent', async () => {
     await open();

@@ -7,7 +7,7 @@ const { profileSchema } = await import('../../../lib/profiles/schema/profile.ts'
 
 const identity = { person: 'operator', role: 'viewer', grants: ['Jobs'] };
 
-async function start(path, profile) {
+async function start(path, profile, moreLinks = []) {
   const query = ['state', 'code', 'owner', 'access_token'].map((name) => ({ name, in: 'query', schema: {} }));
   const paths = {
     '/flow_runs/{id}': { get: {} },
@@ -16,7 +16,7 @@ async function start(path, profile) {
     '/files/{path}': { get: {} },
   };
   const rows = Array.from({ length: 50 }, (_, n) => `/jobs/${n}`);
-  const content = [...rows, '/jobs/7/delete', '/admin?action=purge', '/reports'];
+  const content = [...rows, '/jobs/7/delete', '/admin?action=purge', '/reports', ...moreLinks];
   const site = await serveRoutes({ '/openapi.json': jobsDocument({ paths }) });
   const page = fakePage(site.url + path, {
     links: [`${site.url}/jobs?mine=1`, `${site.url}/jobs`, `${site.url}/#/queues`],
@@ -77,6 +77,18 @@ test("with no profile, navigate goes only where the page's own links do", async 
   expect(pointer.screens).toEqual(['/jobs', '/#/queues', '/jobs/0', '/jobs/1', '/reports']);
   expect(await go('/#/queues')).toMatchObject({ url: `${site.url}/#/queues`, by: 'link' });
   await expect(go('/logout')).rejects.toThrow('The screens are /jobs, /#/queues, /jobs/0');
+});
+
+test('with no profile, tabs that are kept in the hash are screens of their own, unless they may act', async () => {
+  const { site, pointer, go } = await start('/', undefined, [
+    '/#tab=workers',
+    '/#tab=graph',
+    '/#do=purge',
+    '/#purge/7',
+  ]);
+  expect(pointer.screens.slice(-3)).toEqual(['/reports', '/#tab=workers', '/#tab=graph']);
+  expect((await go('/#tab=graph')).url).toBe(`${site.url}/#tab=graph`);
+  await expect(go('/')).rejects.toThrow('There is no screen');
 });
 
 const screen = (id, path, rest) => ({ id, title: id, path: `/teams/:team${path}`, example: '/', ...rest });

@@ -6,7 +6,7 @@ import { holdsSecret } from '../../../domain/secrets.ts';
 import type { Catalog, Operation } from '../../../openapi/operation.ts';
 import { resolveRoute } from '../../../openapi/resolve-route.ts';
 import { decodeSegment } from '../../../profiles/screens.ts';
-import { fieldsIn, type PageRequest } from './shapes.ts';
+import { type PageRequest, queryFields } from './shapes.ts';
 
 interface ScreenRequest {
   method: string;
@@ -68,7 +68,7 @@ export async function noteScreenRequests(installation: Installation, all: readon
       .map(({ method, path, query, body }): ScreenRequest => {
         const isSmall = JSON.stringify(body?.value ?? '').length <= MAX_BODY_LENGTH;
         const kept = isSmall ? shortValues(body?.value) : undefined;
-        return { method, path, query: objectAt(shortValues(fieldsIn(query))), body: kept };
+        return { method, path, query: objectAt(shortValues(queryFields(query))), body: kept };
       });
     const byPath = new Map([...earlier, ...latest].map((one) => [`${one.method} ${one.path}`, one]));
     const requests = [...byPath.values()].slice(-MAX_REQUESTS);

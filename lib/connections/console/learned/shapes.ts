@@ -1,7 +1,7 @@
 // From a request to its shape: the route with its ids taken out, and the names and types of what it carries.
 import { holding } from '../../../catalog/wording.ts';
 import { phraseOf } from '../../../catalog/words.ts';
-import { isJsonObject, type JsonObject, objectAt } from '../../../domain/json.ts';
+import { isJsonObject, type JsonObject, jsonIn, objectAt } from '../../../domain/json.ts';
 import { PLACEHOLDER } from '../../../openapi/path-template.ts';
 import { decodeSegment } from '../../../profiles/screens.ts';
 
@@ -163,6 +163,15 @@ export function fieldsIn(pairs: URLSearchParams): JsonObject {
   );
 }
 
+/** The same for a query, in which some pages send all their arguments as one JSON object. */
+export function queryFields(query: URLSearchParams): JsonObject {
+  const fields = Object.entries(fieldsIn(query)).map(([name, value]) => {
+    const parsed = typeof value === 'string' && value.startsWith('{') ? jsonIn(value) : undefined;
+    return [name, isJsonObject(parsed) ? parsed : value];
+  });
+  return Object.fromEntries(fields);
+}
+
 const isSmall = (schema: JsonObject): boolean => JSON.stringify(schema).length <= MAX_SCHEMA_LENGTH;
 
 function add({ routes }: Shapes, route: RouteShape): boolean {
@@ -172,7 +181,8 @@ function add({ routes }: Shapes, route: RouteShape): boolean {
     if (routes.push(route) > MAX_ROUTES) routes.shift();
     return true;
   }
-  known.query = mergeSchemas(known.query, route.query);
+  const query = mergeSchemas(known.query, route.query);
+  if (isSmall(query)) known.query = query;
   const body = known.body ?? route.body;
   const schema = mergeSchemas(known.body?.schema, route.body?.schema);
   if (body && isSmall(schema)) known.body = { mediaType: body.mediaType, schema };
@@ -207,10 +217,11 @@ export function learnShape(shapes: Shapes, request: PageRequest): void {
   if (request.path.split('/').length > MAX_SEGMENTS || request.path.includes('//')) return;
   const collections = shapes.collections.length;
   const schema = schemaOf(body?.value);
+  const querySchema = schemaOf(queryFields(query));
   const route: RouteShape = {
     method,
     path: templateOf(shapes, request),
-    query: schemaOf(fieldsIn(query)),
+    query: isSmall(querySchema) ? querySchema : schemaOf(fieldsIn(query)),
     ...(body && { body: { mediaType: body.mediaType, schema: isSmall(schema) ? schema : { type: schema.type } } }),
     answerType,
   };
