@@ -89,7 +89,7 @@ export async function destinationOf(
 ): Promise<Destination> {
   if (!profile?.screens.length) {
     const screens = await linkedScreens(installation, page);
-    const url = screens.get(name) ?? screens.get(`/${name}`);
+    const url = [name, `/${name}`, `${name}/`, `/${name}/`].map((one) => screens.get(one)).find(Boolean);
     if (!url) throw noSuchScreen(name, listedScreens(screens.keys()));
     return { title: name, url, by: 'link' };
   }

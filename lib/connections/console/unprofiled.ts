@@ -162,13 +162,15 @@ const shapeOf = (address: string): string =>
 
 /** The screens that the page links, each named by its address, those of its navigation first. A link's text is the page's data. */
 export async function linkedScreens(installation: Installation, page: Page): Promise<Map<string, string>> {
-  const { urls, inContent } = await page.ask('read_links', {});
+  const [{ urls, inContent }, here] = await Promise.all([page.ask('read_links', {}), page.ask('locate', {})]);
   const nameOf = (url: string): string =>
     screenAddress(url, installation.basePath) + (TAB_IN_HASH.exec(url)?.[0] ?? '');
   const onlyShows = (url: string): boolean =>
     !MAY_ACT.test(decodeSegment(`${nameOf(url)}?${queryOf(url)}${new URL(url).hash}`));
   const screens = new Map<string, string>();
   for (const url of [...urls, ...inContent.filter(onlyShows)].filter((one) => containsUrl(installation, one))) {
+    // Any other hash on this page would go by the page's own name, and open something else.
+    if (/#(?!!?\/).*[/=]/.test(url) && nameOf(url) === screenAddress(here.url, installation.basePath)) continue;
     if (!screens.has(nameOf(url))) screens.set(nameOf(url), url);
   }
   return screens;

@@ -85,10 +85,16 @@ test('with no profile, tabs that are kept in the hash are screens of their own, 
     '/#tab=graph',
     '/#do=purge',
     '/#purge/7',
+    '/#tab=graph&id=7',
   ]);
   expect(pointer.screens.slice(-3)).toEqual(['/reports', '/#tab=workers', '/#tab=graph']);
   expect((await go('/#tab=graph')).url).toBe(`${site.url}/#tab=graph`);
   await expect(go('/')).rejects.toThrow('There is no screen');
+});
+
+test.each(['/home/', '/home', 'home'])('with no profile, "%s" names a link that ends in a slash', async (name) => {
+  const { site, go } = await start('/', undefined, ['/home/']);
+  expect((await go(name)).url).toBe(`${site.url}/home/`);
 });
 
 const screen = (id, path, rest) => ({ id, title: id, path: `/teams/:team${path}`, example: '/', ...rest });
