@@ -5,8 +5,10 @@ const MAX_ELEMENTS = 60_000;
 const LEFT_OUT =
   'input,select,textarea:not([readonly]),script,style,template,iframe,nav,[role=navigation],studio-copilot';
 const TAB = '[role=tab]';
+const TEXT_FILE = /\.(log|txt|out|err|json|ya?ml|md|csv)$/;
+const MAY_ACT = 'a,button,label,form,[role=button],[role=checkbox],[role=option],[role^=menu]';
 const QUIET_MS = 1200;
-const LONGEST_WAIT_MS = 6000;
+const LONGEST_WAIT_MS = 3500;
 const ROW = 'tr,[role=row]';
 const CELL = 'td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]';
 
@@ -87,20 +89,38 @@ function onlyShows(tab: HTMLElement): boolean {
   return !link?.href || (link.origin === location.origin && link.pathname === location.pathname);
 }
 
-/** The screen's text, after opening the tab of this name if one is given. Nothing if there is no such tab. */
-export async function readScreen(tabName: string): Promise<string | false> {
-  if (!tabName) return screenText();
-  const wanted = tabName.trim().toLowerCase();
+const nameOf = ({ textContent }: Element): string => textContent.replace(/\s+/g, ' ').trim().toLowerCase();
+
+function tabNamed(name: string): Element | undefined {
   const tabs = [...document.querySelectorAll<HTMLElement>(TAB)].filter(
     (one) => one.checkVisibility() && onlyShows(one),
   );
-  const nameOf = (tab: HTMLElement): string => tab.textContent.replace(/\s+/g, ' ').trim().toLowerCase();
-  const tab = tabs.find((one) => nameOf(one) === wanted) ?? tabs.find((one) => nameOf(one).startsWith(wanted));
-  if (!tab) return false;
-  // Some libraries switch on the press, and others on the click.
-  for (const type of ['mousedown', 'mouseup', 'click']) {
-    tab.dispatchEvent(new MouseEvent(type, { bubbles: true, cancelable: true, composed: true }));
+  return tabs.find((one) => nameOf(one) === name) ?? tabs.find((one) => nameOf(one).startsWith(name));
+}
+
+/** An entry in a tree of files only shows that file. A link, a button or a choice with the same name may do more. */
+function fileNamed(name: string): Element | undefined {
+  if (!TEXT_FILE.test(name)) return undefined;
+  const entries = [...document.querySelectorAll(':is(li,[role=treeitem]) *')];
+  return entries.findLast((one) => nameOf(one) === name && one.checkVisibility() && !one.closest(MAY_ACT));
+}
+
+/** The screen's text, after opening the tab and then the file that `call` names. False if it has no such one. */
+export async function readScreen(call: string): Promise<string | false> {
+  const { tab, file } = JSON.parse(call) as { tab?: string; file?: string };
+  for (const [name, find] of [
+    [tab, tabNamed],
+    [file, fileNamed],
+  ] as const) {
+    if (!name) continue;
+    const entry = find(name.trim().toLowerCase());
+    if (!entry) return false;
+    if (entry.ariaSelected === 'true') continue;
+    // Some libraries switch on the press, and others on the click.
+    for (const type of ['mousedown', 'mouseup', 'click']) {
+      entry.dispatchEvent(new MouseEvent(type, { bubbles: true, cancelable: true, composed: true }));
+    }
+    await settled();
   }
-  await settled();
   return screenText();
 }

@@ -27,9 +27,10 @@ function screenReader(script: CallScript): Omit<Connection, 'identify'> {
     },
     // A live screen changes while its card waits, and the person approves the text that they were shown.
     async send({ kind, request }) {
-      const { tab, shownAs } = request as { tab: string; shownAs?: string };
-      const text = (shownAs && (await browser.storage.session.get(shownAs))[shownAs]) ?? (await script(tab));
-      if (text === false) throw new Failure('bad_input', `The screen has no [tab] "${tab}" that can be opened here.`);
+      const { shownAs, ...open } = request as { tab?: string; file?: string; shownAs?: string };
+      const text =
+        (shownAs && (await browser.storage.session.get(shownAs))[shownAs]) ?? (await script(JSON.stringify(open)));
+      if (text === false) throw new Failure('bad_input', 'The screen has no such tab or file that can be opened here.');
       if (typeof text !== 'string') throw new Failure('refused', 'The page did not answer.');
       if (shownAs && kind === 'screen') await browser.storage.session.remove(shownAs);
       else if (shownAs) await browser.storage.session.set({ [shownAs]: text });
@@ -46,10 +47,10 @@ export const readScreen: ToolDefinition = {
     screenScript &&
     withInput({
       description:
-        'Read the text that the open screen shows. Use it only when no operation gives the answer. tab opens one of its [tab]s first.',
-      input: z.object({ tab: z.string().optional() }),
+        'Read the text that the open screen shows. Use it only when no operation gives the answer. It can first open a [tab], and a text file that is listed.',
+      input: z.object({ tab: z.string().optional(), file: z.string().optional() }),
       connection: screenReader(screenScript),
-      async prepare({ tab = '' }, _signal, { callId }) {
+      async prepare(open, _signal, { callId }) {
         const { installationId, project } = run.owner;
         const [settings, installation, place] = await Promise.all([
           readSettings(),
@@ -58,12 +59,12 @@ export const readScreen: ToolDefinition = {
         ]);
         if (!settings.readScreen) throw new Failure('refused', 'Reading the screen is turned off.');
         if (place.project !== project) throw new Failure('refused', 'The open screen is outside this project.');
-        if (tab && (await page.ask('unsaved_input', {})).unsaved) {
+        if ((open.tab || open.file) && (await page.ask('unsaved_input', {})).unsaved) {
           throw new Failure('refused', 'This screen has unsaved input, which another tab might lose.');
         }
         const effect: Effect = installation?.screenAllowed
-          ? { kind: 'call', ...CALL, request: { tab } }
-          : { kind: 'screen', ...CALL, request: { tab, shownAs: `screen-text:${run.id}:${callId}` } };
+          ? { kind: 'call', ...CALL, request: open }
+          : { kind: 'screen', ...CALL, request: { ...open, shownAs: `screen-text:${run.id}:${callId}` } };
         return { effect, present: ({ status, data }) => ({ status, title: TITLE, output: bounded(data) }) };
       },
     }),

@@ -5,7 +5,8 @@ import { median } from './median.ts';
 
 const REQUESTS = 1000;
 const ROUNDS = 5;
-const STORED_MS = 700;
+/** Long enough for what was heard to be stored, and for the watcher to be listening again after a flood. */
+const STORED_MS = 4500;
 
 /** Runs in the page. Six at a time, as a browser sends them, over ten routes and ever new ids. */
 async function makeRequests([count, first]) {

@@ -176,7 +176,7 @@ test('each screen that needs no id is a page of this Airflow', async ({ onTestFi
   }
 });
 
-test('the trigger form starts a run with the applied id and JSON, and not the dismissed date', async ({
+test('the trigger form starts a run with the applied id and JSON, and not a dismissed id', async ({
   onTestFinished,
 }) => {
   const { page } = copilot;
@@ -193,16 +193,13 @@ test('the trigger form starts a run with the applied id and JSON, and not the di
   await dialog.getByText('Configuration JSON').click();
   await dialog.locator('.monaco-editor .view-line').first().waitFor();
 
-  await fillIn(copilot, {
-    'Run ID': runId,
-    'Configuration JSON': { region: 'emea' },
-    'Logical Date': '2020-01-01T10:00',
-  });
+  await fillIn(copilot, { 'Run ID': runId, 'Configuration JSON': { region: 'emea' } }, true);
+  await fillIn(copilot, { 'Run ID': `${runId}_dismissed` });
   expect((await fetch(trialUrl, { headers })).status).toBe(404);
   await dialog.getByRole('button', { name: 'Trigger' }).click();
   const saved = async () => (await fetch(trialUrl, { headers })).json();
   await expect.poll(saved).toMatchObject({ conf: { region: 'emea' } });
-  expect((await saved()).logical_date).not.toMatch(/^20(19|20)/);
+  expect((await fetch(`${trialUrl}_dismissed`, { headers })).status).toBe(404);
 });
 
 test('a rejected pause changes nothing, and an approved one is what the server then reports', async () => {

@@ -26,7 +26,13 @@ const WAYS = {
     ],
     cards: 0,
   },
-  mlflow: { steps: [call('read_screen', { tab: 'Artifacts' })], cards: 1 },
+  mlflow: {
+    steps: [
+      call('read_screen', { tab: 'Artifacts' }),
+      ({ result }) => call('read_screen', { file: /\S+\.log/.exec(result)[0] }),
+    ],
+    cards: 2,
+  },
 };
 
 describe.each(Object.entries(WAYS))('on %s with no profile', (name, { steps, cards }) => {
@@ -45,7 +51,8 @@ describe.each(Object.entries(WAYS))('on %s with no profile', (name, { steps, car
   test('the pointer names the failed run, its cause can be reached, and the panel hides no control', async () => {
     const { model, page } = copilot;
     await page
-      .getByText(/^failed$|^failure$/i)
+      .getByText(/Fail(ed|ure)/i)
+      .filter({ visible: true })
       .first()
       .waitFor();
     let seen;

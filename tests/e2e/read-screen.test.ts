@@ -18,6 +18,7 @@ const PAGE = `<!doctype html><html lang="en"><title>Builds</title>
 <p style="font-size: 0">unseen-9</p><details><summary>More</summary><p>unseen-10</p>unseen-11</details>
 <button role="tab" onclick="setTimeout(() => this.after('Report: 3 tests failed'), 300)">Tests</button>
 <form method="post"><button role="tab">Wipe</button></form><button onclick="document.title = 'pressed'">Delete</button>
+<ul><li><span onclick="this.after('Link step: out of memory')">build.log</span><li><a href="/wipe"><b>old.log</b></a></ul>
 <div><template shadowrootmode="open"><p>Runner linux-2</p></template></div>`;
 
 let site;
@@ -74,12 +75,14 @@ test('once it is allowed for good there is no card, and a long screen keeps its 
   expect(copilot.read.length).toBeLessThan(8000);
 });
 
-test('a tab is opened and read, but no other button, nor a tab that submits a form', async () => {
+test('a tab or a listed file is opened and read, but no link, no other button and no tab that submits a form', async () => {
   await ask('reject', { tab: 'tests' });
   expect(copilot.read).toContain('Report: 3 tests failed');
-  for (const tab of ['Wipe', 'Delete']) {
-    await ask('reject', { tab });
-    expect(copilot.read).toContain(`no [tab] "${tab}"`);
+  await ask('reject', { file: 'build.log' });
+  expect(copilot.read).toContain('Link step: out of memory');
+  for (const input of [{ tab: 'Wipe' }, { tab: 'Delete' }, { file: 'old.log' }, { file: 'Delete' }]) {
+    await ask('reject', input);
+    expect(copilot.read).toContain('no such tab or file');
   }
   expect(await copilot.page.title()).toBe('Builds');
   expect(site.received.filter(({ method, url }) => method === 'POST' && url.startsWith('/builds'))).toEqual([]);

@@ -38,12 +38,46 @@ let lastTab: { id: number; at: number; tab: Heard['tab'] } | undefined;
 let lastHeardAt = 0;
 let learning: Promise<void> = Promise.resolve();
 
+const MAX_REPEATS = 40;
+const FLOOD_MS = 1000;
+const REST_MS = 4000;
+
+let burst = { since: 0, routes: new Set<string>(), repeats: 0 };
+
+const routeOf = ({ url }: Started): string =>
+  new URL(url).pathname
+    .split('/')
+    .map((part) => (/\d/.test(part) ? '' : part))
+    .join('/');
+
+/** Whether the page keeps reading routes that have just been answered, which teaches nothing. */
+function isFlood(started: Started): boolean {
+  if (Date.now() - burst.since > FLOOD_MS) burst = { since: Date.now(), routes: new Set(), repeats: 0 };
+  // Each POST may hold another GraphQL operation.
+  burst.repeats = started.method === 'GET' && burst.routes.has(routeOf(started)) ? burst.repeats + 1 : 0;
+  return burst.repeats === MAX_REPEATS;
+}
+
+/** Being told of a request slows it, so a flood is not listened to until it has had time to pass or a page moves. */
+function rest(): void {
+  const wake = (): void => {
+    clearTimeout(timer);
+    browser.tabs.onUpdated.removeListener(wake);
+    void followInstallations();
+  };
+  const timer = setTimeout(wake, REST_MS);
+  browser.tabs.onUpdated.addListener(wake);
+  listen([]);
+  underWay.clear();
+}
+
 function onStarted(started: Started): undefined {
   const { requestId, tabId, frameId, url, method, initiator = started.originUrl } = started;
   // The request after a redirect goes where the server said, and not where the page did.
   if (underWay.delete(requestId) || tabId < 0 || frameId !== 0 || !METHODS.includes(method)) return;
   if (!url.startsWith(`${URL.parse(initiator ?? '')?.origin}/`)) return;
   lastHeardAt = Date.now();
+  if (isFlood(started)) return void rest();
   if (lastTab?.id !== tabId || lastHeardAt - lastTab.at > TAB_FRESH_MS)
     lastTab = { id: tabId, at: lastHeardAt, tab: browser.tabs.get(tabId).catch(() => undefined) };
   underWay.set(requestId, { started, tab: lastTab.tab });
@@ -61,6 +95,7 @@ function onAnswered({ requestId, statusCode, responseHeaders }: Browser.webReque
   underWay.delete(requestId);
   if (!heard || statusCode >= 400) return;
   lastHeardAt = Date.now();
+  burst.routes.add(routeOf(heard.started));
   if (answered.push({ ...heard, answered: responseHeaders }) === 1) setTimeout(learnAnswered, BATCH_MS);
 }
 
