@@ -25,6 +25,8 @@ export async function startAirflow2({ open = false } = {}) {
     AIRFLOW__USAGE_DATA_COLLECTION__ENABLED: 'false',
     AIRFLOW__WEBSERVER__WORKER_REFRESH_INTERVAL: '0',
     SCARF_ANALYTICS: 'false',
+    // A browser opens connections ahead of need, and each would hold the one worker.
+    GUNICORN_CMD_ARGS: '--threads 8',
     PYTHONPATH: sandbox.home,
     PYTHONDONTWRITEBYTECODE: '1',
   };
