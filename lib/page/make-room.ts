@@ -44,11 +44,11 @@ export function coversControl({ left, top, right, bottom }: DOMRect): boolean {
  */
 export function createRoomMaker(): (taken: number) => void {
   // An animation restyles an element with no change to the DOM, which the page's framework would notice or undo.
-  const fitted = new Map<Element, { animation: Animation; isShifted: boolean }>();
+  const fitted = new Map<Element, [animation: Animation, isShifted: boolean]>();
   let takenBefore = 0;
 
   function release(element: Element): void {
-    fitted.get(element)?.animation.cancel();
+    fitted.get(element)?.[0].cancel();
     fitted.delete(element);
   }
 
@@ -71,14 +71,14 @@ export function createRoomMaker(): (taken: number) => void {
       const animation = element.animate(way, { fill: 'forwards' });
       const after = element.getBoundingClientRect();
       if (after.right <= edge + 1 && after.left >= Math.min(left, 0) && after.width > 0) {
-        return void fitted.set(element, { animation, isShifted: way === shift });
+        return void fitted.set(element, [animation, way === shift]);
       }
       animation.cancel();
     }
   }
 
   return (taken) => {
-    for (const [element, { isShifted }] of fitted) {
+    for (const [element, [, isShifted]] of fitted) {
       // A menu's owner moves it about, so its shift is worked out afresh.
       if (taken !== takenBefore || isShifted || !element.isConnected) release(element);
     }

@@ -38,7 +38,7 @@ export interface Toolbar {
 export function createToolbar(act: (kind: DockAction['kind']) => void): Toolbar {
   const copilot = element('button', { class: 'copilot' }, icon(MESSAGE), 'Copilot');
   const history = element('button', { title: 'Chat history', 'aria-label': 'Chat history' }, icon(CLOCK));
-  const lift = element('button', { class: 'lift', title: 'Click, or drag anywhere' }, icon(CHEVRON));
+  const lift = element('button', { class: 'lift', title: 'Click or drag' }, icon(CHEVRON));
   const bar = element(
     'div',
     { class: 'toolbar', role: 'group', 'aria-label': 'Copilot toolbar' },
