@@ -14,8 +14,8 @@ export interface ConsoleFacts {
   installation: Installation;
   /** As it holds for the console's version, with the document's hints among its rules. */
   profile?: AppliedProfile;
-  /** Set when the profile is for other versions, and so only restricts. */
-  versionNotice?: string;
+  /** Why less is known than could be: the profile is for other versions, or a document was refused. */
+  notice?: string;
   /** With the profile's access applied. */
   catalog: { operations: readonly OperationSummary[] };
   /** Those of its GraphQL endpoint, likewise. */

@@ -69,7 +69,7 @@ export const installationSchema = z.object({
   hintsAccepted: z.boolean().optional(),
   /** The model may read the screen here without asking. */
   screenAllowed: z.boolean().optional(),
-  /** The notice about the console's version that the person has dismissed. */
+  /** The console's notice that the person has dismissed. */
   dismissedNotice: z.string().optional(),
 });
 export type Installation = z.infer<typeof installationSchema>;

@@ -103,8 +103,8 @@ export interface PanelStatus {
   owner?: Owner;
   /** Why the panel is switched off. */
   problem?: Problem;
-  /** Says that the profile is for other versions of the console, until the person has dismissed it. */
-  versionNotice?: string;
+  /** The console's notice, until the person has dismissed it. */
+  notice?: string;
   /** Questions that fit the open screen. */
   starters?: string[];
   /** Whether the workspace is on, so that files can be added. */

@@ -3,46 +3,11 @@ import type { DockAction } from '../domain/view.ts';
 import { followEditor, openEditorKind } from './bridge/placement.ts';
 import styles from './dock.css?inline';
 import { element } from './element.ts';
+import { createFrame, focusFrame, postToFrame } from './frame.ts';
 import { createRoomMaker, followLayout } from './make-room.ts';
-import { runtime, storage, tellWorker } from './runtime.ts';
+import { createResizer } from './resizer.ts';
+import { tellWorker } from './runtime.ts';
 import { createPill, createToolbar } from './toolbar.ts';
-
-function postToFrame(frame: HTMLIFrameElement | undefined, message: unknown): void {
-  if (frame?.dataset.loaded) frame.contentWindow?.postMessage(message, runtime.getURL('/'));
-}
-
-function holdsFocus(frame: HTMLIFrameElement): boolean {
-  return (frame.getRootNode() as ShadowRoot).activeElement === frame;
-}
-
-/** An element that already has the focus does not pass it on to its window. */
-function focusFrame(frame: HTMLIFrameElement): void {
-  (holdsFocus(frame) ? frame.contentWindow : frame)?.focus();
-}
-
-/** An extension frame, which the page can neither read nor hear. Each load gets a nonce that never enters the DOM. */
-function createFrame(role: 'panel' | 'toolbar', title: string): HTMLIFrameElement {
-  const frame = document.createElement('iframe');
-  frame.title = title;
-  frame.allow = 'clipboard-write *';
-  frame.src = runtime.getURL(role === 'panel' ? '/panel.html' : '/panel.html#toolbar');
-  const askForNonce = () => tellWorker({ type: 'nonce_wanted', frame: role });
-  // The first nonce travels while the frame loads.
-  let early: ReturnType<typeof askForNonce> | undefined = askForNonce();
-  frame.addEventListener('load', async () => {
-    const answer = early ?? askForNonce();
-    early = undefined;
-    frame.dataset.loaded = 'true';
-    // When a focused frame moves to the extension's process, Chromium loses track of who has the keys.
-    if (holdsFocus(frame)) {
-      frame.blur();
-      window.focus();
-      frame.focus();
-    }
-    postToFrame(frame, await answer);
-  });
-  return frame;
-}
 
 const EDITORS = '.monaco-editor, .cm-editor, .CodeMirror, .ace_editor';
 
@@ -64,57 +29,6 @@ function listenForKeys(host: HTMLElement, act: (kind: DockAction['kind']) => voi
     act(kind);
   };
   addEventListener('keydown', onKey, { capture: true, signal });
-}
-
-const DEFAULT_WIDTH = 420;
-const MIN_WIDTH = 320;
-const MAX_WIDTH = 960;
-const PAGE_KEEPS = 240;
-const KEY_STEPS: Record<string, number> = { ArrowLeft: 24, ArrowRight: -24 };
-
-/** The panel's inner edge. The width is in `storage.local`, shared by every installation and tab. */
-function createResizer(onWidth: (width: number) => void, signal: AbortSignal): HTMLElement {
-  const edge = element('div', {
-    class: 'edge',
-    role: 'separator',
-    tabindex: '0',
-    'aria-label': 'Panel width',
-    'aria-orientation': 'vertical',
-    'aria-valuemin': String(MIN_WIDTH),
-    'aria-valuemax': String(MAX_WIDTH),
-  });
-  const isOnLeft = (): boolean => edge.matches('.left > *');
-  let wanted = DEFAULT_WIDTH;
-  const fitted = (): number => Math.round(Math.max(MIN_WIDTH, Math.min(wanted, MAX_WIDTH, innerWidth - PAGE_KEEPS)));
-  const resize = (width: unknown): void => {
-    if (typeof width === 'number') wanted = width;
-    edge.setAttribute('aria-valuenow', String(fitted()));
-    onWidth(fitted());
-  };
-  const save = (width: number): void => {
-    resize(width);
-    void storage.local.set({ panelWidth: fitted() });
-  };
-
-  // With the pointer captured, a drag goes on over the frame.
-  edge.addEventListener('pointerdown', (event) => {
-    event.preventDefault();
-    edge.setPointerCapture(event.pointerId);
-  });
-  edge.addEventListener('pointermove', ({ pointerId, clientX }) => {
-    if (edge.hasPointerCapture(pointerId))
-      resize(isOnLeft() ? clientX : document.documentElement.clientWidth - clientX);
-  });
-  edge.addEventListener('pointerup', () => save(wanted));
-  edge.addEventListener('dblclick', () => save(DEFAULT_WIDTH));
-  edge.addEventListener(
-    'keydown',
-    ({ key }) => KEY_STEPS[key] && save(fitted() + KEY_STEPS[key] * (isOnLeft() ? -1 : 1)),
-  );
-  addEventListener('resize', () => resize(wanted), { signal });
-  storage.onChanged.addListener(({ panelWidth }) => resize(panelWidth?.newValue));
-  void storage.local.get('panelWidth').then(({ panelWidth }) => resize(panelWidth));
-  return edge;
 }
 
 export const HOST_TAG = 'studio-copilot';

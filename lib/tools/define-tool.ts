@@ -37,6 +37,8 @@ export interface Offer extends Pick<Tool, 'description' | 'isOffered' | 'connect
 
 /** All that is particular to a tool. Only `offer` needs a run. */
 export interface ToolDefinition extends KnownTool {
+  /** An agent definition may have used this name before the tool existed, and then keeps its own. */
+  yieldsName?: boolean;
   /** Gives nothing when the tool is off or has nothing to act on, so that it is not declared. */
   offer(context: ToolContext): Offer | undefined;
 }
@@ -67,7 +69,7 @@ function parametersOf(input: z.ZodType): Tool['parameters'] {
 
 /** The tools that these definitions offer to a run, in their order. */
 export function toolsFrom(definitions: readonly ToolDefinition[], context: ToolContext): Tool[] {
-  return definitions.flatMap(({ offer, ...known }) => {
+  return definitions.flatMap(({ offer, yieldsName: _, ...known }) => {
     const offered = offer(context);
     if (!offered) return [];
     const { input, ...inRun } = offered;

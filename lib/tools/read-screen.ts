@@ -43,6 +43,7 @@ export const readScreen: ToolDefinition = {
   name: NAME,
   traits: { running: 'Reading the screen', isEvidence: true, isPrivate: true },
   attempt: 'to read the screen',
+  yieldsName: true,
   offer: ({ run, session, page, identity, screenScript }) =>
     screenScript &&
     withInput({

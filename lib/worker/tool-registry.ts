@@ -29,11 +29,15 @@ const TOOLS: ToolDefinition[] = [
 export const BUILT_IN_TOOLS: readonly ToolDefinition[] = [...TOOLS, ...EDITOR_TOOLS];
 
 /** What a replacement agent may not name a tool of its own. */
-export const RESERVED_NAMES: readonly string[] = [...BUILT_IN_TOOLS.map(({ name }) => name), APPROVAL_STEP];
+export const RESERVED_NAMES: readonly string[] = [
+  ...BUILT_IN_TOOLS.flatMap(({ name, yieldsName }) => (yieldsName ? [] : name)),
+  APPROVAL_STEP,
+];
 
 export function toolsFor(context: ToolContext): Tool[] {
   // An organization's agent is not imported, and a name can have become reserved since an agent was.
   const own = agentTools(context).filter(({ name }) => !RESERVED_NAMES.includes(name.toLowerCase()));
+  const unclaimed = TOOLS.filter((tool) => !own.some(({ name }) => name.toLowerCase() === tool.name));
   // Those that come and go with the screen are last.
-  return toolsFrom([...TOOLS, ...own, ...EDITOR_TOOLS], context);
+  return toolsFrom([...unclaimed, ...own, ...EDITOR_TOOLS], context);
 }

@@ -40,7 +40,7 @@ export interface ConsoleSession extends Omit<OpenConsole, 'connect'> {
   post(payload: object, access: Access, signal: AbortSignal): Promise<Outcome>;
 }
 
-type Ruled = Pick<ConsoleSession, 'profile' | 'catalog' | 'versionNotice'>;
+type Ruled = Pick<ConsoleSession, 'profile' | 'catalog' | 'notice'>;
 
 /** Search keeps its index by catalog, so the same inputs must give the same object. */
 const ruledCatalogs = new Map<string, { documented: Catalog; inputs: string; ruled: Ruled }>();
@@ -59,7 +59,7 @@ function underRules(site: Site, cached: CachedCatalog, sources: Source[], uiPath
   const catalog = mergeSources(site, cached.catalog, sources);
   const profile = withHints(own && profileIn(profileAt(own, cached.version), uiPath), catalog, hintsAccepted);
   const notice = versionNotice(own, cached.version) ?? refusal;
-  const ruled = { profile, catalog: applyProfile(catalog, profile), versionNotice: notice };
+  const ruled = { profile, catalog: applyProfile(catalog, profile), notice };
   ruledCatalogs.set(id, { documented: cached.catalog, inputs, ruled });
   return ruled;
 }

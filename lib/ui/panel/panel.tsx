@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { Tray } from '../work/tray.tsx';
 import { Composer } from './composer/composer.tsx';
 import { Header } from './header.tsx';
-import { ProblemNotice, VersionNotice } from './problem-notice.tsx';
+import { ConsoleNotice, ProblemNotice } from './problem-notice.tsx';
 import { laterViews } from './state/later-views.ts';
 import { reconnecting } from './state/live.ts';
 import { shown } from './state/shown.ts';
@@ -40,7 +40,7 @@ export function Panel(): JSX.Element | null {
             Reconnecting. The reply will go on by itself, and your draft is kept.
           </p>
         )}
-        <VersionNotice />
+        <ConsoleNotice />
         <ProblemNotice />
         {!view.value.history && <Composer />}
       </footer>

@@ -25,19 +25,19 @@ async function checkAgain(): Promise<void> {
   refusal.value = undefined;
 }
 
-/** Said once for each version that the console's profile is not for. */
-export function VersionNotice(): JSX.Element | null {
-  const { installation, versionNotice } = status.value ?? {};
-  if (!installation || !versionNotice) return null;
+/** Said once: that the profile is not for this version, or that a document was refused. */
+export function ConsoleNotice(): JSX.Element | null {
+  const { installation, notice } = status.value ?? {};
+  if (!installation || !notice) return null;
   // The settings bring their schemas, which the panel opens without.
   const dismiss = (): Promise<void> =>
     import('../../settings/installations.ts')
-      .then(({ changeInstallation }) => changeInstallation(installation.id, { dismissedNotice: versionNotice }))
+      .then(({ changeInstallation }) => changeInstallation(installation.id, { dismissedNotice: notice }))
       .then(checkStatus, reportStorageError);
   return (
     <div class="panel-problem" data-off="true">
       <Info />
-      <div role="status">{versionNotice}</div>
+      <div role="status">{notice}</div>
       <div class="panel-actions">
         <button type="button" class="button" onClick={dismiss}>
           Got it

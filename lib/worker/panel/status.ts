@@ -43,8 +43,8 @@ export async function panelStatus(binding: Binding, known: Installation): Promis
   try {
     const consoleTab = await readConsoleTab(binding);
     const { owner, starters } = await placeOf(consoleTab);
-    const { versionNotice } = consoleTab.session;
-    if (versionNotice !== status.installation.dismissedNotice) status.versionNotice = versionNotice;
+    const { notice } = consoleTab.session;
+    if (notice !== status.installation.dismissedNotice) status.notice = notice;
     Object.assign(status, {
       owner,
       starters,

@@ -118,7 +118,7 @@ test('an imported profile is recognised, also on a version that it is not for', 
   const at = (version) => jobsDocument({ info: { title: 'Queue API', version } });
   const site = await serveRoutes({ '/own.json': at('1.9.3') });
   const { open } = await attachAt(site);
-  expect(await open()).toMatchObject({ profile: { id: 'queue' }, versionNotice: expect.stringContaining('1.9.3') });
+  expect(await open()).toMatchObject({ profile: { id: 'queue' }, notice: expect.stringContaining('1.9.3') });
   await expect(removeProfile('queue')).rejects.toThrow('uses this profile');
 });
 
@@ -203,7 +203,7 @@ test.each([
   const site = await serveRoutes({ '/app/openapi.json': (response) => response.end(text), '/swagger.json': { a: 1 } });
   const attached = await attachAt(site, '/app/jobs');
   expect(attached.installation).toMatchObject({ basePath: '/app', documentRefusal: expect.stringContaining(cause) });
-  expect((await attached.open()).versionNotice).toContain(cause);
+  expect((await attached.open()).notice).toContain(cause);
   await expect(changeConsole(attached.installation, { kind: 'find_document' })).rejects.toThrow('/app/openapi.json');
   site.routes['/app/v3/api-docs'] = jobsDocument();
   setCookie('session', 'a-new-sign-in');

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { blankInstallation } from '../../../lib/domain/installation.ts';
 import { changeInstallation, saveInstallation } from '../../../lib/settings/installations.ts';
 import { importProfile } from '../../../lib/settings/profiles.ts';
-import { ProblemNotice, VersionNotice } from '../../../lib/ui/panel/problem-notice.tsx';
+import { ConsoleNotice, ProblemNotice } from '../../../lib/ui/panel/problem-notice.tsx';
 import { status } from '../../../lib/ui/panel/state/status.ts';
 import { readTabState } from '../../../lib/ui/popup/this-tab.tsx';
 import { panelStatus } from '../../../lib/worker/panel/status.ts';
@@ -63,10 +63,10 @@ test('on a version that the profile is not for, the panel stays on and says so u
   const { installation, problem, owner } = status.value;
   expect(owner).toBeDefined();
   expect(problem?.cause ?? 'no_model').toBe('no_model');
-  expect(textsOf(VersionNotice())).toEqual([expect.stringMatching(/Queue 3\.0.*below 2/), 'Got it']);
-  await changeInstallation(installation.id, { dismissedNotice: status.value.versionNotice });
+  expect(textsOf(ConsoleNotice())).toEqual([expect.stringMatching(/Queue 3\.0.*below 2/), 'Got it']);
+  await changeInstallation(installation.id, { dismissedNotice: status.value.notice });
   status.value = await panelStatus({ tabId: tab.id, installationId: installation.id }, installation);
-  expect(VersionNotice()).toBeNull();
+  expect(ConsoleNotice()).toBeNull();
 });
 
 test('turned off by the organization, the panel offers no settings', async () => {

@@ -123,7 +123,7 @@ test('outside its range a profile restricts as before, and loosens and words not
     ],
   };
   const { access, place, card, session } = await queueAt('2.0.1', profile);
-  expect(session.versionNotice).toMatch(/Queue 2\.0\.1.*below 2/);
+  expect(session.notice).toMatch(/Queue 2\.0\.1.*below 2/);
   expect(access).toMatchObject({
     'POST /jobs/peek': 'write',
     'DELETE /jobs/{id}': 'confirm',

@@ -261,7 +261,7 @@ describe('policy', () => {
   });
 });
 
-test("no imported agent may take the name of an editor's tool, or of any other that is built in", async () => {
+test("no imported agent may take the name of an editor's tool, or of any other that the format has always had", async () => {
   const { importedAgentSchema } = await import('../../../lib/domain/agent-definition.ts');
   const names = BUILT_IN_TOOLS.map(({ name }) => name);
   const agent = { formatVersion: 1, name: 'Mine', instructions: 'Help.' };
@@ -269,5 +269,5 @@ test("no imported agent may take the name of an editor's tool, or of any other t
     importedAgentSchema(RESERVED_NAMES).safeParse({ ...agent, tools: [{ name, description: 'x', operationId: 'x' }] })
       .success;
   expect(names).toEqual(expect.arrayContaining(['add_step', 'read_form', 'navigate']));
-  expect([...names, 'my_tool'].filter(isTaken)).toEqual(['my_tool']);
+  expect([...names, 'my_tool'].filter(isTaken)).toEqual(['read_screen', 'my_tool']);
 });

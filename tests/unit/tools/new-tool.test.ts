@@ -86,3 +86,14 @@ test("the receipt of an edited call that fails says why, without the model's not
   expect(result.output).toMatch(/^The person edited/);
   expect(textOf(Receipt(entry(events, 'receipt')))).toMatch(/^Failed: (?!.*The person).*Nothing was changed/);
 });
+
+test('an agent keeps a tool whose name was free when its format was released', async () => {
+  const { origin } = new URL(fleet.url);
+  const tools = [{ name: 'read_screen', description: 'Theirs', operationId: 'GET /jobs' }];
+  const file = new Blob([JSON.stringify({ formatVersion: 1, name: 'Mine', instructions: 'Help.', tools })]);
+  await importAgent(origin, file, RESERVED_NAMES);
+  await rig.play();
+  const declared = rig.model.requests.at(-1).tools.filter((tool) => tool.function.name === 'read_screen');
+  expect(declared.map((tool) => tool.function.description)).toEqual(['Theirs']);
+  await removeAgent(origin);
+});
