@@ -127,7 +127,12 @@ describe('several conversations at once', () => {
     await page.mouse.wheel(0, -500);
     await expect.poll(scrolled).toBe(0);
     // A trial click fails if the toolbar is in the way.
-    await page.getByRole('button', { name: 'Sign out' }).click({ trial: true });
+    // Even a trial click would be heard as a press, which the expiry of a later test would bear out.
+    const isOnTop = (button) => {
+      const { x, y, width, height } = button.getBoundingClientRect();
+      return button.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    };
+    expect(await page.getByRole('button', { name: 'Sign out' }).evaluate(isOnTop)).toBe(true);
   });
 
   test('two browser tabs show the same tabs and the same reply as it streams', async () => {
@@ -210,6 +215,7 @@ describe('whose conversations they are', () => {
 
   test('the run goes on by itself once the same person is back', async () => {
     await returnAs('owner');
+    await expect.poll(panel.tabs).toContain('Expires');
     await panel.tab('Expires').click();
     await expect.poll(() => panel.texts('[data-reply]')).toEqual(['Back again']);
   });

@@ -170,7 +170,8 @@ export async function linkedScreens(installation: Installation, page: Page): Pro
   const screens = new Map<string, string>();
   for (const url of [...urls, ...inContent.filter(onlyShows)].filter((one) => containsUrl(installation, one))) {
     // Any other hash on this page would go by the page's own name, and open something else.
-    if (/#(?!!?\/).*[/=]/.test(url) && nameOf(url) === screenAddress(here.url, installation.basePath)) continue;
+    if (/^#(?!!?\/).*[/=]/.test(new URL(url).hash) && nameOf(url) === screenAddress(here.url, installation.basePath))
+      continue;
     if (!screens.has(nameOf(url))) screens.set(nameOf(url), url);
   }
   return screens;
