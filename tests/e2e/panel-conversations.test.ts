@@ -126,7 +126,6 @@ describe('several conversations at once', () => {
     await panel.tab('Slow').hover();
     await page.mouse.wheel(0, -500);
     await expect.poll(scrolled).toBe(0);
-    // A trial click fails if the toolbar is in the way.
     // Even a trial click would be heard as a press, which the expiry of a later test would bear out.
     const isOnTop = (button) => {
       const { x, y, width, height } = button.getBoundingClientRect();

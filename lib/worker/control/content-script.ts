@@ -21,10 +21,19 @@ export async function tabsOf(installation: Installation): Promise<number[]> {
   return tabs.flatMap(({ id, url = '', incognito }) => (!incognito && containsUrl(installation, url) && id) || []);
 }
 
-async function injectIfAbsent(tabId: number, installation: Installation): Promise<void> {
-  await tabPage(tabId, installation)
-    .ask('locate', {})
-    .catch(() => browser.scripting.executeScript({ target: { tabId }, files: [SCRIPT.file] }));
+/** A second script would replace a panel that the person may have opened meanwhile. */
+function injectIfAbsent(tabId: number, installation: Installation): Promise<void> {
+  const target = { tabId };
+  const isThere = (): Promise<boolean> =>
+    tabPage(tabId, installation)
+      .ask('locate', {})
+      .then(Boolean, () => false);
+  return navigator.locks.request(`inject:${tabId}`, async () => {
+    if (await isThere()) return;
+    // This waits for a page that is loading, which may bring the registered script.
+    await browser.scripting.executeScript({ target, func: () => undefined });
+    if (!(await isThere())) await browser.scripting.executeScript({ target, files: [SCRIPT.file] });
+  });
 }
 
 /** Runs the content script on enabled consoles, those already open too, and nowhere else. */
