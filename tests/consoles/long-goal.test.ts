@@ -1,6 +1,7 @@
 import { mkdtempDisposable } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findPanel, typeMessage } from '../../cli/browser/panel.ts';
@@ -48,6 +49,18 @@ test('a 300-step goal survives worker kills and a browser restart in the real br
     const count = copilot.model.requests.length + gap;
     return expect.poll(() => copilot.model.requests.length, { timeout: 60_000, interval: 10 }).toBeGreaterThan(count);
   };
+  // After a write whose outcome is unknown, the next one waits for the person.
+  let isPersonThere = true;
+  const person = (async () => {
+    for (; isPersonThere; await sleep(200)) {
+      const approve = findPanel(copilot.page)?.locator('[data-decision=approve]');
+      await approve?.click({ timeout: 1000 }).catch(() => undefined);
+    }
+  })();
+  onTestFinished(async () => {
+    isPersonThere = false;
+    await person;
+  });
   await typeMessage(copilot.page, '/goal keep the jobs fine');
   for (const [index, gap] of gaps.entries()) {
     await afterRequests(gap);
@@ -65,7 +78,7 @@ test('a 300-step goal survives worker kills and a browser restart in the real br
     }
   }
   const status = () => findPanel(copilot.page)?.locator('main').getAttribute('data-run-status');
-  await expect.poll(status, { timeout: 120_000 }).toMatch(/^(?!going|paused)/);
+  await expect.poll(status, { timeout: 120_000 }).toMatch(/^(?!going|paused|waiting)/);
   expect(await status()).toBe('goal_complete');
 
   const events = await readTable(copilot.browser, 'events');
@@ -84,5 +97,6 @@ test('a 300-step goal survives worker kills and a browser restart in the real br
   const received = studio.writes().map(({ body }) => JSON.parse(body).name);
   expect(new Set(received).size).toBe(received.length);
   expect(namesWith('unknown').length).toBeGreaterThanOrEqual(KILLS / 2);
+  expect(events.filter(({ type }) => type === 'card_raised').length).toBeGreaterThanOrEqual(KILLS / 2);
   expect(received.filter((name) => !namesWith('unknown').includes(name))).toEqual(namesWith('done'));
 }, 300_000);
