@@ -35,9 +35,9 @@ export interface ConsoleTab {
 }
 
 export async function requireInstallation(id: string): Promise<Installation> {
-  const [installation] = await Promise.all([readInstallation(id), requireTurnedOn(id)]);
+  const [installation, isGranted] = await Promise.all([readInstallation(id), hasAccess(id), requireTurnedOn(id)]);
   if (!installation?.enabled) throw new Failure('turned_off', 'The copilot is turned off on this console.');
-  if (!(await hasAccess(installation.origin))) {
+  if (!isGranted) {
     throw new Failure('turned_off', `The browser no longer lets the copilot reach ${installation.name}.`);
   }
   return installation;

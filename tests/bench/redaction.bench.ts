@@ -2,7 +2,6 @@ import { fingerprintsOf } from '../../lib/gate/known-values.ts';
 import { StandIns } from '../../lib/gate/outlet.ts';
 import { redact } from '../../lib/gate/redact.ts';
 import { WORST_INPUTS } from '../support/worst-inputs.ts';
-import { median } from './median.ts';
 
 const [SHORT, LONG] = [100_000, 1_000_000];
 const LOG = ['', '2026-03-02T06:00:01Z INFO task load_orders read /opt/data/orders_eu.csv for ops@example.test\n', ''];
@@ -21,10 +20,11 @@ function millisecondsFor([start, repeated, end], length) {
   return (user + system) / 1000 / passes;
 }
 
-/** The two lengths take turns, so that a machine whose speed drifts slows both alike. */
+/** The two lengths take turns, and each has its least time, since a disturbance only ever adds. */
 function costOf(input) {
   const tries = Array.from({ length: 7 }, () => [millisecondsFor(input, SHORT), millisecondsFor(input, LONG)]);
-  return { long: median(tries.map(([, long]) => long)), growth: median(tries.map(([short, long]) => long / short)) };
+  const [short, long] = [0, 1].map((length) => Math.min(...tries.map((times) => times[length])));
+  return { long, growth: long / short };
 }
 
 export function run() {

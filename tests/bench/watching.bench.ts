@@ -4,7 +4,7 @@ import { startBareConsole } from '../support/bare-console.ts';
 import { median } from './median.ts';
 
 const REQUESTS = 1000;
-const ROUNDS = 5;
+const ROUNDS = 6;
 /** Long enough for what was heard to be stored, and for the watcher to be listening again after a flood. */
 const STORED_MS = 4500;
 
@@ -29,6 +29,7 @@ async function storedLength() {
 }
 
 export async function run() {
+  process.env.PLAYWRIGHT_DISABLE_SERVICE_WORKER_NETWORK = '1';
   const [watched, unwatched] = await Promise.all([startBareConsole(), startBareConsole()]);
   const browser = await launchBrowser({ loopbackOnly: true });
   try {
@@ -38,19 +39,24 @@ export async function run() {
     const times = { watched: [], unwatched: [] };
     const stored = [];
     for (let round = 0; round < ROUNDS; round++) {
-      for (const [name, page] of Object.entries(pages)) {
+      // Whichever goes first is slower, so they take turns at it.
+      for (const [name, page] of round % 2 ? Object.entries(pages) : Object.entries(pages).reverse()) {
         await page.bringToFront();
         times[name].push(await page.evaluate(makeRequests, [REQUESTS, (round + 1) * 10_000]));
-        await page.waitForTimeout(STORED_MS);
       }
+      await pages.watched.waitForTimeout(STORED_MS);
       stored.push(await browser.context.serviceWorkers()[0].evaluate(storedLength));
     }
     return [
       { measure: 'ms for 1,000 requests on a site that is not enabled', value: median(times.unwatched) },
       { measure: 'ms for 1,000 requests on a watched console', value: median(times.watched) },
-      { measure: 'watched against not enabled', value: median(times.watched) / median(times.unwatched), atMost: 1.05 },
+      {
+        measure: 'watched against not enabled',
+        value: median(times.watched) / median(times.unwatched),
+        atMost: 1.05,
+      },
       { measure: 'characters stored after 1,000 requests on ten routes', value: stored[0] },
-      { measure: 'stored after 5,000 requests against 1,000', value: stored.at(-1) / stored[0], atMost: 1.05 },
+      { measure: 'stored after 6,000 requests against 1,000', value: stored.at(-1) / stored[0], atMost: 1.05 },
     ];
   } finally {
     await Promise.all([browser.context.close(), watched.close(), unwatched.close()]);

@@ -7,7 +7,7 @@ import { GENERATED, isSecretName } from '../../../domain/secrets.ts';
 import { readCookie, signInOf } from '../credentials.ts';
 import type { Site } from '../site.ts';
 import type { PageRequest } from './shapes.ts';
-import { type Learned, readLearned } from './store.ts';
+import { type Learned, learnsFromPage, readLearned } from './store.ts';
 
 type HeaderValues = Record<string, string>;
 
@@ -96,7 +96,7 @@ export async function learnSigning(
 /** What the page would sign a request to `url` with. A cookie is read afresh, since consoles renew them. */
 export async function signingHeaders(site: Site, url: string): Promise<HeaderValues> {
   const { installation } = site;
-  if (new URL(url).origin !== installation.origin) return {};
+  if (!learnsFromPage(installation) || new URL(url).origin !== installation.origin) return {};
   const [{ signing }, values] = await Promise.all([readLearned(installation), readValues(installation)]);
   const signIn = signInOf(site);
   const chosen = signIn.kind === 'cookie' ? undefined : (signIn.header ?? 'authorization').toLowerCase();
@@ -111,6 +111,7 @@ export async function signingHeaders(site: Site, url: string): Promise<HeaderVal
 /** For redaction: each value, and each without the word before it. */
 export async function signingValues(site: Site): Promise<string[]> {
   const { installation } = site;
+  if (!learnsFromPage(installation)) return [];
   const all = await Promise.all([readValues(installation), signingHeaders(site, `${installation.id}/`)]);
   return all
     .flatMap((headers) => Object.entries(headers))
