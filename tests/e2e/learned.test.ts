@@ -140,7 +140,7 @@ test('a page with typed text is not reloaded until the person says so', async ()
   await sees(popup, 'Save what you have typed');
   await expectAccessible(popup, 'reload-offer');
   expect(await page.getByLabel('Note').inputValue()).toBe('Half a thought');
-  await press(popup, 'Reload');
-  await expect.poll(() => other.state.changes).toHaveLength(2);
+  await Promise.all([page.waitForEvent('load'), press(popup, 'Reload')]);
+  expect(await page.getByLabel('Note').inputValue()).toBe('');
   await popup.getByText('Save what you have typed').waitFor({ state: 'hidden' });
 });
