@@ -2,7 +2,7 @@ import type { DockState } from '../domain/page-messages.ts';
 import type { DockAction } from '../domain/view.ts';
 import { followEditor, openEditorKind } from './bridge/placement.ts';
 import styles from './dock.css?inline';
-import { element } from './element.ts';
+import { element, HOST_TAG } from './element.ts';
 import { createFrame, focusFrame, postToFrame } from './frame.ts';
 import { createRoomMaker, followLayout } from './make-room.ts';
 import { createResizer } from './resizer.ts';
@@ -31,7 +31,6 @@ function listenForKeys(host: HTMLElement, act: (kind: DockAction['kind']) => voi
   addEventListener('keydown', onKey, { capture: true, signal });
 }
 
-export const HOST_TAG = 'studio-copilot';
 const TAB_WIDTH = 152;
 const MAX_TABS_WIDTH = 4.5 * TAB_WIDTH;
 const MARGIN = 16;

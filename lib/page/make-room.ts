@@ -1,3 +1,5 @@
+import { HOST_TAG } from './element.ts';
+
 /** Far enough apart to be cheap, and close enough that no button falls between. */
 const STEP = 24;
 const CONTROL = 'a[href],button,input,select,textarea,summary,[role=button],[role=tab],[contenteditable]';
@@ -16,7 +18,7 @@ function elementsIn(left: number, top: number, right: number, bottom: number, st
   return found;
 }
 
-const isOfPage = (element: Element): boolean => element.localName !== 'studio-copilot';
+const isOfPage = (element: Element): boolean => element.localName !== HOST_TAG;
 const floats = (element: Element): boolean => /fixed|absolute/.test(getComputedStyle(element).position);
 
 /** Whether the page, or a box in it, can still scroll the element sideways, or up. */

@@ -1,6 +1,7 @@
 import type { PageRead, PageReads, PageRequest, StorageArea } from '../domain/page-messages.ts';
 import { findEditables } from './bridge/placement.ts';
-import { createDock, type Dock, HOST_TAG } from './dock.ts';
+import { createDock, type Dock } from './dock.ts';
+import { HOST_TAG } from './element.ts';
 import { hasUnsavedInput, refresh, watchInput } from './refresh.ts';
 import { IN_CONTENT, IN_NAVIGATION, navigate, screenLinks } from './router.ts';
 import { runtime, tellWorker } from './runtime.ts';

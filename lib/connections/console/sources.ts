@@ -2,7 +2,7 @@ import { objectAt } from '../../domain/json.ts';
 import { namesGraphql } from '../../graphql/rules.ts';
 import { loadCatalog } from '../../openapi/load.ts';
 import type { Catalog, Operation } from '../../openapi/operation.ts';
-import { matchPath, segmentsOf } from '../../openapi/path-template.ts';
+import { literalLength, matchPath, segmentsOf } from '../../openapi/path-template.ts';
 import { stricter } from '../../profiles/rules.ts';
 import type { Routes } from '../../profiles/schema/attachment.ts';
 import { correctedSource, learnedSource } from './learned/store.ts';
@@ -84,7 +84,6 @@ function rebased({ installation: { id, apiBase = id } }: Site, operation: Operat
 }
 
 const shapeOf = ({ method, path }: Operation): string => `${method} ${segmentsOf(path).length}`;
-const fixedLength = ({ path }: Operation): number => path.replace(/\{[^{}]*\}/g, '').length;
 const schemasOf = ({ document }: Pick<Catalog, 'document'>): object => objectAt(objectAt(document.components).schemas);
 
 /** Lists each operation once, as its best source describes it, with the strictest access that any source gives it. */
@@ -99,7 +98,7 @@ export function mergeSources(site: Site, documented: Catalog, sources: readonly 
       // As in a router, the most literal of the routes that fit takes the request.
       const [same] = (earlier.get(shapeOf(operation)) ?? [])
         .filter((one) => one.outsideApi === operation.outsideApi && matchPath(one, segments))
-        .sort((a, b) => fixedLength(b) - fixedLength(a));
+        .sort((a, b) => literalLength(b.path) - literalLength(a.path));
       if (!same) {
         const id = names.has(operation.id) ? operation.route : operation.id;
         if (!names.has(operation.route)) operations.push({ ...operation, id });
