@@ -60,6 +60,7 @@ export function profileAt(profile: Profile, reported: string | undefined): Appli
       navigation: 'load',
       refreshVia: undefined,
       runs: undefined,
+      mentions: undefined,
       screens: [],
       projectScreens: project && screens,
       operations: restrictionsOf(operations),
@@ -70,6 +71,7 @@ export function profileAt(profile: Profile, reported: string | undefined): Appli
   return {
     ...profile,
     runs: runs && Object.assign({}, runs, ...(runs.byVersion ?? []).filter(holds)),
+    mentions: profile.mentions?.filter(holds),
     screens: screens.filter(holds).map((screen) => ({ ...screen, operations: screen.operations?.filter(holds) })),
     operations: [...doubted, ...operations.filter(holds)],
   };

@@ -10,6 +10,7 @@ import {
   signedOutSchema,
   versionsSchema,
 } from './attachment.ts';
+import { mentionKindSchema } from './mentions.ts';
 import { ruleSchema } from './rule.ts';
 import { runsSchema } from './runs.ts';
 
@@ -91,6 +92,7 @@ export const profileSchema = z.strictObject({
     .describe("Makes projects boundaries: the project's id name in screens, and its parameter name in the API."),
   forbiddenParameters: z.array(z.string()).default([]).describe('Refused in the query and the body, in any spelling.'),
   runs: runsSchema.optional(),
+  mentions: z.array(mentionKindSchema).optional().describe('What @ finds by name. Guessed from the API, when absent.'),
   web: z.boolean().optional().describe('False turns web search and pages off on this console.'),
   subAgents: z.boolean().optional().describe('False turns sub-agents off on this console.'),
   workspace: z.boolean().optional().describe('False turns the workspace off on this console.'),
