@@ -78,7 +78,8 @@ function isHeldUp({ openCalls }: RunState): boolean {
 export function nextStep(state: RunState): NextStep {
   if (state.phase !== 'going' || state.openCard || isHeldUp(state)) return { kind: 'wait' };
   if (state.rejected) return { kind: 'end', ending: 'cancelled' };
-  if (state.answered && state.openCalls.length === 0) return { kind: 'end', ending: 'finished' };
+  const isAnswered = state.answered || !state.run?.settings.provider;
+  if (isAnswered && state.openCalls.length === 0) return { kind: 'end', ending: 'finished' };
   if (state.restarts >= RESTARTS_WITHOUT_PROGRESS) {
     return endWith('interrupted', 'The browser kept interrupting this step. Send a new message to continue.');
   }

@@ -62,6 +62,8 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
       };
     case 'calls_requested':
       return { ...state, openCalls: event.calls.map((call) => ({ call })), answered: true };
+    case 'step_requested':
+      return { ...state, openCalls: [{ call: event.call }], firstStep: event.call };
     case 'model_step': {
       const { toolCalls } = event.reply;
       return {
@@ -125,6 +127,7 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
       return {
         ...counted,
         openCalls: state.openCalls.filter(({ call }) => call.id !== event.call.id),
+        firstStep: event.result.status === 'done' ? undefined : state.firstStep,
         failing: failingAfter(state, event),
         inDoubt: state.inDoubt || event.result.status === 'unknown',
         // Calls that the person requested go on from card to card, with no model to run away.

@@ -57,6 +57,12 @@ export class Transcript {
         });
         this.tokens = event.reply.usage?.totalTokens ?? this.tokens;
         break;
+      case 'step_requested': {
+        // As the model's own call, so that what the console said comes to it as a tool result and not as the person's word.
+        const { traits: _, ...call } = event.call;
+        this.#push({ role: 'assistant', text: '', reasoning: '', toolCalls: [call] });
+        break;
+      }
       case 'undo_requested':
         this.#pressed.set(event.call.id, 'Undo');
         break;

@@ -41,6 +41,8 @@ export const eventBodySchema = z.discriminatedUnion('type', [
   event('undo_requested', { call: toolCallSchema, undoes: z.string(), basis: z.string().optional() }),
   /** Calls that the person asked for with a button. They pass the gate, and no model is asked. */
   event('calls_requested', { calls: z.array(toolCallSchema) }),
+  /** A call that a starter makes in the model's place. The model, if the run has one, then reads its result. */
+  event('step_requested', { call: toolCallSchema }),
   event('card_raised', { card: cardSchema }),
   event('card_answered', { answer: cardAnswerSchema }),
   /** Stored before a write leaves. With no `tool_step` after it, the outcome is unknown. */

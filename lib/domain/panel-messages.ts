@@ -6,6 +6,7 @@ import { tableChoiceSchema } from './files/table.ts';
 import type { Installation, Owner } from './installation.ts';
 import type { LiveReply } from './model.ts';
 import { causeSchema } from './problem-schema.ts';
+import { firstStepSchema } from './starter.ts';
 import { type View, viewActionSchema } from './view.ts';
 import type { Command } from './work/commands.ts';
 import { waitAnswerSchema } from './work/wait.ts';
@@ -63,6 +64,7 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
     replaces: z.number().optional(),
     /** It was begun before the open question or plan came, so it is no answer. */
     isAside: z.boolean().optional(),
+    step: firstStepSchema.optional(),
   }),
   z.object({ type: z.literal('retry'), conversationId }),
   z.object({ type: z.literal('resume'), conversationId }),

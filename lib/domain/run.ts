@@ -23,8 +23,9 @@ export type RunStatus = z.infer<typeof runStatusSchema>;
 export const runSettingsSchema = z.object({
   agent: z.string(),
   instructions: z.string(),
-  provider: providerSchema,
-  model: z.string(),
+  /** Both are absent while no model is set up. Such a run makes only the calls that the person asked for. */
+  provider: providerSchema.optional(),
+  model: z.string().optional(),
   agentTools: z.array(agentToolSchema).optional(),
   /** The settings of long work, under the name that stored runs and policy use. */
   harness: workSettingsSchema.optional(),

@@ -115,7 +115,7 @@ function compact(member: Member, context: number, keeps: boolean): NextStep {
 /** It comes only between a result and the next model call, so no card is open in the context that it shortens. */
 export const compaction: WorkModule = (step, member) => {
   const { state, transcript } = member.journal;
-  const context = state.run?.settings.provider.contextTokens ?? member.team.settings.contextTokens;
+  const context = state.run?.settings.provider?.contextTokens ?? member.team.settings.contextTokens;
   if (state.compactionWanted?.cause === 'asked' && isFinishing(step)) return compact(member, context, false);
   if (step.kind !== 'model' || state.justCompacted) return undefined;
   // An overflow shows that the context is smaller than we were told.

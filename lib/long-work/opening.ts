@@ -1,5 +1,6 @@
 import type { EventBody, EventOf } from '../domain/events.ts';
 import { Failure } from '../domain/failure.ts';
+import type { ToolCall } from '../domain/model.ts';
 import type { Run } from '../domain/run.ts';
 import { parseCommand } from '../domain/work/commands.ts';
 import type { Aims } from '../domain/work/work.ts';
@@ -8,7 +9,15 @@ import { handoverNotice } from './handover.ts';
 import { notice } from './module.ts';
 import { type Team, workSettingsOf } from './team.ts';
 
-export type TypedMessage = Pick<EventOf<'message'>, 'text' | 'pointer' | 'localTime' | 'replaces'>;
+export interface TypedMessage extends Pick<EventOf<'message'>, 'text' | 'pointer' | 'localTime' | 'replaces'> {
+  /** The call that the run makes before it asks the model. */
+  step?: Omit<ToolCall, 'id'>;
+}
+
+function stepRequest(step: Omit<ToolCall, 'id'>): EventBody {
+  // Nine letters and digits are the one shape of id that every provider takes.
+  return { type: 'step_requested', call: { ...step, id: crypto.randomUUID().replace('-', '').slice(0, 9) } };
+}
 
 const PLAN_NOTICE =
   'Plan first. Read what you need, then call propose_plan. Every change is refused until the person approves the plan.';
@@ -20,7 +29,8 @@ function continuesPlan({ lead: { journal, lastEnd } }: Team, { plan }: Aims): bo
 }
 
 /** The events with which a message starts a run, its command included. */
-export function openingEvents(team: Team, run: Run, { text, pointer, localTime, replaces }: TypedMessage): EventBody[] {
+export function openingEvents(team: Team, run: Run, message: TypedMessage): EventBody[] {
+  const { text, pointer, localTime, replaces, step } = message;
   const settings = workSettingsOf(run);
   const command = parseCommand(text, settings);
   if (command?.argument && !command.rest)
@@ -40,7 +50,8 @@ export function openingEvents(team: Team, run: Run, { text, pointer, localTime, 
   const carried = replaces === undefined ? undefined : team.filesOf.get(replaces);
   const withFiles = carried ? { ...pointer, addedFiles: [...carried, ...(pointer.addedFiles ?? [])] } : pointer;
   events.push({ type: 'message', text, pointer: withFiles, localTime, replaces });
-  if (command?.name === 'plan' || aims.planning || (settings.planFirst && !continuesPlan(team, aims))) {
+  const plansFirst = settings.planFirst && run.settings.provider && !continuesPlan(team, aims);
+  if (command?.name === 'plan' || aims.planning || plansFirst) {
     events.push({ type: 'plan_requested' }, notice(PLAN_NOTICE));
   }
   if (command?.name === 'goal')
@@ -48,11 +59,15 @@ export function openingEvents(team: Team, run: Run, { text, pointer, localTime, 
   if (command?.name === 'handover') events.push(notice(handoverNotice(team)));
   const skill = settings.skills.find(({ name }) => name === command?.name);
   if (skill) events.push(notice(`Follow the skill "${skill.name}":\n${skill.instructions}`));
+  // Last, since nothing may part a call from its result.
+  if (step) events.push(stepRequest(step));
   return events;
 }
 
 /** With no events, a run answers the last message again. One that was to compact has no message of its own. */
 export function retryEvents({ lead }: Team): EventBody[] {
-  const { cause, guidance } = lead.journal.state.compactionWanted ?? {};
+  const { compactionWanted, firstStep } = lead.journal.state;
+  if (firstStep) return [stepRequest(firstStep)];
+  const { cause, guidance } = compactionWanted ?? {};
   return cause === 'asked' ? [{ type: 'compaction_wanted', cause, guidance }] : [];
 }

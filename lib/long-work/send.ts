@@ -41,6 +41,7 @@ function sendingEvents(team: Team, run: Run, message: TypedMessage, { isAside, e
   const opening = openingEvents(team, run, message);
   if (team.lead.journal.state.phase === 'ended') return opening;
   if (message.replaces !== undefined) throw new Failure('refused', 'Stop this reply before you edit a message.');
+  if (message.step) throw new Failure('refused', 'This conversation is still answering.');
 
   const settings = workSettingsOf(run);
   const isCommand = parseCommand(message.text, settings) !== undefined;

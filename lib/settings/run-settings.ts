@@ -33,8 +33,14 @@ export async function migrateContextSizes(): Promise<void> {
   }
 }
 
-/** What the next run on this installation starts with. Throws the reason why none can start. */
-export async function runSettingsFor(installation: Installation): Promise<RunSettings> {
+export interface Readiness {
+  settings: RunSettings;
+  /** Why these settings have no model. */
+  noModel?: Failure;
+}
+
+/** What the next run on this installation starts with, even if that is no model. Throws when it is turned off. */
+export async function readinessOf(installation: Installation): Promise<Readiness> {
   const [settings, providers, { agent, instructions, model: picked }] = await Promise.all([
     readSettings(),
     listProviders(),
@@ -44,18 +50,28 @@ export async function runSettingsFor(installation: Installation): Promise<RunSet
   if (!installation.enabled) throw new Failure('turned_off', 'The copilot is turned off on this console.');
   const { defaultModel, standingInstructions } = settings;
   const choice = modelOf({ model: picked, agent }, defaultModel);
-  if (!choice) throw new Failure('no_model', 'No model is set. Choose one under Settings › Models.');
-  const provider = providers.find(({ id }) => id === choice.providerId);
-  if (!provider) {
-    const place = picked ? installation.name : 'Models';
-    throw new Failure('no_model', `The provider of ${choice.model} is gone. Choose a model under Settings › ${place}.`);
-  }
-  return runSettingsSchema.parse({
+  const provider = providers.find(({ id }) => id === choice?.providerId);
+  const own = {
     agent: agent?.name ?? BUILT_IN_AGENT,
     agentTools: agent?.tools,
     instructions: [standingInstructions.trim(), instructions].filter(Boolean).join('\n\n'),
-    provider: { ...provider, contextTokens: await contextSizeOf(provider, choice.model) },
-    model: choice.model,
     harness: settings,
-  });
+  };
+  if (!choice || !provider) {
+    const lack = choice
+      ? `The provider of ${choice.model} is gone. Choose a model under Settings › ${picked ? installation.name : 'Models'}.`
+      : 'No model is set. Choose one under Settings › Models.';
+    return { settings: runSettingsSchema.parse(own), noModel: new Failure('no_model', lack) };
+  }
+  const contextTokens = await contextSizeOf(provider, choice.model);
+  return {
+    settings: runSettingsSchema.parse({ ...own, provider: { ...provider, contextTokens }, model: choice.model }),
+  };
+}
+
+/** The same for a run that needs a model. Throws the reason why none can start. */
+export async function runSettingsFor(installation: Installation): Promise<RunSettings> {
+  const { settings, noModel } = await readinessOf(installation);
+  if (noModel) throw noModel;
+  return settings;
 }

@@ -38,7 +38,7 @@ function recordOf({ runId, conversationId, at, run }: EventOf<'run_started'>): R
     conversationId,
     owner: run.owner,
     agent: run.settings.agent,
-    model: run.settings.model,
+    model: run.settings.model ?? 'No model',
     status: 'going',
     startedAt: at,
     updatedAt: at,

@@ -56,11 +56,11 @@ async function requireOwn(binding: Binding, conversationId: string): Promise<voi
 
 /** The draft goes only once the message is stored, and here, since the page may have been reloaded meanwhile. */
 async function send(tab: EnabledTab, message: Extract<PanelRequest, { type: 'send' }>): Promise<void> {
-  const { conversationId, text, replaces, isAside } = message;
+  const { conversationId, text, replaces, isAside, step } = message;
   const { binding } = tab;
   const [before] = await Promise.all([
     readConversation(conversationId),
-    sendMessage(binding, conversationId, text, replaces, isAside),
+    sendMessage(binding, conversationId, text, replaces, isAside, step),
   ]);
   const draftOf = before?.id;
   let owner = await recall(binding, 'owner');

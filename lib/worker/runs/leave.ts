@@ -8,7 +8,7 @@ import { type ConsoleTab, requireInstallation } from '../console-tab.ts';
 /** Throws why this run has lost its leave: the switch, policy, its site or its provider. */
 export async function requireSwitchedOn({ owner, settings: { provider } }: Run): Promise<void> {
   const [providers] = await Promise.all([listProviders(), requireInstallation(owner.installationId)]);
-  if (providers.some(({ id, baseUrl }) => id === provider.id && baseUrl === provider.baseUrl)) return;
+  if (!provider || providers.some(({ id, baseUrl }) => id === provider.id && baseUrl === provider.baseUrl)) return;
   throw new Failure('no_model', `The model provider ${provider.name} has been removed, or its address has changed.`);
 }
 

@@ -2,6 +2,7 @@ import { browser } from 'wxt/browser';
 import { guardDrafts } from '../../connections/editor/guard-drafts.ts';
 import { screenConnection } from '../../connections/screen.ts';
 import type { Connection } from '../../domain/effect.ts';
+import { Failure } from '../../domain/failure.ts';
 import { type Identity, ownerKey } from '../../domain/installation.ts';
 import type { Model } from '../../domain/model.ts';
 import type { Run } from '../../domain/run.ts';
@@ -60,6 +61,7 @@ function gateFor(
 
 async function modelFor(run: Run): Promise<Model> {
   const { provider, model: name } = run.settings;
+  if (!provider || !name) return () => Promise.reject(new Failure('no_model', 'This run has no model.'));
   const { maxOutputTokens, thinking } = workSettingsOf(run);
   const [secrets] = await Promise.all([readProviderSecrets(provider), allowOrigin(provider.baseUrl)]);
   const model = createModel(provider, secrets, name);

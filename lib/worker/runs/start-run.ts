@@ -5,13 +5,15 @@ import { type Owner, ownerKey } from '../../domain/installation.ts';
 import type { Journal } from '../../domain/journal.ts';
 import type { Pointer } from '../../domain/page-messages.ts';
 import type { Run } from '../../domain/run.ts';
-import { retryEvents } from '../../long-work/opening.ts';
+import type { FirstStep } from '../../domain/starter.ts';
+import { retryEvents, type TypedMessage } from '../../long-work/opening.ts';
 import { openQuestion, send } from '../../long-work/send.ts';
 import type { Team } from '../../long-work/team.ts';
-import { runSettingsFor } from '../../settings/run-settings.ts';
+import { readinessOf } from '../../settings/run-settings.ts';
 import { readChoice, readConversation } from '../../store/reads.ts';
 import { type Binding, type ConsoleTab, placeOf, readConsoleTab, requireInstallation } from '../console-tab.ts';
 import { outletFor } from '../outlet.ts';
+import { BUILT_IN_TOOLS } from '../tool-registry.ts';
 import { withAddedFiles } from '../workspace/added-files.ts';
 import { changeConversation } from './scheduler.ts';
 
@@ -40,19 +42,30 @@ export async function changeAsOwner(
   );
 }
 
+interface NewRun {
+  run: Run;
+  pointer: Pointer;
+  consoleTab: ConsoleTab;
+  /** To be thrown, unless the run can do without a model. */
+  noModel?: Failure;
+}
+
 async function withNewRun(
   binding: Binding,
   conversationId: string,
-  start: (team: Team, run: Run, pointer: Pointer, consoleTab: ConsoleTab) => Promise<void>,
+  start: (team: Team, newRun: NewRun) => Promise<void>,
 ): Promise<void> {
   // Read while the console is asked who is here. A problem with the console is the one to report, so it comes first.
-  const reading = requireInstallation(binding.installationId).then(runSettingsFor);
+  const reading = requireInstallation(binding.installationId).then(readinessOf);
   reading.catch(() => undefined);
   await changeAsOwner(binding, conversationId, async (team, { owner, pointer }, consoleTab) => {
-    const settings = await reading;
-    await start(team, { id: crypto.randomUUID(), tabId: binding.tabId, owner, settings }, pointer, consoleTab);
+    const { settings, noModel } = await reading;
+    const run = { id: crypto.randomUUID(), tabId: binding.tabId, owner, settings };
+    await start(team, { run, pointer, consoleTab, noModel });
   });
 }
+
+const NEED_NO_MODEL: EventBody['type'][] = ['step_requested', 'calls_requested', 'undo_requested'];
 
 /** Starts a run whose first events are `opening`. By default it tries the last run's task again. */
 export function startRun(
@@ -60,21 +73,31 @@ export function startRun(
   conversationId: string,
   opening: (pointer: Pointer, team: Team) => EventBody[] = (_pointer, team) => retryEvents(team),
 ): Promise<void> {
-  return withNewRun(binding, conversationId, async (team, run, pointer) => {
+  return withNewRun(binding, conversationId, async (team, { run, pointer, noModel }) => {
     const { journal } = team.lead;
     if (journal.state.phase !== 'ended') throw new Failure('refused', 'This conversation is still answering.');
-    await journal.append({ type: 'run_started', run }, ...opening(pointer, team));
+    const events = opening(pointer, team);
+    if (noModel && !events.some(({ type }) => NEED_NO_MODEL.includes(type))) throw noModel;
+    await journal.append({ type: 'run_started', run }, ...events);
   });
 }
 
+/** A first step as a message carries it. */
+export function stepCall({ name, input = {} }: FirstStep): TypedMessage['step'] {
+  return { name, arguments: JSON.stringify(input), traits: BUILT_IN_TOOLS.find((tool) => tool.name === name)?.traits };
+}
+
+/** With a `step`, the run makes that call at once, and needs no model. */
 export function sendMessage(
   binding: Binding,
   conversationId: string,
   typed: string,
   replaces?: number,
   isAside?: boolean,
+  step?: FirstStep,
 ): Promise<void> {
-  return withNewRun(binding, conversationId, async (team, run, pointer, { session }) => {
+  return withNewRun(binding, conversationId, async (team, { run, pointer, consoleTab: { session }, noModel }) => {
+    if (noModel && !step) throw noModel;
     const open = openQuestion(team);
     const plan = open && (await readChoice(conversationId, `plan:${open.call.id}`));
     const outlet = outletFor(conversationId, session);
@@ -85,7 +108,13 @@ export function sendMessage(
       send(
         team,
         run,
-        { text, pointer: { ...place, ...added }, localTime: localTime(new Date()), replaces },
+        {
+          text,
+          pointer: { ...place, ...added },
+          localTime: localTime(new Date()),
+          replaces,
+          step: step && stepCall(step),
+        },
         { isAside, edited },
       ),
     );

@@ -36,10 +36,10 @@ export function pauseRunsOfOthers(installationId: string, signedIn: string): Pro
 
 async function stopForRevoked(origins: string[]): Promise<void> {
   await haltUnless(async (run) => {
-    const { name, baseUrl } = run.settings.provider;
+    const { provider } = run.settings;
     await requireSwitchedOn(run);
-    if (!origins.includes(matchPattern(baseUrl))) return;
-    throw new Failure('no_model', `The browser no longer lets the copilot reach the model provider ${name}.`);
+    if (!provider || !origins.includes(matchPattern(provider.baseUrl))) return;
+    throw new Failure('no_model', `The browser no longer lets the copilot reach the model provider ${provider.name}.`);
   });
   await syncPages();
 }

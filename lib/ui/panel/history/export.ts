@@ -26,6 +26,7 @@ import { inertMarkdown, literal } from './literal.ts';
 /** A gateway's address can hold a credential. */
 function withOriginOnly(run: Run): Run {
   const { settings } = run;
+  if (!settings.provider) return run;
   const provider = { ...settings.provider, baseUrl: new URL(settings.provider.baseUrl).origin };
   return { ...run, settings: { ...settings, provider } };
 }

@@ -124,6 +124,7 @@ function follow(agent: Agent, event: ConversationEvent): void {
   if (agent.item) agent.item.status = statusAfter(event) ?? agent.item.status;
   if (event.type === 'model_step') open(event.reply.toolCalls);
   if (event.type === 'undo_requested') agent.calls.set(event.call.id, { call: event.call, isUndo: true });
+  if (event.type === 'step_requested') open([event.call]);
   if (event.type === 'calls_requested') open(event.calls);
   if (event.type === 'write_sent') note(agent, event.callId, { title: event.title });
   if (event.type === 'wait_started') note(agent, event.callId, { wait: event.wait });
