@@ -1,13 +1,14 @@
-import { open, readFile } from 'node:fs/promises';
+import { open, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Encoding, F32, Q4_0, Q8_0 } from './encodings.ts';
 import { ggufHeader, type MetadataValue, padding, type TensorEntry } from './gguf.ts';
 
-// llama.cpp's own converter needs Python and PyTorch. This one knows only the layout that SmolLM3 has.
+// llama.cpp's own converter needs Python and PyTorch. This one knows only the layout that SmolLM2 and SmolLM3 have.
 const SHARDS = ['model-00001-of-00002.safetensors', 'model-00002-of-00002.safetensors'];
 export const SOURCE_FILES = ['config.json', 'tokenizer.json', ...SHARDS];
 
 interface Config {
+  model_type: string;
   hidden_size: number;
   intermediate_size: number;
   max_position_embeddings: number;
@@ -22,7 +23,7 @@ interface Config {
 
 interface Tokenizer {
   added_tokens: { id: number; content: string; special: boolean }[];
-  model: { vocab: Record<string, number>; merges: [string, string][] };
+  model: { vocab: Record<string, number>; merges: (string | [string, string])[] };
 }
 
 interface SourceTensor extends TensorEntry {
@@ -54,21 +55,22 @@ function metadataOf(config: Config, { model, added_tokens }: Tokenizer): Record<
   for (const { id, content } of added_tokens) tokens[id] = content;
   const types = new Int32Array(tokens.length).fill(TOKEN_TYPE.normal);
   for (const { id, special } of added_tokens) types[id] = special ? TOKEN_TYPE.control : TOKEN_TYPE.added;
+  const architecture = config.model_type === 'llama' ? 'llama' : 'smollm3';
   return {
-    'general.architecture': 'smollm3',
-    'smollm3.block_count': config.num_hidden_layers,
-    'smollm3.context_length': config.max_position_embeddings,
-    'smollm3.embedding_length': config.hidden_size,
-    'smollm3.feed_forward_length': config.intermediate_size,
-    'smollm3.attention.head_count': config.num_attention_heads,
-    'smollm3.attention.head_count_kv': config.num_key_value_heads,
-    'smollm3.attention.layer_norm_rms_epsilon': { float: config.rms_norm_eps },
-    'smollm3.rope.freq_base': { float: config.rope_theta },
+    'general.architecture': architecture,
+    [`${architecture}.block_count`]: config.num_hidden_layers,
+    [`${architecture}.context_length`]: config.max_position_embeddings,
+    [`${architecture}.embedding_length`]: config.hidden_size,
+    [`${architecture}.feed_forward_length`]: config.intermediate_size,
+    [`${architecture}.attention.head_count`]: config.num_attention_heads,
+    [`${architecture}.attention.head_count_kv`]: config.num_key_value_heads,
+    [`${architecture}.attention.layer_norm_rms_epsilon`]: { float: config.rms_norm_eps },
+    [`${architecture}.rope.freq_base`]: { float: config.rope_theta },
     'tokenizer.ggml.model': 'gpt2',
-    'tokenizer.ggml.pre': 'llama-bpe',
+    'tokenizer.ggml.pre': architecture === 'llama' ? 'smollm' : 'llama-bpe',
     'tokenizer.ggml.tokens': tokens,
     'tokenizer.ggml.token_type': types,
-    'tokenizer.ggml.merges': model.merges.map((pair) => pair.join(' ')),
+    'tokenizer.ggml.merges': model.merges.map((pair) => [pair].flat().join(' ')),
     'tokenizer.ggml.bos_token_id': config.bos_token_id,
     'tokenizer.ggml.eos_token_id': config.eos_token_id,
     'tokenizer.ggml.add_bos_token': false,
@@ -123,11 +125,12 @@ function pairRotaryRows(matrix: Buffer, rows: number, headSize: number): Buffer 
   return paired;
 }
 
-/** Writes the `SOURCE_FILES` in `folder` as one GGUF file. */
+/** Writes the configuration, tokenizer and safetensors in `folder` as one GGUF file. */
 export async function convertToGguf(folder: string, path: string): Promise<void> {
   const config: Config = JSON.parse(await readFile(join(folder, 'config.json'), 'utf8'));
   const tokenizer: Tokenizer = JSON.parse(await readFile(join(folder, 'tokenizer.json'), 'utf8'));
-  const tensors = (await Promise.all(SHARDS.map((name) => listTensors(join(folder, name))))).flat();
+  const shards = (await readdir(folder)).filter((name) => name.endsWith('.safetensors')).sort();
+  const tensors = (await Promise.all(shards.map((name) => listTensors(join(folder, name))))).flat();
   await using target = await open(path, 'w');
   await target.appendFile(ggufHeader(metadataOf(config, tokenizer), tensors));
   for (const { name, shape, encoding, shard, start, sourceBytes } of tensors) {

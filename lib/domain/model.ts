@@ -89,6 +89,8 @@ export interface ModelRequest {
   tools: readonly ToolDeclaration[];
   maxOutputTokens?: number;
   thinking?: 'none' | 'low' | 'medium' | 'high';
+  /** The reply's text must be JSON of this schema. A server that refuses schemas is asked again without it. */
+  replySchema?: JsonObject;
 }
 
 /** The reply so far. It starts again from nothing when a request is retried. */
@@ -134,7 +136,19 @@ export interface ListedModel {
   id: string;
   /** Where the provider's list gives it. */
   contextTokens?: number;
+  parameters?: number;
 }
+
+/** What a server says of one of its models. */
+export const servedModelSchema = z.object({
+  server: z.enum(['ollama', 'llama.cpp']).optional(),
+  /** The context that requests get. */
+  contextTokens: z.number().optional(),
+  parameters: z.number().optional(),
+  /** False when the model's template has no place for tools. */
+  takesTools: z.boolean().optional(),
+});
+export type ServedModel = z.infer<typeof servedModelSchema>;
 
 export interface ConnectionTest {
   durationMs: number;

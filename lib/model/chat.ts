@@ -189,7 +189,7 @@ function toMessages(turn: Turn, quirks: Quirks): JsonObject[] {
 
 export const chatFormat: WireFormat = {
   path: '/chat/completions',
-  body: ({ instructions, tools, maxOutputTokens, thinking }, turns, quirks) => ({
+  body: ({ instructions, tools, maxOutputTokens, thinking, replySchema }, turns, quirks) => ({
     stream: true,
     stream_options: quirks.has('no_stream_options') ? undefined : { include_usage: true },
     // The older name comes first: servers that want the newer one say so, but those that lack it ignore it.
@@ -198,6 +198,10 @@ export const chatFormat: WireFormat = {
     // llama.cpp and vLLM leave thinking to the model's template.
     chat_template_kwargs:
       thinking === 'none' && !quirks.has('no_template_arguments') ? { enable_thinking: false } : undefined,
+    response_format:
+      replySchema && !quirks.has('no_reply_schema')
+        ? { type: 'json_schema', json_schema: { name: 'reply', schema: replySchema } }
+        : undefined,
     tools:
       tools.length > 0
         ? tools.map(({ name, description, parameters, hints = {} }) => ({

@@ -21,6 +21,10 @@ const LESSONS = {
   max_completion_tokens: { refusal: /max_tokens/, applies: (body) => body.max_tokens },
   no_stream_options: { refusal: /stream_options|include_usage/, applies: (body) => body.stream_options },
   no_template_arguments: { refusal: /chat_template_kwargs/, applies: (body) => body.chat_template_kwargs },
+  no_reply_schema: {
+    refusal: /response.format|text\.format|output_config\.format|json.?schema|grammar|structured output/i,
+    applies: (body) => body.response_format ?? body.text ?? body.format ?? body.output_config,
+  },
   alternating_roles: { refusal: /must alternate|unexpected role|successive user|consecutive (user|messages)/i },
   signature_on_every_call: { refusal: /missing (an? )?`?thought_signature/i },
   reasoning_on_every_reply: {

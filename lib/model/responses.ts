@@ -128,7 +128,7 @@ function toItems(turn: Turn, quirks: Quirks): JsonObject[] {
 
 export const responsesFormat: WireFormat = {
   path: '/responses',
-  body({ instructions, tools, maxOutputTokens, thinking }, turns, quirks) {
+  body({ instructions, tools, maxOutputTokens, thinking, replySchema }, turns, quirks) {
     const effort = effortFor(thinking, quirks);
     const summary = effort === 'none' || quirks.has('no_reasoning_summary') ? undefined : 'auto';
     return {
@@ -137,6 +137,10 @@ export const responsesFormat: WireFormat = {
       include: quirks.has('no_reasoning_sent_back') ? undefined : ['reasoning.encrypted_content'],
       max_output_tokens: maxOutputTokens,
       reasoning: effort && { effort, summary },
+      text:
+        replySchema && !quirks.has('no_reply_schema')
+          ? { format: { type: 'json_schema', name: 'reply', schema: replySchema, strict: false } }
+          : undefined,
       // Strict is the default here, and would make every optional argument required.
       tools:
         tools.length > 0

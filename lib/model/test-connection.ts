@@ -15,7 +15,7 @@ const entriesSchema = z.array(
     context_length: tokens,
     max_model_len: tokens,
     max_input_tokens: tokens,
-    meta: z.object({ n_ctx: tokens }).optional().catch(undefined),
+    meta: z.object({ n_ctx: tokens, n_params: tokens }).optional().catch(undefined),
   }),
 );
 /** Ollama's `data` is null until it has a model. */
@@ -45,6 +45,7 @@ export async function listModels(provider: Provider, secrets: ProviderSecrets): 
     .map((entry) => ({
       id: isGemini ? entry.id.replace(/^models\//, '') : entry.id,
       contextTokens: entry.context_length ?? entry.max_model_len ?? entry.max_input_tokens ?? entry.meta?.n_ctx,
+      parameters: entry.meta?.n_params,
     }))
     .sort((a, b) => a.id.localeCompare(b.id));
 }
