@@ -1,4 +1,5 @@
 import { connectedConsolesSchema } from '../domain/integration.ts';
+import { shiftSettings } from '../domain/shift.ts';
 import { webSettings } from '../domain/web.ts';
 import { notificationSettings } from '../domain/work/notification.ts';
 import { workSettingsSchema } from '../domain/work/settings.ts';
@@ -25,6 +26,7 @@ export const settingsSchema = z.object({
   workspace: z.boolean().default(true).describe('Whether each conversation has files and may run scripts on them.'),
   maskPeople: z.boolean().default(true).describe('Put pseudonyms for people and emails in data brought into files.'),
   readScreen: z.boolean().default(true).describe("Whether the copilot may read the text of a console's screen."),
+  ...shiftSettings,
   ...webSettings,
   serversAllowedData: z
     .array(z.string())

@@ -5,6 +5,7 @@ import type { WorkspaceFile } from '../domain/files/file.ts';
 import type { Installation } from '../domain/installation.ts';
 import type { LiveReply } from '../domain/model.ts';
 import type { RunRecord, StepRecord } from '../domain/run.ts';
+import type { Duty, Finding, Memory } from '../domain/shift.ts';
 import type { PeopleRow } from '../domain/stand-ins.ts';
 import { eventFromVersion1 } from './migrations.ts';
 
@@ -22,6 +23,9 @@ export const database = new Dexie('studio-copilot') as Dexie & {
   files: Table<WorkspaceFile, [string, string, string]>;
   runs: Table<RunRecord, string>;
   steps: Table<StepRecord, [string, number]>;
+  duties: Table<Duty, string>;
+  findings: Table<Finding, string>;
+  memories: Table<Memory, string>;
   installations: Table<Installation, string>;
   /** Settings live here because content scripts can reach `storage.local`. */
   settings: Table<{ name: string; value: unknown }, string>;
@@ -56,3 +60,4 @@ database
         row.value = eventFromVersion1(event);
       }),
   );
+database.version(3).stores({ duties: 'id, ownerKey', findings: 'id, ownerKey, dutyId, at', memories: 'id, ownerKey' });

@@ -181,6 +181,42 @@ const WORK_TABS: WorkTab[] = [
       { name: 'subAgentDepth', kind: 'number', label: 'Depth', help: 'At 1, a sub-agent cannot delegate in turn.' },
     ],
   },
+  {
+    title: 'Shift',
+    fields: [
+      {
+        name: 'scheduledQuestions',
+        kind: 'switch',
+        label: 'Scheduled questions',
+        help: 'Turning these off pauses them, and deletes none.',
+      },
+      { name: 'scheduleLimit', kind: 'number', label: 'Most scheduled questions', help: 'On each installation.' },
+      { name: 'scheduleTokenLimit', kind: 'number', label: 'Tokens for a run', help: 'For one that starts by itself.' },
+      {
+        name: 'dailyTokenLimit',
+        kind: 'number',
+        label: 'Tokens for a day',
+        help: 'For all such runs in this browser.',
+      },
+      { name: 'watchers', kind: 'switch', label: 'Watchers', help: 'Repeat a read until a condition holds.' },
+      { name: 'watcherLimit', kind: 'number', label: 'Most watchers', help: 'On each installation.' },
+      {
+        name: 'investigation',
+        kind: 'switch',
+        label: 'Investigation',
+        help: 'Diagnose new failures, on installations where you ask for it.',
+      },
+      { name: 'investigationLimit', kind: 'number', label: 'Failures in one look' },
+      { name: 'memory', kind: 'switch', label: 'Memory', help: 'Short facts that you have agreed to keep.' },
+      { name: 'memoryLimit', kind: 'number', label: 'Most memories', help: 'On each installation.' },
+      {
+        name: 'teamMemory',
+        kind: 'paragraph',
+        label: "Your team's memory",
+        help: 'A Markdown list, used on every installation.',
+      },
+    ],
+  },
 ];
 
 export function WorkPage(): JSX.Element {

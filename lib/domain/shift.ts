@@ -1,0 +1,128 @@
+import { ownerSchema } from './installation-schema.ts';
+import { problemSchema } from './problem-schema.ts';
+import { runStatusSchema } from './run.ts';
+import { z } from './zod.ts';
+
+const MAX_PROMPT_LENGTH = 4000;
+
+/** Only the person lifts their own pause. The others lift by themselves once their cause has gone. */
+const pauseSchema = z.enum(['person', 'sign_in', 'sign_out', 'switched_off', 'policy']);
+export type Pause = z.infer<typeof pauseSchema>;
+
+const owned = { id: z.string(), owner: ownerSchema, ownerKey: z.string() };
+const name = z.string().trim().min(1).max(80);
+const prompt = z.string().trim().min(1).max(MAX_PROMPT_LENGTH);
+
+const lastRunSchema = z.object({
+  at: z.number(),
+  status: runStatusSchema,
+  conversationId: z.string().optional(),
+  problem: problemSchema.optional(),
+});
+export type LastRun = z.infer<typeof lastRunSchema>;
+
+const kept = {
+  ...owned,
+  createdAt: z.number(),
+  paused: pauseSchema.optional(),
+  lastRun: lastRunSchema.optional(),
+  /** Absent once it has nothing more to do. A pause leaves it, so that a time that was missed is still owed. */
+  nextAt: z.number().optional(),
+  /** What the clock read when `nextAt` was set. An earlier reading shows that it has been put back. */
+  plannedAt: z.number().optional(),
+};
+
+const questionDraft = z.object({
+  kind: z.literal('question'),
+  name,
+  prompt,
+  /** Five fields, in whichever zone the person is in. */
+  cron: z.string().trim(),
+  /** For one run. The setting `scheduleTokenLimit` is its default and its cap. */
+  tokenLimit: z.int().min(1000).optional(),
+  /** A tool that code calls before the model is asked. */
+  firstStep: z.literal('check_health').optional(),
+});
+
+const questionSchema = questionDraft.extend({
+  ...kept,
+  /** The zone in which `nextAt` was worked out. */
+  zone: z.string().optional(),
+  /** The first and last time of each stretch that it has run for, so that a clock put back repeats none. */
+  spent: z.array(z.tuple([z.number(), z.number()])).optional(),
+  /** A run that has been claimed and has yet to end in a finding. `time` is absent for Run now. */
+  open: z.object({ conversationId: z.string(), time: z.number().optional() }).optional(),
+});
+export type Question = z.infer<typeof questionSchema>;
+
+const watcherDraft = z.object({
+  kind: z.literal('watcher'),
+  name,
+  read: z.looseObject({ operationId: z.string() }),
+  /** JMESPath over the read's redacted answer. */
+  until: z.string().trim().min(1),
+  everySeconds: z.int().min(30),
+  // biome-ignore lint/suspicious/noThenProperty: it is text, and has the name of the tool's argument.
+  then: prompt.optional(),
+  expiresAt: z.number(),
+});
+
+const watcherSchema = watcherDraft.extend(kept);
+export type Watcher = z.infer<typeof watcherSchema>;
+
+const investigationDraft = z.object({ kind: z.literal('investigation'), name });
+
+const investigationSchema = investigationDraft.extend(kept);
+export type Investigation = z.infer<typeof investigationSchema>;
+
+/** What a person says of a duty, in a form or an exported file. */
+export const dutyDraftSchema = z.discriminatedUnion('kind', [questionDraft, watcherDraft, investigationDraft]);
+export type DutyDraft = z.infer<typeof dutyDraftSchema>;
+
+/** Something that the copilot does for one person while nobody asks. */
+export type Duty = Question | Watcher | Investigation;
+export type DutyOf<Kind extends Duty['kind']> = Extract<Duty, { kind: Kind }>;
+
+const findingSchema = z.object({
+  ...owned,
+  /** Absent for a notice about them all, such as a missing sign-in. */
+  dutyId: z.string().optional(),
+  /** As the webhook names it. */
+  event: z.enum(['finished', 'waiting', 'stopped']),
+  /** It goes to notifications and the webhook, so it holds no log text. */
+  title: z.string(),
+  at: z.number(),
+  read: z.boolean(),
+  conversationId: z.string().optional(),
+  /** What the failures that it stands for have in common. */
+  signature: z.string().optional(),
+  count: z.number(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+const memorySchema = z.object({ ...owned, text: z.string(), at: z.number() });
+export type Memory = z.infer<typeof memorySchema>;
+
+export const MORNING_CHECK: Extract<DutyDraft, { kind: 'question' }> = {
+  kind: 'question',
+  name: 'Morning check',
+  prompt: 'Is anything wrong on this console? Say what needs me first, or that all is well.',
+  cron: '0 8 * * 1-5',
+  firstStep: 'check_health',
+};
+
+const cap = (most: number, what: string) => z.int().min(0).default(most).describe(what);
+
+export const shiftSettings = {
+  scheduledQuestions: z.boolean().default(true).describe('Whether questions may be saved to run at set times.'),
+  scheduleLimit: cap(20, 'The most scheduled questions that a person may have on one installation.'),
+  scheduleTokenLimit: z.int().min(1000).default(100_000).describe('The most tokens for a run that starts by itself.'),
+  dailyTokenLimit: cap(2_000_000, 'The most tokens in a day, in this browser, for runs that start by themselves.'),
+  watchers: z.boolean().default(true).describe('Whether a read may be repeated until a condition holds.'),
+  watcherLimit: cap(100, 'The most live watchers that a person may have on one installation.'),
+  investigation: z.boolean().default(true).describe('Whether new failures may be diagnosed as they appear.'),
+  investigationLimit: cap(50, 'The most new failures that are diagnosed in one look.'),
+  memory: z.boolean().default(true).describe('Whether facts may be kept and sent with later messages.'),
+  memoryLimit: cap(2000, 'The most memories that a person may have on one installation.'),
+  teamMemory: z.string().max(200_000).default('').describe("A team's memories, as a Markdown list."),
+};

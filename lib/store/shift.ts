@@ -1,0 +1,25 @@
+import type { Owner } from '../domain/installation.ts';
+import type { Duty, Finding } from '../domain/shift.ts';
+import { database } from './database.ts';
+
+/** The person whose things may be shown, by installation id. */
+type SignedInPeople = ReadonlyMap<string, string>;
+
+const isOf =
+  (people: SignedInPeople) =>
+  ({ owner }: { owner: Owner }): boolean =>
+    people.get(owner.installationId) === owner.person;
+
+export function readDuty(id: string): Promise<Duty | undefined> {
+  return database.duties.get(id);
+}
+
+/** In every project, oldest first. */
+export function dutiesOf(people: SignedInPeople): Promise<Duty[]> {
+  return database.duties.filter(isOf(people)).sortBy('createdAt');
+}
+
+/** In every project, newest first. */
+export function findingsOf(people: SignedInPeople): Promise<Finding[]> {
+  return database.findings.orderBy('at').reverse().filter(isOf(people)).toArray();
+}
