@@ -1,9 +1,11 @@
 import { toProblem } from '../lib/domain/failure.ts';
+import { exitOnSignals, stopping } from './signals.ts';
 
 const USAGE = `Usage:
-  studio-copilot [URL]
+  studio-copilot [URL] [--home FOLDER]
       Opens your console, or the sample Studio, with the copilot beside it.
-  studio-copilot ask --url PAGE [--approve] [--no-profile] [--attach FILE]... [--loopback] MESSAGE [MESSAGE...]
+  studio-copilot ask --url PAGE [--approve] [--no-profile] [--attach FILE]... [--loopback]
+                     [--home FOLDER] [--stay SECONDS] MESSAGE [MESSAGE...]
       Asks in a headless browser, and prints the turns as JSON.
   studio-copilot catalog DOCUMENT [--json] [--profile FILE] [--search QUERY]... [--describe ID]...
       Shows what the copilot sees of an OpenAPI document.
@@ -15,14 +17,13 @@ async function main(argv: string[]): Promise<void> {
   const [command, ...rest] = argv;
   if (argv.includes('--help') || command === '-h') return console.log(USAGE);
   if (command === 'catalog') return (await import('./catalog.ts')).runCatalog(rest);
-  // Exiting, unlike dying of the signal, also ends the browser and the embedded model.
-  for (const signal of ['SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(143));
-  process.once('SIGINT', () => process.exit(130));
+  exitOnSignals();
   if (command === 'ask') return (await import('./ask.ts')).runAsk(rest);
   return (await import('./start.ts')).runStart(argv);
 }
 
 await main(process.argv.slice(2)).catch((error) => {
+  if (stopping.aborted) return;
   console.error(toProblem(error).message);
   process.exit(1);
 });

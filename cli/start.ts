@@ -1,46 +1,22 @@
-import { readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import getPort from 'get-port';
 import type { Page } from 'playwright-core';
 import { startStudio } from '../demo/server.ts';
 import type { ConversationEvent } from '../lib/domain/events.ts';
-import { connectModel, enableConsole } from './browser/extension.ts';
-import { type ExtensionBrowser, launchBrowser } from './browser/launch.ts';
+import { enableConsole } from './browser/extension.ts';
+import type { ExtensionBrowser } from './browser/launch.ts';
 import { askInPanel, openPanel } from './browser/panel.ts';
-import { readTable, storeSettings } from './browser/stored.ts';
+import { readTable } from './browser/stored.ts';
 import { consoleAddress, isOnConsole, visit } from './browser/visit.ts';
-import { chooseModel, modelFromEnvironment } from './model/choose.ts';
-import { HOME } from './paths.ts';
+import { homeFolder, openHome, restoredTab, setUpModel } from './home.ts';
 
 // The same port at every start keeps the sample Studio one installation, with its history.
 const STUDIO_PORT = 4517;
 const SAMPLE = { screen: '/projects/production/runs/run-1042', question: 'Why did this fail?' };
 const OWN_CONSOLE_QUESTION = 'What can you tell me about this console?';
-const PROFILE_PATH = join(HOME, 'browser');
-/** The default model as this command last set it, and as the person last did. */
-const LAST_MODEL_PATH = join(HOME, 'last-model');
-const OWN_MODEL_PATH = join(HOME, 'own-model');
 
 function hasDisplay(): boolean {
   return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
-}
-
-async function defaultModel(browser: ExtensionBrowser): Promise<string> {
-  const settings = await readTable<{ name: string; value: unknown }>(browser, 'settings');
-  return JSON.stringify(settings.find(({ name }) => name === 'defaultModel')?.value) ?? '';
-}
-
-/** A model that the person chose in the options stays. One that the environment names stands in for it meanwhile. */
-async function setUpModel(browser: ExtensionBrowser): Promise<void> {
-  const chosen = await defaultModel(browser);
-  const recall = (path: string): Promise<string> => readFile(path, 'utf8').catch(() => '');
-  const theirs = chosen && chosen === (await recall(LAST_MODEL_PATH)) ? await recall(OWN_MODEL_PATH) : chosen;
-  await writeFile(OWN_MODEL_PATH, theirs);
-  const endpoint = await (theirs ? modelFromEnvironment() : chooseModel());
-  if (endpoint) await connectModel(browser, endpoint);
-  else if (theirs && theirs !== chosen) await storeSettings(browser, { defaultModel: JSON.parse(theirs) });
-  await writeFile(LAST_MODEL_PATH, endpoint ? await defaultModel(browser) : theirs ? '' : chosen);
 }
 
 async function askOnce(browser: ExtensionBrowser, page: Page, question: string): Promise<void> {
@@ -59,16 +35,16 @@ async function askOnce(browser: ExtensionBrowser, page: Page, question: string):
 }
 
 export async function runStart(args: string[]): Promise<void> {
-  const { positionals } = parseArgs({ args, allowPositionals: true });
+  const { values, positionals } = parseArgs({ args, allowPositionals: true, options: { home: { type: 'string' } } });
   if (positionals.length > 1) throw new Error('Give one address at most. See studio-copilot --help.');
   const own = positionals[0] === undefined ? undefined : consoleAddress(positionals[0]);
   const studio = own ? undefined : await startStudio({ port: await getPort({ port: STUDIO_PORT, host: '127.0.0.1' }) });
   const url = own ?? new URL(studio?.signInUrl('owner', SAMPLE.screen) ?? '');
   const headless = !hasDisplay();
-  const browser = await launchBrowser({ profilePath: PROFILE_PATH, headless });
+  const browser = await openHome(homeFolder(values.home), { headless });
   const closed = new Promise((resolve) => browser.context.once('close', resolve));
   try {
-    const page = await visit(browser, url);
+    const page = await visit(browser, url, restoredTab(browser, url));
     if (headless) await page.emulateMedia({ reducedMotion: 'reduce' });
     await setUpModel(browser);
     if (!isOnConsole(new URL(page.url()), url)) {

@@ -7,6 +7,8 @@ export interface LaunchOptions {
   profilePath?: string;
   headless?: boolean;
   loopbackOnly?: boolean;
+  /** Brings back the profile's tabs and session cookies. The caller then closes the browser on a signal. */
+  keepsSession?: boolean;
 }
 
 export interface ExtensionBrowser {
@@ -15,6 +17,7 @@ export interface ExtensionBrowser {
 }
 
 export const UNWANTED_ARGUMENTS = ['--disable-extensions', '--enable-unsafe-swiftshader'];
+const SESSION_ARGUMENTS = ['--restore-last-session', '--hide-crash-restore-bubble'];
 
 export function browserArguments(loopbackOnly: boolean, headless = true): string[] {
   return [
@@ -33,14 +36,15 @@ export function browserArguments(loopbackOnly: boolean, headless = true): string
 }
 
 export async function launchBrowser(options: LaunchOptions = {}): Promise<ExtensionBrowser> {
-  const { profilePath = '', headless = true, loopbackOnly = false } = options;
+  const { profilePath = '', headless = true, loopbackOnly = false, keepsSession = false } = options;
   const context = await chromium.launchPersistentContext(profilePath, {
     executablePath: await findBrowser(),
     headless,
     // A person's window keeps its own size, theme and sandbox. Chromium has no sandbox for root.
     ...(!headless && { viewport: null, colorScheme: null, chromiumSandbox: process.getuid?.() !== 0 }),
     ignoreDefaultArgs: UNWANTED_ARGUMENTS,
-    args: browserArguments(loopbackOnly, headless),
+    args: [...browserArguments(loopbackOnly, headless), ...(keepsSession ? SESSION_ARGUMENTS : [])],
+    ...(keepsSession && { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false }),
   });
   const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent('serviceworker'));
   return { context, extensionId: new URL(worker.url()).host };

@@ -9,8 +9,8 @@ export function consoleAddress(typed: string): URL {
   return url;
 }
 
-export async function visit({ context }: ExtensionBrowser, url: URL): Promise<Page> {
-  const page = context.pages().find((open) => open.url() === 'about:blank') ?? (await context.newPage());
+export async function visit({ context }: ExtensionBrowser, url: URL, tab?: Page): Promise<Page> {
+  const page = tab ?? context.pages().find((open) => open.url() === 'about:blank') ?? (await context.newPage());
   await page.goto(url.href).catch((error: Error) => {
     throw new Error(`${url.href} cannot be opened (${/net::\w+|Timeout/.exec(error.message)?.[0] ?? error.message}).`);
   });
