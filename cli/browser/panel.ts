@@ -56,6 +56,8 @@ export async function typeMessage(page: Page, text: string): Promise<string | nu
   const { runId = null, status } = await panel.evaluate(readPanel);
   const composer = panel.getByRole('textbox', { name: 'Message' });
   await composer.fill(text);
+  // Leaving the box closes the list of an @word, in which Enter would choose a match.
+  if (text.includes('@')) await composer.blur();
   await composer.press('Enter');
   // The answer to a question goes to the run that asked it.
   return status === 'waiting' || status === 'paused' ? null : runId;

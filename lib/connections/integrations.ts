@@ -6,6 +6,7 @@ import type { Identity, Installation } from '../domain/installation.ts';
 import type { Page, Pointer } from '../domain/page-messages.ts';
 import type { SearchService } from '../domain/web.ts';
 import type { AppliedProfile } from '../profiles/rules.ts';
+import type { MentionKind } from '../profiles/schema/mentions.ts';
 import type { Settings } from '../settings/schema.ts';
 import type { RunOffscreen } from './offscreen-tasks.ts';
 
@@ -34,6 +35,8 @@ export function findOnConsole({ catalog, graphql }: ConsoleFacts, idOrRoute: str
 
 /** One installation, as the person who is signed in to it. */
 export interface OpenConsole extends ConsoleFacts {
+  /** What `@` finds at this address, for a console whose profile does not say. */
+  guessMentions(address: string, open: Pointer['open']): MentionKind[];
   /** Asks afresh. Throws `signed_out`. */
   identify(): Promise<Identity>;
   /** The person's own credentials, for redaction by value. */

@@ -4,6 +4,7 @@ import { type EditorStatus, editorActionSchema } from './editor.ts';
 import type { Problem } from './failure.ts';
 import { tableChoiceSchema } from './files/table.ts';
 import type { Installation, Owner } from './installation.ts';
+import { type FoundMentions, MAX_MENTION_QUERY } from './mention.ts';
 import type { LiveReply } from './model.ts';
 import { causeSchema } from './problem-schema.ts';
 import { firstStepSchema } from './starter.ts';
@@ -95,6 +96,7 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('delete'), conversationId }),
   z.object({ type: z.literal('import'), text: z.string() }),
   z.object({ type: z.literal('follow_link'), url: z.string() }),
+  z.object({ type: z.literal('find_mentions'), query: z.string().max(MAX_MENTION_QUERY) }),
   ...workspaceRequests,
 ]);
 export type PanelRequest = z.infer<typeof panelRequestSchema>;
@@ -124,6 +126,7 @@ interface PanelAnswers {
   bind: { nextNonce: string; tabId: number; installation: Installation; view: View; status?: PanelStatus };
   status: PanelStatus;
   change_view: View;
+  find_mentions: FoundMentions;
   editor: EditorStatus | undefined;
 }
 export type PanelAnswer<Type> = Type extends keyof PanelAnswers ? PanelAnswers[Type] : undefined;

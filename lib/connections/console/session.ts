@@ -17,6 +17,7 @@ import { orRefusal, recognisedAgain, searchSite, withDocument } from './discover
 import { documentAt } from './find-document.ts';
 import { type GraphqlSource, openGraphql, post } from './graphql/find-schema.ts';
 import { underProfile } from './graphql/operations.ts';
+import { guessMentions } from './guess-mentions.ts';
 import { identify } from './identity.ts';
 import { screenReads } from './learned/screen-reads.ts';
 import { signingValues } from './learned/signing.ts';
@@ -148,6 +149,7 @@ export async function openSession(stored: Installation, page?: Page): Promise<Co
     installation,
     ...allRuled(cached),
     guessPlace: (address) => guessPlace(session.catalog.operations, address, session.graphql?.operations),
+    guessMentions: (address, open) => guessMentions(session, address, open),
     screenReads: (url) => screenReads(installation, session.catalog, url),
     async followUpgrade() {
       const checked = await checkedCatalog(site);

@@ -42,7 +42,7 @@ export function Panel(): JSX.Element | null {
         )}
         <ConsoleNotice />
         <ProblemNotice />
-        {!view.value.history && <Composer />}
+        {!view.value.history && <Composer MentionMenu={laterViews.value?.MentionMenu} />}
       </footer>
     </div>
   );

@@ -17,6 +17,7 @@ import { resumeRun, sendMessage, startRun } from '../runs/start-run.ts';
 import { actOnWork } from '../work-actions.ts';
 import { addFile, rereadTable } from '../workspace/added-files.ts';
 import { importConversation } from './import.ts';
+import { findMentions } from './mentions.ts';
 import { type EnabledTab, tellDock } from './pages.ts';
 import { confirmPerson, panelStatus, takeStatus } from './status.ts';
 import { recall } from './tab-memory.ts';
@@ -154,6 +155,8 @@ export async function answerPanel(
     case 'reread_table':
     case 'rerun_cause':
       return answerWorkspace(binding, await shownOwner(binding), request);
+    case 'find_mentions':
+      return findMentions(binding, request.query);
     case 'follow_link':
       return followLink(binding, request.url);
   }

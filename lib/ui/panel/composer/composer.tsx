@@ -1,6 +1,6 @@
 import { ArrowUp, Square } from 'lucide-preact';
-import { createRef, type JSX } from 'preact';
-import { useLayoutEffect } from 'preact/hooks';
+import { type ComponentType, createRef, type JSX } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { isUnderway } from '../../../domain/conversation.ts';
 import { AddFileButton, ComposerFiles } from '../../files/composer-files.tsx';
 import { openWait } from '../../work/banner.ts';
@@ -10,7 +10,8 @@ import { type Shown, shown, shownId } from '../state/shown.ts';
 import { status } from '../state/status.ts';
 import { attempt, refusal, view } from '../state/view.ts';
 import { binding } from '../state/worker-port.ts';
-import { MessageBox } from './message-box.tsx';
+import type { MentionMenuProps } from './mention-menu.tsx';
+import { MessageBox, type Suggestions } from './message-box.tsx';
 import './composer.css';
 
 const box = createRef<HTMLTextAreaElement>();
@@ -21,7 +22,7 @@ export function focusComposer(): void {
 }
 
 function hintFor({ conversation, events }: Shown, text: string): string {
-  if (!text) return conversation || !status.value?.commands ? '' : 'Type / for commands';
+  if (!text) return conversation || !status.value?.commands ? '' : 'Type / for commands, @ for names';
   if (!conversation || !isUnderway(conversation)) return 'Shift+Enter for a new line';
   const wait = isAside.value ? undefined : openWait(events);
   const isCommand = status.value?.commands?.some(({ name }) => text.split(/\s/, 1)[0] === `/${name}`);
@@ -30,11 +31,12 @@ function hintFor({ conversation, events }: Shown, text: string): string {
   return status.value?.steers && !isCommand ? 'Enter steers the next step' : 'Enter sends after this reply';
 }
 
-export function Composer(): JSX.Element {
+export function Composer({ MentionMenu }: { MentionMenu?: ComponentType<MentionMenuProps> }): JSX.Element {
   const conversation = shown.value?.conversation;
   const text = draft.value ?? '';
   const underway = conversation !== undefined && isUnderway(conversation);
   const [commandMenu, suggestions] = useCommandMenu(text, setDraft);
+  const [matches, setMatches] = useState<Suggestions>();
 
   useLayoutEffect(focusComposer, [shownId.value, view.value.open, view.value.quote]);
   useLayoutEffect(() => {
@@ -60,12 +62,13 @@ export function Composer(): JSX.Element {
     <div class="composer" data-sending={sending.value || undefined}>
       {status.value?.takesFiles && <ComposerFiles />}
       {commandMenu}
+      {MentionMenu && <MentionMenu box={box} text={text} onSuggestions={setMatches} />}
       <MessageBox
         box={box}
         label="Message"
         placeholder="Ask, or say what to change"
         text={text}
-        suggestions={suggestions}
+        suggestions={suggestions ?? matches}
         onText={onText}
         onSubmit={sendDraft}
       />

@@ -4,7 +4,8 @@ import { useLayoutEffect } from 'preact/hooks';
 /** A list that is open over the box. */
 export interface Suggestions {
   listId: string;
-  activeId: string;
+  /** Absent while it has nothing to choose. */
+  activeId?: string;
   /** Whether the list has used the key. */
   takeKey(event: KeyboardEvent): boolean;
 }
@@ -48,6 +49,9 @@ export function MessageBox(props: MessageBoxProps): JSX.Element {
       rows={1}
       dir="auto"
       aria-label={label}
+      // A text area may not take the role of a combobox, but may have its states.
+      aria-autocomplete={suggestions && 'list'}
+      aria-haspopup={suggestions && 'listbox'}
       aria-controls={suggestions?.listId}
       aria-activedescendant={suggestions?.activeId}
       placeholder={placeholder}
