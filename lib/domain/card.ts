@@ -1,6 +1,7 @@
 import {
   effectSchema,
   inverseSchema,
+  longChangeSchema,
   type Preview,
   type PreviewOf,
   previewSchema,
@@ -53,6 +54,8 @@ export const receiptSchema = z.object({
   automatic: cardItemSchema.pick({ effect: true, preview: true }).optional(),
   /** The screen was not refreshed, because a form on it has unsaved input. */
   staleScreen: z.boolean().optional(),
+  /** Present where the person can ask to be told when it ends. */
+  ends: longChangeSchema.optional(),
 });
 export type Receipt = z.infer<typeof receiptSchema>;
 

@@ -192,8 +192,30 @@ export const evidenceSchema = z.object({
   httpStatus: z.number().optional(),
   data: z.unknown().optional(),
   location: z.string().optional(),
+  /** A watcher asks, and will ask again, so the read-back does not wait for what is under way. */
+  isWatched: z.boolean().optional(),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
+
+export const endSchema = z.enum(['succeeded', 'failed', 'cancelled', 'ended']);
+
+/** Work that goes on after its write has been answered, with all that a watcher needs to see its end. */
+export const longChangeSchema = z.discriminatedUnion('kind', [
+  /** A profile's `ends`, filled in for one write. */
+  z.object({
+    kind: z.literal('states'),
+    name: z.string(),
+    read: z.looseObject({ operationId: z.string() }),
+    kept: z.unknown(),
+    list: z.string().optional(),
+    state: z.string(),
+    states: z.record(z.string(), endSchema),
+    ids: z.record(z.string(), z.string()).optional(),
+  }),
+  /** A write that is under way, and is read back until it no longer is. */
+  z.object({ kind: z.literal('read_back'), name: z.string(), effect: effectSchema, evidence: evidenceSchema }),
+]);
+export type LongChange = z.infer<typeof longChangeSchema>;
 
 /** What became of a write. */
 export interface Finding {
@@ -204,6 +226,7 @@ export interface Finding {
   inverse?: Inverse | Inverse[];
   /** For the model: which things changed, and from what. */
   earlier?: string;
+  ends?: LongChange;
 }
 
 export interface Outcome {

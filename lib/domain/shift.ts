@@ -1,6 +1,8 @@
+import { longChangeSchema } from './effect.ts';
 import { ownerSchema } from './installation-schema.ts';
 import { problemSchema } from './problem-schema.ts';
 import { runStatusSchema } from './run.ts';
+import { firstStepSchema } from './starter.ts';
 import { z } from './zod.ts';
 
 const MAX_PROMPT_LENGTH = 4000;
@@ -67,12 +69,29 @@ const watcherDraft = z.object({
   expiresAt: z.number(),
 });
 
-const watcherSchema = watcherDraft.extend(kept);
+/** Looks that have failed in a row. */
+const troubleSchema = z.object({ since: z.number(), looks: z.number() });
+
+const watcherSchema = watcherDraft.extend({
+  ...kept,
+  /** Present for "Tell me when it ends". It decides in place of `read` and `until`, which then only describe it. */
+  ends: longChangeSchema.optional(),
+  trouble: troubleSchema.optional(),
+  /** The conversation of `then`, from when the condition held until that has begun. */
+  owed: z.string().optional(),
+});
 export type Watcher = z.infer<typeof watcherSchema>;
 
 const investigationDraft = z.object({ kind: z.literal('investigation'), name });
 
-const investigationSchema = investigationDraft.extend(kept);
+const investigationSchema = investigationDraft.extend({
+  ...kept,
+  /** Every failure up to this time has been reported. At first it is `createdAt`. */
+  doneUntil: z.number().optional(),
+  /** When each reported failure happened, by its key, for as long as a look may list it again. */
+  seen: z.record(z.string(), z.number()).optional(),
+  trouble: troubleSchema.optional(),
+});
 export type Investigation = z.infer<typeof investigationSchema>;
 
 /** What a person says of a duty, in a form or an exported file. */
@@ -94,6 +113,12 @@ const findingSchema = z.object({
   at: z.number(),
   read: z.boolean(),
   conversationId: z.string().optional(),
+  /** Shown only in the extension's own pages, since it may hold log text. */
+  detail: z.string().optional(),
+  /** The screen of the thing that it is about. */
+  url: z.string().optional(),
+  /** Opening it starts a conversation with this step, such as a failure's diagnosis. */
+  step: firstStepSchema.optional(),
   /** What the failures that it stands for have in common. */
   signature: z.string().optional(),
   count: z.number(),

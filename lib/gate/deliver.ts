@@ -41,16 +41,17 @@ function findingOnFailure(outcome: Outcome): Finding {
 
 async function settleWith(
   { effect, result, sentence, consequences }: AcceptedWrite,
-  { outcome, detail, inverse, earlier }: Finding,
+  { outcome, detail, inverse, earlier, ends }: Finding,
   settle: PendingCall['settle'],
   { channel, journal }: Delivery,
   automatic?: NonNullable<ToolResult['receipt']>['automatic'],
 ): Promise<boolean> {
   const mayHaveChanged = !['refused', 'unchanged'].includes(outcome) && result.status !== 'failed';
-  const { display } = channel.connectionFor(effect);
+  const { display, side } = channel.connectionFor(effect);
   const staleScreen = mayHaveChanged ? await display?.holdsUnsavedInput().catch(() => undefined) : undefined;
   const undo = journal.state.isUndo ? undefined : inverse;
-  const receipt = { outcome, sentence, detail, inverse: undo, automatic, staleScreen };
+  // A watcher reaches only the conversation's own console.
+  const receipt = { outcome, sentence, detail, inverse: undo, automatic, staleScreen, ...(side === 'own' && { ends }) };
   if (!termsOf(effect).tellsReceipt) {
     await settle({ ...result, receipt });
   } else {
@@ -82,7 +83,9 @@ export async function readBack(
   const { effect, evidence } = write;
   const find = async (): Promise<Finding> => {
     if (!evidence) throw new Error('The copilot was restarted first.');
-    return channel.readBack(effect, evidence);
+    const found = await channel.readBack(effect, evidence);
+    if (found.ends || found.outcome !== 'under_way') return found;
+    return { ...found, ends: { kind: 'read_back', name: write.sentence, effect, evidence } };
   };
   const finding = await find().catch(async (error): Promise<Finding> => {
     signal.throwIfAborted();

@@ -115,7 +115,9 @@ class Inspection {
     const isText = valuesOf(other, places).some((value) => typeof value === 'string');
     if (!isKeyword && !isText && !this.#until.includes(JSON.stringify(name))) return;
     const literal = isKeyword ? `\`${name.toLowerCase()}\`` : `'${name}'`;
-    throw refusal(`The condition takes ${name} for a field, and the response has none. For the value, write ${literal}.`);
+    throw refusal(
+      `The condition takes ${name} for a field, and the response has none. For the value, write ${literal}.`,
+    );
   }
 
   #comparison({ name, left, right }: Comparison, places: readonly unknown[]): void {
@@ -128,7 +130,8 @@ class Inspection {
     if (name !== 'EQ' && name !== 'NE') {
       const other = [...found, ...wanted].find((value) => typeof value !== 'number');
       if (other === undefined) return;
-      const advice = 'Put a number in `backticks`, and use length() on a list, to_number() on text or epoch() on a time.';
+      const advice =
+        'Put a number in `backticks`, and use length() on a list, to_number() on text or epoch() on a time.';
       throw refusal(`< and > compare only numbers, and the condition gives them ${kindOf(other)}.`, advice);
     }
     const [one, literal] = [found[0], wanted[0]];

@@ -1,4 +1,11 @@
-import { type JSONValue, search } from '@jmespath-community/jmespath';
+import {
+  type JSONValue,
+  register,
+  search,
+  TreeInterpreter,
+  TYPE_ARRAY,
+  TYPE_EXPREF,
+} from '@jmespath-community/jmespath';
 import type { Outcome } from '../../domain/effect.ts';
 import { Failure, toProblem } from '../../domain/failure.ts';
 import { isJsonObject } from '../../domain/json.ts';
@@ -16,6 +23,16 @@ import { showObject, type View } from './show-object.ts';
 import { shrink } from './shrink.ts';
 
 const QUOTING = "Strings go in 'single quotes', and numbers and booleans in `backticks`.";
+
+// The library's own answer null where the key is text, as a time is: `max_by(runs, &start_date)`.
+for (const [name, end] of Object.entries({ min_by: 0, max_by: -1 })) {
+  register(
+    name,
+    (given) => (TreeInterpreter.runtime.callFunction('sort_by', given) as JSONValue[]).at(end) ?? null,
+    [{ types: [TYPE_ARRAY] }, { types: [TYPE_EXPREF] }],
+    { override: true },
+  );
+}
 
 /** What a model needs in order to write an expression that fits this response. */
 export function outline(data: unknown): string {

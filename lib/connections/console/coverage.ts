@@ -108,7 +108,7 @@ export function mismatchesOf(
       if (holdsAt(one, version)) checkRoute(`screens[${index}].operations[${place}]`, one.route);
     }
   }
-  for (const [index, { match, access, versions, reads = {}, undo, readBack, items }] of rules.entries()) {
+  for (const [index, { match, access, versions, reads = {}, undo, readBack, items, ends = [] }] of rules.entries()) {
     if (!holdsAt({ versions }, version)) continue;
     // With no document, the page's own requests may yet show what a rule hides.
     const routes = access === 'hidden' && !document ? [] : [match].flat();
@@ -123,6 +123,7 @@ export function mismatchesOf(
       'items.list': items?.list,
       'items.reread': items?.reread,
       'items.undo.call': items?.undo?.call,
+      ...Object.fromEntries(ends.map(({ read }, at) => [`ends[${at}].read`, read])),
     };
     for (const [field, call] of Object.entries(calls)) {
       if (typeof call === 'object') checkRoute(`operations[${index}].${field}`, call.route);

@@ -1,4 +1,4 @@
-import { accessSchema } from '../../domain/effect.ts';
+import { accessSchema, endSchema } from '../../domain/effect.ts';
 import { z } from '../../domain/zod.ts';
 import { rangeSchema } from './attachment.ts';
 
@@ -70,6 +70,24 @@ const itemsSchema = z
   .describe('For a bulk call: the things that it touches, for the card, the receipt and Undo. It replaces "matches".');
 export type ItemsRule = z.infer<typeof itemsSchema>;
 
+const endsSchema = z
+  .array(
+    z.strictObject({
+      if: expression.optional(),
+      name: template.describe('What is awaited, as a notice names it: "Run {{result.id}}".'),
+      read: callSchema.describe('What a watcher reads until it has ended.'),
+      keep: expression.optional().describe('What "list" and "state" see as kept, such as the state before the write.'),
+      list: z.string().optional().describe('JMESPath over after, the answer to "read": the things, if several.'),
+      state: z.string().describe('JMESPath over item, which is after or one of "list", to its state.'),
+      states: z.record(z.string(), endSchema).describe('The states in which it has ended, each with what that means.'),
+      ids: z
+        .record(z.string(), z.string())
+        .optional()
+        .describe("The id names of item's screen, each with the field that holds it."),
+    }),
+  )
+  .describe('For a write that starts long work: "Tell me when it ends". The first entry whose "if" holds counts.');
+
 const verdict = {
   access: accessSchema.optional(),
   routine: z.boolean().optional().describe('A write that runs without asking.'),
@@ -121,6 +139,7 @@ export const ruleSchema = z
     items: itemsSchema.optional(),
     refusal: refusalSchema.optional().describe('Recognises a refusal in result, the body of a 2xx answer.'),
     readBack: readBackSchema.optional(),
+    ends: endsSchema.optional(),
     undo: z.strictObject({ if: expression.optional(), call: callSchema }).optional().describe('A true inverse.'),
   })
   .describe('Every rule that matches an operation applies to it, and later ones win field by field.');

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Failure } from '../../../lib/domain/failure.ts';
 import { checkCondition, conditionHolds } from '../../../lib/long-work/condition.ts';
@@ -77,7 +77,9 @@ test.each([
 });
 
 test('a field that may yet appear, or a value in another letter case, is flagged', () => {
-  expect(checkCondition('closeTime', run).doubts).toEqual([expect.stringMatching(/no "closeTime" now, only id, state/)]);
+  expect(checkCondition('closeTime', run).doubts).toEqual([
+    expect.stringMatching(/no "closeTime" now, only id, state/),
+  ]);
   expect(checkCondition("state == 'SUCCESS'", run).doubts).toEqual([expect.stringContaining("writes 'running'")]);
 });
 

@@ -8,6 +8,7 @@ import { complaintOf } from '../../../domain/receipt.ts';
 import { holdsPlaceholder, TYPED_ON_CARD } from '../../../domain/secrets.ts';
 import { isErrorMember } from '../../../graphql/answer.ts';
 import { type GraphqlOperation, subjectOf } from '../../../graphql/catalog.ts';
+import { withEnds } from '../../../profiles/ends.ts';
 import type { OperationRule } from '../../../profiles/rules.ts';
 import type { CallTemplate } from '../../../profiles/schema/rule.ts';
 import { asText, type Facts, factsOf, fillSentence, fillValue, holds } from '../../../profiles/template.ts';
@@ -195,7 +196,7 @@ async function inverseOf(write: Write, facts: Facts): Promise<Inverse | undefine
 export async function readMutationBack(
   reach: Reach,
   effect: GraphqlEffect,
-  { baseline, data }: Evidence,
+  { baseline, data, isWatched }: Evidence,
   read: GateRead,
 ): Promise<Finding> {
   const write = writeOf(reach, effect, read);
@@ -207,8 +208,9 @@ export async function readMutationBack(
   if (refused) return refused;
   const check = checkOf(write, facts);
   if (!check) return { outcome: 'sent', detail: data === false ? 'The console answered false.' : NOTHING_TO_READ };
-  const reading = await follow(async () => check.judge(await lookUp(write, check.read, facts)), undefined);
-  if (!isUndoable || reading.outcome !== 'done' || reading === ALREADY_SO) return reading;
+  const seen = await follow(async () => check.judge(await lookUp(write, check.read, facts)), undefined, isWatched);
+  const reading = withEnds(seen, write.rule, facts);
+  if (!isUndoable || isWatched || seen.outcome !== 'done' || seen === ALREADY_SO) return reading;
   // An Undo that cannot be worked out takes nothing from the outcome.
   return { ...reading, inverse: await inverseOf(write, facts).catch(() => undefined) };
 }

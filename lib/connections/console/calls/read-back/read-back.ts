@@ -6,6 +6,7 @@ import { complaintOf } from '../../../../domain/receipt.ts';
 import { sleep } from '../../../../domain/retry.ts';
 import { placeholdersOf } from '../../../../openapi/path-template.ts';
 import { resolveLocation } from '../../../../openapi/resolve-route.ts';
+import { withEnds } from '../../../../profiles/ends.ts';
 import { type OperationRule, ruleFor } from '../../../../profiles/rules.ts';
 import { type Facts, factsOf, fillSentence, holds } from '../../../../profiles/template.ts';
 import { bulkOf } from '../preview/bulk.ts';
@@ -55,12 +56,16 @@ type Claim = 'queued' | 'taken' | undefined;
  * Looks again a few times while a change is under way. So is one that does not show yet although the console has
  * queued it, or has answered with it and may be reading from a copy that lags.
  */
-export async function follow<Found extends Finding>(look: () => Promise<Found>, claim: Claim): Promise<Found> {
+export async function follow<Found extends Finding>(
+  look: () => Promise<Found>,
+  claim: Claim,
+  isWatched = false,
+): Promise<Found> {
   for (let looks = 0; ; looks++) {
     const found = await look();
     const isAwaited = found.outcome === 'unchanged' ? claim : found.outcome === 'partly' && claim === 'queued';
     if (found.outcome !== 'under_way' && !isAwaited) return found;
-    const wait = FOLLOW_WAITS_MS[looks];
+    const wait = isWatched ? undefined : FOLLOW_WAITS_MS[looks];
     if (wait === undefined) return claim === 'queued' ? { ...found, outcome: 'under_way' } : found;
     await sleep(wait);
   }
@@ -214,7 +219,7 @@ async function inverseOf(subject: Subject, facts: Facts, check?: Check, after?: 
 /** What became of a write that the console accepted, by reading what it should have changed. */
 export async function readCallBack(
   subject: Subject,
-  { baseline, httpStatus, data, location }: Evidence,
+  { baseline, httpStatus, data, location, isWatched }: Evidence,
 ): Promise<Finding> {
   const { listed, isUndoable, ...before } = baseline as Baseline;
   const facts = { location: location ?? null, ...before.facts, result: data ?? null };
@@ -223,8 +228,10 @@ export async function readCallBack(
     const found = await follow(
       () => readItemsBack(subject, facts, listed, refusal),
       claimOf(subject, facts, httpStatus),
+      isWatched,
     );
-    return isUndoable ? found : { ...found, inverse: undefined };
+    const items = listed.items.map(({ row }) => row);
+    return withEnds(isUndoable ? found : { ...found, inverse: undefined }, subject.rule, { ...facts, items });
   }
   if (refusal !== undefined) return { outcome: 'refused', detail: refusal };
 
@@ -234,10 +241,11 @@ export async function readCallBack(
     const after = (await lookUp(subject, check.read))?.data ?? null;
     return { ...check.judge(after), after };
   };
-  const { after, ...reading } = await follow(look, claimOf(subject, facts, httpStatus, check));
+  const { after, ...seen } = await follow(look, claimOf(subject, facts, httpStatus, check), isWatched);
+  const reading = withEnds(seen, subject.rule, facts);
   const complaint = ['unchanged', 'sent'].includes(reading.outcome) && complaintIn(data);
   if (complaint) return { outcome: 'refused', detail: complaint };
-  if (!isUndoable || reading.outcome === 'unchanged') return reading;
+  if (!isUndoable || isWatched || reading.outcome === 'unchanged') return reading;
   // An Undo that cannot be worked out takes nothing from the outcome.
   return { ...reading, inverse: await inverseOf(subject, facts, check, after).catch(() => undefined) };
 }
