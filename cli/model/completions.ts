@@ -1,8 +1,8 @@
+import { Template } from '@huggingface/jinja';
 import { Hono } from 'hono';
 import { bearerAuth } from 'hono/bearer-auth';
 import { streamSSE } from 'hono/streaming';
-import { HINTS_WANTED } from '../../lib/domain/model.ts';
-import type { Dialect } from './dialect.ts';
+import { parseJsonObject } from '../../lib/model/text-calls.ts';
 import type { Loaded } from './llama-cpp.ts';
 
 const MAX_OUTPUT_TOKENS = 1024;
@@ -13,21 +13,30 @@ const PROMPT_PART = 128;
 export interface Engine extends Loaded {
   name: string;
   apiKey: string;
-  dialect: Dialect;
+  chatTemplate: string;
   contextTokens: number;
 }
 
 /** Chat Completions over one model. Tool calls go out as the model's own text, which `lib/model` reads. */
-export function completionsApp({ name, apiKey, dialect, contextTokens, model, sequence, constrain }: Engine): Hono {
+export function completionsApp({
+  name,
+  apiKey,
+  chatTemplate,
+  contextTokens,
+  model,
+  sequence,
+  constrain,
+}: Engine): Hono {
+  const template = new Template(chatTemplate);
   return new Hono()
     .use(bearerAuth({ token: apiKey }))
-    .get('/v1/models', (context) => context.json({ data: [{ id: name }] }))
+    .get('/v1/models', (context) => context.json({ data: [{ id: name, meta: { n_ctx: contextTokens } }] }))
     .post('/v1/chat/completions', async (context) => {
-      const { messages, tools, max_tokens, max_completion_tokens } = await context.req.json();
-      if (dialect.wantsHints && tools?.length > 0 && !tools[0].hints)
-        return context.json({ error: { code: HINTS_WANTED } }, 400);
-      const turn = dialect({ messages, tools });
-      const prompt = model.tokenize(turn.prompt, true);
+      const { messages, tools, max_tokens, max_completion_tokens, response_format } = await context.req.json();
+      const schema = response_format?.json_schema?.schema;
+      // Thinking aloud takes a processor minutes.
+      const rendered = template.render({ messages, tools, add_generation_prompt: true, enable_thinking: false });
+      const prompt = model.tokenize(rendered, true);
       const room = contextTokens - prompt.length - 1;
       if (room < MIN_OUTPUT_TOKENS) {
         const message = `The request has ${prompt.length} tokens, and the maximum context length is ${contextTokens}.`;
@@ -54,15 +63,16 @@ export function completionsApp({ name, apiKey, dialect, contextTokens, model, se
           let sent = '';
           const sampling = {
             temperature: 0,
-            grammarEvaluationState: turn.grammar ? await constrain(turn.grammar) : undefined,
+            grammarEvaluationState: schema ? await constrain(schema) : undefined,
           };
           for await (const token of sequence.evaluate(prompt.slice(sequence.nextTokenIndex), sampling)) {
             tokens.push(token);
             // A token may end in the middle of a character.
-            const text = turn.show(model.detokenize(tokens, true).replace(/\uFFFD+$/, ''));
+            const text = model.detokenize(tokens, true).replace(/\uFFFD+$/, '');
             await send({ content: text.slice(sent.length) });
             sent = text;
-            if (stream.aborted || tokens.length >= limit) break;
+            // The grammar would have blank lines follow the JSON.
+            if (stream.aborted || tokens.length >= limit || (schema && parseJsonObject(text))) break;
           }
           await send({}, tokens.length >= limit ? 'length' : 'stop', {
             prompt_tokens: prompt.length,

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
 import { serve } from '@hono/node-server';
 import getPort from 'get-port';
 import type { ModelEndpoint } from '../browser/extension.ts';
 import { completionsApp } from './completions.ts';
-import { ownDialect } from './dialect.ts';
 import { llamaCpp } from './llama-cpp.ts';
-import { obtainModel, weightsPath } from './weights.ts';
+import { obtainModel, templatePath, weightsPath } from './weights.ts';
 
 // The same port at every start keeps it one provider in the extension's settings.
 const USUAL_PORT = 4518;
@@ -16,10 +16,11 @@ export async function startEmbeddedModel(): Promise<ModelEndpoint> {
   const chosen = await obtainModel();
   const { name, contextTokens } = chosen;
   const loaded = await load(weightsPath(chosen), contextTokens);
-  const dialect = chosen.dialect ?? ownDialect(loaded.model.fileInfo.metadata.tokenizer.chat_template ?? '');
+  const chatTemplate =
+    loaded.model.fileInfo.metadata.tokenizer.chat_template ?? (await readFile(templatePath(chosen), 'utf8'));
   // Any web page can reach a loopback port, so the server takes a key.
   const apiKey = crypto.randomUUID();
-  const { fetch } = completionsApp({ name, apiKey, dialect, contextTokens, ...loaded });
+  const { fetch } = completionsApp({ name, apiKey, chatTemplate, contextTokens, ...loaded });
   const port = await getPort({ port: USUAL_PORT, host: '127.0.0.1' });
   await once(serve({ fetch, port, hostname: '127.0.0.1', overrideGlobalObjects: false }).unref(), 'listening');
   return { baseUrl: `http://127.0.0.1:${port}/v1`, model: name, apiKey };

@@ -25,7 +25,7 @@ const BUILDS: Record<string, string> = {
 interface Library {
   getLlama(options: object): Promise<{
     loadModel(options: { modelPath: string }): Promise<LoadedModel>;
-    createGrammar(options: { grammar: string }): Promise<object>;
+    createGrammarForJsonSchema(schema: object): Promise<object>;
   }>;
   LlamaGrammarEvaluationState: new (options: { model: LoadedModel; grammar: object }) => object;
 }
@@ -60,8 +60,8 @@ async function install(build: string): Promise<void> {
 export interface Loaded {
   model: LoadedModel;
   sequence: Sequence;
-  /** What holds one reply to a GBNF grammar. */
-  constrain(grammar: string): Promise<object>;
+  /** What holds one reply to a JSON schema. */
+  constrain(schema: object): Promise<object>;
 }
 
 type Load = (modelPath: string, contextSize: number) => Promise<Loaded>;
@@ -81,8 +81,8 @@ export async function llamaCpp(): Promise<Load> {
     const threads = Math.min(availableParallelism(), MAX_THREADS);
     // On a processor, flash attention slows each written token.
     const context = await model.createContext({ contextSize, threads, flashAttention: gpu !== false });
-    const constrain = async (grammar: string): Promise<object> =>
-      new library.LlamaGrammarEvaluationState({ model, grammar: await llama.createGrammar({ grammar }) });
+    const constrain = async (schema: object): Promise<object> =>
+      new library.LlamaGrammarEvaluationState({ model, grammar: await llama.createGrammarForJsonSchema(schema) });
     return { model, sequence: context.getSequence(), constrain };
   };
 }

@@ -4,9 +4,7 @@ import { join } from 'node:path';
 import { toProblem } from '../../lib/domain/failure.ts';
 import { HOME } from '../paths.ts';
 import { convertToGguf, SOURCE_FILES } from './convert.ts';
-import type { Dialect } from './dialect.ts';
 import { download } from './download.ts';
-import { GUIDED_CALLS } from './guided-calls.ts';
 
 export interface EmbeddedModel {
   name: string;
@@ -14,8 +12,6 @@ export interface EmbeddedModel {
   /** Absent when the repository holds safetensors, which are converted. */
   gguf?: string;
   contextTokens: number;
-  /** Absent when the model's own chat template will do. */
-  dialect?: Dialect;
 }
 
 /** Best first, all under Apache-2.0. The first calls tools well and does not think aloud, which suits a CPU. */
@@ -30,7 +26,6 @@ const MODELS: EmbeddedModel[] = [
     name: 'SmolLM3-3B',
     repository: 'HuggingFaceTB/SmolLM3-3B',
     contextTokens: 16_384,
-    dialect: GUIDED_CALLS,
   },
 ];
 
@@ -38,11 +33,15 @@ export function weightsPath({ name }: EmbeddedModel): string {
   return join(HOME, 'models', `${name}.gguf`);
 }
 
+/** A converted model's chat template lies beside it. A GGUF file from a hub holds its own. */
+export const templatePath = (model: EmbeddedModel): string => `${weightsPath(model)}.jinja`;
+
 async function fetchWeights(model: EmbeddedModel): Promise<void> {
   const path = weightsPath(model);
-  if (existsSync(path)) return;
   const hub = `${process.env.HF_ENDPOINT ?? 'https://huggingface.co'}/${model.repository}/resolve/main`;
   if (model.gguf) return download(`${hub}/${model.gguf}`, path);
+  await download(`${hub}/chat_template.jinja`, templatePath(model));
+  if (existsSync(path)) return;
 
   const folder = `${path}.source`;
   for (const file of SOURCE_FILES) await download(`${hub}/${file}`, join(folder, file));

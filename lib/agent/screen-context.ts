@@ -11,6 +11,25 @@ export function describePointer(pointer: Pointer, before?: Pointer): string {
   ].join('\n');
 }
 
+const [OPENING, CLOSING] = ['<screen>\n', '\n</screen>\n'];
+
+export const withScreen = (screen: string, said: string): string => OPENING + screen + CLOSING + said;
+
+/** Puts lines where they cannot pass for the person's words: with the screen, or after a result. */
+export function withScreenLines(text: string, lines: string): string {
+  const end = text.startsWith(OPENING) ? text.indexOf(CLOSING) : text.length;
+  return `${text.slice(0, end)}\n${lines}${text.slice(end)}`;
+}
+
+/** A message's own words, and its screen without the lists of screens and operations. */
+export function splitMessage(text: string): { place?: string; said: string } {
+  if (!text.startsWith(OPENING)) return { said: text };
+  const end = text.indexOf(CLOSING);
+  const lines = text.slice(OPENING.length, end).split('\n');
+  const place = lines.filter((line) => !/^(Screens:|Operations:|read |write )/.test(line)).join('\n');
+  return { place, said: text.slice(end + CLOSING.length) };
+}
+
 export function localTime(now: Date): string {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const weekday = now.toLocaleDateString('en', { weekday: 'long' });

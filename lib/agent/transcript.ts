@@ -2,7 +2,7 @@ import type { ConversationEvent, EventOf } from '../domain/events.ts';
 import type { ModelMessage } from '../domain/model.ts';
 import type { Pointer } from '../domain/page-messages.ts';
 import { OUTCOME_WORDS, outcomeOf } from '../domain/receipt.ts';
-import { describePointer } from './screen-context.ts';
+import { describePointer, withScreen } from './screen-context.ts';
 
 // Cautious, and only for what the provider has not counted yet.
 const CHARACTERS_PER_TOKEN = 3;
@@ -41,7 +41,7 @@ export class Transcript {
         const screen = describePointer(event.pointer, this.pointer);
         this.#push({
           role: 'user',
-          text: `<screen>\n${screen}\nLocal time: ${event.localTime}\n</screen>\n${event.text}`,
+          text: withScreen(`${screen}\nLocal time: ${event.localTime}`, event.text),
         });
         this.lastMessage = event;
         break;
@@ -55,7 +55,7 @@ export class Transcript {
           ...event.reply,
           toolCalls: event.reply.toolCalls.map(({ traits: _, ...call }) => call),
         });
-        this.tokens = event.reply.usage?.totalTokens ?? this.tokens;
+        this.tokens = event.reply.contextTokens ?? event.reply.usage?.totalTokens ?? this.tokens;
         break;
       case 'step_requested': {
         // As the model's own call, so that what the console said comes to it as a tool result and not as the person's word.
@@ -92,13 +92,15 @@ export class Transcript {
         text: `<notice>\nThe person pressed ${this.#pressed.get(call.id)}, which called ${call.arguments}: ${OUTCOME_WORDS[outcomeOf(result)].toLowerCase()}.\n</notice>`,
       };
     }
-    const { status, cause, httpStatus, routes } = result;
+    const { status, cause, httpStatus, routes, isInconclusive } = result;
     // A goal's ledger cites steps by these numbers.
     return {
       role: 'tool',
       callId: call.id,
       text: this.#numbersSteps ? `${result.output}\n[step ${seq}]` : result.output,
-      ...((status === 'failed' || routes) && { hints: { status, cause, httpStatus, routes } }),
+      ...((status !== 'done' || routes || isInconclusive) && {
+        hints: { status, cause, httpStatus, routes, isInconclusive },
+      }),
     };
   }
 

@@ -77,11 +77,22 @@ export interface Call extends PagedRead {
   counter?(): Call | undefined;
 }
 
+/** An argument of an operation, wherever in the request it goes. */
+export interface ArgumentOutline {
+  name: string;
+  required: boolean;
+  /** Empty when any will do. */
+  types: string[];
+  values?: unknown[];
+}
+
 /** The half of a connection that the tools use. None of it changes anything; the gate holds the other half. */
 export interface Operations {
   search(request: SearchRequest, signal: AbortSignal): Promise<Found>;
   /** What the model reads before it calls. `part` expands what was folded. */
   describe(operationId: string, part: string | undefined, signal: AbortSignal): Promise<ToolResult>;
+  /** What a guided model's call is held to. Without it the arguments are free, and go as the body. */
+  outline?(route: string): ArgumentOutline[] | undefined;
   /** Throws a `Failure` for the model to fix, as when a write is asked for as a read. */
   prepare(given: GivenCall, kind: 'read' | 'write', signal: AbortSignal): Promise<Call>;
 }

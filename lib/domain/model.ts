@@ -50,26 +50,43 @@ export const modelReplySchema = z.object({
   /** Ids are unique within a conversation. */
   toolCalls: z.array(toolCallSchema),
   usage: usageSchema.optional(),
+  /** The size of the last request and its reply, where `usage` adds up several. */
+  contextTokens: z.number().optional(),
+  /** What the model was told on the way to this reply. Later requests repeat it, so that they only append. */
+  guidance: z
+    .object({
+      /** What a guided model took the message to ask for. */
+      kind: z.string().optional(),
+      /** The tools and operations that it was told of. */
+      listed: z.array(z.string()),
+      /** What was said to the model and by it, in turns. */
+      exchange: z.array(z.string()),
+    })
+    .optional(),
   /** What the provider wants back with this reply. Only `lib/model` reads it. */
   carry: z.unknown().optional(),
 });
 export type ModelReply = z.infer<typeof modelReplySchema>;
 
 /**
- * Hints are for a server that steers a small model, such as the embedded one. It refuses a request with this error
- * code, and gets them from then on. No other server does, and they are never part of the prompt.
+ * An `explain` or `keep` tool answers a message by itself. `draft` reads an editor and `proposal` changes it, as `form`
+ * and `field` do for a form. An `extra` is left out for a small model or context.
  */
-export const HINTS_WANTED = 'copilot_hints_wanted';
+export type ToolRole =
+  'search' | 'read' | 'write' | 'move' | 'explain' | 'keep' | 'draft' | 'proposal' | 'form' | 'field' | 'extra';
 
+/** What decides how a tool is put before a model. No provider is sent any of it. */
 export interface ToolHints {
-  /** `draft` reads an editor's draft, and comes first among its tools. An `extra` is one that a small model can do without. */
-  role?: 'search' | 'read' | 'write' | 'move' | 'draft' | 'proposal' | 'extra';
-  /** Stands for the description and the schema where examples show the rest. */
+  role?: ToolRole;
+  /** Stands for the description when the model is guided. */
   brief?: string;
+  /** The only arguments that a guided model is offered. */
+  takes?: string[];
+  /** It is listed in the conversation when it comes, and never declared. */
+  comesAndGoes?: boolean;
 }
 
-/** Only a failure or a search has them. */
-export type ResultHints = Pick<ToolResult, 'status' | 'cause' | 'httpStatus' | 'routes'>;
+export type ResultHints = Pick<ToolResult, 'status' | 'cause' | 'httpStatus' | 'routes' | 'isInconclusive'>;
 
 export type ModelMessage =
   | { role: 'user'; text: string }

@@ -20,6 +20,8 @@ export const toolResultSchema = z.object({
   httpStatus: z.number().optional(),
   /** The operations that a search listed. */
   routes: z.array(z.object({ route: z.string(), reads: z.boolean() })).optional(),
+  /** It was meant to answer the message by itself, and found too little. */
+  isInconclusive: z.boolean().optional(),
   /** The step budget starts again after this result. */
   freshBudget: z.boolean().optional(),
   receipt: receiptSchema.optional(),
@@ -73,7 +75,7 @@ export function withTraits(call: ToolCall, tools: readonly KnownTool[]): ToolCal
 export interface Tool extends KnownTool, ToolDeclaration {
   /** For effects that only this tool prepares: it words their cards, and carries out what the gate lets through. */
   connection?: Omit<Connection, 'identify'>;
-  /** Asked before every step. A tool that is not offered is neither declared nor callable. */
+  /** Asked before every step. A tool that is not offered is neither told of nor callable. */
   isOffered?(): boolean;
   /** Has no effect of its own, so it is safe to run again after a restart. Throws a `Failure` for the model to fix. */
   prepare(input: unknown, signal: AbortSignal, invocation: ToolInvocation): Promise<Prepared>;

@@ -193,7 +193,7 @@ export class Outlet {
       if (message.role !== 'assistant') return { ...message, text };
       const given = await this.seal(message.toolCalls.map((call) => call.arguments));
       const toolCalls = message.toolCalls.map((call, index) => ({ ...call, arguments: given[index] ?? '' }));
-      return { ...message, text, toolCalls };
+      return { ...message, text, toolCalls, ...(message.guidance && { guidance: await this.seal(message.guidance) }) };
     };
     const guarded: Model = async (request, ...rest) => {
       const instructions = await once(request.instructions, () => this.seal(request.instructions));

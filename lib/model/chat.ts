@@ -178,11 +178,10 @@ function assistantMessage({ text, calls, carry }: AssistantTurn, quirks: Quirks)
 
 function toMessages(turn: Turn, quirks: Quirks): JsonObject[] {
   if (turn.role === 'user') return [{ role: 'user', content: turn.text }];
-  const results = turn.calls.map(({ id, result, hints }) => ({
+  const results = turn.calls.map(({ id, result }) => ({
     role: 'tool',
     tool_call_id: id,
     content: result,
-    ...(quirks.has('wants_hints') && { hints }),
   }));
   return [assistantMessage(turn, quirks), ...results];
 }
@@ -204,10 +203,9 @@ export const chatFormat: WireFormat = {
         : undefined,
     tools:
       tools.length > 0
-        ? tools.map(({ name, description, parameters, hints = {} }) => ({
+        ? tools.map(({ name, description, parameters }) => ({
             type: 'function',
             function: { name, description, parameters },
-            ...(quirks.has('wants_hints') && { hints }),
           }))
         : undefined,
     messages: [

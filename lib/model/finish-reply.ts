@@ -53,7 +53,7 @@ export async function refuseSilentCut(
 const ID_CHARACTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789';
 
 /** Nine letters and digits: the only shape that Mistral's models take, and one that all others do. */
-function newCallId(): string {
+export function newCallId(): string {
   return Array.from(
     crypto.getRandomValues(new Uint8Array(9)),
     (byte) => ID_CHARACTERS[byte % ID_CHARACTERS.length],

@@ -1,11 +1,10 @@
-import type { ModelMessage, ResultHints, ToolCall } from '../domain/model.ts';
+import type { ModelMessage, ToolCall } from '../domain/model.ts';
 import type { Quirks } from './quirks.ts';
 import { parseJsonObject } from './text-calls.ts';
 import { type Carry, carryOf } from './wire-format.ts';
 
 export interface AnsweredCall extends ToolCall {
   result: string;
-  hints?: ResultHints;
 }
 export interface AssistantTurn {
   role: 'assistant';
@@ -44,7 +43,6 @@ export function toTurns(messages: readonly ModelMessage[], source: string, quirk
         id: carry?.calls[index]?.id ?? call.id,
         ...acceptable(call),
         result: results.get(call.id)?.text ?? NO_RESULT,
-        hints: results.get(call.id)?.hints,
       }));
       turns.push({ role: 'assistant', text: message.text, calls, carry });
     }

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../domain/json.ts';
-import { HINTS_WANTED, type Provider } from '../domain/model.ts';
+import type { Provider } from '../domain/model.ts';
 
 const effortOf = (body: JsonObject): unknown =>
   body.reasoning_effort ?? (body.reasoning as JsonObject | undefined)?.effort;
@@ -11,7 +11,6 @@ interface Lesson {
 
 /** How endpoints differ, each with the refusal that gives it away. The first new one that fits is tried. */
 const LESSONS = {
-  wants_hints: { refusal: new RegExp(HINTS_WANTED) },
   responses_api: {
     refusal: /v1\/responses|responses (api|endpoint)|chatCompletion operation does not work/i,
     applies: (body, provider) => provider.api === 'auto' && body.messages,

@@ -105,17 +105,17 @@ function saveRead(
 }
 
 const shaping = {
-  select: z.string().optional().describe('JMESPath over the whole response'),
-  countOnly: z.boolean().optional().describe('Total of all pages, no rows'),
+  select: z.string().optional().describe('JMESPath'),
+  countOnly: z.boolean().optional().describe('Total of all pages'),
 };
 const saving = {
-  saveAs: z.string().optional().describe('File to get all pages, as one JSON array, for run_script'),
+  saveAs: z.string().optional().describe('File for all pages, as a JSON array'),
 };
 
 export const callReadOperation: ToolDefinition = {
   name: 'call_read_operation',
   traits: { running: 'Reading from the console', isEvidence: true, isPrivate: true, takesHandle: true },
-  hints: { role: 'read', brief: 'Call a read operation. Arguments: operationId, parameters, body.' },
+  hints: { role: 'read' },
   attempt: 'a read',
   offer(context) {
     const { workspace } = context;

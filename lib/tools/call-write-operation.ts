@@ -1,10 +1,14 @@
+import { z } from '../domain/zod.ts';
 import { callArgumentsFor, prepareOperation } from './call-arguments.ts';
 import { type ToolDefinition, withInput } from './define-tool.ts';
+
+/** The read tool, which is declared just before, has spelt these out. */
+const AS_FOR_A_READ = { operationId: z.string(), parameters: z.unknown().optional().meta({ type: 'object' }) };
 
 export const callWriteOperation: ToolDefinition = {
   name: 'call_write_operation',
   traits: { running: 'Preparing a change', isEvidence: true, isPrivate: true, takesHandle: true, shownAs: 'change' },
-  hints: { role: 'write', brief: 'Call a write operation. Arguments: operationId, parameters, body.' },
+  hints: { role: 'write' },
   attempt: 'a change',
   offer(context) {
     // Another connection may need the tool where the console is read only. The gate refuses the console's writes.
@@ -12,8 +16,8 @@ export const callWriteOperation: ToolDefinition = {
       return undefined;
     return withInput({
       description:
-        'Call an operation that creates, changes, starts or deletes something. Leave secret values out: the person types them. Inside other text, write [typed on the card].',
-      input: callArgumentsFor(context),
+        'The same for any change. Leave secrets out: the person types them. Inside other text, write [typed on the card].',
+      input: callArgumentsFor(context).extend(AS_FOR_A_READ),
       prepare: (input, signal, { callId }) => prepareOperation(context, 'write', input, signal, callId),
     });
   },

@@ -5,7 +5,7 @@ import { type ToolDefinition, withInput } from './define-tool.ts';
 export const describeOperation: ToolDefinition = {
   name: 'describe_operation',
   traits: { running: 'Looking up an operation', isEvidence: false, isPrivate: false },
-  hints: { brief: "Get an operation's parameters. Arguments: operationId." },
+  hints: { role: 'extra' },
   offer(context) {
     return withInput({
       description: "Get an operation's parameters, body and response. part expands what was folded.",

@@ -46,10 +46,11 @@ export const setGoal: ToolDefinition = {
     return withInput({
       description: 'Start long work that may wait. With no objective, resume.',
       input: z.object({ objective: z.string().optional() }),
-      isOffered: () => !isPursued(team.work.goal) && !team.work.planning,
       connection: goalConnection,
       prepare(input) {
-        const { goal } = team.work;
+        const { goal, planning } = team.work;
+        if (isPursued(goal)) throw new Failure('refused', 'A goal is already being pursued.');
+        if (planning) throw new Failure('refused', 'Propose the plan first.');
         const objective = input.objective || (goal?.status === 'complete' ? undefined : goal?.objective);
         if (!objective) throw new Failure('bad_input', 'There is no goal to resume. Give an objective.');
         const effect = goalEffect(input.objective ? 'set' : 'resume', objective);
@@ -73,6 +74,7 @@ const OUTPUTS = {
 export const updateGoal: ToolDefinition = {
   name: 'update_goal',
   traits: { running: 'Noting progress', isEvidence: false, isPrivate: false, shownAs: 'product' },
+  hints: { comesAndGoes: true },
   offer({ member }) {
     if (!member || member.assignment) return undefined;
     const { team } = member;

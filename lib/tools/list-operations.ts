@@ -78,7 +78,7 @@ async function alsoIn(other: Integration, request: SearchRequest, signal: AbortS
 export const listOperations: ToolDefinition = {
   name: 'list_operations',
   traits: { running: 'Searching the API', isEvidence: false, isPrivate: false },
-  hints: { role: 'search', brief: 'Find an operation that the screen does not list. Arguments: query.' },
+  hints: { role: 'search', brief: 'find more calls, by an action such as "list users"', takes: ['query'] },
   offer(context) {
     const others = context.integrations?.others ?? [];
     const names = others.map(({ handle }) => handle).join(', ');

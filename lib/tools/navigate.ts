@@ -7,11 +7,11 @@ import { type ToolDefinition, withInput } from './define-tool.ts';
 export const navigate: ToolDefinition = {
   name: 'navigate',
   traits: { running: 'Opening a screen', isEvidence: true, isPrivate: true },
-  hints: { role: 'move', brief: 'Move to a screen. Arguments: screen, open.' },
+  hints: { role: 'move' },
   attempt: 'to open a screen',
   offer({ run, session, identity, page, pointer }) {
     return withInput({
-      description: 'Move the console to a screen. open holds the ids that the screen takes.',
+      description: 'Move the console to a screen. open holds its ids.',
       input: z.object({ screen: z.string(), open: z.record(z.string(), z.coerce.string()).optional() }),
       async prepare({ screen, open = {} }) {
         const traveller = { session, identity, page, project: run.owner.project };

@@ -5,6 +5,7 @@ import { type ToolDefinition, withInput } from './define-tool.ts';
 export const proposePlan: ToolDefinition = {
   name: 'propose_plan',
   traits: { running: 'Proposing a plan', isEvidence: false, isPrivate: false },
+  hints: { comesAndGoes: true },
   offer({ member }) {
     if (!member || member.assignment) return undefined;
     return withInput({
@@ -33,6 +34,7 @@ export const proposePlan: ToolDefinition = {
 export const tickPlan: ToolDefinition = {
   name: 'tick_plan',
   traits: { running: 'Ticking off a step', isEvidence: false, isPrivate: false },
+  hints: { comesAndGoes: true },
   offer({ member }) {
     if (!member || member.assignment) return undefined;
     return withInput({

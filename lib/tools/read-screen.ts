@@ -42,13 +42,14 @@ function screenReader(script: CallScript): Omit<Connection, 'identify'> {
 export const readScreen: ToolDefinition = {
   name: NAME,
   traits: { running: 'Reading the screen', isEvidence: true, isPrivate: true },
+  hints: { brief: 'read the text on the open page, if no other call has the answer', takes: [] },
   attempt: 'to read the screen',
   yieldsName: true,
   offer: ({ run, session, page, identity, screenScript }) =>
     screenScript &&
     withInput({
       description:
-        'Read the text that the open screen shows. Use it only when no operation gives the answer. It can first open a [tab], and a text file that is listed.',
+        "Read the open screen's text, if no operation has the answer. May first open a [tab] or listed file.",
       input: z.object({ tab: z.string().optional(), file: z.string().optional() }),
       connection: screenReader(screenScript),
       async prepare(open, _signal, { callId }) {

@@ -7,6 +7,7 @@ const MINUTES_IN_A_DAY = 1440;
 export const wait: ToolDefinition = {
   name: 'wait',
   traits: { running: 'Waiting', isEvidence: false, isPrivate: false },
+  hints: { comesAndGoes: true },
   offer({ member }) {
     if (!member || member.assignment) return undefined;
     return withInput({

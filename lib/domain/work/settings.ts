@@ -8,6 +8,8 @@ export const workSettingsSchema = z.object({
   whileWorking: z.enum(['queue', 'steer']).default('queue'),
   maxOutputTokens: z.int().min(256).optional(),
   thinking: z.enum(['default', 'none', 'low', 'medium', 'high']).default('default'),
+  /** `auto` guides a model of under five billion parameters, or one that takes no tools. */
+  guidedCalls: z.enum(['auto', 'on', 'off']).default('auto'),
   /** For a provider that names no context size of its own. */
   contextTokens: z.int().min(4096).default(128_000),
   planFirst: z.boolean().default(false),

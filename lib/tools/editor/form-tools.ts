@@ -1,5 +1,5 @@
 import { type FieldSet, FORM, SET_FIELD } from '../../connections/editor/forms/connection.ts';
-import type { Editables, Reaction } from '../../domain/editor-page.ts';
+import type { Reaction } from '../../domain/editor-page.ts';
 import { Failure } from '../../domain/failure.ts';
 import { z } from '../../domain/zod.ts';
 import { type ToolDefinition, withInput } from '../define-tool.ts';
@@ -22,13 +22,12 @@ function reportOf({ reactions, nowHolds }: FieldSet): string {
   ].join(' ');
 }
 
-const onForm = ({ form }: Editables): boolean => form === true;
-
 export const FORM_TOOLS: ToolDefinition[] = [
   screenTool({
     name: 'read_form',
     running: 'Reading the form',
-    isThere: onForm,
+    hints: { role: 'form' },
+    isThere: ({ form }) => form === true,
     offer: () =>
       withInput({
         description: "Read the open form's fields.",
@@ -39,11 +38,11 @@ export const FORM_TOOLS: ToolDefinition[] = [
   screenTool({
     name: SET_FIELD,
     running: 'Preparing a proposal',
+    hints: { role: 'field' },
     proposes: true,
-    isThere: onForm,
     offer: (context) =>
       withInput({
-        description: 'Propose a value for a field, by name or label. The person submits the form.',
+        description: "Propose a form field's value, by name or label. The person submits.",
         // Undo adds the form's `place`, which the model need not know of.
         input: z.looseObject({ field: z.string(), value: z.unknown(), rationale }),
         prepare({ field, value, place, rationale: why }) {

@@ -15,24 +15,25 @@ export const rationale = z.string().optional();
 interface ScreenTool extends Pick<ToolDefinition, 'name' | 'hints'> {
   running: string;
   proposes?: boolean;
-  isThere(found: Editables): boolean;
+  /** Without this, it is declared on every screen. */
+  isThere?(found: Editables): boolean;
   offer(context: ToolContext): Offer;
 }
 
 /**
- * A tool is declared only while the screen has what it acts on. A call that the model has made already can still be
+ * A tool is listed only while the screen has what it acts on. A call that the model has made already can still be
  * taken, so that it fails with the cause: the person has left the editor.
  */
 export function screenTool({ name, hints, running, proposes, isThere, offer }: ScreenTool): ToolDefinition {
   return {
     name,
-    hints,
+    hints: { ...hints, comesAndGoes: isThere !== undefined },
     traits: { running, isEvidence: true, isPrivate: true, ...(proposes && { shownAs: 'proposal' }) },
     offer(context) {
       const { editables, member, session } = context;
       const mayUse = !proposes || session.installation.writeMode !== 'read_only';
       const isCalled = (): boolean => member?.journal.state.openCalls.some(({ call }) => call.name === name) ?? false;
-      return { ...offer(context), isOffered: () => (mayUse && isThere(editables?.() ?? {})) || isCalled() };
+      return { ...offer(context), isOffered: () => (mayUse && (isThere?.(editables?.() ?? {}) ?? true)) || isCalled() };
     },
   };
 }

@@ -30,6 +30,7 @@ interface Further {
 export const triageFailures: ToolDefinition = {
   name: 'triage_failures',
   traits: { running: 'Grouping failures by cause', isEvidence: true, isPrivate: true },
+  hints: { role: 'explain', brief: 'asks for the causes of many failures over a period', takes: ['since'] },
   offer(context) {
     const { workspace, session } = context;
     if (!workspace) return undefined;

@@ -1,4 +1,7 @@
 import { browser } from 'wxt/browser';
+import { needsGuiding, withGuide } from '../../agent/guided/guide.ts';
+import type { Surroundings } from '../../agent/guided/menu.ts';
+import { withSteadyTools } from '../../agent/steady-tools.ts';
 import { guardDrafts } from '../../connections/editor/guard-drafts.ts';
 import { screenConnection } from '../../connections/screen.ts';
 import type { Connection } from '../../domain/effect.ts';
@@ -59,14 +62,18 @@ function gateFor(
   });
 }
 
-async function modelFor(run: Run): Promise<Model> {
+async function modelFor(run: Run, surroundings: () => Promise<Surroundings>): Promise<Model> {
   const { provider, model: name } = run.settings;
   if (!provider || !name) return () => Promise.reject(new Failure('no_model', 'This run has no model.'));
-  const { maxOutputTokens, thinking } = workSettingsOf(run);
+  const { maxOutputTokens, thinking, guidedCalls, contextTokens } = workSettingsOf(run);
   const [secrets] = await Promise.all([readProviderSecrets(provider), allowOrigin(provider.baseUrl)]);
   const model = createModel(provider, secrets, name);
   const limits = { maxOutputTokens, thinking: thinking === 'default' ? undefined : thinking };
-  return (request, ...rest) => model({ ...limits, ...request }, ...rest);
+  const limited: Model = (request, ...rest) => model({ ...limits, ...request }, ...rest);
+  const isGuided = guidedCalls === 'auto' ? needsGuiding(name) : guidedCalls === 'on';
+  return isGuided
+    ? withGuide(limited, surroundings)
+    : withSteadyTools(limited, provider.contextTokens ?? contextTokens);
 }
 
 /** The model, tools and gate of a member's present run. It checks first that the same person is signed in. */
@@ -80,8 +87,10 @@ export async function setUpRun(conversationId: string, member: Member, freshTab?
   const consoleTab =
     freshTab?.tabId === tabId ? freshTab : await readConsoleTab({ tabId, installationId: owner.installationId });
   requirePerson(run, consoleTab.identity.person);
+  const { session, identity, page } = consoleTab;
+  const operations = session.connect({ project: owner.project, role: identity.role, page });
   const [model, workspace, editing, integrations, requireLeave, { readScreen }] = await Promise.all([
-    modelFor(run),
+    modelFor(run, async () => ({ operations, pointer: await outlet.seal(transcript.pointer) })),
     workspaceFor(conversationId, run, consoleTab),
     editingFor(consoleTab, conversationId),
     openIntegrations(conversationId, consoleTab),
@@ -94,11 +103,7 @@ export async function setUpRun(conversationId: string, member: Member, freshTab?
   const tools = toolsFor({
     run,
     ...consoleTab,
-    operations: consoleTab.session.connect({
-      project: owner.project,
-      role: consoleTab.identity.role,
-      page: consoleTab.page,
-    }),
+    operations,
     pointer: transcript.pointer,
     member,
     workspace,

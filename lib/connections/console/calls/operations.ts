@@ -1,7 +1,7 @@
-import { type OperationSummary, type Operations, SHOWN_FOR_QUERY } from '../../../catalog/operation.ts';
+import { findOperation, type OperationSummary, type Operations, SHOWN_FOR_QUERY } from '../../../catalog/operation.ts';
 import { shapeOf } from '../../../catalog/schema.ts';
 import { Failure } from '../../../domain/failure.ts';
-import { argumentNames, describeOperation } from '../../../openapi/describe.ts';
+import { argumentNames, describeOperation, outlineArguments } from '../../../openapi/describe.ts';
 import type { Operation } from '../../../openapi/operation.ts';
 import { idSources, searchOperations } from '../../../openapi/search.ts';
 import { allowsRole, ruleFor } from '../../../profiles/rules.ts';
@@ -88,6 +88,11 @@ export function consoleOperations(reach: Reach, role?: string): Operations {
       if (reason) throw new Failure('refused', `${operation.route} is not available: ${reason}.`);
       const output = describeOperation(session.catalog, withoutForbidden(session, operation), part);
       return { status: 'done', title: `Looked up ${operation.route}`, output };
+    },
+    outline(route) {
+      const operation = findOperation(session.catalog.operations, route);
+      const all = operation && outlineArguments(session.catalog.document, withoutForbidden(session, operation));
+      return all?.filter(({ name }) => name !== session.profile?.project?.parameter);
     },
     prepare: async (given, kind) => prepareCall(reach, kind, given, role),
   };

@@ -115,6 +115,7 @@ export function withGraphql(http: Operations, reach: Reach, role?: string): Oper
     session.graphql !== undefined &&
     (isGraphqlRoute(id) || (!findOperation(session.catalog.operations, id) && findGraphql(session, id) !== undefined));
   return {
+    outline: http.outline,
     async search(request, signal) {
       const plain = await http.search(request, signal);
       if (!session.graphql) return plain;

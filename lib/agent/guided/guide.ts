@@ -1,0 +1,212 @@
+import { parseExactJson } from '../../catalog/arguments/exact-json.ts';
+import { Failure } from '../../domain/failure.ts';
+import { type JsonObject, jsonIn, objectAt } from '../../domain/json.ts';
+import type { Model, ModelMessage, ModelReply, ModelRequest, ServedModel, ToolRole } from '../../domain/model.ts';
+import { addUsage, NO_USAGE } from '../../domain/run-status.ts';
+import { newCallId } from '../../model/finish-reply.ts';
+import { splitMessage, withScreen } from '../screen-context.ts';
+import { type MenuItem, moveItem, NO_ARGUMENTS, OperationMenu, type Surroundings, schemaOf, toolItem } from './menu.ts';
+import { hasChanged, hasMoved, isKind, isSettled, KINDS, type Kind, leaveFor, type Turn, turnOf } from './turn.ts';
+
+const MOST_PARAMETERS = 5e9;
+const REMINDER_LENGTH = 400;
+const FOUND_BY_A_SEARCH = 6;
+const CALL_TOKENS = 700;
+const ANSWER = 'answer';
+
+/** From the server's own count, or else from a name such as `llama3.2:3b`. In `30B-A3B` the first size counts. */
+export function needsGuiding(name: string, served: ServedModel = {}): boolean {
+  const [, size, unit = ''] = /(?<![\w.])(\d{1,3}(?:\.\d{1,2})?)([bm])(?![a-z\d])/i.exec(name) ?? [];
+  const parameters = served.parameters ?? Number(size) * (unit.toLowerCase() === 'b' ? 1e9 : 1e6);
+  return served.takesTools === false || parameters < MOST_PARAMETERS;
+}
+
+/** A request with no tools, as plain turns that any chat template can hold. */
+class Dialogue {
+  readonly messages: ModelMessage[] = [];
+
+  /** Joins the last turn if that is the person's too, since some templates demand that turns alternate. */
+  tell(text: string): void {
+    const last = this.messages.at(-1);
+    if (last?.role === 'user') this.messages[this.messages.length - 1] = { ...last, text: `${last.text}\n\n${text}` };
+    else this.messages.push({ role: 'user', text });
+  }
+
+  hear(text: string): void {
+    this.messages.push({ role: 'assistant', text, reasoning: '', toolCalls: [] });
+  }
+
+  replay(message: ModelMessage): void {
+    if (message.role === 'user') {
+      // The screens and operations come later, and only those that the message needs.
+      const { place, said } = splitMessage(message.text);
+      this.tell(place ? withScreen(place, said) : said);
+    } else if (message.role === 'tool') {
+      this.tell(`<result>\n${message.hints?.routes ? 'See the calls below.' : message.text}\n</result>`);
+    } else if (message.guidance?.kind) {
+      for (const [at, text] of message.guidance.exchange.entries()) at % 2 === 0 ? this.tell(text) : this.hear(text);
+      if (message.text) this.hear(message.text);
+    } else {
+      const calls = message.toolCalls.map((call) => ({ call: call.name, ...objectAt(jsonIn(call.arguments)) }));
+      this.hear(calls.map((call) => JSON.stringify(call)).join('\n') || message.text);
+    }
+  }
+}
+
+const answersItself = ({ role }: MenuItem): boolean => role === 'explain' || role === 'keep';
+
+function kindsIn(items: readonly MenuItem[]): string {
+  return [
+    'After each message, first reply with JSON that says which kind of message it is: {"kind": KIND}. The kinds:',
+    ...Object.entries(KINDS).map(([name, { brief }]) => `- ${name}: ${brief}`),
+    ...items.filter(answersItself).map(({ line }) => `- ${line}`),
+  ].join('\n');
+}
+
+function answerPrompt(turn: Turn, kind: Kind): string {
+  const undone =
+    (kind === 'change' && !hasChanged(turn) && 'Nothing has been changed. Say so, and say why. ') ||
+    (kind === 'open' && !hasMoved(turn) && 'No screen has been opened. Say so. ') ||
+    '';
+  const source = turn.steps.length > 0 ? ', from the results alone. Copy names, numbers and errors exactly' : '';
+  return `${undone}Now answer me in a few plain sentences, not in JSON${source}.`;
+}
+
+async function menuFor(
+  { tools, messages }: ModelRequest,
+  turn: Turn,
+  kind: Kind,
+  surroundings: Surroundings,
+  signal: AbortSignal,
+): Promise<MenuItem[]> {
+  const has = (role: ToolRole): boolean => tools.some(({ hints }) => hints?.role === role);
+  const roles: ToolRole[] = KINDS[kind].roles;
+  const own = tools.flatMap((tool) => {
+    const role = tool.hints?.role;
+    if (role === 'read' || role === 'write' || (role && !roles.includes(role))) return [];
+    if (role === 'field' && !has('form')) return [];
+    return role === 'move' ? moveItem(tool, surroundings.pointer?.screens ?? []) : toolItem(tool);
+  });
+  // Given the API too, a small model edits an open draft through the API.
+  if (kind === 'change' && has('draft')) return own.filter(({ role }) => role === 'draft' || role === 'proposal');
+  const usable = await surroundings.operations.search({}, signal);
+  const menu = new OperationMenu(surroundings, tools, usable.operations);
+  const searched = messages
+    .slice(messages.findLastIndex(({ role }) => role === 'user'))
+    .flatMap((message) => (message.role === 'tool' ? (message.hints?.routes?.slice(0, FOUND_BY_A_SEARCH) ?? []) : []))
+    .flatMap(({ route, reads }) => menu.item(route, undefined, reads) ?? []);
+  const all = [...(await menu.forMessage(turn.said, kind === 'change', signal)), ...own, ...searched];
+  const fitting = all.filter(({ role }) => !role || roles.includes(role));
+  return [...Map.groupBy(fitting, ({ name }) => name).values()].flatMap(([first]) => first ?? []);
+}
+
+function callable(menu: MenuItem[], { steps }: Turn, kind: Kind): MenuItem[] {
+  const draft = kind === 'change' && steps.length === 0 && menu.find(({ role }) => role === 'draft');
+  return draft ? [draft] : menu.filter(({ role }) => role !== 'search' || steps.at(-1)?.role !== 'search');
+}
+
+/** One step of the loop, as the few short requests that a small model needs for it. */
+class GuidedStep {
+  readonly #dialogue = new Dialogue();
+  readonly #exchange: string[] = [];
+  readonly #request: ModelRequest;
+  readonly #send: (request: ModelRequest, isShown: boolean) => Promise<ModelReply>;
+  #usage = NO_USAGE;
+  #contextTokens?: number;
+
+  constructor(request: ModelRequest, send: (request: ModelRequest, isShown: boolean) => Promise<ModelReply>) {
+    this.#request = request;
+    this.#send = send;
+    for (const message of request.messages) this.#dialogue.replay(message);
+  }
+
+  async ask(text: string, replySchema?: JsonObject): Promise<string> {
+    this.#dialogue.tell(text);
+    this.#exchange.push(text);
+    const messages = [...this.#dialogue.messages];
+    const limits = replySchema && { replySchema, maxOutputTokens: CALL_TOKENS };
+    const reply = await this.#send(
+      { ...this.#request, tools: [], messages, thinking: 'none', ...limits },
+      !replySchema,
+    );
+    this.#usage = addUsage(this.#usage, reply.usage);
+    this.#contextTokens = reply.usage?.totalTokens;
+    return reply.text;
+  }
+
+  async choose(text: string, key: string, items: readonly Pick<MenuItem, 'name' | 'forms'>[]): Promise<Choice> {
+    const reply = await this.ask(text, schemaOf(key, items));
+    // A server that takes no schema lets the model put words or a code fence around its JSON.
+    const written = reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1);
+    const { [key]: name, ...given } = objectAt(jsonIn(written) && parseExactJson(written));
+    if (!items.some((item) => item.name === name)) {
+      throw new Failure('model', 'The model chose none of the steps on offer. Try again, or choose another model.');
+    }
+    this.#dialogue.hear(written);
+    this.#exchange.push(written);
+    return { name: String(name), given };
+  }
+
+  reply(kind: string, listed: string[], outcome: string | ReturnType<MenuItem['toCall']>): ModelReply {
+    const isText = typeof outcome === 'string';
+    return {
+      text: isText ? outcome : '',
+      reasoning: '',
+      toolCalls: isText ? [] : [{ id: newCallId(), name: outcome.name, arguments: JSON.stringify(outcome.input) }],
+      usage: this.#usage,
+      contextTokens: this.#contextTokens,
+      guidance: { kind, listed, exchange: this.#exchange },
+    };
+  }
+}
+
+interface Choice {
+  name: string;
+  given: JsonObject;
+}
+
+/**
+ * Lets a model of a few billion parameters work on any server that takes a JSON schema. The model first says what kind
+ * of thing the message asks for. It is then offered only the calls that serve that, and held to finishing it.
+ */
+export function withGuide(model: Model, surroundings: () => Promise<Surroundings>): Model {
+  return async (request, signal, onProgress) => {
+    if (request.tools.length === 0) return model(request, signal, onProgress);
+    const items = request.tools.map(toolItem);
+    const instructions = `${request.instructions}\n\n${kindsIn(items)}`;
+    const step = new GuidedStep({ ...request, instructions }, (one, isShown) =>
+      model(one, signal, (live) => onProgress(isShown ? live : { ...live, text: '' })),
+    );
+    const turn = turnOf(request.messages, request.tools);
+    const reminder = `My message: ${turn.said.slice(0, REMINDER_LENGTH)}`;
+    if (!turn.kind) {
+      const kinds = Object.keys(KINDS).map((name) => ({ name, forms: NO_ARGUMENTS }));
+      const direct = items.filter(answersItself);
+      const { name, given } = await step.choose('Which kind of message is this?', 'kind', [...kinds, ...direct]);
+      const item = direct.find((one) => one.name === name);
+      if (item) return step.reply(name, [], item.toCall(given));
+      turn.kind = name;
+    }
+    const kind = isKind(turn.kind) ? turn.kind : 'look_up';
+    const leave = !isKind(turn.kind) && isSettled(turn) ? 'answer' : leaveFor(turn, kind);
+    const menu = leave === 'answer' ? [] : await menuFor(request, turn, kind, await surroundings(), signal);
+    const fresh = menu.filter(({ name }) => !turn.listed.has(name));
+    const listed = fresh.map(({ name }) => name);
+    if (menu.length > 0) {
+      const lines = fresh.length > 0 ? ['You can call:', ...fresh.map(({ line }) => `- ${line}`), ''] : [];
+      const call = 'Reply with the next call as {"call": NAME, ARGUMENT: VALUE}';
+      const order =
+        leave === 'call'
+          ? `${call}.`
+          : `If that is now answered or done, reply {"call": "${ANSWER}"}. If not: ${call}.`;
+      const choices = [
+        ...callable(menu, turn, kind),
+        ...(leave === 'call' ? [] : [{ name: ANSWER, forms: NO_ARGUMENTS }]),
+      ];
+      const { name, given } = await step.choose([...lines, reminder, order].join('\n'), 'call', choices);
+      const item = menu.find((one) => one.name === name);
+      if (item) return step.reply(turn.kind, listed, item.toCall(given));
+    }
+    return step.reply(turn.kind, listed, await step.ask(`${reminder}\n${answerPrompt(turn, kind)}`));
+  };
+}

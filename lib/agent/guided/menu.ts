@@ -1,0 +1,184 @@
+import type { ArgumentOutline, OperationSummary, Operations } from '../../catalog/operation.ts';
+import { brief, wordsOf } from '../../catalog/words.ts';
+import { type JsonObject, listAt, objectAt, textsAt } from '../../domain/json.ts';
+import type { ToolDeclaration, ToolRole } from '../../domain/model.ts';
+import type { Pointer } from '../../domain/page-messages.ts';
+
+const FOUND_FOR_A_MESSAGE = 4;
+const OPTIONAL_SHOWN = 6;
+const VALUES_SHOWN = 6;
+const ABOUT_LENGTH = 90;
+const NAME_WORDS = 6;
+const ARTICLES = new Set(['a', 'an', 'the', 's']);
+
+/** One thing that a guided model may call, as a function with a short name and flat arguments. */
+export interface MenuItem {
+  name: string;
+  role?: ToolRole;
+  line: string;
+  /** The shapes that its arguments may have. */
+  forms: Form[];
+  toCall(given: JsonObject): { name: string; input: JsonObject };
+}
+
+interface Form {
+  required: Record<string, JsonObject>;
+  takesMore: boolean;
+}
+
+/** What the guide knows of where the person is. Its text has been made fit to leave for a model. */
+export interface Surroundings {
+  operations: Operations;
+  pointer?: Pointer;
+}
+
+/**
+ * Servers keep a schema's properties in their order, so a model that began with the last optional one could not go back
+ * for the first. Optional arguments are therefore left free here, and checked like any other call's.
+ */
+export function schemaOf(key: string, items: readonly Pick<MenuItem, 'name' | 'forms'>[]): JsonObject {
+  const oneOf = items.flatMap(({ name, forms }) =>
+    forms.map(({ required, takesMore }) => ({
+      type: 'object',
+      properties: { [key]: { const: name }, ...required },
+      required: [key, ...Object.keys(required)],
+      additionalProperties: takesMore,
+    })),
+  );
+  return { oneOf };
+}
+
+export const NO_ARGUMENTS: Form[] = [{ required: {}, takesMore: false }];
+
+/** In the few keywords that every server's grammar has. */
+function valueSchema({ types, values }: ArgumentOutline): JsonObject {
+  if (values?.length) return { enum: values };
+  const free = { type: 'object', additionalProperties: true };
+  const schemas = (types.length > 0 ? types : ['string', 'number', 'boolean', 'object', 'array']).map((type) =>
+    type === 'object' ? free : { type },
+  );
+  return schemas.length > 1 ? { oneOf: schemas } : { ...schemas[0] };
+}
+
+function formOf(all: readonly ArgumentOutline[]): Form {
+  const required = all.filter((one) => one.required);
+  return {
+    required: Object.fromEntries(required.map((one) => [one.name, valueSchema(one)])),
+    takesMore: required.length < all.length,
+  };
+}
+
+function signature(name: string, all: readonly ArgumentOutline[], optionalShown = OPTIONAL_SHOWN): string {
+  const shown = [...all.filter((one) => one.required), ...all.filter((one) => !one.required).slice(0, optionalShown)];
+  const parts = shown.map(({ name: label, required, values = [] }) => {
+    const choice = values.length > 0 && values.length <= VALUES_SHOWN ? `: ${values.join('|')}` : '';
+    return `${label}${required ? '' : '?'}${choice}`;
+  });
+  return `${name}(${parts.join(', ')})`;
+}
+
+export function toolItem({ name, description, parameters, hints }: ToolDeclaration): MenuItem {
+  const required = textsAt(parameters.required);
+  const all = Object.entries(objectAt(parameters.properties))
+    .filter(([label]) => hints?.takes?.includes(label) ?? true)
+    .map(([label, schema]) => ({
+      name: label,
+      required: required.includes(label) || hints?.role === 'search',
+      types: textsAt([objectAt(schema).type].flat()),
+      values: listAt(objectAt(schema).enum),
+    }));
+  return {
+    name,
+    role: hints?.role,
+    line: `${signature(name, all)}: ${hints?.brief ?? description}`,
+    forms: [formOf(all)],
+    toCall: (input) => ({ name, input }),
+  };
+}
+
+/** Each screen is a form of its own, so that neither a screen nor the name of its id can be made up. */
+export function moveItem({ name }: ToolDeclaration, screens: readonly string[]): MenuItem {
+  const forms = screens.map((listed) => {
+    const [, screen = listed, inside = ''] = /^([^(]+)\((.*)\)$/.exec(listed) ?? [];
+    const ids = inside.split(', ').filter((id) => id && !id.endsWith('?'));
+    const required = Object.fromEntries(ids.map((id) => [id, { type: 'string' }]));
+    return { required: { screen: { const: screen }, ...required }, takesMore: inside.includes('?') };
+  });
+  return {
+    name,
+    role: 'move',
+    line: `${name}(screen, its ids): open one of these screens: ${screens.join(', ')}`,
+    forms,
+    toCall: ({ screen, ...open }) => ({ name, input: { screen, open } }),
+  };
+}
+
+/** A route takes a small model a dozen tokens to write, and it has chosen wrongly by the first. */
+function nameRoutes(all: readonly OperationSummary[], taken: readonly string[]): Map<string, string> {
+  const names = new Set(taken);
+  return new Map(
+    all
+      .toSorted((one, other) => one.route.localeCompare(other.route))
+      .map(({ id, route, summary }) => {
+        const source = id !== route && !summary ? id : summary || route.replace(/\{[^{}]*\}/g, '');
+        const words = wordsOf(source).filter((word) => !ARTICLES.has(word));
+        const stem = words.slice(0, NAME_WORDS).join('_') || 'operation';
+        let name = stem;
+        for (let count = 2; names.has(name); count++) name = `${stem}_${count}`;
+        names.add(name);
+        return [route, name];
+      }),
+  );
+}
+
+/** The operations that a guided model is offered. None but these can be written, so no route can be made up. */
+export class OperationMenu {
+  readonly #surroundings: Surroundings;
+  readonly #tools: readonly ToolDeclaration[];
+  readonly #byRoute: Map<string, OperationSummary>;
+  readonly #names: Map<string, string>;
+
+  constructor(surroundings: Surroundings, tools: readonly ToolDeclaration[], usable: readonly OperationSummary[]) {
+    this.#surroundings = surroundings;
+    this.#tools = tools;
+    this.#byRoute = new Map(usable.map((one) => [one.route, one]));
+    this.#names = nameRoutes(usable, ['answer', ...tools.map(({ name }) => name)]);
+  }
+
+  /** The open screen's own, and the best matches for the person's words. */
+  async forMessage(said: string, writes: boolean, signal: AbortSignal): Promise<MenuItem[]> {
+    const { operations, pointer } = this.#surroundings;
+    const onScreen = (pointer?.operations ?? []).flatMap((line) => {
+      const route = [...this.#byRoute.keys()].find((one) => line.includes(` ${one}: `));
+      return route ? { route, use: line.slice(line.indexOf(route) + route.length + 2) } : [];
+    });
+    const kinds = writes ? (['read', 'write'] as const) : (['read'] as const);
+    const found = await Promise.all(
+      kinds.map((kind) => operations.search({ query: said, kind, screenTag: pointer?.tag }, signal)),
+    );
+    const count = writes ? [FOUND_FOR_A_MESSAGE / 2, FOUND_FOR_A_MESSAGE] : [FOUND_FOR_A_MESSAGE];
+    const matches = found.flatMap((one, at) => one.operations.slice(0, count[at]));
+    return [...onScreen, ...matches].flatMap((one) => this.item(one.route, 'use' in one ? one.use : undefined) ?? []);
+  }
+
+  /** `reads` is for a route of another connection, which this console's catalog does not have. */
+  item(route: string, use?: string, reads?: boolean): MenuItem | undefined {
+    const operation = this.#byRoute.get(route);
+    const role = (operation ? operation.access === 'read' : reads) ? 'read' : 'write';
+    const tool = this.#tools.find(({ hints }) => hints?.role === role);
+    if (!tool) return undefined;
+    const name = this.#names.get(route) ?? route;
+    const all = this.#surroundings.operations.outline?.(route);
+    const about = use ?? brief(operation?.description || operation?.summary, ABOUT_LENGTH);
+    return {
+      name,
+      role,
+      line: `${all ? signature(name, all, use ? 0 : OPTIONAL_SHOWN) : name}${about && `: ${about}`}`,
+      forms: [all ? formOf(all) : { required: {}, takesMore: true }],
+      toCall: (given) => ({
+        name: tool.name,
+        input: { operationId: route, ...(all ? { parameters: given } : { body: given.body ?? given }) },
+      }),
+    };
+  }
+}
