@@ -20,7 +20,7 @@ function listing(tools: readonly ToolDeclaration[], known: ReadonlySet<string>):
   const lines = tools.map(({ name, description, parameters }) =>
     known.has(name) ? name : `${name}: ${description} ${JSON.stringify(parameters)}`,
   );
-  return `Tools now, by ${USE_TOOL.name}:\n${lines.join('\n')}`;
+  return `Tools now, by ${USE_TOOL.name}:\n${lines.join('\n') || '(none)'}`;
 }
 
 function direct(call: ToolCall): ToolCall {
@@ -68,7 +68,7 @@ export function withSteadyTools(model: Model, contextTokens: number): Model {
     }
     const listed = passing.map(({ name }) => name);
     const hasChanged = String(listed) !== String(present);
-    const exchange = hasChanged && listed.length > 0 ? [listing(passing, known)] : [];
+    const exchange = hasChanged ? [listing(passing, known)] : [];
     for (const text of exchange) tell(messages, text);
     const reply = await model({ ...request, tools: [...tools, USE_TOOL], messages }, ...rest);
     return { ...reply, toolCalls: reply.toolCalls.map(direct), ...(hasChanged && { guidance: { listed, exchange } }) };

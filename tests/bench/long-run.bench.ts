@@ -2,7 +2,7 @@ import { findPanel } from '../../cli/browser/panel.ts';
 import { readTable, storeSettings } from '../../cli/browser/stored.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { startPlainConsole } from '../support/plain-console.ts';
-import { call, read } from '../support/scripted-model.ts';
+import { call, read, toolNames } from '../support/scripted-model.ts';
 import { median } from './median.ts';
 
 const STEPS = 1000;
@@ -13,7 +13,7 @@ async function pursue(copilot, steps) {
   const askedAt = [];
   copilot.model.play(({ request, result }) => {
     askedAt.push(performance.now());
-    if (!request.tools.some((tool) => tool.function.name === 'update_goal')) return 'Done.';
+    if (!toolNames(request).includes('update_goal')) return 'Done.';
     const proof = /late.*\[step (\d+)\]/s.exec(result ?? '')?.[1];
     if (askedAt.length <= steps / 2 || !proof) return read('listJobs');
     return call('update_goal', { note: 'Watched', evidence: [proof], status: 'complete' });

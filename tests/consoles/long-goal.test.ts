@@ -8,7 +8,7 @@ import { findPanel, typeMessage } from '../../cli/browser/panel.ts';
 import { readTable, storeSettings } from '../../cli/browser/stored.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { LONG_GOAL_STEPS, longGoalScript, progressIn } from '../support/long-goal.ts';
-import { call, read, write } from '../support/scripted-model.ts';
+import { call, read, toolNames, write } from '../support/scripted-model.ts';
 import { startTestStudio } from '../support/studio.ts';
 import { checkWellFormed } from '../support/well-formed.ts';
 
@@ -33,7 +33,7 @@ test('a 300-step goal survives worker kills and a browser restart in the real br
   const seen = { steps: 0, delegated: false, subAgentSteps: 0, complete: false };
   const script = longGoalScript({ look, nudge: create, drop: look, use: call }, () => seen);
   copilot.model.play(({ request }) => {
-    const tools = request.tools?.map((tool) => tool.function.name) ?? [];
+    const tools = toolNames(request);
     const last = request.messages.at(-1).content;
     const isLead = tools.includes('delegate');
     // A kill loses at most the one reply that was on its way.

@@ -6,7 +6,7 @@ import { startCopilot } from '../support/copilot.ts';
 import { askStep, toolStep } from '../support/drafts.ts';
 import { panelIn } from '../support/panel.ts';
 import { decide, setFields } from '../support/proposals.ts';
-import { call, together, write } from '../support/scripted-model.ts';
+import { call, together, toolNames, write } from '../support/scripted-model.ts';
 import { route, startTestStudio } from '../support/studio.ts';
 
 const PROJECT = '/projects/production';
@@ -28,7 +28,7 @@ afterAll(async () => {
 });
 
 const stored = (kind, id) => studio.state.production[kind].find((record) => record.id === id);
-const toolNames = (request) => request.tools.map((tool) => tool.function.name).join(' ');
+const passingTools = (request) => toolNames(request).slice(request.tools.length).join(' ');
 const allowEdits = () => panel.frame().getByRole('switch', { name: 'Allow edits' });
 const panelBox = async () => (await panel.frame().frameElement()).boundingBox();
 
@@ -57,12 +57,16 @@ test('the editor tools come with the editor, and a persona is tightened, saved a
   copilot.model.play(
     call('navigate', { screen: 'agent-editor', open: { projectId: 'production', agentId: 'code-reviewer' } }),
     READ,
-    call('set_persona', { persona, rationale: 'It now declines work outside code review.' }),
+    call('use_listed_tool', {
+      name: 'set_persona',
+      arguments: { persona, rationale: 'It now declines work outside code review.' },
+    }),
     'Tightened.',
   );
   await typeMessage(page, 'Tighten this persona so it refuses work outside code review.');
   await panel.find('[data-decision=approve]:enabled').waitFor();
-  const [elsewhere, inEditor] = copilot.model.requests.map(toolNames);
+  const [elsewhere, inEditor] = copilot.model.requests.map(passingTools);
+  expect(copilot.model.requests[1].tools).toEqual(copilot.model.requests[0].tools);
   expect(elsewhere).not.toMatch(/draft|persona|step|form|field/);
   expect(inEditor).toMatch(/read_draft.*set_persona/);
   expect(inEditor).not.toMatch(/step|field/);
@@ -240,7 +244,7 @@ test('a form is read without its secrets, set without being submitted, and undon
     </form></template>`);
   copilot.model.play('Hello.');
   await copilot.ask('Hello');
-  expect(toolNames(copilot.model.requests[0])).not.toMatch(/form|field/);
+  expect(passingTools(copilot.model.requests[0])).not.toMatch(/form|field/);
 
   await page.evaluate(() => document.body.append(document.querySelector('template').content));
   const values = { pin: '1', Retries: 1, Notes: 'Proposed', queue: 'fast', Paused: true, title: 'Hourly' };

@@ -25,7 +25,7 @@ afterAll(async () => {
 
 const never = () => new Promise(() => {});
 
-test('instructions and the core tools take at most 1,000 tokens, and with every default tool at most 1,800', async () => {
+test('instructions and the core tools take at most 1,000 tokens, and with every default tool under 1,400', async () => {
   copilot.model.play('Hello.');
   await copilot.ask('Hello');
   const [{ messages, tools }] = copilot.model.requests;
@@ -33,7 +33,7 @@ test('instructions and the core tools take at most 1,000 tokens, and with every 
   const cost = (declared) => countTokens(messages[0].content) + countTokens(JSON.stringify(declared));
   expect(core).toHaveLength(5);
   expect(cost(core)).toBeLessThanOrEqual(1000);
-  expect(cost(tools)).toBeLessThanOrEqual(1800);
+  expect(cost(tools)).toBeLessThan(1400);
 });
 
 test('a model that refuses gives its cause, and the message is kept for Retry', async () => {

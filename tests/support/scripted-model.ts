@@ -8,6 +8,13 @@ export const read = (operationId, rest) => call('call_read_operation', { operati
 export const write = (operationId, rest) => call('call_write_operation', { operationId, ...rest });
 export const together = (...replies) => ({ calls: replies.flatMap(({ calls }) => calls) });
 
+/** The tools that a request declares, and those that it last listed. */
+export function toolNames({ tools = [], messages }) {
+  const last = messages.findLast(({ content }) => content?.includes('\nTools now, by '));
+  const lines = last?.content.split('\nTools now, by ').at(-1).split('\n</screen>')[0].split('\n').slice(1) ?? [];
+  return [...tools.map((tool) => tool.function.name), ...lines.flatMap((line) => /^\w+/.exec(line) ?? [])];
+}
+
 /** What a script may know: only what is in the request. */
 function turnOf(request) {
   const start = request.messages.findLastIndex(({ role }) => role === 'user');

@@ -97,6 +97,13 @@ const WORK_TABS: WorkTab[] = [
         label: 'Thinking',
         choices: choices({ default: "The model's own", none: 'None', low: 'Low', medium: 'Medium', high: 'High' }),
       },
+      {
+        name: 'guidedCalls',
+        kind: 'select',
+        label: 'Guide the model',
+        help: 'Holds each call to a schema, and offers only the calls that a message needs.',
+        choices: choices({ auto: 'If it is small', on: 'Always', off: 'Never' }),
+      },
       { name: 'contextTokens', kind: 'number', label: 'Context size', help: 'Tokens, for a provider that gives none.' },
       { name: 'planFirst', kind: 'switch', label: 'Plan first', help: 'Wait for an approved plan before acting.' },
       { name: 'planCommand', kind: 'switch', label: '/plan', help: 'Asks for a plan first.' },

@@ -70,7 +70,7 @@ async function propose(rounds, { allowEdits = false, circumstances } = {}) {
       return { text: '', reasoning: '', toolCalls };
     },
   };
-  await journal.append({ type: 'run_started', run: { id: 'run' } });
+  await journal.append({ type: 'run_started', run: { id: 'run', settings: { provider: {} } } });
   await runLoop(options);
   const of = (type) => rig.events.filter((event) => event.type === type);
   return Object.assign(rig, {
