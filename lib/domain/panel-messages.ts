@@ -7,7 +7,7 @@ import type { Installation, Owner } from './installation.ts';
 import { type FoundMentions, MAX_MENTION_QUERY } from './mention.ts';
 import type { LiveReply } from './model.ts';
 import { causeSchema } from './problem-schema.ts';
-import { firstStepSchema } from './starter.ts';
+import { firstStepSchema, type Starter } from './starter.ts';
 import { type View, viewActionSchema } from './view.ts';
 import type { Command } from './work/commands.ts';
 import { waitAnswerSchema } from './work/wait.ts';
@@ -110,7 +110,7 @@ export interface PanelStatus {
   /** The console's notice, until the person has dismissed it. */
   notice?: string;
   /** Questions that fit the open screen. */
-  starters?: string[];
+  starters?: Starter[];
   /** Whether the workspace is on, so that files can be added. */
   takesFiles?: boolean;
   /** What typing `/` lists. */

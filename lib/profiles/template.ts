@@ -26,6 +26,31 @@ register(
 // Some consoles filter by seconds since 1970, and not by an ISO time.
 register('epoch', ([time]) => (typeof time === 'string' ? Date.parse(time) / 1000 : null), [{ types: [TYPE_ANY] }]);
 
+/** Consoles give a time as ISO text, or as seconds or milliseconds since 1970. */
+export function millisecondsOf(time: unknown): number | undefined {
+  const count = typeof time === 'number' || /^[\d.]+$/.test(String(time)) ? Number(time) : undefined;
+  const milliseconds = count === undefined ? Date.parse(String(time)) : count < 1e11 ? count * 1000 : count;
+  return milliseconds > 0 ? milliseconds : undefined;
+}
+
+function ageOf(time: unknown): number | null {
+  const then = millisecondsOf(time);
+  return then === undefined ? null : (Date.now() - then) / 1000;
+}
+
+function elapsedSince(time: unknown): string | null {
+  const seconds = ageOf(time);
+  if (seconds === null) return null;
+  if (seconds < 120) return `${Math.max(0, Math.round(seconds))} s`;
+  if (seconds < 7200) return `${Math.round(seconds / 60)} min`;
+  return seconds < 172_800 ? `${Math.round(seconds / 3600)} h` : `${Math.round(seconds / 86_400)} days`;
+}
+
+// What is late or stuck is so by the clock: the seconds since a time, the same in words, and the time so many seconds ago.
+register('age', ([time]) => ageOf(time), [{ types: [TYPE_ANY] }]);
+register('elapsed', ([time]) => elapsedSince(time), [{ types: [TYPE_ANY] }]);
+register('ago', ([seconds]) => new Date(Date.now() - Number(seconds) * 1000).toISOString(), [{ types: [TYPE_ANY] }]);
+
 export function factsOf({ parameters, body }: CallArguments): Facts {
   return { path: parameters?.path ?? {}, query: parameters?.query ?? {}, body: body ?? {} };
 }

@@ -60,6 +60,7 @@ export function profileAt(profile: Profile, reported: string | undefined): Appli
       navigation: 'load',
       refreshVia: undefined,
       runs: undefined,
+      health: undefined,
       mentions: undefined,
       screens: [],
       projectScreens: project && screens,
@@ -71,6 +72,7 @@ export function profileAt(profile: Profile, reported: string | undefined): Appli
   return {
     ...profile,
     runs: runs && Object.assign({}, runs, ...(runs.byVersion ?? []).filter(holds)),
+    health: profile.health?.filter(holds),
     mentions: profile.mentions?.filter(holds),
     screens: screens.filter(holds).map((screen) => ({ ...screen, operations: screen.operations?.filter(holds) })),
     operations: [...doubted, ...operations.filter(holds)],

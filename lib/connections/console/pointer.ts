@@ -1,5 +1,6 @@
 import type { Identity } from '../../domain/installation.ts';
 import type { Page, Pointer } from '../../domain/page-messages.ts';
+import type { Starter } from '../../domain/starter.ts';
 import { allowsRole, ruleFor } from '../../profiles/rules.ts';
 import type { Screen } from '../../profiles/schema/profile.ts';
 import {
@@ -17,7 +18,7 @@ export interface Place {
   pointer: Pointer;
   /** Empty unless the profile makes projects boundaries. */
   project: string;
-  starters: string[];
+  starters: Starter[];
 }
 
 function mainOperations(session: ConsoleFacts, { screen, open }: OpenScreen, role?: string): string[] {
@@ -71,6 +72,6 @@ export async function locate(session: ConsoleFacts, page: Page, identity: Identi
   return {
     pointer: { screen: screen.id, title: screen.title, open, tag: screen.tag, role, screens, operations },
     project: (profile.project && open[profile.project.id]) ?? '',
-    starters: screen.starters ?? [],
+    starters: (screen.starters ?? []).map((starter) => (typeof starter === 'string' ? { question: starter } : starter)),
   };
 }

@@ -1,4 +1,5 @@
 import { signInSchema } from '../../domain/installation-schema.ts';
+import { starterSchema } from '../../domain/starter.ts';
 import { z } from '../../domain/zod.ts';
 import {
   csrfSchema,
@@ -10,6 +11,7 @@ import {
   signedOutSchema,
   versionsSchema,
 } from './attachment.ts';
+import { healthSchema } from './health.ts';
 import { mentionKindSchema } from './mentions.ts';
 import { ruleSchema } from './rule.ts';
 import { runsSchema } from './runs.ts';
@@ -38,7 +40,10 @@ export const screenSchema = z.strictObject({
     )
     .optional()
     .describe('The few main operations, described with every message. {{name}} in "use" stands for an open id.'),
-  starters: z.array(z.string()).optional().describe('Questions that an empty conversation offers.'),
+  starters: z
+    .array(z.union([z.string(), starterSchema]))
+    .optional()
+    .describe('Questions that an empty conversation offers.'),
   roles: z.array(z.string()).optional().describe('The roles that may open it. Every role, when absent.'),
   grant: z.string().optional().describe("What the identity's grants must hold for the person to open it."),
   unlisted: z.boolean().optional().describe('Recognised when it is open, but not offered to navigate.'),
@@ -92,6 +97,7 @@ export const profileSchema = z.strictObject({
     .describe("Makes projects boundaries: the project's id name in screens, and its parameter name in the API."),
   forbiddenParameters: z.array(z.string()).default([]).describe('Refused in the query and the body, in any spelling.'),
   runs: runsSchema.optional(),
+  health: healthSchema.optional(),
   mentions: z.array(mentionKindSchema).optional().describe('What @ finds by name. Guessed from the API, when absent.'),
   web: z.boolean().optional().describe('False turns web search and pages off on this console.'),
   subAgents: z.boolean().optional().describe('False turns sub-agents off on this console.'),

@@ -2,7 +2,14 @@ import { CircleAlert, Info } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { Cause } from '../../domain/failure.ts';
 import { sending } from './state/draft.ts';
-import { checking, checkStatus, reportStorageError, status, storageProblem } from './state/status.ts';
+import {
+  checking,
+  checkStatus,
+  reportStorageError,
+  status,
+  stepsWithoutModel,
+  storageProblem,
+} from './state/status.ts';
 import { attempt, refusal } from './state/view.ts';
 
 /** The causes that switch the panel off, each with the options page's button where that is the cure. */
@@ -47,10 +54,26 @@ export function ConsoleNotice(): JSX.Element | null {
   );
 }
 
+/** The panel is of use as it is, so this offers and does not warn. */
+function ModelOffer(): JSX.Element {
+  return (
+    <div class="panel-problem" data-off="offer">
+      <Info />
+      <div role="status">These checks work without a model. Set one up to ask your own questions and make changes.</div>
+      <div class="panel-actions">
+        <button type="button" class="button" onClick={() => attempt({ type: 'open_fix', cause: 'no_model' })}>
+          Set up a model
+        </button>
+      </div>
+    </div>
+  );
+}
+
 /** Why the panel is switched off, or why the last request was refused. */
 export function ProblemNotice(): JSX.Element | null {
   const problem = storageProblem.value ?? refusal.value ?? status.value?.problem;
   if (!problem || sending.value) return null;
+  if (problem === status.value?.problem && stepsWithoutModel.value.length > 0) return <ModelOffer />;
   const off = SWITCHED_OFF[problem.cause];
   return (
     <div class="panel-problem" data-off={off !== undefined}>

@@ -2,6 +2,7 @@ import { batch, computed, effect, signal } from '@preact/signals';
 import { MAX_MESSAGE_LENGTH } from '../../../domain/conversation.ts';
 import type { ConversationEvent } from '../../../domain/events.ts';
 import { Failure, toProblem } from '../../../domain/failure.ts';
+import type { FirstStep } from '../../../domain/starter.ts';
 import { readDraft, readEvents } from '../../../store/reads.ts';
 import { openWait } from '../../work/banner.ts';
 import { shown, shownId } from './shown.ts';
@@ -25,6 +26,7 @@ interface Outgoing {
   text: string;
   replaces?: number;
   isAside?: boolean;
+  step?: FirstStep;
   /** The draft that it was taken from, and goes back to if it is refused. */
   from?: string;
 }
@@ -111,7 +113,7 @@ function statusKnown(): Promise<void> {
   });
 }
 
-async function deliver({ conversationId, text, replaces, isAside }: Outgoing): Promise<void> {
+async function deliver({ conversationId, text, replaces, isAside, step }: Outgoing): Promise<void> {
   if (text.length > MAX_MESSAGE_LENGTH) {
     const [length, limit] = [text.length, MAX_MESSAGE_LENGTH].map((count) => count.toLocaleString('en'));
     throw new Failure('bad_input', `This message has ${length} characters, and the most is ${limit}. Shorten it.`);
@@ -119,7 +121,7 @@ async function deliver({ conversationId, text, replaces, isAside }: Outgoing): P
   await statusKnown();
   const unreadable = storageProblem.peek();
   if (unreadable) throw new Failure(unreadable.cause, unreadable.message);
-  const message = { type: 'send', conversationId, text, replaces, isAside } as const;
+  const message = { type: 'send', conversationId, text, replaces, isAside, step } as const;
   await filesRead();
   const eventCount = shown.peek()?.conversation?.eventCount;
   const isAnswer = !isAside && isAsked(shown.peek()?.events);
@@ -172,10 +174,10 @@ function post(message: Outgoing): Promise<boolean> {
 }
 
 /** Whether the worker has stored the message. If not, `refusal` says why. */
-export async function sendMessage(text: string, replaces?: number): Promise<boolean> {
+export async function sendMessage(text: string, replaces?: number, step?: FirstStep): Promise<boolean> {
   if (sending.peek() || !text.trim()) return false;
   if (!draftKey.peek()) firstSentTo = shownId.peek();
-  return post({ conversationId: shownId.peek(), text, replaces });
+  return post({ conversationId: shownId.peek(), text, replaces, step });
 }
 
 /** Empties the composer at once, so that the next key starts the next message. */

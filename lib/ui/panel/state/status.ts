@@ -26,6 +26,11 @@ export const checking = signal(false);
 export const storageProblem = signal<Problem | undefined>(undefined);
 export const installation = computed(() => status.value?.installation ?? binding.value?.installation);
 export const owner = computed(() => status.value?.owner && ownerKey(status.value.owner));
+/** While a model is all that is lacking, the starters that need none. */
+export const stepsWithoutModel = computed(() => {
+  const { problem, starters = [] } = status.value ?? {};
+  return problem?.cause === 'no_model' ? starters.filter(({ step }) => step) : [];
+});
 
 /** The panel loads with the page, and asks the console nothing until it is first opened. */
 let isInUse = false;

@@ -3,6 +3,7 @@ import type { JSX, RefObject } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { isUnderway } from '../../../domain/conversation.ts';
 import { undoLeft } from '../../../domain/receipt.ts';
+import type { Starter } from '../../../domain/starter.ts';
 import { QueuedMessages } from '../../work/queued-messages.tsx';
 import { focusComposer } from '../composer/composer.tsx';
 import { IconButton } from '../icon-button.tsx';
@@ -10,20 +11,24 @@ import { Choices } from '../state/choices.tsx';
 import { sending, sendMessage } from '../state/draft.ts';
 import { laterViews } from '../state/later-views.ts';
 import { type Shown, showEarlier } from '../state/shown.ts';
-import { status } from '../state/status.ts';
+import { status, stepsWithoutModel } from '../state/status.ts';
 import { request } from '../state/worker-port.ts';
 import { groupRuns, type RunEvents } from './runs.ts';
 import './thread.css';
 
-const ANY_SCREEN = ['What can you do on this console?', 'Has anything failed today?'];
+const ANY_SCREEN: Starter[] = [
+  { question: 'What can you do on this console?' },
+  { question: 'Has anything failed today?' },
+];
 
 function Welcome(): JSX.Element | null {
   const { installation, problem, starters = [] } = status.value ?? {};
+  const offered = problem ? stepsWithoutModel.value : starters.length > 0 ? starters : ANY_SCREEN;
   // An invitation to ask would contradict the notice below it.
-  if (problem) return null;
-  const ask = (question: string): void => {
+  if (offered.length === 0) return null;
+  const ask = ({ question, step }: Starter): void => {
     focusComposer();
-    void sendMessage(question);
+    void sendMessage(question, undefined, step && { name: step });
   };
   return (
     <div class="welcome">
@@ -31,10 +36,10 @@ function Welcome(): JSX.Element | null {
       <h2>Ask about {installation?.name}</h2>
       <p class="muted">The copilot knows which screen you are on, and can do only what you can.</p>
       <ul aria-label="Suggestions">
-        {(starters.length > 0 ? starters : ANY_SCREEN).map((question) => (
-          <li key={question}>
-            <button type="button" onClick={() => ask(question)}>
-              {question}
+        {offered.map((starter) => (
+          <li key={starter.question}>
+            <button type="button" onClick={() => ask(starter)}>
+              {starter.question}
               <CornerDownLeft />
             </button>
           </li>
