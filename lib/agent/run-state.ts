@@ -136,6 +136,8 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
     case 'run_paused':
       return { ...state, phase: 'paused' };
     case 'run_resumed':
+      // A run that started by itself is never given a tab.
+      if (state.run?.duty) return { ...state, phase: 'going' };
       return { ...state, phase: 'going', run: state.run && { ...state.run, tabId: event.tabId ?? state.run.tabId } };
     case 'run_ended':
       return { ...state, phase: 'ended', openCalls: [], openCard: undefined };

@@ -6,6 +6,7 @@ import { consoleChangeSchema } from './installation-schema.ts';
 import type { JsonObject } from './json.ts';
 import { type ConnectionTest, type ListedModel, providerSchema, providerSecretsSchema } from './model.ts';
 import { choiceSchema } from './panel-messages.ts';
+import { shiftActionSchema } from './shift.ts';
 import { z } from './zod.ts';
 
 const request = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
@@ -46,6 +47,7 @@ export const controlRequestSchema = z.discriminatedUnion('type', [
   request('sign_in_to_mcp', { url: z.string() }),
   request('test_search', {}),
   request('answer_card', { ...cardWindowPlaceSchema.shape, answer: cardReplySchema }),
+  request('shift', { action: shiftActionSchema }),
   request('save_choice', choiceSchema.shape),
   request('open_conversation', { conversationId: z.string() }),
 ]);
@@ -68,6 +70,7 @@ interface ControlValues {
   enable_tab: Installation;
   find_stored_tokens: StorageSignIn[];
   has_token: boolean;
+  shift: string | undefined;
   /** The provider's refusal. */
   check_key: string | undefined;
   /** Warnings. */

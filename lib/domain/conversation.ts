@@ -18,6 +18,10 @@ export interface Conversation {
   eventCount: number;
   /** An imported conversation never resumes and offers no Undo. */
   imported?: boolean;
+  /** The schedule or watcher that began it. */
+  dutyId?: string;
+  /** The person has since answered or written in it, so it is never cleared away. */
+  isAttended?: boolean;
   /** What it works toward: plan, goal, queue, sub-agents. */
   work?: Work;
 }

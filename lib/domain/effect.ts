@@ -164,7 +164,13 @@ export const previewSchema = z.discriminatedUnion('kind', [
   /** `text` is exactly what the model would get. */
   z.object({ kind: z.literal('screen'), ...said, sentence: z.string(), text: z.string() }),
   /** Something that stays within the browser, such as leaving a screen or setting a goal. */
-  z.object({ kind: z.literal('local'), ...said, sentence: z.string() }),
+  z.object({
+    kind: z.literal('local'),
+    ...said,
+    sentence: z.string(),
+    /** When a schedule would run. They pass while the card waits, which is no reason to ask again. */
+    nextTimes: z.array(z.string()).optional(),
+  }),
 ]);
 export type Preview = z.infer<typeof previewSchema>;
 export type PreviewOf<Kind extends Preview['kind']> = Extract<Preview, { kind: Kind }>;

@@ -7,6 +7,7 @@ import type { Installation, Owner } from './installation.ts';
 import { type FoundMentions, MAX_MENTION_QUERY } from './mention.ts';
 import type { LiveReply } from './model.ts';
 import { causeSchema } from './problem-schema.ts';
+import { shiftActionSchema } from './shift.ts';
 import { firstStepSchema, type Starter } from './starter.ts';
 import { type View, viewActionSchema } from './view.ts';
 import type { Command } from './work/commands.ts';
@@ -73,6 +74,7 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('answer_card'), conversationId, answer: cardReplySchema }),
   z.object({ type: z.literal('open_card_window'), conversationId, cardId: z.string() }),
   z.object({ type: z.literal('work'), conversationId, action: workActionSchema }),
+  z.object({ type: z.literal('shift'), action: shiftActionSchema }),
   z.object({ type: z.literal('undo'), conversationId, callId: z.string() }),
   z.object({ type: z.literal('open_options'), page: z.enum(['models', 'installation']) }),
   /** Opens the settings where a problem with this cause is cured. */
@@ -126,6 +128,7 @@ interface PanelAnswers {
   bind: { nextNonce: string; tabId: number; installation: Installation; view: View; status?: PanelStatus };
   status: PanelStatus;
   change_view: View;
+  shift: string | undefined;
   find_mentions: FoundMentions;
   editor: EditorStatus | undefined;
 }

@@ -38,6 +38,8 @@ export const runSchema = z.object({
   tabId: z.number(),
   owner: ownerSchema,
   settings: runSettingsSchema,
+  /** What started it, where nobody did by hand. Such a run has no screen, and only reads the console unasked. */
+  duty: z.object({ id: z.string(), name: z.string(), tokenLimit: z.number() }).optional(),
 });
 export type Run = z.infer<typeof runSchema>;
 
@@ -45,6 +47,7 @@ export type Run = z.infer<typeof runSchema>;
 export const runRecordSchema = z.object({
   id: z.string(),
   parentRunId: z.string().optional(),
+  dutyId: z.string().optional(),
   conversationId: z.string(),
   owner: ownerSchema,
   agent: z.string(),

@@ -1,5 +1,6 @@
 import { longChangeSchema } from './effect.ts';
 import { ownerSchema } from './installation-schema.ts';
+import { pointerSchema } from './page-messages.ts';
 import { problemSchema } from './problem-schema.ts';
 import { runStatusSchema } from './run.ts';
 import { firstStepSchema } from './starter.ts';
@@ -32,9 +33,13 @@ const kept = {
   nextAt: z.number().optional(),
   /** What the clock read when `nextAt` was set. An earlier reading shows that it has been put back. */
   plannedAt: z.number().optional(),
+  /** When a run that has been claimed, or asked for by hand, is next tried. */
+  owedAt: z.number().optional(),
+  /** The person has had the notice that their sign-in is missing. */
+  isTold: z.boolean().optional(),
 };
 
-const questionDraft = z.object({
+export const questionDraft = z.object({
   kind: z.literal('question'),
   name,
   prompt,
@@ -52,8 +57,12 @@ const questionSchema = questionDraft.extend({
   zone: z.string().optional(),
   /** The first and last time of each stretch that it has run for, so that a clock put back repeats none. */
   spent: z.array(z.tuple([z.number(), z.number()])).optional(),
-  /** A run that has been claimed and has yet to end in a finding. `time` is absent for Run now. */
-  open: z.object({ conversationId: z.string(), time: z.number().optional() }).optional(),
+  /** A run that has been claimed and has yet to start. `time` is absent for Run now. */
+  open: z
+    .object({ conversationId: z.string(), time: z.number().optional(), failingSince: z.number().optional() })
+    .optional(),
+  /** The screen from which it was asked for, which says what "this" means in the prompt. */
+  place: pointerSchema.pick({ screen: true, title: true, open: true }).optional(),
 });
 export type Question = z.infer<typeof questionSchema>;
 
@@ -101,6 +110,22 @@ export type DutyDraft = z.infer<typeof dutyDraftSchema>;
 /** Something that the copilot does for one person while nobody asks. */
 export type Duty = Question | Watcher | Investigation;
 export type DutyOf<Kind extends Duty['kind']> = Extract<Duty, { kind: Kind }>;
+
+export const awaitsSignIn = ({ paused }: Duty): boolean => paused === 'sign_in' || paused === 'sign_out';
+
+/** What a person can do to their duties and findings. */
+export const shiftActionSchema = z.discriminatedUnion('kind', [
+  /** With no `id` it is a new one: on `installationId`, or else where the panel is. */
+  z.object({
+    kind: z.literal('save'),
+    draft: dutyDraftSchema,
+    id: z.string().optional(),
+    installationId: z.string().optional(),
+  }),
+  z.object({ kind: z.enum(['run_now', 'pause', 'resume', 'delete']), id: z.string() }),
+  z.object({ kind: z.enum(['read_findings', 'delete_findings']), ids: z.array(z.string()) }),
+]);
+export type ShiftAction = z.infer<typeof shiftActionSchema>;
 
 const findingSchema = z.object({
   ...owned,

@@ -89,6 +89,8 @@ export interface GateOptions {
   owner: Owner;
   approvals: Approvals;
   outlet: Outlet;
+  /** Nobody started the run by hand, so anything but a read of a console asks, whatever the settings. */
+  onlyReads?: boolean;
   circumstances(): Promise<Circumstances>;
 }
 
@@ -102,6 +104,10 @@ interface Pass extends GateOptions {
 type Admission = { cleared: Clearance } | { item: CardItem } | { result: ToolResult };
 
 const NEEDS_PERMISSION: Verdict = { kind: 'ask', reason: 'The browser will ask you to allow this site.' };
+const STARTED_BY_ITSELF: Verdict = {
+  kind: 'ask',
+  reason: 'This run started by itself, so it only reads the console until you agree.',
+};
 const IN_DOUBT = 'The outcome of an earlier change is unknown, so this one waits for you. Nothing more has been sent.';
 
 async function admit({ effect, open }: PendingCall, pass: Pass): Promise<Admission> {
@@ -109,11 +115,13 @@ async function admit({ effect, open }: PendingCall, pass: Pass): Promise<Admissi
   const connection = channel.connectionFor(effect);
   const unasked: Admission = { cleared: { forecast: { kind: 'local', sentence: effect.title } } };
   const lacksPermission = await connection.lacksPermission?.(effect);
-  if (!lacksPermission && alwaysRuns(effect)) return unasked;
+  const isHeld = pass.onlyReads && (effect.access !== 'read' || effect.kind !== 'call' || !connection.side);
+  if (!lacksPermission && !isHeld && alwaysRuns(effect)) return unasked;
   const [writeMode, circumstances] = await Promise.all([connection.writeMode(), pass.circumstances()]);
   const verdictOn = ({ ruling }: Pick<Forecast, 'ruling'>): Verdict => {
     const verdict = judge({ ...effect, ...ruling }, writeMode, circumstances);
     if (verdict.kind === 'refuse') throw new Failure('refused', verdict.reason);
+    if (isHeld && !(verdict.kind === 'ask' && verdict.reason)) return STARTED_BY_ITSELF;
     return verdict.kind === 'run' && lacksPermission ? NEEDS_PERMISSION : verdict;
   };
   if (verdictOn({}).kind === 'run' && effect.access === 'read') return unasked;

@@ -1,4 +1,4 @@
-import { isWaiting, type NextStep, nextStep } from '../agent/next-step.ts';
+import { endWith, isWaiting, type NextStep, nextStep } from '../agent/next-step.ts';
 import { compaction } from './compaction.ts';
 import { goals } from './goals.ts';
 import { record, type WorkModule } from './module.ts';
@@ -20,8 +20,18 @@ const timers: WorkModule = (_step, member, now) => {
   return now >= timer.until ? record(ended, { type: 'left_unattended', cause: 'timer' }) : undefined;
 };
 
+/** Holds a run that started by itself, with its sub-agents, to its tokens. */
+const tokenLimit: WorkModule = (step, { team, journal }) => {
+  const limit = journal.state.run?.duty?.tokenLimit ?? Infinity;
+  if ((step.kind !== 'model' && step.kind !== 'consult') || team.tokensUsed < limit) return undefined;
+  return endWith(
+    'round_limit',
+    `Stopped at its limit of ${limit.toLocaleString('en')} tokens. Send a message to continue.`,
+  );
+};
+
 // Each sees what those before it chose.
-const MODULES: WorkModule[] = [subAgentLife, timers, steering, reports, goals, compaction, queue];
+const MODULES: WorkModule[] = [subAgentLife, timers, steering, reports, goals, compaction, tokenLimit, queue];
 
 export function chooseStep(member: Member, now: number): NextStep {
   return MODULES.reduce((step, module) => module(step, member, now) ?? step, nextStep(member.journal.state));

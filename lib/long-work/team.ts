@@ -2,6 +2,7 @@ import { ConversationJournal } from '../agent/journal.ts';
 import type { ConversationEvent, EventBody, EventOf } from '../domain/events.ts';
 import type { AddedFiles } from '../domain/page-messages.ts';
 import type { Run } from '../domain/run.ts';
+import { usageOf } from '../domain/run-status.ts';
 import { type WorkSettings, workSettingsSchema } from '../domain/work/settings.ts';
 import { type Aims, isPursued, NO_WORK, type Work, workAfter } from '../domain/work/work.ts';
 import type { Circumstances } from '../gate/policy.ts';
@@ -52,6 +53,8 @@ export function workSettingsOf(run: Run | undefined): WorkSettings {
 export class Team {
   readonly lead: Member;
   work: Work = NO_WORK;
+  /** By the present run and its sub-agents. */
+  tokensUsed = 0;
   /** Every tool step of the conversation, by `seq`. */
   readonly steps = new Map<number, EventOf<'tool_step'>>();
   /** The files that came with each message, by its `seq`. */
@@ -141,6 +144,8 @@ export class Team {
     const author = this.#author(event);
     this.#foldAims(event);
     this.work = workAfter(this.work, event);
+    const isNewRun = event.type === 'run_started' && !event.agentId;
+    this.tokensUsed = isNewRun ? 0 : this.tokensUsed + (usageOf(event)?.totalTokens ?? 0);
     if (!author) return;
     this.#foldSteers(event, author);
     if (event.type === 'tool_step') this.steps.set(event.seq, event);

@@ -60,4 +60,9 @@ database
         row.value = eventFromVersion1(event);
       }),
   );
-database.version(3).stores({ duties: 'id, ownerKey', findings: 'id, ownerKey, dutyId, at', memories: 'id, ownerKey' });
+database.version(3).stores({
+  conversations: 'id, [ownerKey+updatedAt], status, dutyId',
+  duties: 'id, ownerKey',
+  findings: 'id, ownerKey, dutyId, at',
+  memories: 'id, ownerKey',
+});

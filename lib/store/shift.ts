@@ -23,3 +23,14 @@ export function dutiesOf(people: SignedInPeople): Promise<Duty[]> {
 export function findingsOf(people: SignedInPeople): Promise<Finding[]> {
   return database.findings.orderBy('at').reverse().filter(isOf(people)).toArray();
 }
+
+/** The run log outlives a conversation, so this holds for one that has been deleted too. */
+export async function hasRunIn(conversationId: string): Promise<boolean> {
+  return (await database.runs.where({ conversationId }).count()) > 0;
+}
+
+/** By every run in this browser that started by itself. */
+export async function unattendedTokensSince(time: number): Promise<number> {
+  const runs = await database.runs.where('startedAt').aboveOrEqual(time).toArray();
+  return runs.reduce((sum, { dutyId, usage }) => sum + (dutyId ? usage.totalTokens : 0), 0);
+}

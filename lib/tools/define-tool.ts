@@ -8,6 +8,7 @@ import type { Run } from '../domain/run.ts';
 import type { KnownTool, Prepared, Tool, ToolInvocation } from '../domain/tool.ts';
 import { z } from '../domain/zod.ts';
 import type { Member } from '../long-work/team.ts';
+import type { Settings } from '../settings/schema.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 export interface ToolContext {
@@ -17,6 +18,8 @@ export interface ToolContext {
   operations: Operations;
   identity: Identity;
   page: Page;
+  /** As they were when the run was set up. */
+  settings?: Settings;
   /** Where the person was when they last wrote. */
   pointer?: Pointer;
   /** The run's place in its conversation, for the tools of long work. */

@@ -10,6 +10,7 @@ export const navigate: ToolDefinition = {
   hints: { role: 'move' },
   attempt: 'to open a screen',
   offer({ run, session, identity, page, pointer }) {
+    if (run.duty) return undefined;
     return withInput({
       description: 'Move the console to a screen. open holds its ids.',
       input: z.object({ screen: z.string(), open: z.record(z.string(), z.coerce.string()).optional() }),

@@ -7,6 +7,7 @@ import { answerPageNotice } from './panel/page-notices.ts';
 import { startPanels } from './panel/port.ts';
 import { startScheduler } from './runs/scheduler.ts';
 import { followSwitches } from './runs/switch-off.ts';
+import { startShift } from './shift/clock.ts';
 import { startExpiry } from './workspace/open.ts';
 
 function isControlPage(url: string | undefined): boolean {
@@ -25,5 +26,6 @@ export function startWorker(): void {
   startNotifications();
   followSwitches();
   void startScheduler();
+  startShift();
   void startExpiry();
 }

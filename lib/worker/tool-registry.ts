@@ -10,6 +10,7 @@ import { WEB_TOOLS } from '../tools/integrations/web-tools.ts';
 import { listOperations } from '../tools/list-operations.ts';
 import { navigate } from '../tools/navigate.ts';
 import { readScreen } from '../tools/read-screen.ts';
+import { scheduleQuestion } from '../tools/schedule-question.ts';
 import { WORK_TOOLS } from '../tools/work-tools.ts';
 import { WORKSPACE_TOOLS } from '../tools/workspace/tools.ts';
 
@@ -24,6 +25,7 @@ const TOOLS: ToolDefinition[] = [
   ...WEB_TOOLS,
   ...WORK_TOOLS,
   ...WORKSPACE_TOOLS,
+  scheduleQuestion,
 ];
 
 export const BUILT_IN_TOOLS: readonly ToolDefinition[] = [...TOOLS, ...EDITOR_TOOLS];

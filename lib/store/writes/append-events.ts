@@ -8,6 +8,7 @@ import { addUsage, NO_USAGE, statusAfter, usageOf } from '../../domain/run-statu
 import { NO_WORK, overallStatus, workAfter } from '../../domain/work/work.ts';
 import { database } from '../database.ts';
 import { moveFiles, movesFiles } from './files.ts';
+import { recordNews } from './shift.ts';
 
 /** The run log's name for an answer to a card. */
 export const APPROVAL_STEP = 'confirm_operation';
@@ -35,6 +36,7 @@ function recordOf({ runId, conversationId, at, run }: EventOf<'run_started'>): R
   return {
     id: runId,
     parentRunId: run.parentRunId,
+    ...(run.duty && { dutyId: run.duty.id }),
     conversationId,
     owner: run.owner,
     agent: run.settings.agent,
@@ -93,14 +95,17 @@ function newConversation(event: ConversationEvent): Conversation {
   if (event.type !== 'run_started') throw new Failure('refused', 'This conversation has been deleted.');
   const { conversationId: id, at, run } = event;
   const owned = { ownerKey: ownerKey(run.owner), installationId: run.owner.installationId };
-  return { id, ...owned, title: '', createdAt: at, updatedAt: at, status: 'going', unread: false, eventCount: 0 };
+  const named = run.duty ? { title: run.duty.name, dutyId: run.duty.id } : { title: '' };
+  return { id, ...owned, ...named, createdAt: at, updatedAt: at, status: 'going', unread: false, eventCount: 0 };
 }
 
 function conversationAfter(before: Conversation, event: ConversationEvent): Conversation {
   const work = workAfter(before.work ?? NO_WORK, event);
   const status = overallStatus(work);
+  const isPersons = event.type === 'card_answered' || (event.type === 'run_started' && !event.run.duty);
   return {
     ...before,
+    ...(before.dutyId && isPersons && { isAttended: true }),
     title: before.title || (event.type === 'message' ? titleOf(event.text) : ''),
     work,
     status,
@@ -152,11 +157,12 @@ export async function appendEvents(
   bodies: readonly EventBody[],
   agentId?: string,
 ): Promise<ConversationEvent[]> {
-  const { conversations, events, liveReplies, runs, steps, files, people, choices } = database;
+  const { conversations, events, liveReplies, runs, steps, files, people, choices, duties, findings } = database;
   const tables = [conversations, events, liveReplies, runs, steps, ...(bodies.some(movesFiles) ? [files, people] : [])];
+  const told = bodies.some(statusAfter) ? [duties, findings] : [];
   const spent = bodies.flatMap((body) => spentChoices(conversationId, body));
   try {
-    return await database.transaction('rw', spent.length > 0 ? [...tables, choices] : tables, async () => {
+    return await database.transaction('rw', [...tables, ...told, ...(spent.length > 0 ? [choices] : [])], async () => {
       // Each wait on the database delays the run, so there are two: all reads, then all writes.
       let [conversation, openRun] = await Promise.all([conversations.get(conversationId), runs.get(firstRunId)]);
       const before = conversation;
@@ -186,6 +192,9 @@ export async function appendEvents(
         endsReply && liveReplies.delete(conversationId),
         conversation && moveFiles(stored.filter(movesFiles), conversation, before),
       ]);
+      const turning = conversation?.status === before?.status ? undefined : stored.findLast(statusAfter);
+      const run = log.runs.find(({ id }) => id === turning?.runId);
+      if (conversation && turning && run?.dutyId) await recordNews(conversation, run, turning);
       for (const event of stored) {
         if (event.type === 'tool_step' && event.result.receipt?.outcome) await dropEvidence(event);
       }

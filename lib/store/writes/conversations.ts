@@ -6,8 +6,8 @@ import type { People } from '../../domain/stand-ins.ts';
 import { database } from '../database.ts';
 import { readTabIds } from '../reads.ts';
 
-const { conversations, events, liveReplies, drafts, choices, searchTexts, tabRows, files, people } = database;
-const TABLES = [conversations, events, liveReplies, drafts, choices, searchTexts, tabRows, files, people];
+const { conversations, events, liveReplies, drafts, choices, searchTexts, tabRows, files, people, findings } = database;
+const TABLES = [conversations, events, liveReplies, drafts, choices, searchTexts, tabRows, files, people, findings];
 
 export async function updateConversation(
   id: string,
@@ -55,6 +55,7 @@ async function erase({ id, ownerKey }: Conversation): Promise<void> {
     drafts.delete([ownerKey, id]),
     choices.where({ conversationId: id }).delete(),
     searchTexts.delete(id),
+    findings.delete(id),
     files.where('[ownerKey+conversationId]').equals([ownerKey, id]).delete(),
   ]);
 }
@@ -86,6 +87,8 @@ export async function conversationsOf(installationId: string, person: string): P
 export function deleteAllOf(installationId: string, person: string): Promise<void> {
   return database.transaction('rw', TABLES, async () => {
     await Promise.all((await conversationsOf(installationId, person)).map(erase));
-    await Promise.all([drafts, tabRows, files].map((table) => table.filter(ownedBy(installationId, person)).delete()));
+    await Promise.all(
+      [drafts, tabRows, files, findings].map((table) => table.filter(ownedBy(installationId, person)).delete()),
+    );
   });
 }

@@ -98,7 +98,8 @@ export function Defaults({ preview }: { preview: Preview }): JSX.Element {
 
 /** What a write touches and sets. `children` go between the two. */
 export function Particulars({ preview, children }: { preview: Preview; children?: ComponentChildren }): JSX.Element {
-  const { changes } = preview;
+  const next = preview.kind === 'local' && preview.nextTimes?.join('\n');
+  const changes = next ? [...(preview.changes ?? []), { field: 'Next', after: next }] : preview.changes;
   const { matches, isSummarised } = foreseenIn(preview) ?? {};
   return (
     <>

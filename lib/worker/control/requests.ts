@@ -8,6 +8,8 @@ import { z } from '../../domain/zod.ts';
 import { readProfile } from '../../settings/profiles.ts';
 import { connectModel } from '../../settings/providers.ts';
 import { answerCard, keepChoice } from '../cards.ts';
+import { actOnShift } from '../shift/actions.ts';
+import { lookForSignIn } from '../shift/clock.ts';
 import { RESERVED_NAMES } from '../tool-registry.ts';
 import { agentWarnings, changeConnection, checkPeople, knownInstallation, tokensInPage } from './consoles.ts';
 import { isReloadOffered, reloadToLearn } from './first-load.ts';
@@ -40,7 +42,9 @@ function handle(request: ControlRequest): Promise<unknown> {
     case 'settings_changed':
       return applySettings();
     case 'change_console':
-      return changeConnection(request.installationId, request.change).then(applySettings);
+      return changeConnection(request.installationId, request.change)
+        .then(applySettings)
+        .then(() => void lookForSignIn(request.installationId).catch(console.error));
     case 'find_stored_tokens':
       return tokensInPage(request.installationId);
     case 'has_token':
@@ -67,6 +71,8 @@ function handle(request: ControlRequest): Promise<unknown> {
       return testSearch();
     case 'answer_card':
       return answerCard(request, request.conversationId, request.answer);
+    case 'shift':
+      return actOnShift(request.action);
     case 'save_choice':
       return keepChoice(request);
     case 'open_conversation':

@@ -4,8 +4,10 @@ import { isUnderway } from '../../domain/conversation.ts';
 import { pageNoticeSchema } from '../../domain/page-messages.ts';
 import { rememberPerson } from '../../settings/installations.ts';
 import { conversationsOf, deleteAllOf } from '../../store/writes/conversations.ts';
+import { pauseDuties } from '../../store/writes/shift.ts';
 import { tabPage } from '../console-tab.ts';
 import { stopRun } from '../runs/scheduler.ts';
+import { lookForSignIn } from '../shift/clock.ts';
 import { consoleIn, dockStateOf, type EnabledTab, tellFrames } from './pages.ts';
 import { confirmPerson, panelStatus, startStatusEarly } from './status.ts';
 import { issueNonce } from './tab-memory.ts';
@@ -15,6 +17,7 @@ import { changeView, readView } from './views.ts';
 async function forgetIfSignedOut({ binding, installation }: EnabledTab): Promise<void> {
   const person = await confirmSignOut(installation, tabPage(binding.tabId, installation));
   if (person === undefined) return;
+  await pauseDuties({ installationId: installation.id, person }, 'sign_out');
   const underway = (await conversationsOf(installation.id, person)).filter(isUnderway);
   await Promise.all(underway.map(({ id }) => stopRun(id)));
   await deleteAllOf(installation.id, person);
@@ -28,6 +31,7 @@ export async function answerPageNotice(message: unknown, sender: Browser.runtime
   if (!found?.installation.enabled) return { enabled: false };
   switch (notice.type) {
     case 'page_opened':
+      lookForSignIn(found.installation.id).catch(console.error);
       return dockStateOf(found);
     case 'nonce_wanted':
       if (notice.frame === 'panel' && (await readView(found.binding)).open) startStatusEarly(found, sender.tab?.url);

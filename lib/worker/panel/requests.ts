@@ -14,6 +14,7 @@ import { actOnEditor } from '../editors/editing.ts';
 import { outletFor } from '../outlet.ts';
 import { stopRun } from '../runs/scheduler.ts';
 import { resumeRun, sendMessage, startRun } from '../runs/start-run.ts';
+import { actOnShift } from '../shift/actions.ts';
 import { actOnWork } from '../work-actions.ts';
 import { addFile, rereadTable } from '../workspace/added-files.ts';
 import { importConversation } from './import.ts';
@@ -116,6 +117,8 @@ export async function answerPanel(
       return openCardWindow(binding, request.conversationId, request.cardId);
     case 'work':
       return actOnWork(binding, request.conversationId, request.action);
+    case 'shift':
+      return actOnShift(request.action, await recall(binding, 'owner'));
     case 'undo':
       return undoCall(binding, request.conversationId, request.callId);
     case 'open_options':

@@ -12,6 +12,7 @@ import { type Binding, placeOf, readConsoleTab } from '../console-tab.ts';
 import { within } from '../editors/inject.ts';
 import { resumeRun } from '../runs/start-run.ts';
 import { pauseRunsOfOthers } from '../runs/switch-off.ts';
+import { lookForSignIn } from '../shift/clock.ts';
 import { isWorkspaceOn } from '../workspace/open.ts';
 import { type EnabledTab, tellFrames } from './pages.ts';
 import { recall, remember } from './tab-memory.ts';
@@ -52,6 +53,7 @@ export async function panelStatus(binding: Binding, known: Installation): Promis
       takesFiles: await isWorkspaceOn(consoleTab),
     });
     await noteOwner(binding, owner);
+    lookForSignIn(owner.installationId).catch(console.error);
     const { harness } = await runSettingsFor(status.installation);
     Object.assign(status, { commands: harness && commandsFor(harness), steers: harness?.whileWorking === 'steer' });
     void resumePausedRuns(binding, owner);

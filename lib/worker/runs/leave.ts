@@ -3,6 +3,8 @@ import { Failure, needsSignIn, toProblem } from '../../domain/failure.ts';
 import type { Run } from '../../domain/run.ts';
 import { rememberPerson } from '../../settings/installations.ts';
 import { listProviders } from '../../settings/providers.ts';
+import { readSettings } from '../../settings/settings.ts';
+import { unattendedTokensSince } from '../../store/shift.ts';
 import { type ConsoleTab, requireInstallation } from '../console-tab.ts';
 
 /** Throws why this run has lost its leave: the switch, policy, its site or its provider. */
@@ -12,7 +14,16 @@ export async function requireSwitchedOn({ owner, settings: { provider } }: Run):
   throw new Failure('no_model', `The model provider ${provider.name} has been removed, or its address has changed.`);
 }
 
-export function requirePerson({ owner }: Run, person: string): void {
+/** Runs that start by themselves share one allowance a day. */
+export async function requireDailyTokens(): Promise<void> {
+  const midnight = new Date().setHours(0, 0, 0, 0);
+  const [{ dailyTokenLimit }, used] = await Promise.all([readSettings(), unattendedTokensSince(midnight)]);
+  if (used < dailyTokenLimit) return;
+  const limit = dailyTokenLimit.toLocaleString('en');
+  throw new Failure('refused', `Runs that start by themselves have used their ${limit} tokens for today.`);
+}
+
+export function requirePerson({ owner }: Pick<Run, 'owner'>, person: string): void {
   if (person === owner.person) return;
   throw new Failure('person_changed', `Someone else is signed in. Sign in again as ${owner.person}.`);
 }

@@ -25,9 +25,10 @@ import { editingFor, openEditors } from '../editors/editing.ts';
 import { pageScript } from '../editors/inject.ts';
 import { allowOrigin } from '../origin-rules.ts';
 import { outletFor } from '../outlet.ts';
+import { consoleOrPause } from '../shift/reach.ts';
 import { BUILT_IN_TOOLS, toolsFor } from '../tool-registry.ts';
 import { workspaceFor } from '../workspace/open.ts';
-import { leaveFor, requirePerson, requireSwitchedOn, whileAllowed } from './leave.ts';
+import { leaveFor, requireDailyTokens, requirePerson, requireSwitchedOn, whileAllowed } from './leave.ts';
 import { liveReplyPublisher } from './live-replies.ts';
 
 type Situation = Omit<Circumstances, 'injectionGuard'>;
@@ -55,6 +56,7 @@ function gateFor(
     outlet,
     owner,
     approvals: sessionApprovals(),
+    onlyReads: run.duty !== undefined,
     circumstances: async () => {
       const settings = await readSettings();
       return { injectionGuard: settings.injectionGuard, ...situation(settings) };
@@ -69,7 +71,10 @@ async function modelFor(run: Run, surroundings: () => Promise<Surroundings>): Pr
   const [secrets] = await Promise.all([readProviderSecrets(provider), allowOrigin(provider.baseUrl)]);
   const model = createModel(provider, secrets, name);
   const limits = { maxOutputTokens, thinking: thinking === 'default' ? undefined : thinking };
-  const limited: Model = (request, ...rest) => model({ ...limits, ...request }, ...rest);
+  const limited: Model = async (request, ...rest) => {
+    if (run.duty) await requireDailyTokens();
+    return model({ ...limits, ...request }, ...rest);
+  };
   const isGuided = guidedCalls === 'auto' ? needsGuiding(name) : guidedCalls === 'on';
   return isGuided
     ? withGuide(limited, surroundings)
@@ -84,12 +89,13 @@ export async function setUpRun(conversationId: string, member: Member, freshTab?
   const { tabId, owner } = run;
   // A run that has lost its provider asks the console nothing.
   if (!freshTab) await requireSwitchedOn(run);
-  const consoleTab =
-    freshTab?.tabId === tabId ? freshTab : await readConsoleTab({ tabId, installationId: owner.installationId });
+  const reach = (): Promise<ConsoleTab> =>
+    run.duty ? consoleOrPause(owner) : readConsoleTab({ tabId, installationId: owner.installationId });
+  const consoleTab = freshTab?.tabId === tabId ? freshTab : await reach();
   requirePerson(run, consoleTab.identity.person);
   const { session, identity, page } = consoleTab;
   const operations = session.connect({ project: owner.project, role: identity.role, page });
-  const [model, workspace, editing, integrations, requireLeave, { readScreen }] = await Promise.all([
+  const [model, workspace, editing, integrations, requireLeave, settings] = await Promise.all([
     modelFor(run, async () => ({ operations, pointer: await outlet.seal(transcript.pointer) })),
     workspaceFor(conversationId, run, consoleTab),
     editingFor(consoleTab, conversationId),
@@ -108,7 +114,11 @@ export async function setUpRun(conversationId: string, member: Member, freshTab?
     member,
     workspace,
     integrations,
-    screenScript: readScreen ? pageScript('copilot-screen', tabId, consoleTab.session.installation) : undefined,
+    settings,
+    screenScript:
+      settings.readScreen && !run.duty
+        ? pageScript('copilot-screen', tabId, consoleTab.session.installation)
+        : undefined,
     editables: editing.editables,
   });
   const identify = (): Promise<Identity> => consoleTab.session.identify();
