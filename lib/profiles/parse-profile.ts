@@ -9,6 +9,8 @@ const MAX_PROFILE_LENGTH = 1_000_000;
 const MAX_FAULTS_SHOWN = 8;
 const EXPRESSION_FIELD =
   /(^|\.)(if|log|count|sample|filter|person|role|grants|value|field|named|done|underWay|failed|partly|list|total|limit)$/;
+const DIAGNOSIS_EXPRESSION =
+  /\.diagnosis\[\d+\]\.(name|state|started|ended|message|attempt|compared)$|\.(where|lines)$/;
 const TEMPLATE = /\{\{((?:(?!\{\{).)+?)\}\}(?!\})/g;
 /** JMESPath reads `!a.b` as `(!a).b`. */
 const NEGATED_PATH = /!\s*(\w+(\.\w+)+)/;
@@ -23,7 +25,8 @@ function* expressionFaults(value: unknown, path: PropertyKey[]): Generator<strin
   }
   if (typeof value !== 'string') return;
   const field = z.core.toDotPath(path);
-  const isExpression = EXPRESSION_FIELD.test(field) && !CALL_ARGUMENTS.test(field);
+  const isExpression =
+    (EXPRESSION_FIELD.test(field) || DIAGNOSIS_EXPRESSION.test(field)) && !CALL_ARGUMENTS.test(field);
   if (!isExpression && value.replace(TEMPLATE, '').includes('{{')) yield `${field}: a {{ has no }} to close it.`;
   for (const expression of isExpression ? [value] : [...value.matchAll(TEMPLATE)].map(([, inner = '']) => inner)) {
     const negated = NEGATED_PATH.exec(expression.replace(/'[^']*'/g, ''))?.[1];
@@ -75,6 +78,16 @@ function* sourceFaults({ document, apiBase, apiBaseFrom, routes = {} }: Profile)
   }
 }
 
+function* diagnosisFaults({ runs }: Profile): Generator<string> {
+  const kinds = runs?.diagnosis ?? [];
+  const known = ['run', ...(runs?.parent ? ['parent'] : []), ...kinds.map(({ kind }) => kind)];
+  for (const [at, { within, steps = [], runs: own }] of kinds.entries()) {
+    for (const kind of [within, own?.kind, ...steps.map((step) => step.kind)]) {
+      if (kind && !known.includes(kind)) yield `runs.diagnosis[${at}]: there is no kind "${kind}".`;
+    }
+  }
+}
+
 function refuse(faults: string[]): never {
   const more = faults.length > MAX_FAULTS_SHOWN ? [`…and ${faults.length - MAX_FAULTS_SHOWN} more.`] : [];
   throw new Failure(
@@ -99,6 +112,12 @@ export function parseProfile(text: string): Profile {
   // The set of screens changes only where one's range starts or ends.
   const turns = ['0', ...profile.screens.flatMap(({ versions = {} }) => Object.values(versions))];
   const ofScreens = new Set(turns.flatMap((version) => [...screenFaults(profile, version)]));
-  const faults = [...sourceFaults(profile), ...rangeFaults(profile), ...ofScreens, ...expressionFaults(profile, [])];
+  const faults = [
+    ...sourceFaults(profile),
+    ...rangeFaults(profile),
+    ...ofScreens,
+    ...diagnosisFaults(profile),
+    ...expressionFaults(profile, []),
+  ];
   return faults.length > 0 ? refuse(faults) : profile;
 }

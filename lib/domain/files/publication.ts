@@ -1,3 +1,4 @@
+import { diagnosisSchema } from '../diagnosis.ts';
 import { z } from '../zod.ts';
 
 export const chartTypeSchema = z.enum(['bar', 'stacked_bar', 'line', 'pie', 'scatter']);
@@ -38,5 +39,6 @@ export const publicationSchema = z.union([
   chartSchema,
   copySchema,
   z.object({ kind: z.literal('causes'), title: z.string(), causes: z.array(causeSchema) }),
+  z.object({ kind: z.literal('diagnosis'), title: z.string(), diagnosis: diagnosisSchema }),
 ]);
 export type Publication = z.infer<typeof publicationSchema>;

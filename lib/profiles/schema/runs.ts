@@ -46,7 +46,79 @@ export type ParentRuns = z.infer<typeof parentSchema>;
 /** What runs and their parents have alike. */
 export type RunKind = Omit<z.infer<typeof runFields>, 'log'>;
 
-const runsFields = runFields.extend({ parent: parentSchema.optional() });
+const overRun = (what: string) => z.string().optional().describe(`JMESPath over run to ${what}.`);
+
+const listing = mayLack.extend({
+  list: z.string().optional().describe('JMESPath over answer to its items, where they are not its main list.'),
+  where: z.string().optional().describe('Keeps an item. It sees item, and what the templates see.'),
+});
+export type Listing = z.infer<typeof listing>;
+
+const causeSchema = z.strictObject({
+  if: z.string().describe('Over run, now and each of "reads" by its name.'),
+  text: z.string(),
+  lines: z.string().optional().describe('JMESPath to a trace or log, whose cause follows the text.'),
+  links: z.record(z.string(), z.string()).optional().describe('The ids of a screen that shows it, as templates.'),
+  otherwise: z.boolean().optional().describe('Counts only where no cause above it holds.'),
+  harmless: z.boolean().optional().describe('It explains a wait, and is no fault.'),
+});
+export type CauseRule = z.infer<typeof causeSchema>;
+
+const subjectSchema = runFields
+  .partial()
+  .extend({
+    kind: z
+      .string()
+      .describe('Its name in this list. "run" starts from the fields of "runs", and "parent" from its parent.'),
+    noun: z.string().describe('What the console calls it: "flow run".'),
+    needs: z.array(z.string()).optional().describe('The ids that name one. All of "ids", when absent.'),
+    one: listing.optional().describe('Reads one, whatever its state. Its templates see open.'),
+    named: listing.optional().describe('Lists those with a name, the newest first. Its templates see name and open.'),
+    failed: z
+      .array(listing)
+      .optional()
+      .describe('List the failed ones, for the latest failure of all. Their templates see since and until.'),
+    state: overRun('its state. The usual fields are tried, when absent'),
+    started: overRun('when it began'),
+    ended: overRun('when it ended'),
+    message: overRun('what its own record says of its end'),
+    attempt: overRun('the number of its last attempt. "log" then sees attempt'),
+    logRows: z.int().min(1).optional().describe('Follows the pages of a log that is a bare list, up to so many rows.'),
+    within: z.string().optional().describe('For a step: the kind of its run, whose ids are among its fields.'),
+    withinIds: z.record(z.string(), z.string()).optional().describe('The ids of that run, each with its field here.'),
+    steps: z
+      .array(listing.partial({ route: true }).extend({ kind: z.string() }))
+      .optional()
+      .describe(
+        'List its steps and child runs. Their templates see run. With no route, "list" sees the run as answer.',
+      ),
+    runs: z
+      .strictObject({ kind: z.string(), latest: listing, failed: listing.optional() })
+      .optional()
+      .describe(
+        'For what has runs, such as a deployment: lists them, the newest first. The templates see run and now.',
+      ),
+    reads: z.record(z.string(), mayLack).optional().describe('What "causes" need. Their templates see run and now.'),
+    causes: z.array(causeSchema).optional().describe('Why it waits, has no runs, or failed with no failed step.'),
+    streak: listing
+      .optional()
+      .describe('Lists the failed runs of the same thing after good, if any, and up to run, the oldest first.'),
+    compared: overRun('an object of its parameters and versions. They are found by their names, when absent'),
+    source: mayLack
+      .extend({ value: z.string().describe('JMESPath over the answer to the text.') })
+      .optional()
+      .describe('Reads the code that a run ran. Its templates see run.'),
+  })
+  .describe('One kind of thing that can be diagnosed: a step, a run, or what has runs.');
+export type SubjectRules = z.infer<typeof subjectSchema>;
+
+const runsFields = runFields.extend({
+  parent: parentSchema.optional(),
+  diagnosis: z
+    .array(subjectSchema)
+    .optional()
+    .describe('The first kind whose ids are open is the one diagnosed. Without it, the fields above do what they can.'),
+});
 
 export const runsSchema = runsFields
   .extend({

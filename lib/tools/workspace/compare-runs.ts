@@ -1,7 +1,6 @@
 import type { Call, GivenCall } from '../../catalog/operation.ts';
-import { dataOf, firstPage, followPages, patiently } from '../../catalog/pages/follow-pages.ts';
+import { dataOf, patiently } from '../../catalog/pages/follow-pages.ts';
 import { findList } from '../../catalog/results/find-list.ts';
-import type { GateRead } from '../../domain/effect.ts';
 import { Failure } from '../../domain/failure.ts';
 import type { PreparedEffect, ToolResult } from '../../domain/tool.ts';
 import { z } from '../../domain/zod.ts';
@@ -10,6 +9,7 @@ import { describeComparison, type WholeRun } from '../../workspace/runs/comparis
 import {
   explainParent,
   fetchRead,
+  fetchThrough,
   fillCall,
   fillRead,
   firstOf,
@@ -28,22 +28,6 @@ const MAX_PART_ROWS = 2000;
 interface Reads {
   reach: Reach;
   check(given: GivenCall): Promise<Call>;
-}
-
-async function readRows(reads: Reads, read: GateRead, given: GivenCall): Promise<unknown> {
-  const start = firstPage(await reads.check(given));
-  const first = await read(start.effect);
-  if (!findList(dataOf(first, start))) return first.data;
-  const rows: unknown[][] = [];
-  await followPages({
-    start,
-    first,
-    read,
-    maxRows: MAX_PART_ROWS,
-    take: (_, page) => void rows.push(page),
-    onProgress() {},
-  });
-  return rows.flat();
 }
 
 /** A failed run, or a parent that failed for a `cause` of its own. */
@@ -79,10 +63,7 @@ async function withProfile(reads: Reads, runs: RunsProfile, open: Record<string,
     effect: start.effect,
     async present(outcome, gate): Promise<ToolResult> {
       const read = patiently(gate);
-      async function fetch(given: GivenCall): Promise<unknown> {
-        const call = await reads.check(given);
-        return dataOf(await read(call.effect), call);
-      }
+      const fetch = fetchThrough(reads.check, read);
       const first = dataOf(outcome, start);
       const one = runs.one.lookup ? await fetch(fillCall(runs.one, { open, found: first })) : first;
       const found = await findFailed(reads, runs, open, firstOf(one), fetch);
@@ -102,13 +83,13 @@ async function withProfile(reads: Reads, runs: RunsProfile, open: Record<string,
         const call = await reads.check(given);
         const log = await read(call.effect);
         if (log.status !== 'done') notes.push(`The log of ${name} could not be read (HTTP ${log.httpStatus}).`);
-        return (log.status === 'done' && logOf(reads.reach, call, log.data)) || [];
+        return (log.status === 'done' && logOf(reads.reach, call.effect.operation, log.data)) || [];
       }
       async function whole(run: unknown): Promise<WholeRun> {
         const { name, ids } = nameRun(reads.reach, run, kind);
         const parts: WholeRun['parts'] = { '': run };
         for (const [part, call] of Object.entries(kind.parts ?? {}))
-          parts[part] = await readRows(reads, read, fillCall(call, { run }));
+          parts[part] = await fetch(fillCall(call, { run }), MAX_PART_ROWS);
         return { own: [name, ...Object.values(ids)], parts, log: kind === runs ? await logLines(run, name) : [] };
       }
       const comparison = describeComparison(await whole(succeeded), await whole(failed));
@@ -128,7 +109,7 @@ async function withProfile(reads: Reads, runs: RunsProfile, open: Record<string,
 
 function twoReads(reads: Reads, good: Call, failed: Call): PreparedEffect {
   const whole = (call: Call, data: unknown): WholeRun => {
-    const log = logOf(reads.reach, call, data);
+    const log = logOf(reads.reach, call.effect.operation, data);
     return {
       own: Object.values(call.arguments.parameters?.path ?? {}).map(String),
       parts: log ? {} : { '': data },

@@ -71,6 +71,7 @@ function Causes({
   );
 }
 
+const DiagnosisCard = lazily(async () => (await import('./diagnosis.tsx')).DiagnosisCard);
 const ChartView = lazily(async () => (await import('./chart.tsx')).ChartView);
 const PageView = lazily(async () => (await import('./page.tsx')).PageView);
 
@@ -98,7 +99,9 @@ export function Published({ step, isIdle }: { step: EventOf<'tool_step'>; isIdle
   const { publication } = result;
   if (!publication) return null;
   if (publication.kind === 'chart') return <ChartView spec={publication} />;
-  if (publication.kind !== 'causes') return <Copy copy={publication} />;
   const rerun = (cause: number) => attempt({ type: 'rerun_cause', conversationId, seq, cause });
+  if (publication.kind === 'diagnosis')
+    return <DiagnosisCard diagnosis={publication.diagnosis} onRerun={isIdle ? () => rerun(0) : undefined} />;
+  if (publication.kind !== 'causes') return <Copy copy={publication} />;
   return <Causes title={publication.title} causes={publication.causes} onRerun={isIdle ? rerun : undefined} />;
 }

@@ -3,7 +3,8 @@ import { severityOf } from '../../catalog/results/log-lines.ts';
 import { phraseOf } from '../../catalog/words.ts';
 import { isJsonObject } from '../../domain/json.ts';
 import { startWithinTokens } from '../../domain/tokens.ts';
-import { errorLineOf, messageOf, signatureOf } from './signature.ts';
+import { errorLineOf } from './cause-lines.ts';
+import { messageOf, signatureOf } from './signature.ts';
 
 export type Topic = 'Parameters' | 'Version' | 'Other fields' | 'Durations';
 export interface Difference {
@@ -73,7 +74,7 @@ function topicOf({ value: good, names }: Leaf, bad: unknown): Topic | undefined 
 const shown = (value: unknown): string =>
   value === undefined ? '(absent)' : clip(JSON.stringify(value), VALUE_LENGTH);
 
-function diffValues(good: unknown, bad: unknown, path = ''): Difference[] {
+export function diffValues(good: unknown, bad: unknown, path = ''): Difference[] {
   return [...leaves(good, bad, path, [])].flatMap(([at, leaf, after]) => {
     const topic = topicOf(leaf, after);
     return topic ? { topic, text: `${at || 'value'}: ${shown(leaf.value)} → ${shown(after)}` } : [];

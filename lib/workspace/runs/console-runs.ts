@@ -1,8 +1,11 @@
 import type { Call, GivenCall } from '../../catalog/operation.ts';
+import { dataOf, firstPage, followPages } from '../../catalog/pages/follow-pages.ts';
 import { valueAt } from '../../catalog/results/fields.ts';
 import { findList, isEmptyAnswer } from '../../catalog/results/find-list.ts';
+import { toLogLines } from '../../catalog/results/log-lines.ts';
 import { logLinesOf } from '../../catalog/results/shape.ts';
 import type { ConsoleFacts } from '../../connections/integrations.ts';
+import type { GateRead } from '../../domain/effect.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import { ruleFor } from '../../profiles/rules.ts';
 import type { CallTemplate } from '../../profiles/schema/rule.ts';
@@ -32,7 +35,20 @@ export function fillCall({ route, path, query, body, fields }: CallTemplate, fac
   };
 }
 
-export type Fetch = (call: GivenCall) => Promise<unknown>;
+/** With `maxRows`, a list may be followed from page to page, and then comes as its bare rows. */
+export type Fetch = (call: GivenCall, maxRows?: number) => Promise<unknown>;
+
+/** Each call is checked like one of the model's own, and read through the gate. */
+export function fetchThrough(check: (given: GivenCall) => Promise<Call>, read: GateRead): Fetch {
+  return async (given, maxRows) => {
+    const start = maxRows ? firstPage(await check(given)) : await check(given);
+    const first = await read(start.effect);
+    if (!findList(dataOf(first, start)) || !maxRows) return first.data;
+    const rows: unknown[][] = [];
+    await followPages({ start, first, read, maxRows, take: (_, page) => void rows.push(page), onProgress() {} });
+    return rows.flat();
+  };
+}
 
 /** The same after the read that it depends on. Nothing where that shows that there is nothing to read. */
 export async function fillRead(template: RunRead, facts: Facts, fetch: Fetch): Promise<GivenCall | undefined> {
@@ -57,7 +73,7 @@ export interface RunName {
 export function nameRun(
   { session, project }: Reach,
   run: unknown,
-  kind: RunKind | undefined = session.profile?.runs,
+  kind: Partial<Pick<RunKind, 'name' | 'ids'>> | undefined = session.profile?.runs,
 ): RunName {
   const { profile, installation } = session;
   const known = Object.entries(kind?.ids ?? { id: 'id' })
@@ -96,9 +112,20 @@ export async function explainParent(
   return cause && { kind: 'own', cause: fillSentence(cause.text, facts) };
 }
 
-export function logOf({ session }: Reach, { effect }: Call, data: unknown): string[] | undefined {
-  const route = effect.operation;
+export function logOf({ session }: Reach, route: string, data: unknown): string[] | undefined {
   return logLinesOf(data, { name: route, log: ruleFor(session.profile, { route }).log });
+}
+
+/** What a read that is known to be a log holds, whatever its shape. */
+export function linesOf(reach: Reach, route: string, data: unknown): string[] {
+  return logOf(reach, route, data) ?? toLogLines(findList(data)?.items ?? data);
+}
+
+/** A run that crashed may have no log, and say why in its own record. */
+export function messagesIn(value: unknown): string[] {
+  return Object.entries(typeof value === 'object' ? (value ?? {}) : {}).flatMap(([key, inner]) =>
+    typeof inner === 'string' ? (/message|error|reason/i.test(key) ? `ERROR ${inner}` : []) : messagesIn(inner),
+  );
 }
 
 /** The writes that run these again, as few as the console allows. */

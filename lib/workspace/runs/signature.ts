@@ -1,9 +1,4 @@
-import { findErrorBlocks, severityOf } from '../../catalog/results/log-lines.ts';
-
 const MAX_LENGTH = 300;
-const ONLY_AN_EXIT = /non-zero exit|\bexit(ed with)? (code|status)/i;
-const PRINTED_ERROR = /\b(error|fatal): /i;
-const FRAME = /^\s*(at |File "|raise |throw |\^+$)/;
 const PREFIX =
   /^(\W{0,2}(\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d)\S*|\W{0,2}(DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b\W?|[45]0(?= )|[\s|-]+)+/i;
 /** What differs between two runs that failed for one reason. A status or an exit code is part of the reason. */
@@ -30,27 +25,4 @@ export function messageOf(line: string): string {
 export function signatureOf(message: string, own: readonly string[] = []): string {
   const unnamed = own.reduce((text, name) => (/^\w{0,7}$/.test(name) ? text : text.replaceAll(name, '<run>')), message);
   return VARYING.reduce((text, [pattern, mark]) => text.replace(pattern, mark), unnamed).replace(/\s+/g, ' ');
-}
-
-/** Earlier exceptions were survived, and later plain errors only report the end. */
-function lastWordOf(lines: readonly string[]): string | undefined {
-  const traceback = lines.findLastIndex((line) => line.includes('Traceback (most recent'));
-  const raised = traceback >= 0 && lines.slice(traceback + 1).find((line) => !/^\s/.test(line));
-  if (raised) return messageOf(raised);
-  const blocks = findErrorBlocks(lines).map(({ start, end }) =>
-    lines.slice(start, end).filter((line) => !FRAME.test(line)),
-  );
-  const exception = blocks.flat().findLast((line) => severityOf(line) === 'exception');
-  const [first, second] = blocks[0] ?? [];
-  const onlyAnnounces = first && second && /(exception|error|:)$/i.test(first);
-  const line = exception ?? (onlyAnnounces ? second : first) ?? lines.findLast((one) => severityOf(one) === 'warning');
-  return line && messageOf(line);
-}
-
-/** The line that says why a run failed. Where a command failed, that is what it printed, and not its exit code. */
-export function errorLineOf(lines: readonly string[]): string | undefined {
-  const error = lastWordOf(lines);
-  if (!error || !ONLY_AN_EXIT.test(error)) return error;
-  const printed = lines.findLast((line) => PRINTED_ERROR.test(line) && !ONLY_AN_EXIT.test(line));
-  return printed ? messageOf(printed) : error;
 }

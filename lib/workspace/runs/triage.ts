@@ -2,23 +2,25 @@ import PQueue from 'p-queue';
 import type { Call, GivenCall } from '../../catalog/operation.ts';
 import { dataOf, followPages, type PageWalk } from '../../catalog/pages/follow-pages.ts';
 import { findList, isEmptyAnswer } from '../../catalog/results/find-list.ts';
-import { toLogLines } from '../../catalog/results/log-lines.ts';
 import { Failure } from '../../domain/failure.ts';
 import { counted } from '../../domain/files/file.ts';
 import { complaintOf } from '../../domain/receipt.ts';
 import type { ToolResult } from '../../domain/tool.ts';
 import type { RunKind } from '../../profiles/schema/runs.ts';
+import { errorLineOf } from './cause-lines.ts';
 import {
   explainParent,
   type Fetch,
-  logOf,
+  fetchThrough,
+  linesOf,
+  messagesIn,
   nameRun,
   type ParentFailure,
   type Reach,
   type RunName,
   rerunCalls,
 } from './console-runs.ts';
-import { errorLineOf, signatureOf } from './signature.ts';
+import { signatureOf } from './signature.ts';
 
 export interface FailedRun {
   /** What names the run in its own log. */
@@ -57,7 +59,10 @@ const AT_ONCE = 4;
 const PER_SECOND = 20;
 
 /** Does the work for each item, a few at a time and at a rate that a production console does not notice. */
-function mapThrottled<Item, Result>(items: readonly Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
+export function mapThrottled<Item, Result>(
+  items: readonly Item[],
+  work: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
   const queue = new PQueue({ concurrency: AT_ONCE, interval: 1000 / PER_SECOND, intervalCap: 1 });
   // When one fails, nothing more is started.
   return queue.addAll(items.map((item) => () => work(item))).finally(() => queue.clear());
@@ -83,12 +88,7 @@ export interface TriagedRun extends FailedRun, RunName {
   kind?: RunKind;
 }
 
-function fetcherOf({ check, read }: Triage): Fetch {
-  return async (given) => {
-    const call = await check(given);
-    return dataOf(await read(call.effect), call);
-  };
-}
+const fetcherOf = ({ check, read }: Triage): Fetch => fetchThrough(check, read);
 
 async function examine(row: unknown, job: Triage): Promise<TriagedRun> {
   const { reach, read, check, logCallFor } = job;
@@ -101,8 +101,7 @@ async function examine(row: unknown, job: Triage): Promise<TriagedRun> {
   }
   const call = await check(given);
   const outcome = await read(call.effect);
-  const lines = () => logOf(reach, call, outcome.data) ?? toLogLines(findList(outcome.data)?.items ?? outcome.data);
-  // A run that crashed may have no log, and say why in its own record.
+  const lines = () => linesOf(reach, call.effect.operation, outcome.data);
   const error =
     outcome.status === 'done'
       ? (errorLineOf(lines()) ?? errorLineOf(messagesIn(row)) ?? NO_ERROR)
@@ -113,12 +112,6 @@ async function examine(row: unknown, job: Triage): Promise<TriagedRun> {
 function triaged(reach: Reach, row: unknown, error: string, kind: RunKind | undefined): TriagedRun {
   const named = nameRun(reach, row, kind);
   return { ...named, row, error, kind, own: [named.name, ...Object.values(named.ids)] };
-}
-
-function messagesIn(value: unknown): string[] {
-  return Object.entries(typeof value === 'object' ? (value ?? {}) : {}).flatMap(([key, inner]) =>
-    typeof inner === 'string' ? (/message|error|reason/i.test(key) ? `ERROR ${inner}` : []) : messagesIn(inner),
-  );
 }
 
 async function listFailed(walk: Omit<PageWalk, 'take' | 'maxRows'>): Promise<{ rows: unknown[]; gap?: string }> {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { errorLineOf } from '../../../lib/workspace/runs/cause-lines.ts';
 import { describeComparison } from '../../../lib/workspace/runs/comparison.ts';
-import { errorLineOf } from '../../../lib/workspace/runs/signature.ts';
 import { groupByCause } from '../../../lib/workspace/runs/triage.ts';
 
 const sizes = (...errors) => groupByCause(errors.map((error) => ({ error, own: [] }))).map(({ length }) => length);

@@ -1,0 +1,147 @@
+import {
+  CircleAlert,
+  CircleCheck,
+  CircleHelp,
+  CircleX,
+  Clock,
+  FileSearch,
+  type LucideIcon,
+  RotateCw,
+} from 'lucide-preact';
+import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Diagnosis, Fact, Subject } from '../../domain/diagnosis.ts';
+import { CONTEXT_LABELS, headlineOf, streakOf } from '../../domain/diagnosis-wording.ts';
+import { IconButton } from '../panel/icon-button.tsx';
+import { CodeBlock, Link } from '../panel/markdown/markdown.tsx';
+import { Dialog } from './frame.tsx';
+import './diagnosis.css';
+
+const ICONS: Record<Diagnosis['verdict'], LucideIcon> = {
+  failed: CircleX,
+  stuck: CircleAlert,
+  waiting: Clock,
+  running: Clock,
+  succeeded: CircleCheck,
+  cancelled: CircleHelp,
+  no_run: CircleHelp,
+  unknown: CircleHelp,
+};
+
+const when = (time: string): string =>
+  new Date(time).toLocaleString(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
+
+const Linked = ({ url, children }: { url?: string; children: string }): JSX.Element =>
+  url ? <Link href={url}>{children}</Link> : <span>{children}</span>;
+
+function Named({
+  subject: { name, url },
+  notes,
+}: {
+  subject: Subject;
+  notes: (string | false | undefined)[];
+}): JSX.Element {
+  return (
+    <>
+      <Linked url={url}>{name}</Linked> <span class="muted">{notes.filter(Boolean).join(', ')}</span>
+    </>
+  );
+}
+
+const capitalised = (noun: string): string => noun.charAt(0).toUpperCase() + noun.slice(1);
+
+export function DiagnosisCard({ diagnosis, onRerun }: { diagnosis: Diagnosis; onRerun?(): void }): JSX.Element {
+  const { verdict, definition, run, step, attempt, cause, context, since, lastGood, differences, sourceDiff, reads } =
+    diagnosis;
+  const [opened, setOpened] = useState<number>();
+  const shown = opened === undefined ? undefined : reads[opened];
+  const Icon = ICONS[verdict];
+
+  const source = (read: number | undefined, what: string): JSX.Element | false =>
+    read !== undefined && (
+      <IconButton icon={FileSearch} label={`Show the read behind: ${what}`} onClick={() => setOpened(read)} />
+    );
+  const row = (label: string, { read }: Pick<Fact, 'read'>, children: ComponentChildren): JSX.Element => (
+    <div data-fact={label}>
+      <dt>{label}</dt>
+      <dd>
+        <span>{children}</span>
+        {source(read, label)}
+      </dd>
+    </div>
+  );
+  const subjectRow = (label: string, subject: Subject, ...notes: (string | false | undefined)[]): JSX.Element =>
+    row(label, subject, <Named subject={subject} notes={[...notes, subject.at && when(subject.at)]} />);
+  const factRow = (label: string, fact: Fact): JSX.Element =>
+    row(label, fact, <Linked url={fact.url}>{fact.text}</Linked>);
+  const tried = attempt !== undefined && `attempt ${attempt}`;
+
+  return (
+    <figure class="published diagnosis" data-published="diagnosis" data-verdict={verdict}>
+      <figcaption>
+        <Icon />
+        <strong>{headlineOf(diagnosis)}</strong>
+      </figcaption>
+      {cause.length > 0 && (
+        <ul aria-label="Cause">
+          {cause.map(({ text, url, read }, index) => (
+            <li key={index} data-cause>
+              {verdict === 'failed' ? <code>{text}</code> : <Linked url={url}>{text}</Linked>}
+              {source(read, 'Cause')}
+            </li>
+          ))}
+        </ul>
+      )}
+      {cause.length === 0 && verdict === 'failed' && <p class="muted">Neither its log nor its record says why.</p>}
+      <dl>
+        {definition && subjectRow(capitalised(definition.noun), definition)}
+        {run &&
+          subjectRow(
+            definition ? 'Latest run' : capitalised(run.noun),
+            run,
+            verdict !== 'failed' && run.state,
+            !step && tried,
+          )}
+        {step &&
+          subjectRow(
+            verdict === 'failed' ? 'Failed first' : capitalised(step.noun),
+            { ...step, at: undefined },
+            verdict !== 'failed' && step.state,
+            tried,
+          )}
+        {context.map((fact) => factRow(CONTEXT_LABELS[fact.role], fact))}
+        {since && since.count > 1 && subjectRow('Failing since', since.first, streakOf(since))}
+        {lastGood && subjectRow('Last good run', lastGood)}
+        {lastGood === null && row('Last good run', {}, 'None')}
+        {differences.map((fact) => factRow('Changed', fact))}
+        {sourceDiff &&
+          row(
+            'Code changed',
+            sourceDiff,
+            sourceDiff.text.split('\n').map((line, index) => (
+              <code key={index} data-sign={line.charAt(0)}>
+                {line.replace(/^([+-]) +/, '$1 ')}
+              </code>
+            )),
+          )}
+        {diagnosis.unchecked.map((fact) => factRow('Could not check', fact))}
+      </dl>
+      {diagnosis.rerun.length > 0 && (
+        <footer>
+          <button type="button" class="button" disabled={!onRerun} onClick={onRerun}>
+            <RotateCw />
+            Rerun
+          </button>
+        </footer>
+      )}
+      {shown && (
+        <Dialog title="The read behind this" onClose={() => setOpened(undefined)}>
+          <div class="diagnosis-read">
+            <CodeBlock label="Request" text={`${shown.route}\n${shown.request}`} />
+            <CodeBlock label="Result" text={shown.result} />
+          </div>
+        </Dialog>
+      )}
+    </figure>
+  );
+}

@@ -1,0 +1,228 @@
+import { severityOf } from '../../catalog/results/log-lines.ts';
+import { wordsOf } from '../../catalog/words.ts';
+import { messageOf } from './signature.ts';
+
+export interface CauseLine {
+  /** Its place in the log. One past the end stands for the run's own message. */
+  at: number;
+  text: string;
+}
+
+export interface Cause {
+  /** The root first, and then what it was raised as. */
+  lines: CauseLine[];
+  /** A warning or error that came shortly before. */
+  before?: CauseLine;
+  /** How the run ended, where that is another line. */
+  after?: CauseLine;
+  /** It says that something failed, and not why. */
+  isVague: boolean;
+}
+
+interface Incident extends CauseLine {
+  strength: 'raised' | 'error' | 'warning';
+  /** Where its trace begins. */
+  start: number;
+  /** The exceptions that led to it, the root first. */
+  chain: CauseLine[];
+}
+
+const INSPECTED_LENGTH = 500;
+const NEARBY = 12;
+const TRACEBACK = /Traceback \(most recent/;
+const ANNOUNCES = /(exception|error|:)$/i;
+const CHAINED = /^(During handling of the above|The above exception was)/;
+const CAUSED_BY = /^Caused by: /i;
+const FRAME = /^\s*(at |File "|raise |throw |\^+$|\.\.\. \d+ more)/;
+const LEVEL = /^.{0,40}?\b(DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|CRITICAL)\b/;
+const RAISED = /^(?:[\w$]+\.)*(?:\w*(?:Error|Exception)|[A-Z][a-z]+[A-Z]\w*): |^panic: /;
+const PRINTED_ERROR = /\b(error|fatal)(\[\w+\])?: |\bERR!|^E: /i;
+/** What a shell or the system says, with no level. */
+const SYSTEM_ERROR =
+  /\b(command not found|no such file or directory|permission denied|no space left|connection refused|segmentation fault)\b/i;
+const KILLED =
+  /\bOOM|out of memory|\bSIG(KILL|SEGV)\b|\b(code|status)\W{1,3}(-9|137|139)\b|\bsignal\W{1,3}9\b|(^|\d )Killed\b/i;
+const SURVIVED = /\b(retrying|will retry|retry \d|trying again|ignor(ed|ing)|continuing|falling back|non-fatal)\b/i;
+const NOISE = /deprecat|(Future|User|Resource)Warning/i;
+const CLEAN_UP =
+  /clean(ing|ed)?[ _-]?up|tear(ing)?[ _-]?down|roll(ing|ed)?[ _-]?back|on_failure|\b(running hook|callback|finally|closing|releasing|shutting down)\b|__exit__/i;
+const EXIT = /non-zero exit|\b(exit(ed)?|return(ed)?)( with)?( a)? ?(code|status)/i;
+const FAILED =
+  /\b(fail(s|ed|ure|ing)?|abort(ed|ing)?|giving up|gave up|crashed|exhausted|encountered an? (error|exception))\b/i;
+const REASON =
+  /\b(denied|refused|auth\w*|forbidden|time[ds]? ?out|memory|not found|no such|missing|invalid|expired|connect\w*|disk|space|permissions?|quota|limit|http|heartbeat|exist)\b/i;
+const GENERIC_TYPE =
+  /^(?:[\w$]+\.)*(?:Runtime|CalledProcess|\w*(?:Fail|Task|Step|Exit|Command)\w*|\w*(?=Exception))?(?:Error|Exception|Run)?: /;
+const GENERIC_WORDS = new Set(
+  `a an the of in on with for to and or is was has have been be as after during due see above below details detail log logs
+  output stderr task tasks run runs flow job step steps stage command process subprocess script pipeline workflow execution
+  state states status code exit exited returned non zero error errors exception encountered an fail fails failed failure
+  failing abort aborted aborting giving gave up attempt attempts retries are exhausted finished ended marking crashed
+  one more some all check previous dependencies op runtime`.split(/\s+/),
+);
+/** A wrapper names what failed. */
+const NAMES_IN_A_WRAPPER = 2;
+
+/** Whether a line only reports that something failed: "exit code 1", "2 of 3 tasks failed". */
+function isWrapper(text: string): boolean {
+  if (KILLED.test(text)) return false;
+  const said = text.replace(GENERIC_TYPE, '');
+  const unquoted = said.replace(/Command '.*' returned/, 'returned').replace(/"[^"]*"|'[^']*'|\S*[\d_=/]\S*/g, '');
+  if (RAISED.test(said) || REASON.test(unquoted)) return false;
+  const isExit = EXIT.test(said);
+  const own = wordsOf(unquoted).filter((word) => !GENERIC_WORDS.has(word));
+  return (isExit || FAILED.test(said) || own.length === 0) && own.length <= NAMES_IN_A_WRAPPER * (isExit ? 2 : 1);
+}
+
+function strengthOf(line: string, text: string): Incident['strength'] | undefined {
+  const level = LEVEL.exec(line)?.[1] ?? '';
+  const severity = severityOf(line);
+  if (NOISE.test(text)) return undefined;
+  if (level.startsWith('WARN') && !PRINTED_ERROR.test(text)) return 'warning';
+  if (KILLED.test(text) || (RAISED.test(text) && (severity === 'exception' || /^\s|ERROR/.test(line)))) return 'raised';
+  if (PRINTED_ERROR.test(text) || SYSTEM_ERROR.test(text)) return 'error';
+  // What a program prints is often logged as information, whatever it says.
+  if (level === 'INFO' || level === 'DEBUG') return LEVEL.test(text) || !severity ? undefined : byOwnLevel(line);
+  return severity === 'exception' ? 'raised' : severity;
+}
+
+const byOwnLevel = (line: string): Incident['strength'] =>
+  /\b(ERROR|FATAL|CRITICAL)\b/.test(line) ? 'error' : 'warning';
+
+function incidentsIn(lines: readonly string[]): Incident[] {
+  const incidents: Incident[] = [];
+  let trace: { start: number; indent: number } | undefined;
+  let isChained = false;
+  /** A program's own trace may come line by line, each after the console's time and level. */
+  const indentOf = (line: string, text: string): number => line.indexOf(text.slice(0, 20));
+  for (const [at, whole] of lines.entries()) {
+    const line = whole.slice(0, INSPECTED_LENGTH);
+    const text = messageOf(whole);
+    const last = incidents.at(-1);
+    if (TRACEBACK.test(line)) {
+      // The line before a trace only announces it.
+      const isAnnounced =
+        last?.at === at - 1 && !isChained && /:$|exception/i.test(last.text) && !RAISED.test(last.text);
+      if (isAnnounced) incidents.pop();
+      trace = { start: isAnnounced ? at - 1 : at, indent: line.search(TRACEBACK) };
+      continue;
+    }
+    isChained ||= CHAINED.test(text);
+    if (!text || CHAINED.test(text) || FRAME.test(text) || FRAME.test(line)) continue;
+    if (trace && (/^\s/.test(line) ? !RAISED.test(text) : trace.indent > 0 && indentOf(line, text) > trace.indent))
+      continue;
+    // A structured log puts its exceptions below the line that announces them.
+    const isBelow =
+      !trace && /^\s/.test(line) && last?.at === at - 1 && last.strength === 'error' && ANNOUNCES.test(last.text);
+    if (isBelow) {
+      incidents.splice(-1, 1, { at, text, strength: 'raised', start: at - 1, chain: [] });
+      continue;
+    }
+    const strength = trace ? 'raised' : strengthOf(line, text);
+    if (!strength) continue;
+    const incident: Incident = { at, text, strength, start: trace?.start ?? at, chain: [] };
+    const isNested = !trace && /^\s/.test(line) && last && lines.slice(last.at + 1, at).every((one) => /^\s/.test(one));
+    if (last && CAUSED_BY.test(text)) {
+      last.chain.unshift({ at, text });
+    } else if (last?.strength === 'raised' && (isChained || (isNested && RAISED.test(text)))) {
+      incidents.splice(-1, 1, { ...incident, start: last.start, chain: [...last.chain.slice(0, 3), last] });
+    } else incidents.push(incident);
+    [trace, isChained] = [undefined, false];
+  }
+  return incidents;
+}
+
+const gistOf = (text: string): string =>
+  text
+    .replace(RAISED, '')
+    .replace(/['"\\]/g, '')
+    .slice(0, 80);
+
+/** Whether one line only repeats another, as a run's last words repeat its exception. */
+export const repeats = (text: string, earlier: string): boolean =>
+  text.replace(/['"\\]/g, '').includes(gistOf(earlier).length < 8 ? earlier.replace(/['"\\]/g, '') : gistOf(earlier));
+
+const MAX_INCIDENTS = 200;
+
+/** The lines of a log that say why its run failed. `message` is what the run's own record says of its end. */
+export function causeIn(lines: readonly string[], message?: string): Cause | undefined {
+  const all = incidentsIn(lines).slice(-MAX_INCIDENTS);
+  const told =
+    message && (causeIn(message.split('\n').filter(Boolean).slice(-200)) ?? { lines: [{ text: messageOf(message) }] });
+  const [ending, ...rootOfEnding] = told ? told.lines.map(({ text }) => ({ at: lines.length, text })).reverse() : [];
+  if (ending) all.push({ ...ending, strength: 'raised', start: lines.length, chain: rootOfEnding });
+
+  const isEcho = (one: Incident, index: number): boolean => {
+    const source = all.findLast(
+      (other, at) =>
+        at < index && other.strength === 'raised' && other.text !== one.text && repeats(one.text, other.text),
+    );
+    return source !== undefined && !RAISED.test(one.text);
+  };
+  const incidents = all.filter((one, index) => !isEcho(one, index));
+  const around = (one: Incident): string[] =>
+    lines.slice(one.start, one.at + 2).map((line) => line.slice(0, INSPECTED_LENGTH));
+  const strong = incidents.filter(({ strength }) => strength !== 'warning');
+  const telling = strong.filter((one) => [...one.chain, one].some(({ text }) => !isWrapper(text)));
+  const lasting = telling.filter((one) => one === strong.at(-1) || !around(one).some((line) => SURVIVED.test(line)));
+  // Its own trace says so, or the clean-up began right after the earlier error.
+  const isCleanUp = (one: Incident, earlier: Incident): boolean =>
+    [
+      ...lines.slice(earlier.at + 1, Math.min(earlier.at + 4, one.at)),
+      ...lines.slice(one.start, one.at),
+      one.text,
+    ].some((line) => CLEAN_UP.test(line.slice(0, INSPECTED_LENGTH)));
+
+  const last = strong.findLast(({ strength }) => strength === 'raised') ?? strong.at(-1);
+  // Earlier exceptions were survived, and later plain errors only report the end. Behind a wrapper, any error may be the reason.
+  let chosen =
+    last && lasting.includes(last) ? last : (lasting.findLast(({ at }) => !last || at < last.at) ?? lasting.at(-1));
+  for (const earlier of lasting.slice(0, chosen ? lasting.indexOf(chosen) : 0).reverse()) {
+    if (!chosen) break;
+    const isOneBurst = chosen.strength === 'error' && chosen.start - earlier.at <= 1;
+    if (!isOneBurst && !isCleanUp(chosen, earlier)) break;
+    chosen = earlier;
+  }
+  const hints = incidents.filter(({ text, at }) => !isWrapper(text) && at <= (last?.at ?? at));
+  chosen ??= hints.findLast(({ text }) => !SURVIVED.test(text)) ?? hints.at(-1);
+  const found = chosen ?? last ?? incidents.at(-1);
+  if (!found) return undefined;
+
+  const bare = ({ at, text }: CauseLine): CauseLine => ({ at, text });
+  const [root = found] = [...found.chain, found].filter(({ text }) => !isWrapper(text));
+  const rest = root === found || repeats(found.text, root.text) || isWrapper(found.text) ? [] : [found];
+  // A line that ends in a colon leaves the reason to the next.
+  const next = root.text.endsWith(':') && messageOf(lines[root.at + 1] ?? '');
+  const before = chosen
+    ? hints.findLast(
+        ({ at, text }) =>
+          at < found.start && found.start - at <= NEARBY && !repeats(text, root.text) && !repeats(text, found.text),
+      )
+    : lastOutput(lines, incidents, found);
+  const after = last && last.at > found.at && !repeats(last.text, root.text) ? last : undefined;
+  return {
+    lines: [next ? { at: root.at + 1, text: `${root.text} ${next}` } : root, ...rest].map(bare),
+    ...(before && { before: bare(before) }),
+    ...(after && { after: bare(after) }),
+    isVague: !chosen,
+  };
+}
+
+/** Where nothing looks like a reason, the last thing that a failed command printed is the best lead. */
+function lastOutput(
+  lines: readonly string[],
+  incidents: readonly Incident[],
+  wrapper: Incident,
+): CauseLine | undefined {
+  const at = (incidents.find(({ at }) => wrapper.start - at <= NEARBY)?.start ?? wrapper.start) - 1;
+  const text = messageOf(lines[at] ?? '');
+  return text && EXIT.test(wrapper.text) ? { at, text } : undefined;
+}
+
+/** The one line that best says why a run failed. */
+export function errorLineOf(lines: readonly string[]): string | undefined {
+  return causeIn(lines)?.lines[0]?.text;
+}
+
+/** A process that the system kills has no time to say so. */
+export const wasKilled = (text: string): boolean => KILLED.test(text) && !/memory|OOM|SEGV|139/i.test(text);
