@@ -50,8 +50,9 @@ function copyFailedRun(home, dagId, runId, copies) {
  * The scheduler runs only until the seeded runs have ended, so that afterwards nothing changes unless a test does it.
  * An `estate` has over a hundred more Dags, and 230 failed runs in all, of which one timed out.
  * An `open` one also answers at `openUrl`, where everybody is an admin without signing in.
+ * Each of `seeds` adds the `source` of a Dag file, and may `run` something with the API while the scheduler is up.
  */
-export async function startAirflow({ release = 'newest', estate = false, open = false } = {}) {
+export async function startAirflow({ release = 'newest', estate = false, open = false, seeds = [] } = {}) {
   const sandbox = createSandbox(install(release));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
@@ -79,6 +80,7 @@ export async function startAirflow({ release = 'newest', estate = false, open = 
     recursive: true,
     filter: (path) => estate || !path.endsWith('estate.py'),
   });
+  for (const { name, source } of seeds) sandbox.write(`dags/${name}.py`, source);
   await sandbox.run(['db', 'migrate'], env);
   sandbox.start(['api-server'], env);
   const openUrl = open ? `http://127.0.0.1:${await freePort()}` : undefined;
@@ -110,6 +112,7 @@ export async function startAirflow({ release = 'newest', estate = false, open = 
   const scheduler = createSandbox(install(release));
   scheduler.start(['scheduler', '--skip-serve-logs'], env);
   try {
+    await Promise.all(seeds.map(({ run }) => run?.(api)));
     for (const run of failing)
       await until(`${run} to fail`, async () => (await api('GET', `/dags/${run}`)).state === 'failed');
     const isAsking = async () => (await api('GET', '/dags/~/dagRuns/~/hitlDetails')).total_entries > 0;

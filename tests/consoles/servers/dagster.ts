@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { RELEASES } from '../releases.ts';
 import { installed } from './install.ts';
@@ -41,11 +42,16 @@ export function dagsterClient(url) {
   return { ask, statusOf, launch };
 }
 
-export async function startDagster() {
+/** Each of `seeds` adds the `source` of the job that it names. */
+export async function startDagster({ seeds = [] } = {}) {
   const sandbox = createSandbox(join(dirname(installed(PACKAGES)), 'dagster-webserver'));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
-  const jobs = { relative_path: join(import.meta.dirname, 'seeds/dagster_jobs.py'), location_name: 'shop' };
+  const sources = [
+    readFileSync(join(import.meta.dirname, 'seeds/dagster_jobs.py'), 'utf8'),
+    ...seeds.map(({ name, source }) => `${source}\ndefs = dg.Definitions.merge(defs, dg.Definitions(jobs=[${name}]))`),
+  ];
+  const jobs = { relative_path: sandbox.write('dagster_jobs.py', sources.join('\n')), location_name: 'shop' };
   const workspace = sandbox.write('workspace.yaml', JSON.stringify({ load_from: [{ python_file: jobs }] }));
   sandbox.write('dagster.yaml', CONFIGURATION);
   sandbox.start(['-w', workspace, '-h', '127.0.0.1', '-p', port], {
