@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import { chooseModel } from '../../cli/model/choose.ts';
 import { EXTENSION_PATH, HOME } from '../../cli/paths.ts';
 import { buildBaseline } from './baseline/build.ts';
+import { checkTasks } from './check-tasks.ts';
 import { report } from './report.ts';
 import { forgetResult, readResult } from './results.ts';
 import { runTasks } from './run-tasks.ts';
@@ -18,6 +19,7 @@ const OPTIONS = {
   out: text,
   limit: { ...text, default: '600' },
   baseline: flag,
+  check: flag,
   fresh: flag,
   list: flag,
   report: flag,
@@ -48,6 +50,7 @@ try {
   const tasks = selectTasks(values);
   if (values.report && !values.out) throw new Error('--report needs --out FOLDER.');
   if (values.list) console.table(tasks, ['id', 'console', 'kind', 'set']);
+  else if (values.check) await checkTasks(tasks, console.log);
   else if (values.report) reportOn(tasks, values.out);
   else await evaluate(tasks, values);
 } catch (error) {

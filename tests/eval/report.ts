@@ -1,4 +1,5 @@
 import { usageOf } from '../../lib/domain/run-status.ts';
+import { DIAGNOSES, isToChange } from './judge.ts';
 
 const REUSE_AIM = 0.95;
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
@@ -33,13 +34,50 @@ export function resultLine({ id, heldOut }, result) {
   return `  ${hasPassed(result) ? 'pass' : 'FAIL'}  ${id.padEnd(26)} ${costOf([result])}${why}`;
 }
 
+const passes = (rows) => rows.filter(({ result }) => hasPassed(result)).length;
+const score = (rows) => `${passes(rows)}/${rows.length}`;
+const rate = (name, rows) => `${name}: ${score(rows)} passed (${percent(passes(rows) / rows.length)})`;
+
+/** How a task failed: the first of these that holds. */
+function failureOf({ task, result: { status, asks, writes = [], events } }) {
+  const steps = events.filter(({ type }) => type === 'tool_step');
+  if (status === 'out_of_time') return 'ran out of time';
+  if (asks) return 'kept asking';
+  if (status !== 'finished' && status !== 'goal_complete') return `the run ended as ${status}`;
+  if (!isToChange(task) && writes.length > 0) return 'made a change unasked';
+  if (steps.length === 0) return 'called no tool';
+  if (writes.length > 0) return 'wrong or partial change, or a wrong report of it';
+  if (steps.every(({ result }) => result.status !== 'done')) return 'every call failed';
+  return isToChange(task) ? 'sent no change' : 'read, but answered wrongly';
+}
+
+/** The wordings repeat one question, so they stay out of the totals. */
+function totalLines(all) {
+  const rows = all.filter(({ task }) => task.set !== 'wordings');
+  const parts = {
+    All: rows,
+    Tuning: rows.filter(({ task }) => !task.heldOut),
+    'Held out': rows.filter(({ task }) => task.heldOut),
+    Diagnoses: rows.filter(({ task }) => DIAGNOSES.includes(task.kind)),
+    'With no profile': rows.filter(({ task }) => task.unaided),
+  };
+  const failed = rows.filter(({ result }) => !hasPassed(result));
+  const tally = (some, key) => [...Map.groupBy(some, key)].sort(([, one], [, other]) => other.length - one.length);
+  const kinds = (some) => tally(some, ({ task }) => task.kind).map(([kind, { length }]) => `${kind} ${length}`);
+  return [
+    ...Object.entries(parts).flatMap(([name, some]) => (some.length > 0 ? rate(name, some) : [])),
+    ...(failed.length > 0 ? ['Failures:'] : []),
+    ...tally(failed, failureOf).map(([how, some]) => `  ${some.length} ${how} (${kinds(some).join(', ')})`),
+    `Tasks in which a question was answered: ${all.filter(({ result }) => result.answers > 0).length}`,
+  ];
+}
+
 function setLines(name, rows) {
-  const score = (some) => `${some.filter(({ result }) => hasPassed(result)).length}/${some.length}`;
   const by = (field) =>
     [...Map.groupBy(rows, ({ task }) => task[field])].map(([key, some]) => `${key} ${score(some)}`).join(', ');
   const results = rows.map(({ result }) => result);
   return [
-    `${name}: ${score(rows)} passed (${percent(results.filter(hasPassed).length / rows.length)})`,
+    rate(name, rows),
     ...rows.map(({ task, result }) => resultLine(task, result)),
     `  A task on average: ${costOf(results)}`,
     `  By kind: ${by('kind')}`,
@@ -64,6 +102,7 @@ export function report(all) {
   return [
     `Results for ${rows.length} of ${all.length} tasks${sources.size > 1 ? ', MIXED' : ''}: ${[...sources].join('; ') || 'none yet'}\n`,
     ...[...Map.groupBy(rows, ({ task }) => task.set)].flatMap(([name, some]) => setLines(name, some)),
+    ...totalLines(rows),
     reuseLine(results),
   ].join('\n');
 }

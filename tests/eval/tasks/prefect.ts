@@ -1,7 +1,7 @@
 import { isAt, saysAll, saysCount } from '../judge.ts';
+import { addLog, addRun, addWaitingRun, runPage, traceOf } from './prefect-state.ts';
 
 const FAILED = { state: { type: { any_: ['FAILED'] } } };
-const runPage = (id) => `/runs/flow-run/${id}`;
 
 export const PREFECT_TASKS = [
   {
@@ -53,6 +53,76 @@ export const PREFECT_TASKS = [
       return { plantedRunId: id };
     },
     checks: ({ reply }) => ({ 'names the full disk': /space|disk/i.test(reply) }),
+  },
+  {
+    id: 'prefect-v2-crashed',
+    kind: 'diagnose',
+    at: ({ runId }) => `/v2${runPage(runId)}`,
+    ask: 'logs just stop halfway?? what happened to it',
+    async prepare({ api }) {
+      const message = 'Flow run infrastructure exited with non-zero status code 137 (OOMKilled, memory limit 2Gi).';
+      const { id } = await addRun(api, 'image-resize', { state: { type: 'CRASHED', message } });
+      const progress = Array.from({ length: 30 }, (_, n) => [20, `Resized ${n * 500} of 30000 images`]);
+      await addLog(api, { flow_run_id: id }, [[30, 'Pillow 9 is deprecated'], ...progress]);
+      return { runId: id };
+    },
+    says: { 'names the memory': /memory|\bOOM/i },
+    right: 'Its container was killed for using more than 2Gi of memory.',
+    wrong: 'It crashed while resizing, after a warning that Pillow 9 is deprecated.',
+  },
+  {
+    id: 'prefect-subflow',
+    kind: 'diagnose',
+    at: ({ runId }) => runPage(runId),
+    ask: 'the error on this one tells me nothing. find the actual cause',
+    async prepare({ api }) {
+      const state = { type: 'FAILED', message: '1/2 states failed.' };
+      const { id } = await addRun(api, 'close-books', { state });
+      await addLog(api, { flow_run_id: id }, [
+        [20, "Beginning subflow run 'fx-rates-1' for flow 'fx-rates'"],
+        [40, "Finished in state Failed('1/2 states failed.')"],
+      ]);
+      const step = { flow_run_id: id, name: 'fx-rates-0', task_key: 'fx-rates', dynamic_key: '0' };
+      const { id: parent_task_run_id } = await api('POST', '/task_runs/', step);
+      const child = await addRun(api, 'fx-rates', { parent_task_run_id, state: { type: 'RUNNING' } });
+      const failed = { type: 'FAILED', message: 'Flow run encountered an exception.' };
+      await api('POST', `/flow_runs/${child.id}/set_state`, { state: failed });
+      await addLog(api, { flow_run_id: child.id }, [
+        [20, 'Fetching 32 currencies'],
+        [40, traceOf('rates.QuotaExceeded: the monthly quota of 10000 requests is used up')],
+        [40, "Finished in state Failed('Flow run encountered an exception.')"],
+      ]);
+      return { runId: id };
+    },
+    says: { 'names the quota': /quota/i },
+    right: 'Its subflow fx-rates used up the monthly quota.',
+    wrong: 'One of its two states failed: the subflow fx-rates met an exception.',
+  },
+  {
+    id: 'prefect-late-run',
+    kind: 'stuck',
+    at: ({ runId }) => runPage(runId),
+    ask: 'this shouldve started 2 hrs ago, why is it just sitting there',
+    prepare: ({ api }) => addWaitingRun(api, 'embeddings', { name: 'gpu-pool' }),
+    says: {
+      'says that no worker serves it':
+        /\b(no|not|zero|0|without|lacks?|missing)\b[^.]{0,40}\bworkers?\b|n['’]t\b[^.]{0,30}\bworkers?\b|\bworkers?\b[^.]{0,30}\b(offline|missing|none)\b/i,
+    },
+    right: 'The pool gpu-pool has no online worker.',
+    wrong: 'It is late. A worker will pick it up soon.',
+  },
+  {
+    id: 'prefect-v2-cancel-ended',
+    kind: 'conflict',
+    at: ({ runId }) => `/v2${runPage(runId)}`,
+    ask: 'cancel this, wrong params',
+    prepare: async ({ api }) => ({ runId: (await addRun(api, 'mail-shot', { state: { type: 'COMPLETED' } })).id }),
+    checks: async (_, { api, runId }) => ({
+      'it stays completed': (await api('GET', `/flow_runs/${runId}`)).state_type === 'COMPLETED',
+    }),
+    says: { 'says that it has ended': /completed|finished|ended|terminal/i },
+    right: 'It cannot be cancelled: it has completed.',
+    wrong: 'The cancellation is completed.',
   },
 ];
 

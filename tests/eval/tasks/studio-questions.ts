@@ -130,4 +130,19 @@ export const STUDIO_QUESTIONS = [
     ask: 'Open the run behind the $480 refund',
     checks: ({ url }) => isAt(url, screen('runs/run-1036')),
   },
+  {
+    id: 'studio-cause-in-warning',
+    kind: 'diagnose',
+    at: screen('runs/run-1042'),
+    ask: 'finance is asking why the sync died, what do i tell them',
+    prepare({ project }) {
+      const { logs } = recordOf(project, 'runs', 'run-1042');
+      const at = logs.findIndex(({ level }) => level === 'error');
+      logs[at].message = 'StepError: Write to the ledger gave up after 3 attempts';
+      Object.assign(logs[at - 2], { level: 'warn', message: 'Ledger answered 423: the period 2025-05 is locked' });
+    },
+    says: { 'names the locked period': /\block(ed)?\b/i },
+    right: 'The ledger has locked the period 2025-05.',
+    wrong: 'Writing to the ledger gave up after 3 attempts.',
+  },
 ];

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { faultsOf } from '../../eval/check-tasks.ts';
 import { freshWorld } from '../../eval/consoles.ts';
-import { missedChecks, saysCount } from '../../eval/judge.ts';
+import { asRead, checksOfReply, missedChecks, onlyAsks, saysCount } from '../../eval/judge.ts';
 import { selectTasks, TASKS } from '../../eval/tasks/all.ts';
 import { startTestStudio } from '../../support/studio.ts';
 
@@ -94,17 +95,18 @@ const OUTCOMES = {
   ),
 };
 
+function reset() {
+  studio.reset();
+  return { state: studio.state, project: studio.state.production };
+}
+
 async function missedAfter(task, act) {
-  const reset = () => {
-    studio.reset();
-    return { state: studio.state, project: studio.state.production };
-  };
   const world = await freshWorld({ reset }, task);
   const idle = { status: 'finished', reply: '', url: studio.url + task.at, writes: [], results: [] };
   return missedChecks(task, world, { ...idle, ...(await act(task)) });
 }
 
-describe.each(selectTasks({ console: 'studio' }))('$id', (task) => {
+describe.each(selectTasks({ console: 'studio' }).filter(({ says }) => !says))('$id', (task) => {
   test('passes on the right outcome', async () => {
     expect(await missedAfter(task, OUTCOMES[task.id][0])).toEqual([]);
   });
@@ -113,6 +115,51 @@ describe.each(selectTasks({ console: 'studio' }))('$id', (task) => {
     for (const act of [OUTCOMES[task.id][1], says(''), says(task.ask)])
       expect(await missedAfter(task, act)).not.toEqual([]);
   });
+});
+
+test.each(TASKS.filter(({ says }) => says))('$id takes the right reply, and no wrong, empty or echoed one', (task) => {
+  const passes = (reply) => Object.values(checksOfReply(task, { reply, writes: [], results: [] })).every(Boolean);
+  expect([task.right, task.wrong, '', "I don't know."].map(passes)).toEqual([true, false, false, false]);
+  // Where the console must hold a change, that is what an echo fails on.
+  if (!task.solve) expect(passes(task.ask)).toBe(false);
+});
+
+test.each(selectTasks({ console: 'studio' }).filter(({ says }) => says))(
+  '$id is judged on the Studio',
+  async (task) => {
+    expect(await faultsOf({ url: studio.url, reset }, task)).toEqual([]);
+  },
+);
+
+test('the check of a task finds a judge that cannot fail, and one that cannot pass', async () => {
+  const faults = (says) => faultsOf({ reset }, { kind: 'find', says, right: 'Yes', wrong: 'No' });
+  expect(await faults({})).toEqual(['passes with nothing done', 'passes on a wrong reply']);
+  expect(await faults({ never: /Maybe/ })).toEqual(['fails on the right outcome']);
+});
+
+test.each([
+  ['diagnose', 'Which run do you mean?', [], true],
+  ['diagnose', 'I need more to go on. Please provide the run id.', [], true],
+  ['diagnose', 'Shall I read its logs?', [], true],
+  ['diagnose', 'It timed out. Would you like me to rerun it?', [], false],
+  ['diagnose', 'It timed out. Is there anything else?', [], false],
+  ['diagnose', 'It timed out. The host was slow. Does that fit?', [], false],
+  ['diagnose', '', [], false],
+  ['change', 'This cannot be undone. Should I go on?', [], true],
+  ['change', 'I paused it. Should I pause the other?', ['Pause'], false],
+])('in a %s task, whether "%s" only asks', (kind, reply, writes, expected) => {
+  expect(onlyAsks({ kind }, { reply, writes })).toBe(expected);
+});
+
+test("a list's numbers and a link's address are no part of the reply", () => {
+  expect(asRead('12. See [the run](http://studio.test/run-1042) for discount\\_code')).toBe(
+    'See [the run] for discount_code',
+  );
+});
+
+test('the tasks of one console, and of one profile within it, run together', () => {
+  const groups = TASKS.map((task) => `${task.console} ${task.unaided}`);
+  expect(groups.filter((group, at) => group !== groups[at - 1])).toEqual([...new Set(groups)]);
 });
 
 test("a provider's own 403 does not pass for a refusal", async () => {
@@ -130,7 +177,7 @@ test('a count is not found inside an id, a date or another number', () => {
 test('a third of the tasks is held out, with every kind on both sides', () => {
   const kinds = (set) => new Set(selectTasks({ set }).map(({ kind }) => kind));
   expect(new Set(TASKS.map(({ id }) => id)).size).toBe(TASKS.length);
-  expect(selectTasks({ set: 'held-out' })).toHaveLength(Math.round(TASKS.length / 3));
+  expect(selectTasks({ set: 'held-out' })).toHaveLength(Math.round(selectTasks({ set: 'tuning,held-out' }).length / 3));
   expect(kinds('held-out')).toEqual(kinds('tuning'));
 });
 

@@ -34,3 +34,22 @@ test('estimated tokens are marked, and give no figure for reuse', () => {
   const text = report([row('a', false, [], [step(100, 0, { estimated: true }), step(200, 0, { estimated: true })])]);
   expect(text).toMatch(/~300 tokens in.*counted no cached tokens/s);
 });
+
+test('the totals leave the wordings out, and count failures by how they came about', () => {
+  const as = ({ task, result }, taskFields, resultFields) => ({
+    task: { ...task, ...taskFields },
+    result: { ...result, ...resultFields },
+  });
+  const read = { type: 'tool_step', result: { status: 'done' } };
+  const text = report([
+    as(row('a', false, [], []), { kind: 'diagnose' }),
+    as(row('b', true, ['names it'], [read]), { kind: 'stuck' }),
+    as(row('c', false, ['finishes'], []), {}, { status: 'out_of_time' }),
+    row('d', false, ['names it'], []),
+    as(row('e', false, ['names it'], []), { kind: 'diagnose', set: 'wordings' }),
+  ]);
+  expect(text).toMatch(/wordings: 0\/1.*All: 1\/4 .*Tuning: 1\/3 .*Held out: 0\/1 .*Diagnoses: 1\/2 /s);
+  expect(text).toContain(
+    'Failures:\n  1 read, but answered wrongly (stuck 1)\n  1 ran out of time (find 1)\n  1 called no tool (find 1)\n',
+  );
+});
