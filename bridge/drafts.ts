@@ -43,6 +43,8 @@ export interface ConnectionTool {
   description?: string;
   /** The JSON Schema of its arguments. */
   inputSchema?: Record<string, unknown>;
+  /** The JSON Schema of its result, whose fields later steps can refer to. */
+  outputSchema?: Record<string, unknown>;
 }
 
 export interface Entry {
@@ -59,6 +61,8 @@ export interface Inventory {
   connections?: (Entry & { tools?: ConnectionTool[] })[];
   /** Names that `{{name.field}}` may start with, besides `trigger`, `item` and step ids. */
   variables?: string[];
+  /** The zone in which a schedule's cron is read, such as `Europe/Madrid`. */
+  timeZone?: string;
 }
 
 /** With no `parentId` it is at the top level, and with no `beforeId` at the end. `lane` counts from 0. */

@@ -68,7 +68,14 @@ export const records = {
   connections: named.extend({
     url: z.url(),
     enabled: z.boolean(),
-    tools: z.array(z.object({ name: text, description: text, inputSchema: z.record(text, z.unknown()) })),
+    tools: z.array(
+      z.object({
+        name: text,
+        description: text,
+        inputSchema: z.record(text, z.unknown()),
+        outputSchema: z.record(text, z.unknown()).optional(),
+      }),
+    ),
   }),
   activity: record.extend({ actor: text, action: text, target: text }),
 };

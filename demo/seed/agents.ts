@@ -98,9 +98,24 @@ export function seedWorkflows(): Stored<'workflows'>[] {
   ];
 }
 
+const record = (...fields: string[]) => ({
+  type: 'object',
+  properties: Object.fromEntries(fields.map((field) => [field, { type: 'string' }])),
+});
+const listOf = (name: string, items: object) => ({ type: 'object', properties: { [name]: { type: 'array', items } } });
+
+const OUTPUTS: Record<string, Record<string, unknown>> = {
+  search_messages: listOf('messages', record('text', 'channel', 'url')),
+  post_message: record('text', 'url'),
+  list_channels: listOf('channels', record('name')),
+  create_issue: record('id', 'url'),
+  search_issues: listOf('issues', record('id', 'title', 'url')),
+};
+
 function tool(name: string, description: string, required: string[], types: Record<string, string>) {
   const properties = Object.fromEntries(Object.entries(types).map(([field, type]) => [field, { type }]));
-  return { name, description, inputSchema: { type: 'object', properties, required, additionalProperties: false } };
+  const inputSchema = { type: 'object', properties, required, additionalProperties: false };
+  return { name, description, inputSchema, outputSchema: OUTPUTS[name] };
 }
 
 export function seedConnections(): Stored<'connections'>[] {

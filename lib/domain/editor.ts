@@ -30,6 +30,7 @@ const tool = z.object({
   name: idSchema,
   description: text.optional(),
   inputSchema: z.record(text, z.unknown()).optional(),
+  outputSchema: z.record(text, z.unknown()).optional(),
 });
 
 const offer = z.object({
@@ -48,6 +49,7 @@ const offer = z.object({
       agents: z.array(entry),
       connections: z.array(entry.extend({ tools: z.array(tool).optional() })),
       variables: z.array(idSchema),
+      timeZone: idSchema,
     })
     .partial(),
 });

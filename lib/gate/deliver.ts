@@ -31,6 +31,10 @@ interface Delivery {
   signal: AbortSignal;
 }
 
+/** "Applied" alone does not tell the model whether the person has seen a proposal. */
+const ACCEPTED = 'The person accepted this.';
+const NOT_ASKED = 'The person was not asked, and has yet to review this.';
+
 /** A 4xx is the console's own no. Any other failure is a fault, there or on the way. */
 function findingOnFailure(outcome: Outcome): Finding {
   const { status, httpStatus = 0 } = outcome;
@@ -137,7 +141,9 @@ export async function deliver(
       : findingOnFailure(answer);
   const isAutomatic = termsOf(effect).keepsCard && !open.asked && !journal.state.isUndo;
   const automatic = isAutomatic ? { effect, preview: previewSchema.parse(forecast) } : undefined;
-  const isDueRefresh = await settleWith(write, finding, settle, delivery, automatic);
+  const isTaken = termsOf(effect).keepsCard && result.status === 'done' && !journal.state.isUndo;
+  const told = isTaken ? { ...result, output: `${isAutomatic ? NOT_ASKED : ACCEPTED} ${result.output}` } : result;
+  const isDueRefresh = await settleWith({ ...write, result: told }, finding, settle, delivery, automatic);
   if (signedOut) throw signedOut;
   return isDueRefresh;
 }

@@ -14,8 +14,9 @@ const IN_PROJECT = '/api/projects/{projectId}';
 async function readInventory(): Promise<Inventory> {
   const list = async <Kind extends 'skills' | 'agents' | 'connections'>(kind: Kind) =>
     (await request<{ items: Shown<Kind>[] }>('GET', `${inProject(kind)}?limit=500`)).items;
-  const [models, skills, agents, connections] = await Promise.all([
+  const [models, workspace, skills, agents, connections] = await Promise.all([
     request<Project['modelPresets']>('GET', inProject('model-presets')),
+    request<Project['settings']['workspace']>('GET', inProject('settings', 'workspace')),
     list('skills'),
     list('agents'),
     list('connections'),
@@ -24,6 +25,7 @@ async function readInventory(): Promise<Inventory> {
   const withTools = enabled.map(({ id }) => request<Shown<'connections'>>('GET', inProject('connections', id)));
   return {
     ...models,
+    timeZone: workspace.timeZone,
     skills: skills.map(({ id, description }) => ({ id, description })),
     agents: agents.filter(({ version }) => version > 0).map(({ id, description }) => ({ id, description })),
     connections: (await Promise.all(withTools)).map(({ id, tools }) => ({ id, tools })),

@@ -4,7 +4,7 @@ import { digest } from '../../domain/digest.ts';
 import type { OpenEditor } from '../../domain/editor.ts';
 import type { Connection, Effect, Outcome } from '../../domain/effect.ts';
 import { Failure } from '../../domain/failure.ts';
-import { type LookUp, lookUp } from './look-ups.ts';
+import { factsAfter, type LookUp, lookUp } from './look-ups.ts';
 import { type CallScript, nameOf, readEditor, tellEditor } from './page-script.ts';
 import { type Intent, type Plan, planMutation } from './plan.ts';
 import { previewOf } from './preview.ts';
@@ -47,7 +47,7 @@ async function refuseOverwrite(seen: Seen, plan: Plan): Promise<void> {
   if (Object.entries(parts).every(([part, now]) => seen.parts[part] === now)) return;
   throw new Failure(
     'refused',
-    'This part has been edited since, so nothing was overwritten.\nread_draft shows it now.',
+    "This part has been edited since, so nothing was overwritten.\nThe person's own edit stays. read_draft shows it.",
   );
 }
 
@@ -87,7 +87,7 @@ export function editorConnection({ bridge, allowsEdits, memory, ...person }: Edi
     // An editor may tidy what it is given, which must not pass for the person's edit.
     const tidied = await readEditor(bridge).catch(() => after);
     if (mutation.type !== 'moveStep') await seeAgain(checked.seen, tidied, partOf(mutation));
-    return { status: 'done', data: mutation.type === 'addStep' ? { stepId: mutation.stepId } : undefined };
+    return { status: 'done', data: factsAfter(mutation, before.inventory) };
   }
 
   return {

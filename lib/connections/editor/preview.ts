@@ -35,7 +35,7 @@ function whereIs(steps: Step[], id: string): string {
 }
 
 /** What a card may show of a draft, or of one step of it. */
-function factsOf({ kind, draft }: OpenEditor, { mutation }: Plan): Facts {
+function factsOf({ kind, draft, inventory }: OpenEditor, { mutation }: Plan): Facts {
   if (kind === 'agent') {
     const { name, description, persona, model, skills, connections } = draft;
     return {
@@ -47,7 +47,8 @@ function factsOf({ kind, draft }: OpenEditor, { mutation }: Plan): Facts {
   const { trigger, steps } = draft;
   if (!('stepId' in mutation)) {
     const { type, cron, path }: Facts = trigger;
-    return { Trigger: type, Cron: cron, Path: path };
+    const zone = inventory.timeZone ? ` (${inventory.timeZone})` : '';
+    return { Trigger: type, Cron: cron && cron + zone, Path: path };
   }
   const step = allSteps(steps).find((one) => one.step.id === mutation.stepId)?.step;
   if (!step) return {};

@@ -32,7 +32,7 @@ const place = { before: text.optional(), after: text.optional(), parent: text.op
 export const WORKFLOW_MUTATIONS: ToolDefinition[] = [
   mutationTool('workflow', 'setTrigger', {
     name: 'set_trigger',
-    description: 'Propose the trigger. schedule takes cron, webhook takes path.',
+    description: "Propose the trigger. schedule takes cron, in read_draft's timeZone. webhook takes path.",
     input: z.object({
       type: z.enum(['manual', 'schedule', 'webhook']),
       cron: text.optional(),
@@ -45,7 +45,7 @@ export const WORKFLOW_MUTATIONS: ToolDefinition[] = [
   mutationTool('workflow', 'addStep', {
     name: 'add_step',
     description: [
-      'Propose a step, and get its id. step is {name, type:"tool", connection, tool, arguments},',
+      'Propose a step, and get its id and outputs. step is {name, type:"tool", connection, tool, arguments},',
       '{name, type:"agent", agent, prompt}, {name, type:"loop", over} or {name, type:"branch", lanes:[{when}]}.',
       'Text may hold {{earlierStepId.field}}, {{trigger.field}} and, in a loop, {{item.field}}.',
       'It goes before or after a step id, else last in parent (a loop, or a branch with lane from 0), else last.',

@@ -9,7 +9,7 @@ import { Approvals } from '../../../lib/gate/approvals.ts';
 import { askEditor } from '../../../lib/page/bridge/ask-editor.ts';
 import { toolsFrom } from '../../../lib/tools/define-tool.ts';
 import { EDITOR_TOOLS } from '../../../lib/tools/editor/editor-tools.ts';
-import { agentEditor, askStep, workflowEditor } from '../../support/drafts.ts';
+import { agentEditor, askStep, toolStep, workflowEditor } from '../../support/drafts.ts';
 import { memoryArea } from '../../support/memory-area.ts';
 import { testGate } from '../../support/test-gate.ts';
 
@@ -108,6 +108,62 @@ test.each([
   const run = await propose([READ, [call]]);
   expect(run.result()).toMatchObject({ status: 'failed', output: expect.stringMatching(cause) });
   expect(run.cards()).toEqual([]);
+});
+
+test('the model is told whether a proposal was accepted, dismissed, edited over or never reviewed', async () => {
+  async function told(decision, { allowEdits, edit } = {}) {
+    const page = open(agentEditor());
+    const run = await propose([READ, PERSONA], { allowEdits });
+    Object.assign(page.draft, edit);
+    if (decision) await run.decide(decision);
+    return run.result().output;
+  }
+  expect(await told('approve')).toMatch(/^The person accepted this\. Applied to the draft/);
+  expect(await told('reject')).toMatch(/^The person dismissed this/);
+  expect(await told('approve', { edit: { persona: 'Mine.' } })).toContain("The person's own edit stays");
+  expect(await told(undefined, { allowEdits: true })).toMatch(/^The person was not asked.* Applied to the draft/);
+});
+
+test("a step's outputs come with its tool, with the step once it is added, and with the draft", async () => {
+  const outputs = 'messages[], messages[].text, messages[].channel, messages[].url';
+  open(workflowEditor('new-workflow'));
+  const describe = ['describe_step_tool', { connection: 'slack', tool: 'search_messages' }];
+  const add = ['add_step', { step: toolStep('Look', 'slack.search_messages', { query: 'bug' }) }];
+  const run = await propose([READ, [describe], [add], READ], { allowEdits: true });
+  const [, described, added, read] = run.events.flatMap(({ result }) => result?.output ?? []);
+  expect(JSON.parse(described).outputs).toBe(outputs);
+  expect(added).toContain(JSON.stringify({ stepId: 'look', outputs }));
+  expect(JSON.parse(read).outputs).toEqual({ 'slack · search_messages': outputs });
+});
+
+test.each([
+  ['none', undefined, /^Not described\.$/],
+  ['nonsense', { properties: 7, items: null }, /^Not described\.$/],
+  ['a field that is any value', { properties: { rows: true, next: null } }, /^rows, next$/],
+  [
+    'very many fields',
+    { properties: Object.fromEntries(Array.from({ length: 500 }, (_, at) => [`f${at}`, { properties: { a: {} } }])) },
+    /^f0, [^.]*, f29$/,
+  ],
+])('an output schema with %s is described within bounds', async (_, outputSchema, expected) => {
+  const editor = workflowEditor();
+  editor.inventory.connections = [{ id: 'own', tools: [{ name: 'tool', outputSchema }] }];
+  open(editor);
+  const run = await propose([[['describe_step_tool', { connection: 'own', tool: 'tool' }]]]);
+  expect(JSON.parse(run.result().output).outputs).toMatch(expected);
+});
+
+test.each([
+  ['Europe/Madrid', 'Europe/Madrid', '0 9 * * 1 (Europe/Madrid)'],
+  [undefined, 'the editor does not name', '0 9 * * 1'],
+])('a schedule in the zone %s says so before and after it is set', async (timeZone, told, shown) => {
+  const editor = workflowEditor();
+  const page = open({ ...editor, inventory: { ...editor.inventory, timeZone } });
+  const run = await propose([READ, [['set_trigger', { type: 'schedule', cron: '0 9 * * 1' }]]]);
+  expect(JSON.parse(run.result().output).timeZone).toContain(told);
+  expect(run.events.at(-1).card.items[0].preview.changes).toMatchObject([{ field: 'Cron', after: shown }]);
+  await run.decide('approve');
+  expect([run.result().output, page.draft.trigger.cron]).toEqual([expect.stringContaining(told), '0 9 * * 1']);
 });
 
 test('an hour later, and after an edit elsewhere, one card is still enough', async () => {
