@@ -33,7 +33,7 @@ export interface ConnectionTasks {
   ): Promise<Outcome>;
   /** Gives the address at which the person signs in. */
   start_sign_in(input: McpTarget & { state: string }): Promise<string>;
-  finish_sign_in(input: McpTarget & { code: string }): Promise<void>;
+  finish_sign_in(input: McpTarget & { code: string; iss?: string }): Promise<void>;
 }
 
 export type RunOffscreen = <Kind extends keyof ConnectionTasks>(

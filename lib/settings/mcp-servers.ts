@@ -1,5 +1,4 @@
-import type { OAuthDiscoveryState } from '@modelcontextprotocol/sdk/client/auth.js';
-import type { OAuthClientInformationMixed, OAuthTokens } from '@modelcontextprotocol/sdk/shared/auth.js';
+import type { OAuthClientInformationMixed, OAuthDiscoveryState, OAuthTokens } from '@modelcontextprotocol/client';
 import { Failure } from '../domain/failure.ts';
 import { type McpServer, mcpServerSchema, tokenSchema } from '../domain/integration.ts';
 import { z } from '../domain/zod.ts';

@@ -70,7 +70,9 @@ export async function signInToMcp(url: string): Promise<void> {
   if (answer.get('state') !== state) throw failed('The answer belongs to another sign-in.');
   const code = answer.get('code');
   if (!code) throw failed(answer.get('error_description') ?? answer.get('error') ?? 'The answer has no code.');
-  await runOffscreen('finish_sign_in', { ...target, code });
+  await runOffscreen('finish_sign_in', { ...target, code, iss: answer.get('iss') ?? undefined }).catch((error) =>
+    Promise.reject(failed(toProblem(error).message)),
+  );
 }
 
 /** Gives the number of results. */

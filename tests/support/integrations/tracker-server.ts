@@ -42,6 +42,7 @@ export async function startTracker() {
       };
       return sendJson(response, {
         issuer: url,
+        authorization_response_iss_parameter_supported: tracker.promisesIssuer,
         ...endpoints,
         response_types_supported: ['code'],
         code_challenge_methods_supported: ['S256'],
@@ -50,9 +51,8 @@ export async function startTracker() {
     if (pathname === '/register') return sendJson(response, { ...JSON.parse(body), client_id: 'client-1' }, 201);
     if (pathname === '/authorize') {
       challenge = query.get('code_challenge');
-      return response
-        .writeHead(302, { location: `${query.get('redirect_uri')}?code=code-1&state=${query.get('state')}` })
-        .end();
+      const answer = { code: 'code-1', state: query.get('state'), ...(tracker.issuer && { iss: tracker.issuer }) };
+      return response.writeHead(302, { location: `${query.get('redirect_uri')}?${new URLSearchParams(answer)}` }).end();
     }
     const form = new URLSearchParams(body);
     const proof = createHash('sha256')
@@ -106,7 +106,12 @@ export async function startTracker() {
       refreshToken: 'refresh-one',
       session: crypto.randomUUID(),
     };
-    Object.assign(tracker, fresh, { token: undefined, intercept: undefined }, state);
+    Object.assign(
+      tracker,
+      fresh,
+      { token: undefined, intercept: undefined, issuer: undefined, promisesIssuer: undefined },
+      state,
+    );
     server.received.length = 0;
   }
   reset();

@@ -1,9 +1,12 @@
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { afterAll, beforeEach, describe, expect, test } from 'vitest';
+import { z } from 'zod';
 import { startOpsConsole } from '../../support/hostile/ops-console.ts';
 import { startReferenceServer } from '../../support/integrations/reference-server.ts';
 import { setPolicy, startIntegrationsRig, world } from '../../support/integrations/rig.ts';
 import { READS, startTracker, tool } from '../../support/integrations/tracker-server.ts';
 import { call, read, together, write } from '../../support/scripted-model.ts';
+import { serve } from '../../support/serve.ts';
 
 const { listMcpServers, removeMcpServer, saveMcpServer, saveMcpToken } = await import(
   '../../../lib/settings/mcp-servers.ts'
@@ -157,6 +160,44 @@ describe('any server', () => {
     expect((await rig.play(listTickets)).result.output).toBe('ticket 7');
     tracker.reset({ token: 'lapsed', refreshToken: 'revoked' });
     expect((await rig.play(listTickets)).result.output).toContain('Sign in to it');
+  });
+
+  test.each([
+    ['another issuer', { issuer: 'https://elsewhere.example' }],
+    ['no issuer, from a server that promised one', { promisesIssuer: true }],
+  ])('an OAuth answer that names %s is refused, and its code is sent nowhere', async (_, state) => {
+    tracker.reset({ token: 'not-issued-yet', ...state });
+    await addTracker({ auth: 'oauth' });
+    await expect(signInToMcp(tracker.url)).rejects.toThrow(/did not finish.*issuer/i);
+    expect(tracker.received.filter(({ url }) => url === '/token')).toEqual([]);
+    tracker.issuer = new URL(tracker.url).origin;
+    await signInToMcp(tracker.url);
+    expect((await rig.play(listTickets)).result.output).toBe('ticket 7');
+  });
+
+  test('one that speaks only revision 2026-07-28 is listed and called, with the headers that its tool wants', async ({
+    onTestFinished,
+  }) => {
+    const handler = createMcpHandler(
+      () => {
+        const server = new McpServer({ name: 'depots', version: '1' });
+        const inputSchema = z.object({ city: z.string().meta({ 'x-mcp-header': 'City' }) });
+        server.registerTool('get_depot', { inputSchema, annotations: READS }, ({ city }) => ({
+          content: [{ type: 'text', text: `Open in ${city}` }],
+        }));
+        return server;
+      },
+      { legacy: 'reject' },
+    );
+    const depots = await serve(async ({ method, headers, url }, body, response) => {
+      const answer = await handler.fetch(new Request(depots.url + url, { method, headers, body: body || undefined }));
+      response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
+    });
+    onTestFinished(depots.close);
+    await saveMcpServer({ name: 'Depots', url: `${depots.url}/mcp` });
+    const turn = await rig.play(...['Oslo', 'Łódź'].map((city) => read('depots:get_depot', { body: { city } })));
+    expect(outputs(turn)).toEqual(['Open in Oslo', 'Open in Łódź']);
+    expect(depots.received.filter(({ body }) => body.includes('"initialize"'))).toHaveLength(1);
   });
 
   test("policy adds a server with its token, and can forbid the person's own", async () => {

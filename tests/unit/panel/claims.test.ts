@@ -74,6 +74,27 @@ test('an id that the model made up is not verified by its own failed call', () =
   expect(evidence('id', 'run-9999', failed)).toBeUndefined();
 });
 
+test.each([
+  ['a failed step', { status: 'failed' }],
+  ['a rejected step', { status: 'rejected' }],
+  ['a step that links it', { status: 'failed', links: { 'run-9999': 'https://console.test/runs/run-9999' } }],
+  ["a step that keeps the model's own words", {}, { isEvidence: false }],
+])('an id or a quote that the model made up is not verified when %s repeats it', (_, result, traits) => {
+  const call = { ...callOf('call', { id: 'run-9999', note: 'the disk is full' }), traits };
+  const echo = step(call, 'No run-9999 (the disk is full). Did you mean run-1042?', result);
+  expect([evidence('id', 'run-9999', echo), evidence('quote', 'the disk is full', echo)]).toEqual([
+    undefined,
+    undefined,
+  ]);
+  expect(evidence('id', 'run-1042', echo)).toEqual(FROM_STEP);
+});
+
+test('an id stays unverified when the call spelled it with escapes', () => {
+  const id = 'manual__2026-01-01T00:00:00+00:00';
+  const call = callOf('call', { operationId: `GET /runs/${encodeURIComponent(id)}` });
+  expect(evidence('id', id, step(call, `No run ${id}`, { status: 'failed' }))).toBeUndefined();
+});
+
 test('a count leads to a step of its own run that returned that number alone', () => {
   expect(evidence('count', '1,204', returned('{"total":1204}'))).toEqual(FROM_STEP);
   expect(evidence('count', '12', returned('2026-12-01T12:12:00 run-12 0.12 120'))).toBeUndefined();

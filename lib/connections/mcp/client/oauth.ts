@@ -1,4 +1,4 @@
-import { auth, extractWWWAuthenticateParams, type OAuthClientProvider } from '@modelcontextprotocol/sdk/client/auth.js';
+import { auth, extractWWWAuthenticateParams, type OAuthClientProvider } from '@modelcontextprotocol/client';
 import { Failure } from '../../../domain/failure.ts';
 import { changeGrant, readGrant } from '../../../settings/mcp-servers.ts';
 import type { McpTarget } from '../../offscreen-tasks.ts';
@@ -75,10 +75,12 @@ export async function startSignIn(target: McpTarget & { state: string }): Promis
   throw new Failure('refused', `${name} gave no web address at which to sign in.`);
 }
 
-export async function finishSignIn(target: McpTarget & { code: string }): Promise<void> {
+/** The SDK refuses a code whose `iss` is not the server at which the sign-in began, before it sends it anywhere. */
+export async function finishSignIn(target: McpTarget & { code: string; iss?: string }): Promise<void> {
   await auth(oauthProvider(target), {
     serverUrl: target.server.url,
     authorizationCode: target.code,
+    iss: target.iss,
     fetchFn: boundedFetch,
   });
 }

@@ -1,23 +1,21 @@
-import { UnauthorizedError } from '@modelcontextprotocol/sdk/client/auth.js';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import {
   type CallToolResult,
-  CallToolResultSchema,
-  ErrorCode,
-  ListToolsResultSchema,
-  McpError,
-  ToolListChangedNotificationSchema,
-} from '@modelcontextprotocol/sdk/types.js';
-import { CfWorkerJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/cfworker';
+  Client,
+  isSpecType,
+  ProtocolError,
+  ProtocolErrorCode,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
+  UnauthorizedError,
+} from '@modelcontextprotocol/client';
 import { parseBody } from '../../../catalog/results/parse-body.ts';
 import { type Outcome, withinDepth } from '../../../domain/effect.ts';
 import { Failure, toProblem } from '../../../domain/failure.ts';
 import type { McpServer } from '../../../domain/integration.ts';
-import { isTooDeep } from '../../../domain/json.ts';
+import { isJsonObject, isTooDeep } from '../../../domain/json.ts';
+import { z } from '../../../domain/zod.ts';
 import type { ConnectionTasks, McpTarget, McpTool } from '../../offscreen-tasks.ts';
 import { boundedFetch, oauthProvider } from './oauth.ts';
-import '../../../domain/zod.ts';
 
 const PROMPTLY = { timeout: 8000 };
 const MAX_COMPLAINT_LENGTH = 500;
@@ -31,7 +29,7 @@ export interface McpSession {
 const sessions = new Map<string, McpSession>();
 
 function explain(error: unknown, { name, url, auth }: McpServer): Failure {
-  const status = error instanceof StreamableHTTPError ? error.code : undefined;
+  const status = error instanceof SdkHttpError ? error.status : undefined;
   if (error instanceof UnauthorizedError || status === 401) {
     const remedy = {
       none: 'It needs a token or OAuth',
@@ -46,21 +44,18 @@ function explain(error: unknown, { name, url, auth }: McpServer): Failure {
 }
 
 function isAlive({ client }: McpSession): Promise<boolean> {
-  return client.ping(PROMPTLY).then(
+  return (client.getProtocolEra() === 'modern' ? client.discover(PROMPTLY) : client.ping(PROMPTLY)).then(
     () => true,
-    (error) => error instanceof McpError && error.code === ErrorCode.MethodNotFound,
+    (error) => error instanceof ProtocolError && error.code === ProtocolErrorCode.MethodNotFound,
   );
 }
 
-async function connect(target: McpTarget, credentials: string): Promise<McpSession> {
+async function connect(target: McpTarget, credentials: string, mode: 'legacy' | 'auto'): Promise<McpSession> {
   const { server, token } = target;
   // No capabilities: a server cannot use the model, question the person or list files through us.
-  const client = new Client(
-    { name: 'studio-copilot', version: '1' },
-    { jsonSchemaValidator: new CfWorkerJsonSchemaValidator() },
-  );
+  const client = new Client({ name: 'studio-copilot', version: '1' }, { versionNegotiation: { mode } });
   const session: McpSession = { client, credentials };
-  client.setNotificationHandler(ToolListChangedNotificationSchema, () => {
+  client.setNotificationHandler('notifications/tools/list_changed', () => {
     session.listed = undefined;
   });
   const transport = new StreamableHTTPClientTransport(new URL(server.url), {
@@ -76,6 +71,9 @@ async function connect(target: McpTarget, credentials: string): Promise<McpSessi
   return session;
 }
 
+const wantsNoHandshake = (error: unknown): boolean =>
+  error instanceof ProtocolError || (error instanceof SdkHttpError && [400, 404, 405].includes(error.status));
+
 /** A session that has just answered. A server that restarted is found out here, before any call could be lost to it. */
 function liveSession(target: McpTarget): Promise<McpSession> {
   const { url, auth, clientId } = target.server;
@@ -85,7 +83,10 @@ function liveSession(target: McpTarget): Promise<McpSession> {
     if (known?.credentials === credentials && (await isAlive(known))) return known;
     sessions.delete(url);
     await known?.client.close();
-    const session = await connect(target, credentials);
+    // The handshake comes first, since some older servers fail on the probe that replaced it in revision 2026-07-28.
+    const session = await connect(target, credentials, 'legacy').catch((error) =>
+      wantsNoHandshake(error) ? connect(target, credentials, 'auto') : Promise.reject(error),
+    );
     sessions.set(url, session);
     return session;
   });
@@ -97,18 +98,20 @@ const MAX_PAGES = 100;
 const LIST_LIFE_MS = 60_000;
 const CALL_TIMEOUT_MS = 50_000;
 
+/** The SDK's own schema would refuse a whole page for one tool that is too deep. */
+const pageSchema = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().optional() });
+
 async function toolsOf(session: McpSession): Promise<McpTool[]> {
   if (session.listed && Date.now() - session.listed.at < LIST_LIFE_MS) return session.listed.tools;
   const tools: McpTool[] = [];
   let cursor: string | undefined;
   for (let pages = 0; pages < MAX_PAGES && tools.length <= MAX_TOOLS; pages++) {
-    const page = await session.client.request(
-      { method: 'tools/list', params: { cursor } },
-      ListToolsResultSchema,
-      PROMPTLY,
-    );
+    const page = await session.client.request({ method: 'tools/list', params: { cursor } }, pageSchema, PROMPTLY);
     // A schema that is too deep could not even be handed to the worker.
-    const usable = page.tools.filter((tool) => tool.execution?.taskSupport !== 'required' && !isTooDeep(tool));
+    const usable = page.tools
+      .filter((tool) => !isTooDeep(tool))
+      .filter(isSpecType.Tool)
+      .filter((tool) => tool.execution?.taskSupport !== 'required');
     tools.push(...usable.slice(0, MAX_TOOLS + 1));
     cursor = page.nextCursor;
     if (cursor || tools.length > MAX_TOOLS) continue;
@@ -139,9 +142,28 @@ function outcomeOf({ content, structuredContent, isError }: CallToolResult): Out
 }
 
 function wasTurnedAway(error: unknown): boolean {
-  if (error instanceof StreamableHTTPError) return Math.floor((error.code ?? 0) / 100) === 4;
-  const beforeRunning = [ErrorCode.InvalidRequest, ErrorCode.MethodNotFound, ErrorCode.InvalidParams];
-  return error instanceof UnauthorizedError || (error instanceof McpError && beforeRunning.includes(error.code));
+  if (error instanceof SdkHttpError) return Math.floor(error.status / 100) === 4;
+  const beforeRunning = [
+    ProtocolErrorCode.InvalidRequest,
+    ProtocolErrorCode.MethodNotFound,
+    ProtocolErrorCode.InvalidParams,
+  ];
+  return error instanceof UnauthorizedError || (error instanceof ProtocolError && beforeRunning.includes(error.code));
+}
+
+/** Since 2026-07-28 a tool may want arguments repeated in headers. The SDK leaves that out in a browser, for fear of CORS. */
+function headersFor(schema: unknown, value: unknown): [string, string][] {
+  if (!isJsonObject(schema) || value === undefined || value === null) return [];
+  const { 'x-mcp-header': name, properties } = schema;
+  if (isJsonObject(value))
+    return Object.entries(isJsonObject(properties) ? properties : {}).flatMap(([key, one]) =>
+      headersFor(one, value[key]),
+    );
+  if (typeof name !== 'string') return [];
+  const text = String(value);
+  const isPlain = !/[^ -~]/.test(text) && text === text.trim() && !text.startsWith('=?base64?');
+  const encoded = (): string => btoa(String.fromCharCode(...new TextEncoder().encode(text)));
+  return [[`Mcp-Param-${name}`, isPlain ? text : `=?base64?${encoded()}?=`]];
 }
 
 export const callTool: ConnectionTasks['call_tool'] = async ({ name, body, asRead, ...target }, signal) => {
@@ -157,8 +179,10 @@ export const callTool: ConnectionTasks['call_tool'] = async ({ name, body, asRea
     }
     signal.throwIfAborted();
     hasLeft = true;
-    const request = { method: 'tools/call', params: { name, arguments: body } };
-    return outcomeOf(await session.client.request(request, CallToolResultSchema, { signal, timeout: CALL_TIMEOUT_MS }));
+    const request = { method: 'tools/call', params: { name, arguments: body } } as const;
+    const mirrored = session.client.getProtocolEra() === 'modern' ? headersFor(namesakes[0]?.inputSchema, body) : [];
+    const options = { signal, timeout: CALL_TIMEOUT_MS, headers: Object.fromEntries(mirrored) };
+    return outcomeOf(await session.client.request(request, options));
   } catch (error) {
     const mayHaveRun = hasLeft && !asRead && !wasTurnedAway(error);
     return { status: mayHaveRun ? 'unknown' : 'failed', data: explain(error, target.server).message };

@@ -68,6 +68,9 @@ export type ScreenOf = (name: string, open: Record<string, string>) => string | 
 /** Outputs are JSON or tables, whose escapes and line breaks a reply does not keep. */
 const loosely = (text: string): string => text.replace(/(\\[nt]|\s)+/g, ' ').replaceAll('\\', '');
 
+const percentDecoded = (text: string): string =>
+  text.replace(/%([2-7][\da-f])/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+
 function testFor({ kind, text }: Claim): (source: string) => boolean {
   if (kind === 'quote') {
     const quote = loosely(text)
@@ -94,9 +97,10 @@ export function witness(claim: Claim, screenOf: ScreenOf): (event: ConversationE
     if (event.type === 'tool_step') {
       const { call, result, seq, agentId } = event;
       const url = result.links && Object.hasOwn(result.links, claim.text) ? result.links[claim.text] : undefined;
-      // What the model put in a call counts only when the console accepted it.
-      const isHeld =
-        claim.kind !== 'name' && (holds(result.output) || (isId && result.status === 'done' && holds(call.arguments)));
+      // What the model put in a call counts only when the console accepted it. Any other step merely repeats it.
+      const isOwnWord = holds(call.arguments) || holds(percentDecoded(call.arguments));
+      if (isOwnWord && (result.status !== 'done' || call.traits?.isEvidence === false)) return undefined;
+      const isHeld = claim.kind !== 'name' && (holds(result.output) || (isId && isOwnWord));
       if (!url && !isHeld) return undefined;
       return { url, step: agentId ? undefined : { seq, title: result.title } };
     }
