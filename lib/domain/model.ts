@@ -138,7 +138,7 @@ export const providerSchema = z.object({
   id: z.string(),
   name: z.string(),
   baseUrl: z.url({ protocol: /^https?$/ }),
-  api: z.enum(['auto', 'chat', 'responses']).default('auto'),
+  api: z.enum(['auto', 'chat', 'responses', 'messages']).default('auto'),
   contextTokens: z.int().positive().optional(),
 });
 export type Provider = z.infer<typeof providerSchema>;

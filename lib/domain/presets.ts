@@ -52,7 +52,7 @@ export const PRESETS: readonly Preset[] = [
     'Ollama',
     'http://localhost:11434/v1',
     false,
-    'Set its context length to 16k or more: it cuts longer conversations without saying so.',
+    'Its default settings will do. Choose a model that supports tools.',
   ),
   preset(
     'lm-studio',

@@ -1,6 +1,6 @@
 import { agentToolSchema } from './agent-definition.ts';
 import { ownerSchema } from './installation-schema.ts';
-import { providerSchema, usageSchema } from './model.ts';
+import { providerSchema, servedModelSchema, usageSchema } from './model.ts';
 import { workSettingsSchema } from './work/settings.ts';
 import { z } from './zod.ts';
 
@@ -26,6 +26,7 @@ export const runSettingsSchema = z.object({
   /** Both are absent while no model is set up. Such a run makes only the calls that the person asked for. */
   provider: providerSchema.optional(),
   model: z.string().optional(),
+  served: servedModelSchema.optional(),
   agentTools: z.array(agentToolSchema).optional(),
   /** The settings of long work, under the name that stored runs and policy use. */
   harness: workSettingsSchema.optional(),

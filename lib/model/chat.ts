@@ -5,7 +5,7 @@ import { effortFor, type Quirks } from './quirks.ts';
 import { errorInStream } from './stream.ts';
 import { argumentsText, parseJsonObject, type WrittenCall } from './text-calls.ts';
 import { toUsage, type WireUsage } from './usage.ts';
-import type { Outcome, ReplyReader, WireFormat } from './wire-format.ts';
+import { cutBy, type Outcome, type ReplyReader, type WireFormat } from './wire-format.ts';
 
 export interface CallDelta {
   index?: number | null;
@@ -74,8 +74,6 @@ interface Chunk {
   timings?: { cache_n?: number };
   system_fingerprint?: string | null;
 }
-
-const CUT_BY: Record<string, Outcome['cutBy']> = { length: 'length', content_filter: 'filter' };
 
 /** A block arrives in pieces and ends with its signature, which holds only for the whole. */
 function addBlock(blocks: JsonObject[], piece: JsonObject): void {
@@ -146,7 +144,7 @@ class ChatReader implements ReplyReader {
   outcome(): Outcome {
     return {
       calls: this.#calls.calls,
-      cutBy: CUT_BY[this.#finishReason],
+      cutBy: cutBy(this.#finishReason),
       usage: toUsage(this.#usage, this.#reusedTokens),
       message: this.#message,
       fromOllama: this.#fromOllama,
@@ -187,6 +185,7 @@ function toMessages(turn: Turn, quirks: Quirks): JsonObject[] {
 }
 
 export const chatFormat: WireFormat = {
+  api: 'chat',
   path: '/chat/completions',
   body: ({ instructions, tools, maxOutputTokens, thinking, replySchema }, turns, quirks) => ({
     stream: true,

@@ -4,18 +4,31 @@ import type { Provider, ProviderSecrets } from '../domain/model.ts';
 
 export const hostOf = ({ baseUrl }: Provider): string => new URL(baseUrl).hostname;
 
+const isAnthropic = (provider: Provider): boolean => hostOf(provider) === 'api.anthropic.com';
+
+export const speaksMessages = (provider: Provider): boolean =>
+  provider.api === 'messages' || (provider.api === 'auto' && isAnthropic(provider));
+
+/** The address of a server's own API, which stands beside its `/v1`. */
+export function besideApi({ baseURL }: OpenAI, path: string): string {
+  const url = new URL(baseURL);
+  url.pathname = url.pathname.replace(/(\/v1)?\/?$/, path);
+  return url.href;
+}
+
 /** People often paste the address of a request rather than the base under it. */
 function baseUrlOf({ baseUrl }: Provider): string {
   const url = new URL(baseUrl);
-  url.pathname = url.pathname.replace(/(\/chat\/completions|\/responses)?(?<!\/)\/*$/, '');
+  url.pathname = url.pathname.replace(/(\/chat\/completions|\/responses|\/messages)?(?<!\/)\/*$/, '');
   return url.href;
 }
 
 function headersFor(provider: Provider, secrets: ProviderSecrets): Headers {
   const key = secrets.apiKey?.trim();
   const headers = new Headers(key ? { authorization: `Bearer ${key}` } : {});
-  if (hostOf(provider) === 'api.anthropic.com') {
-    // Its model list belongs to its native API, and it refuses browsers that do not say that they mean it.
+  if (isAnthropic(provider) && speaksMessages(provider)) headers.delete('authorization');
+  if (isAnthropic(provider) || speaksMessages(provider)) {
+    // Anthropic's model list belongs to its own API, and it refuses browsers that do not say that they mean it.
     if (key) headers.set('x-api-key', key);
     headers.set('anthropic-version', '2023-06-01');
     headers.set('anthropic-dangerous-direct-browser-access', 'true');

@@ -5,17 +5,21 @@ import {
   type ModelRequest,
   type Provider,
   type ProviderSecrets,
+  type ServedModel,
   UnusableReply,
 } from '../domain/model.ts';
 import { sleep } from '../domain/retry.ts';
 import { chatFormat } from './chat.ts';
-import { createClient, hostOf } from './client.ts';
+import { besideApi, createClient, hostOf, speaksMessages } from './client.ts';
 import { type Diagnosis, diagnose, explain, type Trouble } from './diagnose.ts';
 import { Draft } from './draft.ts';
 import { finishReply, refuseCutReply, refuseSilentCut } from './finish-reply.ts';
 import { toTurns } from './history.ts';
-import { learnQuirk, QUIRKS, type Quirk, type Quirks } from './quirks.ts';
+import { messagesFormat } from './messages.ts';
+import { ollamaFormat } from './ollama.ts';
+import { lasting, learnQuirk, type Quirk, type Quirks } from './quirks.ts';
 import { responsesFormat } from './responses.ts';
+import { askOllama } from './served-model.ts';
 import { streamEvents } from './stream.ts';
 import { estimateUsage } from './usage.ts';
 import { carryOf, type WireFormat } from './wire-format.ts';
@@ -48,23 +52,33 @@ const remembered = new Map<string, readonly string[]>();
 function recallQuirks(source: string, { messages }: ModelRequest): Set<Quirk> {
   const lastReply = messages.findLast((message) => carryOf(message, source));
   const names = remembered.get(source) ?? (lastReply && carryOf(lastReply, source)?.quirks);
-  return new Set(QUIRKS.filter((quirk) => names?.includes(quirk)));
+  return new Set(lasting(names ?? []));
 }
 
 function formatFor(provider: Provider, quirks: Quirks): WireFormat {
+  if (speaksMessages(provider)) return messagesFormat;
   if (provider.api !== 'auto') return provider.api === 'chat' ? chatFormat : responsesFormat;
   if (quirks.has('no_responses_api')) return chatFormat;
   return /(^|\.)api\.openai\.com$/.test(hostOf(provider)) || quirks.has('responses_api') ? responsesFormat : chatFormat;
 }
 
-export function createModel(provider: Provider, secrets: ProviderSecrets, model: string): Model {
+export function createModel(
+  provider: Provider,
+  secrets: ProviderSecrets,
+  model: string,
+  described?: ServedModel,
+): Model {
+  let served = described;
   const client = createClient(provider, secrets);
   const { origin, pathname } = new URL(provider.baseUrl);
   const source = `${origin}${pathname} ${provider.api} ${model}`;
   return async (request, signal, onProgress) => {
     const quirks = recallQuirks(source, request);
     for (let retries = 0; ; ) {
-      const format = formatFor(provider, quirks);
+      const format =
+        served?.server === 'ollama'
+          ? ollamaFormat(besideApi(client, '/api/chat'), served.contextTokens)
+          : formatFor(provider, quirks);
       const body = { model, ...format.body(request, toTurns(request.messages, source, quirks), quirks) };
       const draft = new Draft(request.tools, onProgress);
       const reader = format.reader(draft);
@@ -74,7 +88,8 @@ export function createModel(provider: Provider, secrets: ProviderSecrets, model:
         signal.throwIfAborted();
         const diagnosis = diagnose(error);
         const avoidable = AVOIDABLE.includes(diagnosis.trouble) && !draft.started;
-        const quirk = avoidable && learnQuirk(`${diagnosis.status} ${diagnosis.words}`, body, provider, quirks);
+        const quirk =
+          avoidable && learnQuirk(`${diagnosis.status} ${diagnosis.words}`, format.api, body, provider, quirks);
         if (quirk) {
           quirks.add(quirk);
           continue;
@@ -91,11 +106,21 @@ export function createModel(provider: Provider, secrets: ProviderSecrets, model:
       draft.end();
       const outcome = reader.outcome();
       try {
-        await refuseSilentCut(client, model, request, outcome, signal);
-        refuseCutReply(outcome, provider, model);
+        await refuseSilentCut(client, model, request, outcome);
+        refuseCutReply(outcome, { ...provider, contextTokens: served?.contextTokens ?? provider.contextTokens }, model);
         return finishReply(request, draft, outcome, { source, quirks: [...quirks] });
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
+        // An Ollama that was too slow to be recognised has now shown itself, and can be asked for more room.
+        if (
+          error.cause === 'context_overflow' &&
+          outcome.fromOllama &&
+          format.api === 'chat' &&
+          provider.api === 'auto'
+        ) {
+          served = await askOllama(client, model, provider.contextTokens);
+          if (served) continue;
+        }
         const toolCalls = [...outcome.calls, ...draft.calls].map((call) => ({ ...call, id: '' }));
         const written = { text: draft.text, reasoning: draft.reasoning, toolCalls };
         throw new UnusableReply(error, outcome.usage ?? estimateUsage(request, written));

@@ -123,19 +123,47 @@ const BY_STATUS: Record<number, Trouble> = {
 interface ErrorBody {
   message?: unknown;
   detail?: unknown;
+  code?: unknown;
   error?: ErrorBody;
   /** OpenRouter passes on its upstream's words here. */
   metadata?: { raw?: unknown };
 }
 
-function wordsOf({ error, message }: APIError): string {
-  // Gemini wraps its error in a list.
-  const body: ErrorBody | undefined = Array.isArray(error) ? error[0]?.error : error;
+/** Gemini wraps its error in a list. */
+const bodyOf = ({ error }: APIError): ErrorBody | undefined => (Array.isArray(error) ? error[0]?.error : error);
+
+function wordsOf(body: ErrorBody | undefined, message: string): string {
   const text = message.replace(/^\d{3} (status code \(no body\))?/, '');
   // A proxy's HTML page says nothing that its status does not.
   const words =
     body?.metadata?.raw ?? body?.message ?? body?.detail ?? body ?? (text.trimStart().startsWith('<') ? '' : text);
   return typeof words === 'string' ? words : JSON.stringify(words);
+}
+
+const STATUS_NAMES: [number, RegExp][] = [
+  [429, /rate.?limit|too.many.requests|resource.exhausted|throttl/i],
+  [503, /overloaded|unavailable|at capacity|bad gateway|timed.?out|timeout/i],
+  [500, /server_error|api_error|internal.(server.)?error/i],
+];
+
+/** An error inside a stream came with a 200, and gives its real status as a number or by name. */
+function statusWithin(body: ErrorBody | undefined, text: string): number | undefined {
+  const code = Number(body?.code);
+  return code >= 400 && code < 600 ? code : STATUS_NAMES.find(([, name]) => name.test(text))?.[0];
+}
+
+const UNIT_MS: Record<string, number> = { ms: 1, milli: 1, s: 1000, m: 60_000, h: 3_600_000 };
+const WAIT =
+  /(?:retryDelay|(?:retry|try again) (?:in|after))\W{1,6}((?:\d{1,6}(?:\.\d{1,9})? ?(?:ms|milli|[smh])){1,3})/i;
+
+/** A wait that an error's body names: `"retryDelay": "34s"`, "try again in 1m2.5s" or "retry after 20 seconds". */
+function waitWithin(text: string): number | undefined {
+  const parts = WAIT.exec(text)?.[1]
+    ?.toLowerCase()
+    .matchAll(/([\d.]{1,16}) ?([a-z]{1,5})/g);
+  return (
+    parts && Math.ceil([...parts].reduce((ms, [, amount, unit = '']) => ms + Number(amount) * (UNIT_MS[unit] ?? 0), 0))
+  );
 }
 
 function byStatus(status?: number): Trouble {
@@ -151,8 +179,11 @@ export function diagnose(error: unknown): Diagnosis {
   if (error instanceof NotAModelApi) return { trouble: 'wrong_address', words: '' };
   if (error instanceof OpenAI.APIConnectionError) return { trouble: 'down', words: '' };
   if (!(error instanceof OpenAI.APIError)) throw error;
-  const words = wordsOf(error);
+  const body = bodyOf(error);
+  const words = wordsOf(body, error.message);
+  const whole = JSON.stringify(body ?? words).slice(0, 8000);
+  const status = error.status ?? statusWithin(body, whole);
   const evidence = `${error.code} ${error.type} ${words.slice(0, 2000)}`;
-  const trouble = SIGNS.find(([, sign]) => sign.test(evidence))?.[0] ?? byStatus(error.status);
-  return { trouble, status: error.status, words, retryAfterMs: retryAfterMs(error.headers) };
+  const trouble = SIGNS.find(([, sign]) => sign.test(evidence))?.[0] ?? byStatus(status);
+  return { trouble, status, words, retryAfterMs: retryAfterMs(error.headers) ?? waitWithin(whole) };
 }

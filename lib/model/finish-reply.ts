@@ -1,23 +1,14 @@
 import type OpenAI from 'openai';
 import { Failure } from '../domain/failure.ts';
 import type { ModelReply, ModelRequest, Provider } from '../domain/model.ts';
-import { z } from '../domain/zod.ts';
 import type { Draft } from './draft.ts';
+import { loadedContext } from './served-model.ts';
 import { estimateInput, estimateUsage } from './usage.ts';
 import { type Carry, carryOf, type Outcome } from './wire-format.ts';
 
 const SMALLEST_CONTEXT = 2048;
 /** Tokenizers differ, but not by this much. */
 const SURELY_CUT = 0.6;
-
-const loadedSchema = z.object({ models: z.array(z.object({ name: z.string(), context_length: z.number() })) });
-
-async function ollamaContext(client: OpenAI, model: string, signal: AbortSignal): Promise<number | undefined> {
-  const url = new URL('../api/ps', `${client.baseURL}/`).href;
-  const answer = await client.get(url, { signal, timeout: 2000 }).catch(() => undefined);
-  const loaded = loadedSchema.safeParse(answer).data?.models;
-  return loaded?.find(({ name }) => name === model || name === `${model}:latest`)?.context_length;
-}
 
 /** The server's count of the request before is a better start than an estimate, unless the history has since shrunk. */
 function tokensSent(request: ModelRequest): number {
@@ -35,18 +26,17 @@ export async function refuseSilentCut(
   model: string,
   request: ModelRequest,
   { usage, fromOllama }: Outcome,
-  signal: AbortSignal,
 ): Promise<void> {
   const read = usage?.inputTokens;
   // Behind a gateway, the only sign is a count that stops at a context's size.
   if (!read || !(fromOllama || (read >= SMALLEST_CONTEXT && Number.isInteger(Math.log2(read))))) return;
   const sent = tokensSent(request);
   if (sent <= Math.max(read, SMALLEST_CONTEXT)) return;
-  const context = fromOllama ? await ollamaContext(client, model, signal) : undefined;
+  const context = fromOllama ? await loadedContext(client, model) : undefined;
   if (context ? sent <= context : read > sent * SURELY_CUT) return;
   throw new Failure(
     'context_overflow',
-    `${model} read only ${read} of about ${sent} tokens: its server cut the conversation to fit a small context, so the reply was set aside. In Ollama, raise Context length in its settings, or start it with OLLAMA_CONTEXT_LENGTH=16384 or more.`,
+    `${model} read only ${read} of about ${sent} tokens: its server cut the conversation to fit a small context, so the reply was set aside. If Ollama is reached through a gateway or Chat Completions, start it with OLLAMA_CONTEXT_LENGTH=16384 or more.`,
   );
 }
 
@@ -67,8 +57,13 @@ export function refuseCutReply({ cutBy, usage }: Outcome, { name, contextTokens 
       'model',
       `The content filter of ${name} stopped the reply. Reword the message, or choose another model.`,
     );
-  if (cutBy !== 'length') return;
-  if (usage && contextTokens && usage.totalTokens >= contextTokens * 0.99) {
+  if (cutBy === 'server')
+    throw new Failure(
+      'model',
+      `The reply was cut: ${name} stopped it before its end. Try again, or see the server's log.`,
+    );
+  if (!cutBy) return;
+  if (cutBy === 'context' || (usage && contextTokens && usage.totalTokens >= contextTokens * 0.99)) {
     throw new Failure(
       'context_overflow',
       `The context of ${model} filled up before the reply ended. Start a new conversation, or give the model a larger context.`,
@@ -99,7 +94,8 @@ export function finishReply(
   const used = new Set(
     request.messages.flatMap((message) => carryOf(message, origin.source)?.calls.map(({ id }) => id) ?? []),
   );
-  const carry: Carry = { ...origin, calls: [], message: outcome.message, items: outcome.items };
+  const { message, items, blocks } = outcome;
+  const carry: Carry = { ...origin, calls: [], message, items, blocks };
   const toolCalls = written.map((call) => {
     const id = newCallId();
     const serverId = typeof call.id === 'string' && call.id && !used.has(call.id) ? call.id : id;

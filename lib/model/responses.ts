@@ -5,7 +5,7 @@ import { effortFor, type Quirks } from './quirks.ts';
 import { errorInStream } from './stream.ts';
 import { argumentsText } from './text-calls.ts';
 import { toUsage, type WireUsage } from './usage.ts';
-import type { Outcome, ReplyReader, WireFormat } from './wire-format.ts';
+import { cutBy, type Outcome, type ReplyReader, type WireFormat } from './wire-format.ts';
 
 type Item = {
   type?: string;
@@ -93,13 +93,12 @@ class ResponsesReader implements ReplyReader {
 
   outcome(): Outcome {
     const { status, incomplete_details: incomplete, usage } = this.#response ?? {};
-    const cutBy = incomplete?.reason === 'content_filter' ? 'filter' : 'length';
     const replayable = this.#items.length > 0 && this.#items.every(standsAlone) && this.#draft.calls.length === 0;
     return {
       calls: this.#items
         .filter(({ type }) => type === 'function_call')
         .map((item) => ({ id: item.call_id, name: item.name ?? '', arguments: argumentsText(item.arguments) })),
-      cutBy: status === 'incomplete' ? cutBy : undefined,
+      cutBy: status === 'incomplete' ? (cutBy(incomplete?.reason) ?? 'length') : cutBy(status),
       usage: toUsage(usage),
       items: replayable ? this.#items : undefined,
     };
@@ -127,6 +126,7 @@ function toItems(turn: Turn, quirks: Quirks): JsonObject[] {
 }
 
 export const responsesFormat: WireFormat = {
+  api: 'responses',
   path: '/responses',
   body({ instructions, tools, maxOutputTokens, thinking, replySchema }, turns, quirks) {
     const effort = effortFor(thinking, quirks);

@@ -55,6 +55,18 @@ async function* messagesOf({ body }: Response): AsyncGenerator<EventSourceMessag
   yield* messages;
 }
 
+/** Ollama sends one JSON value on each line. */
+async function* linesOf({ body }: Response): AsyncGenerator<EventSourceMessage> {
+  let open = '';
+  for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    const [first = '', ...others] = text.split('\n');
+    const lines = [open + first, ...others];
+    open = lines.pop() ?? '';
+    for (const line of lines) yield { data: line.trim() };
+  }
+  yield { data: open.trim() };
+}
+
 /** Posts `body` and hands each event to `reader`. It returns only once the server has ended the reply. */
 export async function streamEvents(
   client: OpenAI,
@@ -78,7 +90,7 @@ export async function streamEvents(
     if (type.includes('text/html')) throw new NotAModelApi();
     if (type.includes('application/json')) return reader.read(parseEvent(await response.text()));
     // The client's `Stream` hides `[DONE]`, without which a cut reply looks like a whole one.
-    for await (const { data, event } of messagesOf(response)) {
+    for await (const { data, event } of type.includes('ndjson') ? linesOf(response) : messagesOf(response)) {
       if (data.startsWith('[DONE]')) return;
       if (!data) continue;
       reader.read(parseEvent(data, event));

@@ -1,28 +1,13 @@
 import OpenAI from 'openai';
 import { Failure } from '../domain/failure.ts';
 import type { ConnectionTest, ListedModel, ModelRequest, Provider, ProviderSecrets } from '../domain/model.ts';
-import { z } from '../domain/zod.ts';
 import { createClient, hostOf } from './client.ts';
 import { createModel } from './create-model.ts';
 import { diagnose, explain } from './diagnose.ts';
+import { describeModel, factsOf, modelListSchema } from './served-model.ts';
+import { parseJsonObject } from './text-calls.ts';
 
 const TIMEOUT_SECONDS = 15;
-
-const tokens = z.int().positive().optional().catch(undefined);
-const entriesSchema = z.array(
-  z.object({
-    id: z.string(),
-    context_length: tokens,
-    max_model_len: tokens,
-    max_input_tokens: tokens,
-    meta: z.object({ n_ctx: tokens, n_params: tokens }).optional().catch(undefined),
-  }),
-);
-/** Ollama's `data` is null until it has a model. */
-const listSchema = z.union([
-  entriesSchema,
-  z.object({ data: entriesSchema.nullable() }).transform(({ data }) => data ?? []),
-]);
 
 /** The endpoint's models, by name. Throws a `Failure` that says what to do. */
 export async function listModels(provider: Provider, secrets: ProviderSecrets): Promise<ListedModel[]> {
@@ -38,14 +23,13 @@ export async function listModels(provider: Provider, secrets: ProviderSecrets): 
         `${provider.name} did not list its models within ${TIMEOUT_SECONDS} s. Check the address, or type the model's name.`,
       );
     });
-  const { data } = listSchema.safeParse(answer);
+  const { data } = modelListSchema.safeParse(answer);
   if (!data) throw explain({ trouble: 'wrong_address', words: '' }, provider, secrets);
   const isGemini = hostOf(provider) === 'generativelanguage.googleapis.com';
   return data
     .map((entry) => ({
       id: isGemini ? entry.id.replace(/^models\//, '') : entry.id,
-      contextTokens: entry.context_length ?? entry.max_model_len ?? entry.max_input_tokens ?? entry.meta?.n_ctx,
-      parameters: entry.meta?.n_params,
+      ...factsOf(entry),
     }))
     .sort((a, b) => a.id.localeCompare(b.id));
 }
@@ -65,6 +49,20 @@ const PROBE: ModelRequest = {
   ],
 };
 
+/** A model whose template has no place for tools makes its calls as JSON, which its server holds to a schema. */
+const SCHEMA_PROBE: ModelRequest = {
+  instructions: 'Answer in JSON.',
+  messages: [{ role: 'user', text: 'Call get_status.' }],
+  tools: [],
+  thinking: 'none',
+  replySchema: {
+    type: 'object',
+    properties: { call: { const: 'get_status' } },
+    required: ['call'],
+    additionalProperties: false,
+  },
+};
+
 /** Asks the model for one tool call, as a run would. Throws a `Failure` that says what to do. */
 export async function testConnection(
   provider: Provider,
@@ -72,13 +70,16 @@ export async function testConnection(
   model: string,
 ): Promise<ConnectionTest> {
   const startedAt = Date.now();
-  const ask = createModel(provider, secrets, model);
+  const served = await describeModel(provider, secrets, model).catch(() => undefined);
+  const ask = createModel(provider, secrets, model, served);
+  const probe = served?.takesTools === false ? SCHEMA_PROBE : PROBE;
   const deadline = new AbortController();
   const tooSlow = `${model} did not answer within ${TIMEOUT_MINUTES} minutes. Try again, or choose a smaller model.`;
   const timer = setTimeout(() => deadline.abort(new Failure('model', tooSlow)), TIMEOUT_MINUTES * 60_000);
-  const { toolCalls } = await ask(PROBE, deadline.signal, () => {}).finally(() => clearTimeout(timer));
+  const { text, toolCalls } = await ask(probe, deadline.signal, () => {}).finally(() => clearTimeout(timer));
   const durationMs = Date.now() - startedAt;
-  if (toolCalls.length > 0) return { durationMs, callsTools: true };
+  if (toolCalls.length > 0 || (probe.replySchema && parseJsonObject(text)?.call === 'get_status'))
+    return { durationMs, callsTools: true };
   const warning = `${model} answered, but did not call the tool that it was asked to. The copilot cannot read a console without tools: choose a model that supports them.`;
   return { durationMs, callsTools: false, warning };
 }

@@ -3,7 +3,7 @@ import type { ModelMessage, ModelRequest, Usage } from '../domain/model.ts';
 import { z } from '../domain/zod.ts';
 import type { Draft } from './draft.ts';
 import type { Turn } from './history.ts';
-import type { Quirks } from './quirks.ts';
+import type { Api, Quirks } from './quirks.ts';
 import type { EventReader } from './stream.ts';
 import type { WrittenCall } from './text-calls.ts';
 
@@ -20,6 +20,8 @@ const carrySchema = z.object({
   message: fields.optional(),
   /** Responses: the output items, with their encrypted reasoning. */
   items: z.array(fields).optional(),
+  /** Messages: the content blocks of a reply that has signed thoughts. */
+  blocks: z.array(fields).optional(),
 });
 export type Carry = z.infer<typeof carrySchema>;
 
@@ -30,11 +32,25 @@ export function carryOf(message: ModelMessage, source: string): Carry | undefine
 }
 
 /** What a stream held besides the text and reasoning, which are in its draft. */
-export interface Outcome extends Pick<Carry, 'message' | 'items'> {
+export interface Outcome extends Pick<Carry, 'message' | 'items' | 'blocks'> {
   calls: WrittenCall[];
-  cutBy?: 'length' | 'filter';
+  cutBy?: 'length' | 'context' | 'filter' | 'server';
   usage?: Usage;
   fromOllama?: boolean;
+}
+
+/** Servers have many more words for a reply that was cut than for a whole one, so an unknown word counts as a cut. */
+const ENDINGS: [RegExp, Outcome['cutBy']][] = [
+  [/malformed|unexpected|error/i, 'server'],
+  [/context|model_length/i, 'context'],
+  [/length|max_?(output_)?tokens/i, 'length'],
+  [/filter|safety|recitation|refusal|blocklist|prohibited|spii|sensitive|guardrail/i, 'filter'],
+  [/^(stop|eos|eot|end|tool|function_call|complete|finish|done|normal|success|null|none|unknown|$)/i, undefined],
+];
+
+export function cutBy(reason?: string | null): Outcome['cutBy'] {
+  const ending = ENDINGS.find(([words]) => words.test(reason ?? ''));
+  return ending ? ending[1] : 'server';
 }
 
 export interface ReplyReader extends EventReader {
@@ -42,6 +58,7 @@ export interface ReplyReader extends EventReader {
 }
 
 export interface WireFormat {
+  api: Api;
   path: string;
   body(request: ModelRequest, turns: Turn[], quirks: Quirks): JsonObject;
   reader(draft: Draft): ReplyReader;

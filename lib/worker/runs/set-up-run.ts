@@ -65,17 +65,17 @@ function gateFor(
 }
 
 async function modelFor(run: Run, surroundings: () => Promise<Surroundings>): Promise<Model> {
-  const { provider, model: name } = run.settings;
+  const { provider, model: name, served } = run.settings;
   if (!provider || !name) return () => Promise.reject(new Failure('no_model', 'This run has no model.'));
   const { maxOutputTokens, thinking, guidedCalls, contextTokens } = workSettingsOf(run);
   const [secrets] = await Promise.all([readProviderSecrets(provider), allowOrigin(provider.baseUrl)]);
-  const model = createModel(provider, secrets, name);
+  const model = createModel(provider, secrets, name, served);
   const limits = { maxOutputTokens, thinking: thinking === 'default' ? undefined : thinking };
   const limited: Model = async (request, ...rest) => {
     if (run.duty) await requireDailyTokens();
     return model({ ...limits, ...request }, ...rest);
   };
-  const isGuided = guidedCalls === 'auto' ? needsGuiding(name) : guidedCalls === 'on';
+  const isGuided = guidedCalls === 'auto' ? needsGuiding(name, served) : guidedCalls === 'on';
   return isGuided
     ? withGuide(limited, surroundings)
     : withSteadyTools(limited, provider.contextTokens ?? contextTokens);

@@ -5,12 +5,12 @@ import type { Run } from '../../domain/run.ts';
 import type { Duty } from '../../domain/shift.ts';
 import type { FirstStep } from '../../domain/starter.ts';
 import { send } from '../../long-work/send.ts';
-import { readinessOf } from '../../settings/run-settings.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { conversationsWithStatus } from '../../store/reads.ts';
 import { hasRunIn } from '../../store/shift.ts';
 import type { ConsoleTab } from '../console-tab.ts';
 import { outletFor } from '../outlet.ts';
+import { readinessToRun } from '../runs/ask-server.ts';
 import { requireDailyTokens } from '../runs/leave.ts';
 import { changeConversation } from '../runs/scheduler.ts';
 import { stepCall } from '../runs/start-run.ts';
@@ -34,7 +34,7 @@ export async function startUnattended(order: Unattended, reached?: ConsoleTab): 
   const consoleTab = reached ?? (await consoleOrPause(owner));
   const { session, identity, tabId } = consoleTab;
   const [{ settings, noModel }, { scheduleTokenLimit }] = await Promise.all([
-    readinessOf(session.installation),
+    readinessToRun(session.installation),
     readSettings(),
   ]);
   if (noModel && !step) throw noModel;

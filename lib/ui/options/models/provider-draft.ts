@@ -36,11 +36,12 @@ export function advancedFields(savedHeaders: string[]): Field<ProviderDraft>[] {
       name: 'api',
       kind: 'select',
       label: 'API',
-      help: 'Automatic starts with Chat Completions.',
+      help: 'Automatic suits every preset. Choose one for a gateway that needs it.',
       choices: [
         { value: 'auto', label: 'Automatic' },
         { value: 'chat', label: 'Chat Completions' },
         { value: 'responses', label: 'Responses' },
+        { value: 'messages', label: 'Anthropic Messages' },
       ],
     },
     {
@@ -88,7 +89,7 @@ function parseHeaders(lines: string[]): Record<string, string> {
 
 export function endpointOf(draft: ProviderDraft): { provider: Provider; secrets: ProviderSecrets } {
   // People paste the whole address from a provider's curl example.
-  const baseUrl = draft.baseUrl.trim().replace(/(\/chat\/completions|\/responses|\/models)?(?<!\/)\/*$/, '');
+  const baseUrl = draft.baseUrl.trim().replace(/(\/chat\/completions|\/responses|\/messages|\/models)?(?<!\/)\/*$/, '');
   const host = /^https?:\/\//i.test(baseUrl) && URL.parse(baseUrl)?.host;
   if (!host) throw new Failure('bad_input', 'Base URL: give an address that starts with http:// or https://.');
   if (baseUrl.includes('YOUR-RESOURCE')) throw new Failure('bad_input', 'Base URL: replace YOUR-RESOURCE with yours.');
