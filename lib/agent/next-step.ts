@@ -78,8 +78,12 @@ function isHeldUp({ openCalls }: RunState): boolean {
 export function nextStep(state: RunState): NextStep {
   if (state.phase !== 'going' || state.openCard || isHeldUp(state)) return { kind: 'wait' };
   if (state.rejected) return { kind: 'end', ending: 'cancelled' };
-  const isAnswered = state.answered || !state.run?.settings.provider;
-  if (isAnswered && state.openCalls.length === 0) return { kind: 'end', ending: 'finished' };
+  const hasModel = state.run?.settings.provider !== undefined;
+  if (state.openCalls.length === 0) {
+    // With no model to tell of it, a first step that failed is the run's failure.
+    if (!hasModel && state.firstStep?.reason) return endWith('failed', state.firstStep.reason);
+    if (state.answered || !hasModel) return { kind: 'end', ending: 'finished' };
+  }
   if (state.restarts >= RESTARTS_WITHOUT_PROGRESS) {
     return endWith('interrupted', 'The browser kept interrupting this step. Send a new message to continue.');
   }

@@ -35,6 +35,10 @@ function failingAfter({ failing }: RunState, { call, result }: EventOf<'tool_ste
   return { call: callKey(call), times: failing?.call === callKey(call) ? failing.times + 1 : 1 };
 }
 
+function firstStepAfter({ firstStep }: RunState, { result }: EventOf<'tool_step'>): RunState['firstStep'] {
+  return firstStep && result.status !== 'done' ? { ...firstStep, reason: result.reason ?? result.output } : undefined;
+}
+
 function withDecision(open: OpenCall, { cardId, decisions }: CardAnswer): OpenCall {
   if (open.asked?.cardId !== cardId) return open;
   const decision = decisions[open.call.id] ?? { kind: 'reject' };
@@ -63,7 +67,7 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
     case 'calls_requested':
       return { ...state, openCalls: event.calls.map((call) => ({ call })), answered: true };
     case 'step_requested':
-      return { ...state, openCalls: [{ call: event.call }], firstStep: event.call };
+      return { ...state, openCalls: [{ call: event.call }], firstStep: { call: event.call } };
     case 'model_step': {
       const { toolCalls } = event.reply;
       return {
@@ -127,7 +131,7 @@ export function stateAfter(state: RunState, event: ConversationEvent): RunState 
       return {
         ...counted,
         openCalls: state.openCalls.filter(({ call }) => call.id !== event.call.id),
-        firstStep: event.result.status === 'done' ? undefined : state.firstStep,
+        firstStep: firstStepAfter(state, event),
         failing: failingAfter(state, event),
         inDoubt: state.inDoubt || event.result.status === 'unknown',
         // Calls that the person requested go on from card to card, with no model to run away.

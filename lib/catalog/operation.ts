@@ -16,6 +16,22 @@ export interface OperationSummary {
   deprecated?: boolean;
 }
 
+/** A read that needs nothing but ids, as general rules see it. */
+export interface PlainRead {
+  route: string;
+  /** Its ids, the widest first. `resource` has one spelling for a noun's singular and plural. */
+  slots: { name: string; resource: string; noun: string }[];
+  idsIn: 'path' | 'body';
+  /** What it gives of the last id's thing, as words: "task instances". Empty where it gives that thing itself. */
+  about: string;
+  /** The resource of what it gives. */
+  resource: string;
+  /** The query parameters that it may take. */
+  options: string[];
+  /** A GraphQL query's part that tells of health, and the selection that asks for it. */
+  health?: { about: string; fields: string };
+}
+
 export function findOperation<One extends OperationSummary>(
   operations: readonly One[],
   idOrRoute: string,

@@ -1,4 +1,4 @@
-import { findOperation, type OperationSummary, type Operations } from '../catalog/operation.ts';
+import { findOperation, type OperationSummary, type Operations, type PlainRead } from '../catalog/operation.ts';
 import type { OpenEditor } from '../domain/editor.ts';
 import type { Connection } from '../domain/effect.ts';
 import type { ConversationEvent } from '../domain/events.ts';
@@ -23,6 +23,8 @@ export interface ConsoleFacts {
   graphql?: { operations: readonly OperationSummary[] };
   /** What an address says is open, for a console whose profile has no screens. */
   guessPlace(address: string): Pick<Pointer, 'open' | 'tag' | 'operations'>;
+  /** What `diagnose` and `check_health` go by where no profile guides them. */
+  plainReads(): PlainRead[];
   /** The main reads that the screen at this URL made, each as a line of the pointer. */
   screenReads(url: string): Promise<string[]>;
   /** Waits briefly for the requests of a screen that has just opened, and takes in what they show. */

@@ -31,8 +31,8 @@ export interface RunState {
   phase: 'going' | 'paused' | 'ended';
   openCalls: OpenCall[];
   openCard?: Card;
-  /** The call that a starter asked for, until it is done. */
-  firstStep?: ToolCall;
+  /** The call that a starter asked for, until it is done, and why it was not. */
+  firstStep?: { call: ToolCall; reason?: string };
   /** The run has nothing more to ask of the model. */
   answered: boolean;
   rejected: boolean;

@@ -67,7 +67,7 @@ export function openingEvents(team: Team, run: Run, message: TypedMessage): Even
 /** With no events, a run answers the last message again. One that was to compact has no message of its own. */
 export function retryEvents({ lead }: Team): EventBody[] {
   const { compactionWanted, firstStep } = lead.journal.state;
-  if (firstStep) return [stepRequest(firstStep)];
+  if (firstStep) return [stepRequest(firstStep.call)];
   const { cause, guidance } = compactionWanted ?? {};
   return cause === 'asked' ? [{ type: 'compaction_wanted', cause, guidance }] : [];
 }

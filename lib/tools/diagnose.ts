@@ -5,12 +5,11 @@ import { headlineOf } from '../domain/diagnosis-wording.ts';
 import type { Effect, GateRead } from '../domain/effect.ts';
 import type { Prepared, ToolResult } from '../domain/tool.ts';
 import { z } from '../domain/zod.ts';
-import type { SubjectRules } from '../profiles/schema/runs.ts';
 import { fetchThrough } from '../workspace/runs/console-runs.ts';
 import { diagnoseRun } from '../workspace/runs/diagnose.ts';
 import { diagnosisText } from '../workspace/runs/diagnosis-text.ts';
-import { kindsOf } from '../workspace/runs/subjects.ts';
-import { type ToolContext, type ToolDefinition, withInput } from './define-tool.ts';
+import { canDiagnose, diagnoseUnprofiled } from '../workspace/runs/unprofiled.ts';
+import { type ToolDefinition, withInput } from './define-tool.ts';
 
 /**
  * A step that is made of reads alone, which `work` chooses as it goes. The gate wants an effect first, so `work` is
@@ -35,11 +34,6 @@ export function preparedReads(work: (read: GateRead) => Promise<ToolResult>): Pr
   });
 }
 
-/** What can be diagnosed here. With none, the tool is not declared. */
-function kindsFor({ session }: ToolContext): SubjectRules[] {
-  return kindsOf(session.profile?.runs);
-}
-
 function presented(diagnosis: Diagnosis, onScreen: Record<string, string>): ToolResult {
   const { definition, run, step, lastGood, since } = diagnosis;
   const links = [definition, since?.first, lastGood, run, step].flatMap((subject) => {
@@ -60,8 +54,8 @@ export const diagnose: ToolDefinition = {
   yieldsName: true,
   traits: { running: 'Looking for the cause', isEvidence: true, isPrivate: true },
   offer(context) {
-    const kinds = kindsFor(context);
-    if (kinds.length === 0) return undefined;
+    if (!canDiagnose(context.session)) return undefined;
+    const examine = context.session.profile?.runs ? diagnoseRun : diagnoseUnprofiled;
     const reach = { session: context.session, project: context.run.owner.project };
     return withInput({
       description: 'Find why a run failed, is stuck or never ran. Reads its logs. No arguments for what is open.',
@@ -73,7 +67,7 @@ export const diagnose: ToolDefinition = {
         const check = (call: GivenCall): Promise<Call> => context.operations.prepare(call, 'read', signal);
         const onScreen = context.pointer?.open ?? {};
         return preparedReads(async (read) => {
-          const diagnosis = await diagnoseRun(reach, given, fetchThrough(check, read), { onScreen, kinds, now });
+          const diagnosis = await examine(reach, given, fetchThrough(check, read), { onScreen, now });
           signal.throwIfAborted();
           return presented(diagnosis, onScreen);
         });

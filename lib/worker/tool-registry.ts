@@ -3,8 +3,10 @@ import { APPROVAL_STEP } from '../store/writes/append-events.ts';
 import { agentTools } from '../tools/agent-tools.ts';
 import { callReadOperation } from '../tools/call-read-operation.ts';
 import { callWriteOperation } from '../tools/call-write-operation.ts';
+import { checkHealthTool } from '../tools/check-health.ts';
 import { type ToolContext, type ToolDefinition, toolsFrom } from '../tools/define-tool.ts';
 import { describeOperation } from '../tools/describe-operation.ts';
+import { diagnose } from '../tools/diagnose.ts';
 import { EDITOR_TOOLS } from '../tools/editor/editor-tools.ts';
 import { WEB_TOOLS } from '../tools/integrations/web-tools.ts';
 import { listOperations } from '../tools/list-operations.ts';
@@ -22,6 +24,8 @@ const TOOLS: ToolDefinition[] = [
   callWriteOperation,
   navigate,
   readScreen,
+  diagnose,
+  checkHealthTool,
   ...WEB_TOOLS,
   ...WORK_TOOLS,
   ...WORKSPACE_TOOLS,

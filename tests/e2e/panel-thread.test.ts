@@ -20,6 +20,7 @@ test('an empty conversation offers starters that fit the screen, and one click a
   expect(await panel.violations()).toEqual([]);
   await starter.click();
   expect((await followRun(page, null)).reply).toBe(`You asked: ${question}`);
+  expect([copilot.model.requests.length, await panel.texts('[data-cause]')]).toEqual([1, [expect.any(String)]]);
 });
 
 test('Enter sends, Shift+Enter starts a new line, and Esc closes the panel without stopping the run', async () => {

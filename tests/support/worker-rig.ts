@@ -6,7 +6,7 @@ const { saveInstallation } = await import('../../lib/settings/installations.ts')
 const { connectModel } = await import('../../lib/settings/providers.ts');
 const { readConversation, readEvents } = await import('../../lib/store/reads.ts');
 const { answerCard, undoCall } = await import('../../lib/worker/cards.ts');
-const { resumeRun, sendMessage } = await import('../../lib/worker/runs/start-run.ts');
+const { resumeRun, sendMessage, startRun } = await import('../../lib/worker/runs/start-run.ts');
 const { startScriptedModel } = await import('./scripted-model.ts');
 
 export { sessionArea, tab };
@@ -31,6 +31,9 @@ export async function startWorkerRig() {
       id,
       rest,
       say: (text) => sendMessage(binding, id, text).then(rest),
+      /** Presses a starter that runs this step. */
+      press: (text, name) => sendMessage(binding, id, text, undefined, undefined, { name }).then(rest),
+      retry: () => startRun(binding, id).then(rest),
       reply: (reply) => answerCard(binding, id, reply),
       /** Gives every item of the open card one decision, or each its own. */
       async answer(decision, secrets = undefined) {
@@ -67,6 +70,7 @@ export async function startWorkerRig() {
     /** Starts a conversation in which the model gives these replies, and then says "Done." */
     play: (...replies) => ask('Go ahead.', ...replies),
     ask,
+    conversation,
     close: () => model.close(),
   };
 }

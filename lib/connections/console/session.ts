@@ -27,7 +27,7 @@ import { sessionCookies, watchCookies } from './session-cookies.ts';
 import { requireConsent, type Site } from './site.ts';
 import { mergeSources, type Source, sourcesOf, withoutEndpoint } from './sources.ts';
 import { look, sendRequest } from './transport.ts';
-import { guessPlace } from './unprofiled.ts';
+import { guessPlace, plainReads } from './unprofiled.ts';
 
 /** An open console with its HTTP side, which stays within this folder. */
 export interface ConsoleSession extends Omit<OpenConsole, 'connect'> {
@@ -149,6 +149,7 @@ export async function openSession(stored: Installation, page?: Page): Promise<Co
     installation,
     ...allRuled(cached),
     guessPlace: (address) => guessPlace(session.catalog.operations, address, session.graphql?.operations),
+    plainReads: () => plainReads(session.catalog.operations, session.graphql?.operations),
     guessMentions: (address, open) => guessMentions(session, address, open),
     screenReads: (url) => screenReads(installation, session.catalog, url),
     async followUpgrade() {

@@ -1,8 +1,12 @@
+import { getNamedType, isLeafType } from 'graphql';
+import type { PlainRead } from '../../catalog/operation.ts';
+import { phraseOf } from '../../catalog/words.ts';
 import { containsUrl, type Installation } from '../../domain/installation.ts';
 import { objectAt, textsAt } from '../../domain/json.ts';
 import type { Page, Pointer } from '../../domain/page-messages.ts';
 import { holdsSecret } from '../../domain/secrets.ts';
 import { type GraphqlOperation, subjectOf } from '../../graphql/catalog.ts';
+import { type Field, fieldsIn } from '../../graphql/rules.ts';
 import type { Operation } from '../../openapi/operation.ts';
 import { decodeSegment, screenAddress } from '../../profiles/screens.ts';
 
@@ -24,15 +28,18 @@ const resourceKey = (segment: string): string =>
     .replace(/ies$/, 'y')
     .replace(/e?s$|e$/, '');
 
-interface Slot {
-  resource: string;
-  name: string;
-}
+type Slot = PlainRead['slots'][number];
+
+const nounOf = (segment: string): string =>
+  phraseOf(segment)
+    .replace(/ies$/, 'y')
+    .replace(/(?<!s|u)s$/, '');
 
 /** The resource before each of a path's parameters: `/runs/{id}` gives `run` and `id`. */
 function slotsOf(path: string): Slot[] {
   return [...path.matchAll(/\/(?<=([^/]*)\/)\{([^{}]+)\}/g)].map(([, segment = '', name = '']) => ({
     resource: resourceKey(segment),
+    noun: nounOf(segment),
     name,
   }));
 }
@@ -47,7 +54,9 @@ function readPath(segments: string[], slots: Slot[], fileSlots: Set<string>, { o
   const isResource = (segment: string) => slots.some(({ resource }) => resource === resourceKey(segment));
   for (const [index, segment] of segments.entries()) {
     const before = segments[index - 1] ?? '';
-    const slot = slots.find(({ resource }) => resource !== '' && resource === resourceKey(before));
+    const slotOf = (key: string) => slots.find(({ resource }) => resource !== '' && resource === key);
+    // An address leaves out what it has just said: the `runs` of a Dag are the API's `dagRuns`.
+    const slot = slotOf(resourceKey(before)) ?? slotOf(([...ids.keys()].at(-1) ?? '') + resourceKey(before));
     const isFile = slot !== undefined && fileSlots.has(slot.name);
     const isNoId = !slot || NOT_AN_ID.test(segment) || isResource(segment);
     if (!isFile && !LOOKS_LIKE_AN_ID.test(segment) && isNoId) continue;
@@ -85,7 +94,7 @@ function slotOfQuery({ name: field, input, access, deprecated }: GraphqlOperatio
   const stem = /^(.*?)_?(uu)?id$/i.exec(name)?.[1];
   const isPlain = objectAt(objectAt(input.properties)[name]).type === 'string';
   if (access !== 'read' || deprecated || others.length > 0 || stem === undefined || !isPlain) return undefined;
-  return { resource: resourceKey(stem || subjectOf(field)), name };
+  return { resource: resourceKey(stem || subjectOf(field)), noun: nounOf(stem || subjectOf(field)), name };
 }
 
 function queriesAbout(queries: readonly GraphqlOperation[], ids: Opened['ids']): string[] {
@@ -138,6 +147,52 @@ export function guessPlace(
     return ids.size > 0 ? `read ${route}: parameters ${JSON.stringify({ path: values })}` : `read ${route}`;
   });
   return { open, tag: reads[0]?.tags[0], operations: [...lines, ...queriesAbout(queries, ids)] };
+}
+
+const TELLS_OF_HEALTH = /\b(name|type|status|state|health|healthy|required)$/;
+
+/** The fields below this one that name a component or say how it is. */
+function healthSelection({ name, type, args }: Field, depth = 0): string {
+  if (args.length > 0) return '';
+  if (isLeafType(getNamedType(type))) return TELLS_OF_HEALTH.test(phraseOf(name)) ? name : '';
+  const inner = depth < 2 ? fieldsIn(getNamedType(type)).flatMap((one) => healthSelection(one, depth + 1) || []) : [];
+  return inner.length > 0 ? `${name} { ${inner.join(' ')} }` : '';
+}
+
+function plainQuery(query: GraphqlOperation): PlainRead[] {
+  const slot = slotOfQuery(query);
+  if (query.access !== 'read' || query.deprecated || (!slot && textsAt(query.input.required).length > 0)) return [];
+  const subject = subjectOf(query.name);
+  const about = resourceKey(subject) === slot?.resource ? '' : subject.replace(/ (for|of|in) .*/, '');
+  const parts = query.source === 'schema' && !slot ? fieldsIn(getNamedType(query.field.type)) : [];
+  const part = parts.find(({ name }) => /\bhealth$/.test(phraseOf(name)));
+  const fields = part && healthSelection(part);
+  const health = part && fields ? { about: phraseOf(part.name), fields } : undefined;
+  const slots = slot ? [slot] : [];
+  return [{ route: query.route, slots, idsIn: 'body', about, resource: resourceKey(about), options: [], health }];
+}
+
+function plainGet({ route, path, method, access, deprecated, parameters }: Operation): PlainRead[] {
+  const others = parameters.filter((parameter) => parameter.in !== 'path');
+  if (method !== 'GET' || access !== 'read' || deprecated || others.some(({ required }) => required)) return [];
+  const slots = slotsOf(path);
+  const rest = path
+    .slice(path.lastIndexOf('}') + 1)
+    .split('/')
+    .filter(Boolean);
+  const last = rest.at(-1) ?? '';
+  const options = others.flatMap((parameter) => (parameter.in === 'query' ? parameter.name : []));
+  const about = phraseOf(slots.length > 0 ? rest.join(' ') : last);
+  return [{ route, slots, idsIn: 'path', about, resource: resourceKey(last), options }];
+}
+
+const plainGets = new WeakMap<readonly Operation[], PlainRead[]>();
+
+export function plainReads(operations: readonly Operation[], queries: readonly GraphqlOperation[] = []): PlainRead[] {
+  // Every run asks, and a catalog can hold thousands.
+  const gets = plainGets.get(operations) ?? operations.flatMap(plainGet);
+  plainGets.set(operations, gets);
+  return [...gets, ...queries.flatMap(plainQuery)];
 }
 
 /** The query of an address, and that of a hash router's route. */

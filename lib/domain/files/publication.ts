@@ -1,4 +1,5 @@
 import { diagnosisSchema } from '../diagnosis.ts';
+import { healthSchema } from '../health.ts';
 import { z } from '../zod.ts';
 
 export const chartTypeSchema = z.enum(['bar', 'stacked_bar', 'line', 'pie', 'scatter']);
@@ -40,5 +41,6 @@ export const publicationSchema = z.union([
   copySchema,
   z.object({ kind: z.literal('causes'), title: z.string(), causes: z.array(causeSchema) }),
   z.object({ kind: z.literal('diagnosis'), title: z.string(), diagnosis: diagnosisSchema }),
+  z.object({ kind: z.literal('health'), title: z.string(), health: healthSchema }),
 ]);
 export type Publication = z.infer<typeof publicationSchema>;

@@ -12,6 +12,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Diagnosis, Fact, Subject } from '../../domain/diagnosis.ts';
 import { CONTEXT_LABELS, headlineOf, streakOf } from '../../domain/diagnosis-wording.ts';
+import type { Health } from '../../domain/health.ts';
 import { IconButton } from '../panel/icon-button.tsx';
 import { CodeBlock, Link } from '../panel/markdown/markdown.tsx';
 import { Dialog } from './frame.tsx';
@@ -50,18 +51,22 @@ function Named({
 
 const capitalised = (noun: string): string => noun.charAt(0).toUpperCase() + noun.slice(1);
 
-export function DiagnosisCard({ diagnosis, onRerun }: { diagnosis: Diagnosis; onRerun?(): void }): JSX.Element {
-  const { verdict, definition, run, step, attempt, cause, context, since, lastGood, differences, sourceDiff, reads } =
-    diagnosis;
+interface Reads {
+  /** The button that shows a read. */
+  source(read: number | undefined, what: string): JSX.Element | false;
+  row(label: string, fact: Pick<Fact, 'read'>, children: ComponentChildren): JSX.Element;
+  dialog?: JSX.Element;
+}
+
+/** Links each fact of a card to the read that it came from. */
+function useReads(reads: Diagnosis['reads']): Reads {
   const [opened, setOpened] = useState<number>();
   const shown = opened === undefined ? undefined : reads[opened];
-  const Icon = ICONS[verdict];
-
-  const source = (read: number | undefined, what: string): JSX.Element | false =>
+  const source: Reads['source'] = (read, what) =>
     read !== undefined && (
       <IconButton icon={FileSearch} label={`Show the read behind: ${what}`} onClick={() => setOpened(read)} />
     );
-  const row = (label: string, { read }: Pick<Fact, 'read'>, children: ComponentChildren): JSX.Element => (
+  const row: Reads['row'] = (label, { read }, children) => (
     <div data-fact={label}>
       <dt>{label}</dt>
       <dd>
@@ -70,6 +75,23 @@ export function DiagnosisCard({ diagnosis, onRerun }: { diagnosis: Diagnosis; on
       </dd>
     </div>
   );
+  const dialog = shown && (
+    <Dialog title="The read behind this" onClose={() => setOpened(undefined)}>
+      <div class="diagnosis-read">
+        <CodeBlock label="Request" text={`${shown.route}\n${shown.request}`} />
+        <CodeBlock label="Result" text={shown.result} />
+      </div>
+    </Dialog>
+  );
+  return { source, row, dialog };
+}
+
+export function DiagnosisCard({ diagnosis, onRerun }: { diagnosis: Diagnosis; onRerun?(): void }): JSX.Element {
+  const { verdict, definition, run, step, attempt, cause, context, since, lastGood, differences, sourceDiff, reads } =
+    diagnosis;
+  const { source, row, dialog } = useReads(reads);
+  const Icon = ICONS[verdict];
+
   const subjectRow = (label: string, subject: Subject, ...notes: (string | false | undefined)[]): JSX.Element =>
     row(label, subject, <Named subject={subject} notes={[...notes, subject.at && when(subject.at)]} />);
   const factRow = (label: string, fact: Fact): JSX.Element =>
@@ -134,14 +156,72 @@ export function DiagnosisCard({ diagnosis, onRerun }: { diagnosis: Diagnosis; on
           </button>
         </footer>
       )}
-      {shown && (
-        <Dialog title="The read behind this" onClose={() => setOpened(undefined)}>
-          <div class="diagnosis-read">
-            <CodeBlock label="Request" text={`${shown.route}\n${shown.request}`} />
-            <CodeBlock label="Result" text={shown.result} />
-          </div>
-        </Dialog>
+      {dialog}
+    </figure>
+  );
+}
+
+const FIRST_FACTS = 3;
+
+interface GroupProps extends Pick<Reads, 'source'> {
+  name: string;
+  facts: Fact[];
+  more?: number;
+  /** How many are shown at first. */
+  first?: number;
+}
+
+function Group({ name, facts, more = 0, first = FIRST_FACTS, source }: GroupProps): JSX.Element {
+  // A button that stands for one fact would take the room of that fact.
+  const [isWhole, setWhole] = useState(facts.length <= first + 1);
+  return (
+    <>
+      <p class="diagnosis-group">{name}</p>
+      <ul aria-label={name}>
+        {(isWhole ? facts : facts.slice(0, first)).map(({ text, url, read }, index) => (
+          <li key={index}>
+            <Linked url={url}>{text}</Linked>
+            {source(read, text)}
+          </li>
+        ))}
+      </ul>
+      {!isWhole && (
+        <button type="button" class="thread-link" onClick={() => setWhole(true)}>
+          {facts.length + more - first} more
+        </button>
       )}
+      {isWhole && more > 0 && <p class="muted">and {more} more</p>}
+    </>
+  );
+}
+
+export function HealthCard({ title, health }: { title: string; health: Health }): JSX.Element {
+  const { problems, unchecked, fine, reads } = health;
+  const { source, dialog } = useReads(reads);
+  const verdict = problems.length > 0 ? 'stuck' : unchecked.length > 0 ? 'unknown' : 'succeeded';
+  const Icon = ICONS[verdict];
+  return (
+    <figure class="published diagnosis" data-published="health" data-verdict={verdict}>
+      <figcaption>
+        <Icon />
+        <strong>{title}</strong>
+      </figcaption>
+      {problems.map((problem, index) => (
+        <div key={index} class="diagnosis-facts" data-problems>
+          <Group {...problem} source={source} />
+        </div>
+      ))}
+      {unchecked.length > 0 && (
+        <div class="diagnosis-facts" data-unchecked>
+          <Group name="Could not check" facts={unchecked} source={source} />
+        </div>
+      )}
+      {fine.length > 0 && (
+        <div class="diagnosis-facts" data-fine>
+          <Group name="Nothing found" facts={fine} first={fine.length} source={source} />
+        </div>
+      )}
+      {dialog}
     </figure>
   );
 }

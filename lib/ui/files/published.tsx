@@ -72,6 +72,7 @@ function Causes({
 }
 
 const DiagnosisCard = lazily(async () => (await import('./diagnosis.tsx')).DiagnosisCard);
+const HealthCard = lazily(async () => (await import('./diagnosis.tsx')).HealthCard);
 const ChartView = lazily(async () => (await import('./chart.tsx')).ChartView);
 const PageView = lazily(async () => (await import('./page.tsx')).PageView);
 
@@ -99,6 +100,7 @@ export function Published({ step, isIdle }: { step: EventOf<'tool_step'>; isIdle
   const { publication } = result;
   if (!publication) return null;
   if (publication.kind === 'chart') return <ChartView spec={publication} />;
+  if (publication.kind === 'health') return <HealthCard title={publication.title} health={publication.health} />;
   const rerun = (cause: number) => attempt({ type: 'rerun_cause', conversationId, seq, cause });
   if (publication.kind === 'diagnosis')
     return <DiagnosisCard diagnosis={publication.diagnosis} onRerun={isIdle ? () => rerun(0) : undefined} />;

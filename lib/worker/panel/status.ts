@@ -1,13 +1,17 @@
 import { browser } from 'wxt/browser';
+import type { ConsoleFacts } from '../../connections/integrations.ts';
 import { isUnderway } from '../../domain/conversation.ts';
 import { toProblem } from '../../domain/failure.ts';
 import { type Installation, type Owner, ownerKey } from '../../domain/installation.ts';
+import type { Pointer } from '../../domain/page-messages.ts';
 import type { PanelStatus } from '../../domain/panel-messages.ts';
+import type { Starter } from '../../domain/starter.ts';
 import type { ViewAction } from '../../domain/view.ts';
 import { commandsFor } from '../../domain/work/commands.ts';
 import { readInstallation } from '../../settings/installations.ts';
 import { runSettingsFor } from '../../settings/run-settings.ts';
 import { conversationsWithStatus } from '../../store/reads.ts';
+import { canCheckHealth, namesRun } from '../../workspace/runs/unprofiled.ts';
 import { type Binding, placeOf, readConsoleTab } from '../console-tab.ts';
 import { within } from '../editors/inject.ts';
 import { resumeRun } from '../runs/start-run.ts';
@@ -38,17 +42,29 @@ async function noteOwner(binding: Binding, owner: Owner): Promise<void> {
   void pauseRunsOfOthers(installationId, person);
 }
 
+/** For a screen that has none of its own. */
+function generalStarters(session: ConsoleFacts, { open }: Pointer): Starter[] {
+  const starters: (Starter | false)[] = [
+    !session.profile?.screens.length && namesRun(session, open) && { question: 'Why did this fail?', step: 'diagnose' },
+    { question: 'What can you do on this console?' },
+    canCheckHealth(session)
+      ? { question: 'What is wrong right now?', step: 'check_health' }
+      : { question: 'Has anything failed today?' },
+  ];
+  return starters.filter((starter) => starter !== false);
+}
+
 /** Who is signed in and whether a run could start. Finding a person back lets their paused runs go on. */
 export async function panelStatus(binding: Binding, known: Installation): Promise<PanelStatus> {
   const status: PanelStatus = { installation: (await readInstallation(known.id)) ?? known };
   try {
     const consoleTab = await readConsoleTab(binding);
-    const { owner, starters } = await placeOf(consoleTab);
+    const { owner, starters, pointer } = await placeOf(consoleTab);
     const { notice } = consoleTab.session;
     if (notice !== status.installation.dismissedNotice) status.notice = notice;
     Object.assign(status, {
       owner,
-      starters,
+      starters: starters.length > 0 ? starters : generalStarters(consoleTab.session, pointer),
       screens: consoleTab.session.profile?.screens,
       takesFiles: await isWorkspaceOn(consoleTab),
     });

@@ -44,7 +44,7 @@ const EVER = '2000-01-01T00:00:00.000Z';
 const KILLED = 'The process was killed from outside (SIGKILL), most often because it ran out of memory.';
 
 /** A fact with the read itself, until the reads are numbered. */
-interface Finding {
+export interface Finding {
   text: string;
   url?: string;
   from?: Read;
@@ -53,7 +53,7 @@ interface Finding {
 }
 type Role = Diagnosis['context'][number]['role'];
 
-interface Explanation {
+export interface Explanation {
   /** The innermost step that is to blame. */
   step?: Found;
   attempt?: number;
@@ -167,7 +167,7 @@ function alsoFailed(inquiry: Inquiry, { step, cause: [line] }: Explanation): Exp
   ];
 }
 
-async function explainFailure(inquiry: Inquiry, found: Found, depth = 0): Promise<Explanation> {
+export async function explainFailure(inquiry: Inquiry, found: Found, depth = 0): Promise<Explanation> {
   const [own, steps] = await Promise.all([
     ownFailure(inquiry, found),
     depth < MAX_DEPTH ? stepsOf(inquiry, found) : [],
@@ -358,16 +358,30 @@ function resultOf(read: Read, places: NonNullable<Finding['place']>[]): string {
     .join('\n');
 }
 
-/** Numbers the reads that the facts rest on, and keeps no other. */
-function written(inquiry: Inquiry, findings: Findings): Diagnosis {
-  const cited = new Map<Read, NonNullable<Finding['place']>[]>();
-  function cite(from: Read | undefined, place?: Finding['place']): number | undefined {
+/** Numbers the reads that facts rest on, and keeps no other. */
+export class Citations {
+  readonly #cited = new Map<Read, NonNullable<Finding['place']>[]>();
+
+  cite(from: Read | undefined, place?: Finding['place']): number | undefined {
     if (!from) return undefined;
-    cited.set(from, [...(cited.get(from) ?? []), ...(place ? [place] : [])]);
-    return [...cited.keys()].indexOf(from);
+    this.#cited.set(from, [...(this.#cited.get(from) ?? []), ...(place ? [place] : [])]);
+    return [...this.#cited.keys()].indexOf(from);
   }
-  const fact = ({ text, url, from, place }: Finding): Fact => ({ text, url, read: cite(from, place) });
-  const subject = (found: Found): Subject => ({ ...subjectOf(inquiry.reach, found), read: cite(found.read) });
+
+  readonly fact = ({ text, url, from, place }: Finding): Fact => ({ text, url, read: this.cite(from, place) });
+
+  reads(): Diagnosis['reads'] {
+    return [...this.#cited].map(([read, places]) => {
+      const { operationId, ...request } = read.call;
+      return { route: operationId, request: JSON.stringify(request, null, 1), result: resultOf(read, places) };
+    });
+  }
+}
+
+export function written(inquiry: Inquiry, findings: Findings): Diagnosis {
+  const citations = new Citations();
+  const { fact } = citations;
+  const subject = (found: Found): Subject => ({ ...subjectOf(inquiry.reach, found), read: citations.cite(found.read) });
   const { verdict, definition, run, step, attempt, cause, since, lastGood, sourceDiff } = findings;
   const own = [run, step].flatMap((one) => (one ? Object.values(subjectOf(inquiry.reach, one).ids) : []));
   const notes = cause.some(({ text }) => wasKilled(text)) ? [{ role: 'note' as const, text: KILLED }] : [];
@@ -390,11 +404,7 @@ function written(inquiry: Inquiry, findings: Findings): Diagnosis {
       fact({ text: `${text} (${clip(from.problem?.replace(`${from.call.operationId} `, '') ?? '', 100)})`, from }),
     ),
   };
-  const reads = [...cited].map(([read, places]) => {
-    const { operationId, ...request } = read.call;
-    return { route: operationId, request: JSON.stringify(request, null, 1), result: resultOf(read, places) };
-  });
-  return { ...facts, reads };
+  return { ...facts, reads: citations.reads() };
 }
 
 export interface DiagnoseOptions {

@@ -240,7 +240,7 @@ export async function listFailures(inquiry: Inquiry, since: string, maxRows?: nu
 }
 
 /** What a model writes where it has no id. */
-const PLACEHOLDER =
+export const PLACEHOLDER =
   /^(|[{<].*[}>]|(the )?(this|current|open|latest|last)( run| one)?|null|none|undefined|unknown|string|n\/a)$/i;
 const NAMES_A_THING =
   /(^| )(id|ids|name|run|dag|flow|deployment|repo|repository|workflow|job|task|agent|pipeline|query|target)$/;

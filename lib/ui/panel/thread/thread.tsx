@@ -16,14 +16,9 @@ import { request } from '../state/worker-port.ts';
 import { groupRuns, type RunEvents } from './runs.ts';
 import './thread.css';
 
-const ANY_SCREEN: Starter[] = [
-  { question: 'What can you do on this console?' },
-  { question: 'Has anything failed today?' },
-];
-
 function Welcome(): JSX.Element | null {
   const { installation, problem, starters = [] } = status.value ?? {};
-  const offered = problem ? stepsWithoutModel.value : starters.length > 0 ? starters : ANY_SCREEN;
+  const offered = problem ? stepsWithoutModel.value : starters;
   // An invitation to ask would contradict the notice below it.
   if (offered.length === 0) return null;
   const ask = ({ question, step }: Starter): void => {

@@ -1,0 +1,358 @@
+import type { PlainRead } from '../../catalog/operation.ts';
+import { clip } from '../../catalog/results/fields.ts';
+import { findList } from '../../catalog/results/find-list.ts';
+import { phraseOf } from '../../catalog/words.ts';
+import type { ConsoleFacts } from '../../connections/integrations.ts';
+import type { Diagnosis } from '../../domain/diagnosis.ts';
+import { Failure } from '../../domain/failure.ts';
+import { isJsonObject, type JsonObject, objectAt } from '../../domain/json.ts';
+import type { SubjectRules } from '../../profiles/schema/runs.ts';
+import { causeIn, errorLineOf } from './cause-lines.ts';
+import { type Fetch, linesOf, messagesIn, type Reach } from './console-runs.ts';
+import { type Explanation, type Finding, written } from './diagnose.ts';
+import { type Check, listsFailures } from './health.ts';
+import { type Found, Inquiry, lastTimeOf, PLACEHOLDER, phaseOf, type Read, stateOf, subjectOf } from './subjects.ts';
+
+const MAX_READS = 12;
+const MAX_DEPTH = 2;
+const MAX_ROWS = 200;
+const TRIED_OF_EACH = 2;
+const MAX_HEALTH_READS = 4;
+
+const RUN = /(run|job|task|execution|build|workflow|instanc|step|stag|pipelin|attempt)$/;
+const CHILDREN = /\b(runs|jobs|tasks|executions|builds|instances|steps|stages|attempts|children)$/;
+const LOG = /\b(logs?|stderr|console|output)\b/;
+const HISTORY = /\b(events|history)\b/;
+const HEALTH = /\b(health(z|check)?|status(es)?|ready|readyz|readiness|livez|liveness)$/;
+const GENERIC_ID = /^(id|name|key|uuid|slug)$/;
+
+type Slot = PlainRead['slots'][number];
+/** The ids that are known, under whatever name they came. */
+type Ids = Record<string, string>;
+
+/** One thing of the console, with the ids that reach what lies below it. */
+interface Thing extends Found {
+  resource: string;
+  ids: Ids;
+}
+
+const squashed = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
+const isPlain = (value: unknown): value is string | number => typeof value === 'string' || typeof value === 'number';
+const nameOf = ({ name, noun }: Slot): string =>
+  GENERIC_ID.test(name) ? `${noun.replaceAll(' ', '_')}_${name}` : name;
+
+/** An id goes by its parameter's name, or by its resource's: `dag_id`, `flow-run.id`, `jobId`. */
+function idFor(slot: Slot, ids: Ids): string | undefined {
+  const names = [nameOf(slot), `${slot.noun} id`, `${slot.noun}s id`, `${slot.noun}s ${slot.name}`].map(squashed);
+  return names.map((name) => Object.entries(ids).find(([own]) => squashed(own) === name)?.[1]).find(Boolean);
+}
+
+/** What a path wants beyond ids, such as the number of an attempt, is a field of the thing. */
+function fieldFor({ name }: Slot, row: JsonObject): string | undefined {
+  const value = row[name] ?? row[name.replace(/^[a-z]+_(?=.*_)/, '')];
+  return isPlain(value) && !GENERIC_ID.test(name) ? String(value) : undefined;
+}
+
+function kindOf(noun: string): SubjectRules {
+  const state = 'run.state.type || run.state || run.conclusion || run.status || (run.*.status)[0]';
+  return { kind: noun, noun, state, ids: {} };
+}
+
+const readsRun = ({ slots }: PlainRead): boolean => RUN.test(slots.at(-1)?.resource ?? '');
+
+/** The reads of one thing itself that these ids fill, the narrowest thing first. */
+function ownReads(reads: readonly PlainRead[], ids: Ids): PlainRead[] {
+  return reads
+    .filter(({ slots, about }) => about === '' && slots.length > 0 && slots.every((slot) => idFor(slot, ids)))
+    .sort((one, other) => other.slots.length - one.slots.length || Number(readsRun(other)) - Number(readsRun(one)));
+}
+
+/** A walk from what is open to its failed parts and their logs, by the shapes of the catalog's routes. */
+class Walk {
+  readonly inquiry: Inquiry;
+  readonly #reads: readonly PlainRead[];
+  #left = MAX_READS;
+
+  constructor(inquiry: Inquiry) {
+    this.inquiry = inquiry;
+    this.#reads = inquiry.reach.session.plainReads();
+  }
+
+  get isSpent(): boolean {
+    return this.#left < 0;
+  }
+
+  async #send(
+    what: string | undefined,
+    read: PlainRead,
+    ids: Ids,
+    row: JsonObject = {},
+    maxRows?: number,
+  ): Promise<Read | undefined> {
+    if (--this.#left < 0) return undefined;
+    const values = Object.fromEntries(read.slots.map((slot) => [slot.name, idFor(slot, ids) ?? fieldFor(slot, row)]));
+    // These tell one of a thing's several forms from another: a mapped task, or one run of a workflow.
+    const narrowing = read.options.flatMap((name) => {
+      const own = /index$/i.test(name) ? row[name] : undefined;
+      const value =
+        own ?? Object.entries(ids).find(([id]) => name.includes('.') && squashed(name).endsWith(squashed(id)))?.[1];
+      return isPlain(value) ? [[name, value]] : [];
+    });
+    // The values go in as facts, so that nothing in an id is taken for a template.
+    const facts = { values, query: Object.fromEntries(narrowing) };
+    const placed = (from: keyof typeof facts): JsonObject =>
+      Object.fromEntries(Object.keys(facts[from]).map((name) => [name, `{{${from}.${JSON.stringify(name)}}}`]));
+    const call =
+      read.idsIn === 'body' ? { body: placed('values') } : { path: placed('values'), query: placed('query') };
+    return this.inquiry.read(what, { route: read.route, ...call }, facts, maxRows);
+  }
+
+  #thing(slot: Slot, row: unknown, read: Read, ids: Ids): Thing {
+    const name = `name || display_name || title || ${JSON.stringify(slot.name)} || id || \`${JSON.stringify(idFor(slot, ids) ?? '').replaceAll('`', '')}\``;
+    return { kind: { ...kindOf(slot.noun), name }, row, read, resource: slot.resource, ids };
+  }
+
+  async open(ids: Ids): Promise<Thing | Read | undefined> {
+    let refused: Read | undefined;
+    for (const own of ownReads(this.#reads, ids).slice(0, TRIED_OF_EACH)) {
+      const read = await this.#send(undefined, own, ids);
+      const slot = own.slots.at(-1);
+      if (read && slot && isJsonObject(read.data)) return this.#thing(slot, read.data, read, ids);
+      // A wider thing would answer another question.
+      refused ??= read;
+      if (own.slots.length > 1) break;
+    }
+    return refused;
+  }
+
+  /** An id that came with no name is tried as the open thing's, and as that of each kind of run. */
+  async named(id: string, onScreen: Ids): Promise<Thing | Read | undefined> {
+    const slots = [
+      ...ownReads(this.#reads, onScreen).slice(0, 1),
+      ...this.#reads.filter(
+        ({ slots, about }) => about === '' && slots.length === 1 && RUN.test(slots[0]?.resource ?? ''),
+      ),
+    ].map(({ slots }) => slots);
+    let refused: Read | undefined;
+    for (const path of [...new Map(slots.map((one) => [JSON.stringify(one), one])).values()].slice(
+      0,
+      2 * TRIED_OF_EACH,
+    )) {
+      const values = path.map((slot) => [nameOf(slot), slot === path.at(-1) ? id : idFor(slot, onScreen)]);
+      const found = await this.open(Object.fromEntries(values));
+      if (found && 'row' in found) return found;
+      refused ??= found;
+    }
+    return refused;
+  }
+
+  /** The reads below a thing whose subject fits the pattern, the plainest first. */
+  #below(thing: Thing, pattern: RegExp): PlainRead[] {
+    const row = objectAt(thing.row);
+    return this.#reads
+      .filter(({ slots, about }) => {
+        const at = slots.findIndex(({ resource }) => resource === thing.resource);
+        const later = slots.slice(at + 1);
+        return (
+          at >= 0 &&
+          slots.slice(0, at + 1).every((slot) => idFor(slot, thing.ids)) &&
+          later.every((slot) => pattern.test(slot.noun) && fieldFor(slot, row)) &&
+          pattern.test(later[0]?.noun ?? about)
+        );
+      })
+      .sort((one, other) => one.route.length - other.route.length)
+      .slice(0, TRIED_OF_EACH);
+  }
+
+  /** The things that it holds and that have a state, the oldest first. */
+  async children(thing: Thing): Promise<{ things: Thing[]; isCut: boolean }> {
+    const lists = this.#below(thing, CHILDREN).filter(({ about }) => about !== '');
+    const found = await Promise.all(
+      lists.map(async (list) => {
+        const read = await this.#send(`its ${list.about}`, list, thing.ids, {}, MAX_ROWS);
+        const slot = this.#reads.flatMap(({ slots }) => slots).find(({ resource }) => resource === list.resource);
+        return (findList(read?.data)?.items ?? []).filter(isJsonObject).flatMap((row) => {
+          const own = slot ?? { name: 'id', noun: list.about.replace(/s$/, ''), resource: list.resource };
+          const id = row[own.name] ?? row.id ?? row.name;
+          const child =
+            read && this.#thing(own, row, read, { ...thing.ids, [nameOf(own)]: isPlain(id) ? String(id) : '' });
+          return child && stateOf(child) ? child : [];
+        });
+      }),
+    );
+    const things = found.flat().sort((one, other) => (lastTimeOf(one) ?? 0) - (lastTimeOf(other) ?? 0));
+    return { things, isCut: found.some(({ length }) => length >= MAX_ROWS) };
+  }
+
+  /** From its log, or else its history, or else its own record. */
+  async #ownCause(thing: Thing): Promise<Explanation> {
+    const { reach } = this.inquiry;
+    const explained = (read: Read | undefined): Explanation => {
+      const lines = read && !read.problem ? linesOf(reach, read.call.operationId, read.data) : [];
+      const cause = causeIn(lines, errorLineOf(messagesIn(thing.row)));
+      const cited = cause?.lines.map(
+        ({ at, text }): Finding =>
+          at < lines.length ? { text, from: read, place: { lines, at } } : { text, from: thing.read },
+      );
+      return { cause: cited ?? [], context: [], isWeak: cause?.isVague ?? true };
+    };
+    let best = explained(undefined);
+    for (const source of [...this.#below(thing, LOG), ...this.#below(thing, HISTORY)]) {
+      const what = `the log of ${thing.kind.noun} ${subjectOf(reach, thing).name}`;
+      const found = explained(await this.#send(what, source, thing.ids, objectAt(thing.row)));
+      if (!found.isWeak) return found;
+      if (best.cause.length === 0) best = found;
+    }
+    return best;
+  }
+
+  async explain(thing: Thing, depth = 0): Promise<Explanation> {
+    const { things = [], isCut } = depth < MAX_DEPTH ? await this.children(thing) : {};
+    if (isCut) this.note(`all of its steps (only the first ${MAX_ROWS} were read)`);
+    const failed = things.find((child) => phaseOf(child) === 'failed');
+    const inner = failed && (await this.explain(failed, depth + 1));
+    const own = inner && !inner.isWeak ? undefined : await this.#ownCause(thing);
+    const best = own && (!inner || !own.isWeak || inner.cause.length === 0) ? own : inner;
+    return { cause: [], context: [], isWeak: true, ...best, step: inner?.step ?? failed };
+  }
+
+  readonly notes: string[] = [];
+
+  note(text: string): void {
+    this.notes.push(text);
+  }
+}
+
+/** Whether the profile describes runs, or the catalog has anything that looks like a run or a log. */
+export function canDiagnose(session: ConsoleFacts): boolean {
+  if (session.profile?.runs) return true;
+  return session.plainReads().some((read) => readsRun(read) || (read.slots.length > 0 && LOG.test(read.about)));
+}
+
+export function namesRun(session: ConsoleFacts, open: Ids): boolean {
+  return ownReads(session.plainReads(), open).some(readsRun);
+}
+
+async function findThing(walk: Walk, given: JsonObject, onScreen: Ids): Promise<Thing> {
+  const entries = Object.entries(given).flatMap(([name, value]) =>
+    isPlain(value) && !PLACEHOLDER.test(String(value)) && !Object.values(onScreen).includes(String(value))
+      ? [[name, String(value)] as const]
+      : [],
+  );
+  const ids = Object.fromEntries(entries);
+  const id = entries.at(-1)?.[1];
+  let found = await walk.open(id === undefined ? onScreen : { ...Object(given), ...ids });
+  if (
+    id !== undefined &&
+    !(
+      found &&
+      'row' in found &&
+      Object.values(objectAt(found.read.call.parameters).path ?? found.read.call.body ?? {}).includes(id)
+    )
+  )
+    found = await walk.named(id, onScreen);
+  if (found && 'row' in found) return found;
+  const subject = id === undefined ? 'What is open' : `"${id}"`;
+  const reason = found?.problem
+    ? `${subject} could not be read: ${clip(found.problem, 200)}`
+    : 'The address names no run that the API is known to read. Open the run first.';
+  throw new Failure('bad_input', `${reason}\nSearch the operations for the run and its log.`, reason);
+}
+
+/** What `diagnose` can do from the address and the catalog alone, in a few plain reads. */
+export async function diagnoseUnprofiled(
+  reach: Reach,
+  given: JsonObject,
+  fetch: Fetch,
+  { onScreen, now }: { onScreen: Ids; now: number },
+): Promise<Diagnosis> {
+  const walk = new Walk(new Inquiry(reach, [], fetch, now));
+  const opened = await findThing(walk, given, onScreen);
+  // What has no state of its own, such as a Dag, is explained by its latest run.
+  const runs = phaseOf(opened) === 'unknown' ? await walk.children(opened) : undefined;
+  if (runs?.isCut) walk.note(`which run is the latest (there are over ${MAX_ROWS})`);
+  const run = (runs?.isCut ? undefined : runs?.things.at(-1)) ?? opened;
+  const phase = phaseOf(run);
+  const verdict = phase === 'blocked' ? 'cancelled' : phase;
+  const isExplained = verdict === 'failed' || (verdict === 'unknown' && !runs?.isCut);
+  const explanation = isExplained ? await walk.explain(run, verdict === 'failed' ? 0 : MAX_DEPTH) : undefined;
+  if (walk.isSpent) walk.note(`anything beyond the first ${MAX_READS} reads`);
+  if (phase === 'blocked') walk.note('which earlier step kept it from running (open its run)');
+  if (verdict === 'failed') walk.note('the last good run and what changed (no profile says how)');
+  if (verdict === 'waiting' || verdict === 'running')
+    walk.note('whether something holds it back (no profile says how)');
+  const findings = { cause: [], context: [], isWeak: true, ...explanation };
+  const diagnosis = written(walk.inquiry, {
+    ...findings,
+    verdict,
+    run,
+    definition: run === opened ? undefined : opened,
+  });
+  return { ...diagnosis, unchecked: [...diagnosis.unchecked, ...walk.notes.map((text) => ({ text }))] };
+}
+
+const SAYS_STATE = /^(status|state|health|healthy|is healthy|ok|up|ready|alive|load status)$/;
+const IS_WELL =
+  /^(true|ok|up|pass(ed|ing)?|healthy|green|ready|alive|running|serving|available|operational|loaded|online|success)$/i;
+const IS_UNWELL =
+  /^(false|down|red|yellow|dead|offline|stopped|critical|degraded|unhealthy|unavailable|not.?(ready|serving|ok)|(fail|error|warn).*)$/i;
+const MAX_STATUS_DEPTH = 5;
+
+interface Status {
+  name: string;
+  said: unknown;
+  /** Null where it says neither. */
+  isWell: boolean | null;
+}
+
+function statusOf(name: string, said: unknown): Status {
+  return { name, said, isWell: IS_WELL.test(String(said)) || (IS_UNWELL.test(String(said)) ? false : null) };
+}
+
+/** Every status in an answer, each named after what holds it. */
+function statusesIn(value: unknown, holder: string, depth = 0): Status[] {
+  if (depth > MAX_STATUS_DEPTH) return [];
+  if (Array.isArray(value)) return value.flatMap((one) => statusesIn(one, holder, depth + 1));
+  // What is not required may be off.
+  if (!isJsonObject(value) || value.required === false) return [];
+  const label = Object.entries(value).find(
+    ([key, one]) => /^(name|component|service|\w*type)$/i.test(key) && typeof one === 'string',
+  );
+  const name = label ? String(label[1]) : holder;
+  return Object.entries(value).flatMap(([key, inner]) => {
+    if (typeof inner === 'object' && inner) return statusesIn(inner, phraseOf(key), depth + 1);
+    if (SAYS_STATE.test(phraseOf(key))) return statusOf(name, inner);
+    const status = statusOf(key === 'message' ? name : phraseOf(key), inner);
+    return typeof inner === 'string' && status.isWell !== null ? status : [];
+  });
+}
+
+const STATUS_CASES: Check['cases'] = [
+  { if: 'item.said == `null`', text: '{{item.name}} reports no status', unknown: true },
+  { if: 'item.isWell == `null`', text: '{{item.name}} reports "{{item.said}}"', unknown: true },
+  { if: 'item.said == `false`', text: '{{item.name}} is not healthy' },
+  { if: '!(item.isWell)', text: '{{item.name}} is {{item.said}}' },
+];
+
+export const canCheckHealth = (session: ConsoleFacts): boolean =>
+  healthChecksOf(session).length > 0 || listsFailures(session);
+
+/** The profile's checks, or else one for each of the catalog's reads of health. */
+export function healthChecksOf(session: ConsoleFacts): Check[] {
+  if (session.profile?.health) return session.profile.health;
+  const whole = 'The console';
+  return session
+    .plainReads()
+    .filter(({ slots, about, health }) => slots.length === 0 && (health || HEALTH.test(about)))
+    .slice(0, MAX_HEALTH_READS)
+    .map(({ route, about, health }) => ({
+      name: (health?.about ?? about).replace(/^./, (first) => first.toUpperCase()),
+      read: { route, fields: health?.fields },
+      cases: STATUS_CASES,
+      itemsIn(answer) {
+        const isWord = typeof answer === 'boolean' || (typeof answer === 'string' && answer.length < 40);
+        const found = isWord ? [statusOf(whole, String(answer).trim())] : statusesIn(answer, whole);
+        return found.length > 0 ? found : [statusOf(whole, null)];
+      },
+    }));
+}
