@@ -35,7 +35,7 @@ export const scheduleQuestion: ToolDefinition = {
     if (!settings?.scheduledQuestions || duty) return undefined;
     const place = pointer && { screen: pointer.screen, title: pointer.title, open: pointer.open };
     return withInput({
-      description: 'Ask prompt at set times. cron: 5 fields, local time.',
+      description: 'Local-time cron',
       input: z.object({ name: z.string(), prompt: z.string(), cron: z.string() }),
       async prepare(input) {
         const asked = askedSchema.parse(input);
@@ -89,9 +89,13 @@ export const scheduleQuestion: ToolDefinition = {
           const { words, times, zone } = describeSchedule(asked.cron, now);
           const before = await namesake(owner, asked.name);
           const fresh = { id: crypto.randomUUID(), owner, ownerKey: ownerKey(owner), createdAt: now };
-          const timing = { zone, nextAt: times[0], plannedAt: now, paused: undefined };
+          // On the same schedule it keeps its next time, which allows for what it has run already.
+          const timing = before?.cron === asked.cron ? {} : { zone, nextAt: times[0], plannedAt: now };
           await saveDuty({ kind: 'question', ...fresh, ...before, ...asked, place, ...timing });
-          return { status: 'done', data: `${words} (${zone}). Next: ${timeInWords(times[0] ?? now, now)}.` };
+          const next = before?.paused
+            ? 'It is paused, and can be resumed in the inbox'
+            : `Next: ${timeInWords(times[0] ?? now, now)}`;
+          return { status: 'done', data: `${words} (${zone}). ${next}.` };
         },
         readBack: async () => ({ outcome: 'done' }),
       },

@@ -45,5 +45,5 @@ export function toolsFor(context: ToolContext): Tool[] {
   const own = agentTools(context).filter(({ name }) => !RESERVED_NAMES.includes(name.toLowerCase()));
   const unclaimed = TOOLS.filter((tool) => !own.some(({ name }) => name.toLowerCase() === tool.name));
   // Those that come and go with the screen are last.
-  return toolsFrom([...unclaimed, ...own, ...EDITOR_TOOLS], context);
+  return toolsFrom([...unclaimed, ...own, ...(context.run.duty ? [] : EDITOR_TOOLS)], context);
 }

@@ -75,6 +75,7 @@ export async function recordNews(
 ): Promise<void> {
   const problem = 'problem' in event ? event.problem : undefined;
   await duties.where({ id: dutyId }).modify((duty) => {
+    if (duty.kind === 'question' && duty.open?.conversationId === id) delete duty.open;
     const isLatest = event.type === 'run_started' || duty.lastRun?.conversationId === id;
     if (isLatest) duty.lastRun = { at: startedAt, status, conversationId: id, problem };
   });

@@ -113,14 +113,17 @@ async function turn(): Promise<Promise<void>[]> {
   return [...Map.groupBy(claimed, ({ kind, ownerKey }) => kind + ownerKey).values()].map(carryOut);
 }
 
+let lastTurn: Promise<unknown> = Promise.resolve();
+/** The turn that has yet to begin, which serves everyone who asks until then. */
 let queued: Promise<Promise<void>[]> | undefined;
 
 /** Does whatever is due, and sets the alarm for what comes next. Turns never overlap. */
 export async function tick(): Promise<void> {
-  queued ??= navigator.locks.request('shift-clock', () => {
+  queued ??= lastTurn.then(() => {
     queued = undefined;
     return turn();
   });
+  lastTurn = queued.catch(() => undefined);
   const started = await queued;
   if (started.length === 0) return;
   await keepAlive(Promise.all(started));

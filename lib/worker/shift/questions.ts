@@ -67,7 +67,9 @@ async function runOne(question: Question, reaching: Promise<ConsoleTab>): Promis
     }
     await reportFailure(question, problem);
   }
-  await changeDuty<Question>(question, () => ({ open: undefined }));
+  await changeDuty<Question>(question, (stored) =>
+    stored.open?.conversationId === open.conversationId ? { open: undefined } : undefined,
+  );
 }
 
 export const questions: DutyHandler<Question> = {
@@ -80,8 +82,10 @@ export const questions: DutyHandler<Question> = {
   adjust(question, now) {
     const { cron, nextAt, zone } = question;
     if (zone === currentZone()) return undefined;
-    const moved = zone && nextAt ? unspent(question, movedTime(cron, nextAt, zone, now)) : nextAt;
-    return { zone: currentZone(), nextAt: moved };
+    if (!zone || !nextAt) return { zone: currentZone() };
+    const here = (time: number): number => movedTime(cron, time, zone, Infinity) ?? time;
+    const spent = question.spent?.map(([from, to]): Stretches[number] => [here(from), here(to)]);
+    return { zone: currentZone(), spent, nextAt: unspent({ ...question, spent }, movedTime(cron, nextAt, zone, now)) };
   },
   async check({ cron }) {
     return { zone: describeSchedule(cron, Date.now()).zone };

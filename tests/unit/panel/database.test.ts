@@ -36,6 +36,13 @@ test.each(Object.keys(tables).filter((name) => name !== 'events'))('it opens wit
   expect(await Promise.all((await database.table(name).toArray()).map(readable))).toMatchObject(tables[name].rows);
 });
 
+test("it opens at version 3, with an empty shift and none of its conversations taken for a schedule's", async () => {
+  const counts = [database.duties, database.findings, database.memories, database.conversations.orderBy('dutyId')];
+  expect([database.backendDB().version, ...(await Promise.all(counts.map((one) => one.count())))]).toEqual([
+    30, 0, 0, 0, 0,
+  ]);
+});
+
 test('each event keeps every text and number, wherever an upgrade puts them', async () => {
   const stored = await database.events.toArray();
   const lost = tables.events.rows.flatMap((event, index) => {
