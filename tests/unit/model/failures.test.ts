@@ -38,6 +38,7 @@ test.each([
   ['most end in /v1', () => new Response('<html>', { headers: { 'content-type': 'text/html' } })],
   ['denied access', () => new Response(null, { status: 403 })],
   ['Try again in 3600 s', () => refusal(429, 'Slow down', { headers: { 'retry-after': '3600' } })],
+  ['Try again in 90 s', () => refusal(429, 'Please try again in 1m30s.')],
   ['It said: Bad [hidden] and [hidden]', () => refusal(400, `Bad ${KEY} and gate-secret`)],
   ['It said: Out of memory', () => events(HALF, { error: 'Out of memory' })],
   ['cut at the output limit', () => events(callDelta('write', '{"id"'), delta({}, 'length')), 'output_limit'],
@@ -75,6 +76,7 @@ test.each([
   ['could not be reached at http://127.0.0.1/v1', () => Promise.reject(new TypeError('Failed to fetch'))],
   ['had an error of its own (502)', () => new Response('<html>Bad gateway</html>', { status: 502 })],
   ['is limiting requests', () => refusal(429, 'Slow down')],
+  ['is limiting requests', () => events({ error: { code: 429, message: 'Slow down' } })],
   ['was cut short', () => unfinished(HALF)],
   ['was cut short', () => unfinished(HALF, '{"choi')],
 ])('after three retries, the error says "%s" (%#)', async (message, answer) => {
@@ -95,6 +97,52 @@ test.each([{ 'retry-after': '7' }, { 'retry-after': new Date(7000).toUTCString()
       undefined,
     ]);
   },
+);
+
+test.each([
+  [{ code: 429, message: 'Provider returned error' }, 2000],
+  [{ code: '502', message: 'Upstream' }, 500],
+  [{ code: 'rate_limit_exceeded', message: 'Slow down' }, 2000],
+  [{ code: 'server_error', message: 'Provider disconnected' }, 500],
+  ['The model is overloaded.', 500],
+  [{ code: 429, message: 'Quota', details: [{ retryDelay: '34s' }] }, 34_000],
+  [{ code: 429, message: 'Please retry in 7.25s.' }, 7250],
+  [{ code: 429, message: 'Please try again in 0m12.5s.' }, 12_500],
+  [{ code: 429, message: 'Please try again in 20ms.' }, 20],
+  [{ code: 429, message: 'Please retry after 9 seconds.' }, 9000],
+  [{ code: 429, message: 'Upstream', metadata: { raw: '{"retryDelay": "3s"}' } }, 3000],
+])('%j is tried again after %i ms, wherever it comes', async (error, ms) => {
+  const ways = [
+    () => events({ error }),
+    () => events(HALF, { choices: [{ delta: {}, finish_reason: 'error', error }] }),
+    () => Response.json({ error }),
+    ...(error.code === 429 ? [() => Response.json([{ error }], { status: 429 })] : []),
+  ];
+  for (const fail of ways) {
+    const { ask } = endpoint((_, { number }) => (number ? says('Yes.') : fail()));
+    expect(await onFakeClock(ask)).toMatchObject({ value: { text: 'Yes.' }, ms });
+    vi.useRealTimers();
+  }
+});
+
+test.each([
+  'abort',
+  'repetition',
+  'content_filter: RECITATION',
+  'SAFETY',
+  'MAX_TOKENS',
+  'model_length',
+  'cancelled',
+  'insufficient_system_resource',
+  'function_call_filter: MALFORMED_FUNCTION_CALL',
+])('a reply that ends with %j is not taken for a whole one', async (reason) => {
+  const { ask } = endpoint(() => events(HALF, delta({}, reason)));
+  await expect(ask()).rejects.toThrow(/was cut|stopped the reply|filled up/);
+});
+
+test.each(['stop', 'STOP', 'eos', 'eos_token', 'end_turn', 'stop_sequence', 'tool_calls', 'function_call', null])(
+  'a reply that ends with %j is whole',
+  async (reason) => expect((await endpoint(() => events(delta({ content: 'Yes.' }, reason))).ask()).text).toBe('Yes.'),
 );
 
 test('Stop ends the wait for a retry', async () => {
