@@ -54,6 +54,13 @@ export default defineConfig({
           sequence: { groupOrder: 2 },
         },
       },
+      {
+        test: {
+          name: 'servers',
+          include: ['tests/servers/*.test.ts'],
+          ...onConsoles,
+        },
+      },
     ],
   },
 });
