@@ -9,15 +9,16 @@ import { findList, isEmptyAnswer } from '../results/find-list.ts';
 import { saysMore } from '../results/paging.ts';
 import { countedPage, mayRepeatFirst, namedPage, withLargePages } from './next-page.ts';
 
-const BUSY = [429, 502, 503, 504];
+/** Not 429 or 503: the connection has already waited those out, for as long as the console asked. */
+const GATEWAY_ERRORS = [502, 504];
 const RETRY_WAITS_MS = [500, 2000];
 
-/** One busy moment should not spoil a step of hundreds of reads. */
+/** One slip of a gateway should not spoil a step of hundreds of reads. */
 export function patiently(read: GateRead): GateRead {
   return (effect) =>
     withRetries(
       () => read(effect),
-      ({ httpStatus }, retries) => (BUSY.includes(httpStatus ?? 0) ? RETRY_WAITS_MS[retries] : undefined),
+      ({ httpStatus }, retries) => (GATEWAY_ERRORS.includes(httpStatus ?? 0) ? RETRY_WAITS_MS[retries] : undefined),
     );
 }
 

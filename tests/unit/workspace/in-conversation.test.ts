@@ -68,6 +68,22 @@ test('a busy console is asked again, and a page that fails saves nothing', async
   ]);
 });
 
+test.each([
+  [429, '0', 4],
+  [503, '0', 4],
+  [429, '3600', 1],
+  [502, '0', 3],
+])('a page that always answers %i, with Retry-After %s, is asked for %i times', async (status, wait, times) => {
+  let asked = 0;
+  studio.intercept(({ url }) => {
+    if (!url.includes('offset')) return undefined;
+    asked++;
+    return Response.json({ message: 'No' }, { status, headers: { 'retry-after': wait } });
+  });
+  const turn = await rig.play(read(route('GET /runs'), { saveAs: 'runs.json', parameters: { query: { limit: 2 } } }));
+  expect([turn.result.status, asked]).toEqual(['failed', times]);
+});
+
 test('turned off, it declares nothing and saves nothing; on, it costs at most 330 tokens', async () => {
   await rig.play();
   const on = JSON.stringify(rig.model.requests[0].tools);
