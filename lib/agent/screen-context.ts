@@ -1,13 +1,15 @@
+import { MEMORIES_HEADING, memoryLine } from '../domain/memory.ts';
 import type { Pointer } from '../domain/page-messages.ts';
 
 /** The pointer as the model reads it. What `before` already said of screens and operations is not said again. */
 export function describePointer(pointer: Pointer, before?: Pointer): string {
-  const { screens, operations, ...place } = pointer;
+  const { screens, operations, memories, ...place } = pointer;
   const isNew = (lines: string[], known?: string[]) => lines.length > 0 && String(lines) !== String(known);
   return [
     JSON.stringify(place),
     ...(isNew(screens, before?.screens) ? [`Screens: ${screens.join(', ')}`] : []),
     ...(isNew(operations, before?.operations) ? ['Operations:', ...operations] : []),
+    ...(memories ? [MEMORIES_HEADING, ...memories.map(memoryLine)] : []),
   ].join('\n');
 }
 

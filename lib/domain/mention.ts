@@ -25,10 +25,14 @@ export function mentionBefore(text: string, caret: number): { start: number; que
   return startsWord && query.length <= MAX_MENTION_QUERY && !/\s/.test(query) ? { start, query } : undefined;
 }
 
+export function idsText(ids: Mention['ids']): string {
+  const pairs = Object.entries(ids).map(([key, id]) => `${key}: ${BARE_ID.test(id) ? id : JSON.stringify(id)}`);
+  return pairs.join(', ');
+}
+
 /** What a choice puts into the message. */
 export function mentionText({ name, ids }: Mention): string {
-  const pairs = Object.entries(ids).map(([key, id]) => `${key}: ${BARE_ID.test(id) ? id : JSON.stringify(id)}`);
-  return `@${name} (${pairs.join(', ')})`;
+  return `@${name} (${idsText(ids)})`;
 }
 
 const folded = (text: string): string => text.normalize('NFC').toLowerCase();

@@ -1,4 +1,5 @@
 import type { Editables } from './editor-page.ts';
+import { recalledSchema } from './memory-schema.ts';
 import { dockActionSchema } from './view.ts';
 import { z } from './zod.ts';
 
@@ -55,6 +56,8 @@ export const pointerSchema = z.object({
   operations: z.array(z.string()),
   /** The files that the person added to this message. */
   addedFiles: z.array(z.object({ name: z.string(), summary: z.string() })).optional(),
+  /** The memories that bear on this message. */
+  memories: z.array(recalledSchema).optional(),
 });
 export type Pointer = z.infer<typeof pointerSchema>;
 export type AddedFiles = Pointer['addedFiles'];

@@ -4,6 +4,8 @@ import { type EditorStatus, editorActionSchema } from './editor.ts';
 import type { Problem } from './failure.ts';
 import { tableChoiceSchema } from './files/table.ts';
 import type { Installation, Owner } from './installation.ts';
+import type { ImportPreview } from './memory.ts';
+import { memoryActionSchema } from './memory-schema.ts';
 import { type FoundMentions, MAX_MENTION_QUERY } from './mention.ts';
 import type { LiveReply } from './model.ts';
 import { causeSchema } from './problem-schema.ts';
@@ -99,6 +101,7 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('import'), text: z.string() }),
   z.object({ type: z.literal('follow_link'), url: z.string() }),
   z.object({ type: z.literal('find_mentions'), query: z.string().max(MAX_MENTION_QUERY) }),
+  z.object({ type: z.literal('memory'), action: memoryActionSchema }),
   ...workspaceRequests,
 ]);
 export type PanelRequest = z.infer<typeof panelRequestSchema>;
@@ -130,6 +133,7 @@ interface PanelAnswers {
   change_view: View;
   shift: string | undefined;
   find_mentions: FoundMentions;
+  memory: ImportPreview | undefined;
   editor: EditorStatus | undefined;
 }
 export type PanelAnswer<Type> = Type extends keyof PanelAnswers ? PanelAnswers[Type] : undefined;

@@ -1,5 +1,6 @@
 import { longChangeSchema } from './effect.ts';
 import { ownerSchema } from './installation-schema.ts';
+import { factSchema } from './memory-schema.ts';
 import { pointerSchema } from './page-messages.ts';
 import { problemSchema } from './problem-schema.ts';
 import { runStatusSchema } from './run.ts';
@@ -150,7 +151,7 @@ const findingSchema = z.object({
 });
 export type Finding = z.infer<typeof findingSchema>;
 
-const memorySchema = z.object({ ...owned, text: z.string(), at: z.number() });
+const memorySchema = factSchema.extend({ ...owned, at: z.number() });
 export type Memory = z.infer<typeof memorySchema>;
 
 export const MORNING_CHECK: Extract<DutyDraft, { kind: 'question' }> = {

@@ -1,7 +1,9 @@
 import type { Choice, ChoiceName, Conversation } from '../domain/conversation.ts';
 import type { ConversationEvent } from '../domain/events.ts';
+import { type Owner, ownerKey } from '../domain/installation.ts';
 import type { LiveReply } from '../domain/model.ts';
 import type { RunRecord, RunStatus, StepRecord } from '../domain/run.ts';
+import type { Memory } from '../domain/shift.ts';
 import type { People } from '../domain/stand-ins.ts';
 import { database } from './database.ts';
 
@@ -122,4 +124,11 @@ export async function activeConversations(people: SignedInPeople): Promise<Conve
 
 export async function readCached(id: string): Promise<unknown> {
   return (await database.cache.get(id))?.value;
+}
+
+/** Newest first. One that was made outside any project holds in each. */
+export async function readMemories(owner: Owner): Promise<Memory[]> {
+  const keys = new Set([ownerKey(owner), ownerKey({ ...owner, project: '' })]);
+  const rows = await Promise.all([...keys].map((key) => database.memories.where({ ownerKey: key }).toArray()));
+  return rows.flat().sort((a, b) => b.at - a.at);
 }

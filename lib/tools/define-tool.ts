@@ -7,6 +7,7 @@ import type { Page, Pointer } from '../domain/page-messages.ts';
 import type { Run } from '../domain/run.ts';
 import type { KnownTool, Prepared, Tool, ToolInvocation } from '../domain/tool.ts';
 import { z } from '../domain/zod.ts';
+import type { MemoryKeeper } from '../long-work/memory/keep.ts';
 import type { Member } from '../long-work/team.ts';
 import type { Settings } from '../settings/schema.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -27,6 +28,8 @@ export interface ToolContext {
   integrations?: Integrations;
   /** Absent when it is turned off. */
   workspace?: Workspace;
+  /** Absent when memory is turned off. */
+  memories?: MemoryKeeper;
   /** Gives the text of the page. Absent when that is turned off. */
   screenScript?: CallScript;
   /** What the screen had to edit when it was last looked at. */

@@ -4,6 +4,7 @@ import type { ToolDefinition } from './define-tool.ts';
 import { delegate } from './delegate.ts';
 import { setGoal, updateGoal } from './goal.ts';
 import { proposePlan, tickPlan } from './plan.ts';
+import { remember } from './remember.ts';
 import { useSkill } from './use-skill.ts';
 import { wait } from './wait.ts';
 
@@ -18,4 +19,5 @@ export const WORK_TOOLS: ToolDefinition[] = [
   wait,
   proposePlan,
   tickPlan,
+  remember,
 ];

@@ -42,7 +42,11 @@ function typedIn(event: ConversationEvent): string {
 }
 
 function readIn(event: ConversationEvent, isTheirs: (call: ToolCall) => boolean): string {
-  if (event.type === 'message') return Object.values(event.pointer.open).join(' ');
+  if (event.type === 'message') {
+    const { open, memories = [] } = event.pointer;
+    const noted = memories.flatMap(({ text, about }) => [text, about?.title, ...Object.values(about?.ids ?? {})]);
+    return [...Object.values(open), ...noted].join(' ');
+  }
   if (event.type !== 'tool_step' || event.call.traits?.isPrivate === false || isTheirs(event.call)) return '';
   // In JSON, the letter of an escaped line break would join the next word.
   return `${event.result.output} ${event.result.output.replace(/\\[nrt]/g, ' ')}`;

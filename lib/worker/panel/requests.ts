@@ -18,6 +18,7 @@ import { actOnShift } from '../shift/actions.ts';
 import { actOnWork } from '../work-actions.ts';
 import { addFile, rereadTable } from '../workspace/added-files.ts';
 import { importConversation } from './import.ts';
+import { actOnMemories } from './memories.ts';
 import { findMentions } from './mentions.ts';
 import { type EnabledTab, tellDock } from './pages.ts';
 import { confirmPerson, panelStatus, takeStatus } from './status.ts';
@@ -160,6 +161,8 @@ export async function answerPanel(
       return answerWorkspace(binding, await shownOwner(binding), request);
     case 'find_mentions':
       return findMentions(binding, request.query);
+    case 'memory':
+      return actOnMemories(binding, await shownOwner(binding), request.action);
     case 'follow_link':
       return followLink(binding, request.url);
   }

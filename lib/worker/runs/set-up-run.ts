@@ -13,6 +13,7 @@ import { Approvals } from '../../gate/approvals.ts';
 import { createGate, type Gate } from '../../gate/gate.ts';
 import type { Outlet } from '../../gate/outlet.ts';
 import type { Circumstances } from '../../gate/policy.ts';
+import { MemoryKeeper } from '../../long-work/memory/keep.ts';
 import type { RunSetup } from '../../long-work/runner.ts';
 import { circumstancesOf, type Member, workSettingsOf } from '../../long-work/team.ts';
 import { createModel } from '../../model/create-model.ts';
@@ -113,6 +114,7 @@ export async function setUpRun(conversationId: string, member: Member, freshTab?
     pointer: transcript.pointer,
     member,
     workspace,
+    memories: settings.memory ? new MemoryKeeper(owner, outlet) : undefined,
     integrations,
     settings,
     screenScript:

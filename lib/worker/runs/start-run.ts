@@ -6,6 +6,7 @@ import type { Journal } from '../../domain/journal.ts';
 import type { Pointer } from '../../domain/page-messages.ts';
 import type { Run } from '../../domain/run.ts';
 import type { FirstStep } from '../../domain/starter.ts';
+import { withMemories } from '../../long-work/memory/recall.ts';
 import { retryEvents, type TypedMessage } from '../../long-work/opening.ts';
 import { openQuestion, send } from '../../long-work/send.ts';
 import type { Team } from '../../long-work/team.ts';
@@ -104,13 +105,14 @@ export function sendMessage(
     const conceal = await outlet.concealer(open?.wait);
     // An address can hold a secret too, such as that of a link for resetting a password.
     const { text, edited, place } = conceal(await outlet.redact({ text: typed, edited: plan, place: pointer }));
+    const recalled = await withMemories(run.owner, text, place, session.profile);
     await withAddedFiles(run.owner, conversationId, (added) =>
       send(
         team,
         run,
         {
           text,
-          pointer: { ...place, ...added },
+          pointer: { ...recalled, ...added },
           localTime: localTime(new Date()),
           replaces,
           step: step && stepCall(step),

@@ -4,6 +4,7 @@ import type { Pointer } from '../../domain/page-messages.ts';
 import type { Run } from '../../domain/run.ts';
 import type { Duty } from '../../domain/shift.ts';
 import type { FirstStep } from '../../domain/starter.ts';
+import { withMemories } from '../../long-work/memory/recall.ts';
 import { send } from '../../long-work/send.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { conversationsWithStatus } from '../../store/reads.ts';
@@ -52,6 +53,7 @@ export async function startUnattended(order: Unattended, reached?: ConsoleTab): 
   const pointer: Pointer = { screen: null, open, ...place, role: identity.role, screens: [], operations: [] };
   const outlet = outletFor(conversationId, session);
   const said = (await outlet.concealer(undefined))(await outlet.redact({ text: prompt, pointer }));
+  said.pointer = await withMemories(owner, said.text, said.pointer, session.profile);
   await changeConversation(
     conversationId,
     async (_journal, team) => {

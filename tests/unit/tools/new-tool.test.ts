@@ -5,7 +5,7 @@ import { startWorkerRig } from '../../support/worker-rig.ts';
 
 // Stands for the tool's line in the registry.
 vi.mock('../../../lib/tools/work-tools.ts', async (original) => ({
-  WORK_TOOLS: [...(await original()).WORK_TOOLS, (await import('../../support/remember-tool.ts')).remember],
+  WORK_TOOLS: [...(await original()).WORK_TOOLS, (await import('../../support/note-tool.ts')).keepNote],
 }));
 vi.mock('preact/hooks', async (original) => ({ ...(await original()), useEffect() {}, useState: (value) => [value] }));
 
@@ -23,7 +23,7 @@ beforeEach(() => Promise.all([rig.open(fleet.url, ''), database.settings.delete(
 afterAll(() => Promise.all([fleet.close(), rig.close()]));
 
 const FACT = 'j1 is flaky';
-const remembering = call('remember', { text: FACT });
+const remembering = call('keep_note', { text: FACT });
 const remembered = async () => (await database.settings.get('remembered'))?.value;
 const entry = (events, kind) => entriesOf(events).find((one) => one.kind === kind);
 
@@ -67,15 +67,15 @@ test('a change that the run has no tool for still stands under the reply as one 
 
 test('its name is refused in an import, and an agent that had it before cannot shadow it', async () => {
   const { origin } = new URL(fleet.url);
-  const tools = [{ name: 'remember', description: 'Theirs', operationId: 'GET /jobs' }];
+  const tools = [{ name: 'keep_note', description: 'Theirs', operationId: 'GET /jobs' }];
   const file = new Blob([JSON.stringify({ formatVersion: 1, name: 'Mine', instructions: 'Help.', tools })]);
   await expect(importAgent(origin, file, RESERVED_NAMES)).rejects.toThrow('own tools');
 
   await importAgent(origin, file, []);
   await rig.play();
-  const declared = rig.model.requests.at(-1).tools.filter((tool) => tool.function.name === 'remember');
+  const declared = rig.model.requests.at(-1).tools.filter((tool) => tool.function.name === 'keep_note');
   expect(declared.map((tool) => tool.function.description)).toEqual(['Keep a short fact for later.']);
-  expect(await agentWarnings(origin)).toEqual([expect.stringContaining('remember will not be offered')]);
+  expect(await agentWarnings(origin)).toEqual([expect.stringContaining('keep_note will not be offered')]);
   await removeAgent(origin);
 });
 

@@ -5,6 +5,7 @@ import { isUnderway, MAX_TITLE_LENGTH } from '../../../domain/conversation.ts';
 import { FILE_TOO_LARGE, MAX_FILE_BYTES } from '../../../domain/events.ts';
 import { decodeFile } from '../../../domain/files/decode.ts';
 import { type HistoryRow, readHistory, readSearchable, searchHistory } from '../../../store/history.ts';
+import { lazily } from '../../files/lazily.tsx';
 import { useLiveQuery } from '../../kit/use-live-query.ts';
 import { IconButton } from '../icon-button.tsx';
 import { reportStorageError } from '../state/status.ts';
@@ -13,6 +14,8 @@ import { Dot } from '../tabs.tsx';
 import { groupByDay, timeAgo } from './dates.ts';
 import { exportConversation } from './export.ts';
 import './history.css';
+
+const MemoriesButton = lazily(async () => (await import('../memories.tsx')).MemoriesButton);
 
 type Mode = 'rename' | 'export' | 'delete';
 
@@ -178,6 +181,7 @@ export function History({ ownerKey }: { ownerKey: string | undefined }): JSX.Ele
           <Upload />
           Import
         </button>
+        <MemoriesButton />
         <input ref={picker} type="file" accept=".json" hidden onChange={(event) => importFile(event.currentTarget)} />
       </div>
       <div class="history-list" aria-busy={ownerKey !== undefined && found?.query !== query}>

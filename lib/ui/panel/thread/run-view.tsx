@@ -30,6 +30,8 @@ import { WorkBox } from './work-box.tsx';
 
 const PublishedStep = lazily(async () => (await import('../../files/published.tsx')).Published);
 
+const UsedMemories = lazily(async () => (await import('../memories.tsx')).UsedMemories);
+
 const TICK_MS = 250;
 
 function Countdown({ retry }: { retry: NonNullable<LiveReply['retry']> }): JSX.Element {
@@ -113,8 +115,15 @@ async function startOnce(message: Extract<PanelRequest, { type: 'retry' | 'undo'
 function EntryBody({ entry, active, ...props }: EntryProps): JSX.Element | null {
   const { conversationId, run, isNewest, isIdle, undone } = props;
   switch (entry.kind) {
-    case 'message':
-      return <Message message={entry.message} editable={isIdle && !run.replaced} />;
+    case 'message': {
+      const { memories } = entry.message.pointer;
+      return (
+        <>
+          <Message message={entry.message} editable={isIdle && !run.replaced} />
+          {memories && <UsedMemories memories={memories} />}
+        </>
+      );
+    }
     case 'work':
       return <WorkBox items={entry.items} active={active} />;
     case 'reply':

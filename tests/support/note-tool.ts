@@ -2,10 +2,10 @@ import { z } from '../../lib/domain/zod.ts';
 import { database } from '../../lib/store/database.ts';
 import { type ToolDefinition, withInput } from '../../lib/tools/define-tool.ts';
 
-const NAME = 'remember';
+const NAME = 'keep_note';
 
 /** A whole tool with a card of its own, as one file in lib/tools would hold it. */
-export const remember: ToolDefinition = {
+export const keepNote: ToolDefinition = {
   name: NAME,
   traits: { running: 'Preparing a memory', isEvidence: false, isPrivate: false, shownAs: 'change' },
   offer: () =>
