@@ -112,7 +112,9 @@ export async function startAirflow({ release = 'newest', estate = false, open = 
   const scheduler = createSandbox(install(release));
   scheduler.start(['scheduler', '--skip-serve-logs'], env);
   try {
-    await Promise.all(seeds.map(({ run }) => run?.(api)));
+    const rewrite = (name, source) =>
+      sandbox.write(`dags/${name}.py`, source) && sandbox.run(['dags', 'reserialize'], env);
+    await Promise.all(seeds.map(({ run }) => run?.(api, rewrite)));
     for (const run of failing)
       await until(`${run} to fail`, async () => (await api('GET', `/dags/${run}`)).state === 'failed');
     const isAsking = async () => (await api('GET', '/dags/~/dagRuns/~/hitlDetails')).total_entries > 0;

@@ -64,21 +64,28 @@ async function seed(api, databasePath) {
   return { failedRunId: runs[0], deploymentId: deployments[0].id, cause: CAUSE };
 }
 
-/** `guarded` turns on Prefect's password and its CSRF protection, and leaves the server empty. */
-export async function startPrefect({ release = 'newest', guarded = false, seedWith = seed } = {}) {
+/**
+ * `guarded` turns on Prefect's password and its CSRF protection, and leaves the server empty.
+ * `flows` is a Python file to run first. Only the server's services record its task runs.
+ */
+export async function startPrefect({ release = 'newest', guarded = false, seedWith = seed, flows = '' } = {}) {
   const sandbox = createSandbox(install(release));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const password = guarded ? `admin:${crypto.randomUUID()}` : undefined;
-  sandbox.start(['server', 'start', '--analytics-off', '--no-services', '--host', '127.0.0.1', '--port', port], {
-    PREFECT_HOME: sandbox.home,
-    PREFECT_API_URL: `${url}/api`,
-    PREFECT_SERVER_ANALYTICS_ENABLED: 'false',
-    PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT: 'false',
-    PREFECT_UI_STATIC_DIRECTORY: `${sandbox.home}/ui`,
-    ...(guarded && { PREFECT_SERVER_API_AUTH_STRING: password, PREFECT_SERVER_CSRF_PROTECTION_ENABLED: 'true' }),
-  });
+  sandbox.start(
+    ['server', 'start', '--analytics-off', ...(flows ? [] : ['--no-services']), '--host', '127.0.0.1', '--port', port],
+    {
+      PREFECT_HOME: sandbox.home,
+      PREFECT_API_URL: `${url}/api`,
+      PREFECT_SERVER_ANALYTICS_ENABLED: 'false',
+      PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT: 'false',
+      PREFECT_UI_STATIC_DIRECTORY: `${sandbox.home}/ui`,
+      ...(guarded && { PREFECT_SERVER_API_AUTH_STRING: password, PREFECT_SERVER_CSRF_PROTECTION_ENABLED: 'true' }),
+    },
+  );
   await sandbox.answers(`${url}/api/health`);
+  if (flows) await sandbox.run([flows], { PREFECT_HOME: sandbox.home, PREFECT_API_URL: `${url}/api` }, 'python');
   const facts = guarded ? { password } : await seedWith(apiClient(`${url}/api`), `${sandbox.home}/prefect.db`);
   return { facts: { url, version: RELEASES.prefect[release], ...facts }, stop: sandbox.stop };
 }

@@ -56,8 +56,9 @@ export function createSandbox(program, { unprivileged = false } = {}) {
   };
   process.once('exit', kill);
 
-  function start(args, env) {
-    const child = spawn(command, args, {
+  /** `other` is a program that was installed beside the console's own. */
+  function start(args, env, other = command) {
+    const child = spawn(other, args, {
       cwd: home,
       env: {
         PATH: account ? process.env.PATH : `${dirname(program)}:${process.env.PATH}`,
@@ -83,8 +84,8 @@ export function createSandbox(program, { unprivileged = false } = {}) {
       handOver(path);
       return path;
     },
-    async run(args, env) {
-      const [code] = await start(args, env);
+    async run(args, env, other = command) {
+      const [code] = await start(args, env, other);
       if (code !== 0) throw failure(`${args.join(' ')} failed.`);
     },
     answers: (url) =>

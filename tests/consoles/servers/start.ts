@@ -6,6 +6,7 @@ import { startGitea } from './gitea.ts';
 import { startMlflow } from './mlflow.ts';
 import { startPrefect } from './prefect.ts';
 import { startTemporal } from './temporal.ts';
+import { startTroubledAirflow, startTroubledPrefect } from './troubles.ts';
 
 const STARTERS = {
   airflow: startAirflow,
@@ -20,6 +21,8 @@ const STARTERS = {
   temporal: startTemporal,
   prefect: startPrefect,
   oldest_prefect: () => startPrefect({ release: 'oldest' }),
+  troubled_airflow: startTroubledAirflow,
+  troubled_prefect: startTroubledPrefect,
   guarded_prefect: () => startPrefect({ guarded: true }),
 };
 
