@@ -22,7 +22,7 @@ const VERDICTS: Record<Diagnosis['verdict'], string> = {
 };
 
 /** The verdict as a sentence, with no full stop. */
-export function headlineOf({ verdict, definition, run, step }: Diagnosis): string {
+export function headlineOf({ verdict, isLatestFailure, definition, run, step }: Diagnosis): string {
   const isOfDefinition = !run || (verdict === 'stuck' && definition !== undefined);
   const subject = isOfDefinition
     ? definition
@@ -30,6 +30,7 @@ export function headlineOf({ verdict, definition, run, step }: Diagnosis): strin
       ? (step ?? run)
       : run;
   if (!subject) return 'No failed run was found';
+  if (isLatestFailure) return `The latest failure is ${subject.noun} ${subject.name}`;
   const noun = definition && subject === run ? `the latest ${subject.noun},` : subject.noun;
   return `${noun.charAt(0).toUpperCase()}${noun.slice(1)} ${subject.name}${noun.endsWith(',') ? ',' : ''} ${VERDICTS[verdict]}`;
 }

@@ -27,6 +27,8 @@ export const diagnosisSchema = z.object({
    * that does. `no_run`: there is no run, or no failed one, to look into.
    */
   verdict: z.enum(['failed', 'stuck', 'waiting', 'running', 'succeeded', 'cancelled', 'no_run', 'unknown']),
+  /** Nothing was open or named, so this is the console's latest failure. */
+  isLatestFailure: z.boolean().optional(),
   /** What was asked about, where that was not a run: a Dag or a deployment, say. */
   definition: subjectSchema.optional(),
   run: subjectSchema.optional(),

@@ -3,8 +3,10 @@ import { patiently } from '../catalog/pages/follow-pages.ts';
 import type { Diagnosis } from '../domain/diagnosis.ts';
 import { headlineOf } from '../domain/diagnosis-wording.ts';
 import type { Effect, GateRead } from '../domain/effect.ts';
+import { Failure } from '../domain/failure.ts';
 import type { Prepared, ToolResult } from '../domain/tool.ts';
 import { z } from '../domain/zod.ts';
+import { idNames } from '../profiles/screens.ts';
 import { fetchThrough } from '../workspace/runs/console-runs.ts';
 import { diagnoseRun } from '../workspace/runs/diagnose.ts';
 import { diagnosisText } from '../workspace/runs/diagnosis-text.ts';
@@ -34,6 +36,14 @@ export function preparedReads(work: (read: GateRead) => Promise<ToolResult>): Pr
   });
 }
 
+/** Beside something that is no run, "this" does not mean the console's latest failure. */
+function refuseOtherThing({ session: { profile }, pointer }: ToolContext): void {
+  const screen = profile?.screens.find(({ id }) => id === pointer?.screen);
+  if (!screen || idNames(screen).every((name) => name === profile?.project?.id)) return;
+  const reason = `What is open (${screen.title}) cannot be diagnosed.`;
+  throw new Failure('bad_input', `${reason} Read it with call_read_operation, or give the name of a run.`, reason);
+}
+
 function presented(diagnosis: Diagnosis, onScreen: Record<string, string>): ToolResult {
   const { definition, run, step, lastGood, since } = diagnosis;
   const links = [definition, since?.first, lastGood, run, step].flatMap((subject) => {
@@ -45,6 +55,7 @@ function presented(diagnosis: Diagnosis, onScreen: Record<string, string>): Tool
     title: 'Looked for the cause',
     output: diagnosisText(diagnosis, Object.values(onScreen)),
     links: Object.fromEntries(links),
+    isInconclusive: diagnosis.cause.length === 0 && diagnosis.verdict !== 'succeeded',
     publication: { kind: 'diagnosis', title: headlineOf(diagnosis), diagnosis },
   };
 }
@@ -58,10 +69,10 @@ export const diagnose: ToolDefinition = {
     const examine = context.session.profile?.runs ? diagnoseRun : diagnoseUnprofiled;
     const reach = { session: context.session, project: context.run.owner.project };
     return withInput({
-      description: 'Find why a run failed, is stuck or never ran. Reads its logs. No arguments for what is open.',
+      description: 'Why a run failed, is stuck or never ran. Default: what is open.',
       // Any other argument is taken too: the ids of a run, under the console's own names.
       input: z.looseObject({
-        name: z.unknown().optional().meta({ type: 'string', description: 'Id or name of another' }),
+        name: z.unknown().optional().meta({ type: 'string' }),
       }),
       prepare(given, signal, { now }) {
         const check = (call: GivenCall): Promise<Call> => context.operations.prepare(call, 'read', signal);
@@ -69,6 +80,7 @@ export const diagnose: ToolDefinition = {
         return preparedReads(async (read) => {
           const diagnosis = await examine(reach, given, fetchThrough(check, read), { onScreen, now });
           signal.throwIfAborted();
+          if (diagnosis.isLatestFailure) refuseOtherThing(context);
           return presented(diagnosis, onScreen);
         });
       },

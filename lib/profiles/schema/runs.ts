@@ -60,6 +60,7 @@ const causeSchema = z.strictObject({
   lines: z.string().optional().describe('JMESPath to a trace or log, whose cause follows the text.'),
   links: z.record(z.string(), z.string()).optional().describe('The ids of a screen that shows it, as templates.'),
   otherwise: z.boolean().optional().describe('Counts only where no cause above it holds.'),
+  general: z.boolean().optional().describe('It holds up every run, so it comes after what holds up this one.'),
   harmless: z.boolean().optional().describe('It explains a wait, and is no fault.'),
 });
 export type CauseRule = z.infer<typeof causeSchema>;

@@ -9,7 +9,7 @@ import type { CauseRule, SubjectRules } from '../../profiles/schema/runs.ts';
 import { type Facts, fillSentence, fillValue } from '../../profiles/template.ts';
 import { type CauseLine, causeIn, errorLineOf, repeats, wasKilled } from './cause-lines.ts';
 import { diffValues } from './comparison.ts';
-import { type Fetch, linesOf, messagesIn, nameRun, type Reach, rerunCalls } from './console-runs.ts';
+import { type Fetch, fillCall, linesOf, messagesIn, nameRun, type Reach, rerunCalls } from './console-runs.ts';
 import { signatureOf } from './signature.ts';
 import {
   type Found,
@@ -48,6 +48,8 @@ export interface Finding {
   text: string;
   url?: string;
   from?: Read;
+  /** It holds up every run. */
+  isGeneral?: boolean;
   /** Where it is a line of a log. */
   place?: { lines: readonly string[]; at: number };
 }
@@ -92,14 +94,18 @@ async function inLog(
 /** The last attempt is the one that counts, unless it left no reason. */
 async function ownFailure(inquiry: Inquiry, found: Found): Promise<Explanation> {
   const { kind, row } = found;
-  const said = kind.message ? tryValue(kind.message, { run: row }) : errorLineOf(messagesIn(row));
+  const said = tryValue(kind.message, { run: row });
   const attempt = Number(tryValue(kind.attempt, { run: row })) || undefined;
-  const isRetried = attempt !== undefined && attempt > 1;
+  const logAt = (number: number): string =>
+    JSON.stringify(kind.log && fillCall(kind.log, { run: row, attempt: number }));
+  const isRetried = attempt !== undefined && attempt > 1 && logAt(attempt) !== logAt(attempt - 1);
   const [last, first] = await Promise.all([
     inLog(inquiry, found, attempt, typeof said === 'string' ? said : undefined),
     isRetried && inLog(inquiry, found, attempt - 1),
   ]);
-  if (!first || !attempt) return last;
+  const guessed = !kind.message && last.cause.length === 0 && errorLineOf(messagesIn(row));
+  if (guessed) return { ...last, cause: [{ text: guessed, from: found.read }], isWeak: false };
+  if (!first || !attempt) return { ...last, attempt: attempt === 1 ? undefined : attempt };
   const [earlier] = first.isWeak ? [] : first.cause;
   if (earlier && last.cause.length === 0) return { ...first, attempt: attempt - 1 };
   const differs = earlier && signatureOf(earlier.text) !== signatureOf(last.cause[0]?.text ?? '');
@@ -131,12 +137,12 @@ async function byRules(inquiry: Inquiry, found: Found): Promise<Explanation> {
     if (used.some((read) => read?.problem) || (rule.otherwise && held.length > 0) || !isTrue(rule.if, facts)) continue;
     held.push([rule, used.find(Boolean) ?? found.read]);
   }
-  const cause = held.slice(0, MAX_CAUSES).map(([{ text, lines, links }, from]) => {
+  const cause = held.slice(0, MAX_CAUSES).map(([{ text, lines, links, general }, from]) => {
     const trace = toLogLines(tryValue(lines, facts));
     const reason = errorLineOf(trace) ?? trace.at(-1)?.slice(0, LINE_LENGTH);
     const ids = Object.fromEntries(Object.keys(links ?? {}).map((name) => [name, name]));
     const { url } = nameRun(inquiry.reach, fillValue(links, facts), { ids });
-    return { text: [fillSentence(text, facts), reason].filter(Boolean).join(' '), url, from };
+    return { text: [fillSentence(text, facts), reason].filter(Boolean).join(' '), url, from, isGeneral: general };
   });
   return { cause, context: [], isWeak: held.every(([{ harmless }]) => harmless) };
 }
@@ -206,6 +212,15 @@ export async function explainFailure(inquiry: Inquiry, found: Found, depth = 0):
   return { ...best, step, context: [...own.context, ...others] };
 }
 
+/** All that is at fault, the most particular first. */
+function holdsUp(all: readonly Explanation[]): Explanation | undefined {
+  const faults = all.filter(({ isWeak }) => !isWeak);
+  const first = faults.find(({ cause }) => !cause[0]?.isGeneral) ?? faults[0];
+  const distinct = new Map(faults.flatMap(({ cause }) => cause.map((one) => [one.text, one] as const)));
+  const cause = [...distinct.values()].sort((one, other) => Number(one.isGeneral ?? 0) - Number(other.isGeneral ?? 0));
+  return first && { ...first, cause: cause.slice(0, MAX_CAUSES) };
+}
+
 /** Why a run that has not ended is where it is. A step of it may have failed already. */
 async function explainWait(inquiry: Inquiry, found: Found, depth = 0): Promise<Explanation> {
   const [own, steps] = await Promise.all([byRules(inquiry, found), depth < MAX_DEPTH ? stepsOf(inquiry, found) : []]);
@@ -220,7 +235,7 @@ async function explainWait(inquiry: Inquiry, found: Found, depth = 0): Promise<E
     isRetrying && ownFailure(inquiry, found),
   ]);
   const all = [own, ...inner];
-  const best = all.find(({ isWeak }) => !isWeak) ?? all.find(({ cause }) => cause.length > 0) ?? inner[0] ?? own;
+  const best = holdsUp(all) ?? all.find(({ cause }) => cause.length > 0) ?? inner[0] ?? own;
   const tried = lastTry ? lastTry.cause.slice(0, 1).map((line) => ({ ...line, role: 'earlier_attempt' as const })) : [];
   return { ...best, context: [...best.context, ...tried, ...(failure ? alsoFailed(inquiry, failure) : [])] };
 }
@@ -275,7 +290,7 @@ async function historyOf(inquiry: Inquiry, failed: Found): Promise<History> {
   return { lastGood: good, since, differences, sourceDiff: text ? { text, from: after } : undefined };
 }
 
-interface Findings extends Explanation, Partial<History> {
+export interface Findings extends Explanation, Partial<History> {
   verdict: Diagnosis['verdict'];
   definition?: Found;
   run?: Found;
@@ -299,7 +314,7 @@ async function examineRun(inquiry: Inquiry, asked: Found): Promise<Findings> {
   const phase = phaseOf(subject);
   if (phase === 'waiting' || phase === 'running') {
     const [own, outer] = await Promise.all([explainWait(inquiry, subject), subject !== run && byRules(inquiry, run)]);
-    const wait = asStep(outer && own.isWeak && !outer.isWeak ? outer : own);
+    const wait = asStep(holdsUp(outer ? [own, outer] : [own]) ?? own);
     return { ...wait, run, verdict: wait.isWeak ? phase : 'stuck' };
   }
   if (phase === 'succeeded' || phase === 'blocked') {
@@ -435,7 +450,8 @@ export async function diagnoseRun(
   if (!subject) return written(inquiry, { ...NOTHING, verdict: 'no_run' });
   const isRun =
     !subject.kind.runs && (subject.kind.log || subject.kind.steps || subject.kind.within || !subject.kind.causes);
-  return written(inquiry, await (isRun ? examineRun : examineDefinition)(inquiry, subject));
+  const findings = await (isRun ? examineRun : examineDefinition)(inquiry, subject);
+  return { ...written(inquiry, findings), ...(!named && { isLatestFailure: true }) };
 }
 
 const MAX_LISTED = 200;

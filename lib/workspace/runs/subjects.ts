@@ -6,7 +6,7 @@ import type { Subject } from '../../domain/diagnosis.ts';
 import { Failure, isSwitchedOff, needsSignIn, toProblem } from '../../domain/failure.ts';
 import { isJsonObject } from '../../domain/json.ts';
 import type { Listing, RunRead, RunsProfile, SubjectRules } from '../../profiles/schema/runs.ts';
-import { asText, evaluate, type Facts, holds } from '../../profiles/template.ts';
+import { asText, evaluate, type Facts, holds, millisecondsOf } from '../../profiles/template.ts';
 import { type Fetch, fillRead, nameRun, type Reach } from './console-runs.ts';
 
 /** What a profile says of diagnosis, with what `runs` and its parent already say filled in. */
@@ -172,14 +172,8 @@ export function phaseOf(found: Found): Phase {
   return PHASES.find(([, pattern]) => pattern.test(state))?.[0] ?? 'unknown';
 }
 
-/** A number below this counts seconds, and not milliseconds. */
-const FIRST_MILLISECOND = 1e11;
-
 export function timeOf({ kind, row }: Found, edge: 'started' | 'ended'): number | undefined {
-  const value = tryValue(kind[edge] ?? (edge === 'started' ? USUAL_START : USUAL_END), { run: row });
-  const number = Number(value ?? Number.NaN);
-  const time = Number.isNaN(number) ? Date.parse(String(value)) : number * (number < FIRST_MILLISECOND ? 1000 : 1);
-  return new Date(time).getTime() > 0 ? time : undefined;
+  return millisecondsOf(tryValue(kind[edge] ?? (edge === 'started' ? USUAL_START : USUAL_END), { run: row }));
 }
 
 export const lastTimeOf = (found: Found): number | undefined => timeOf(found, 'ended') ?? timeOf(found, 'started');
@@ -325,7 +319,8 @@ export async function findSubject(
 
   for (const kind of candidates) {
     const { found, read } = await inquiry.list(undefined, kind, kind.one, { open });
-    if (found[0]) return found[0];
+    // One id may stand for several, such as the instances of a mapped task.
+    if (found[0]) return found.find((one) => phaseOf(one) === 'failed') ?? found[0];
     const name = open[needsOf(kind).at(-1) ?? ''] ?? '';
     const other = read?.problem && (await byName(inquiry, name, open));
     if (other) return other;
