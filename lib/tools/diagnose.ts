@@ -11,7 +11,7 @@ import { fetchThrough } from '../workspace/runs/console-runs.ts';
 import { diagnoseRun } from '../workspace/runs/diagnose.ts';
 import { diagnosisText } from '../workspace/runs/diagnosis-text.ts';
 import { canDiagnose, diagnoseUnprofiled } from '../workspace/runs/unprofiled.ts';
-import { type ToolDefinition, withInput } from './define-tool.ts';
+import { type ToolContext, type ToolDefinition, withInput } from './define-tool.ts';
 
 /**
  * A step that is made of reads alone, which `work` chooses as it goes. The gate wants an effect first, so `work` is

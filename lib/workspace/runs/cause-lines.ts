@@ -143,26 +143,33 @@ export const repeats = (text: string, earlier: string): boolean =>
   text.replace(/['"\\]/g, '').includes(gistOf(earlier).length < 8 ? earlier.replace(/['"\\]/g, '') : gistOf(earlier));
 
 const MAX_INCIDENTS = 200;
+const isStrong = ({ strength }: Incident): boolean => strength !== 'warning';
+
+/** The log's incidents and then the run's own message, without those that only repeat an exception. */
+function distinctIncidents(lines: readonly string[], message: string | undefined): Incident[] {
+  const every = incidentsIn(lines);
+  // A flood of warnings must not push the errors out.
+  const kept = new Set([...Map.groupBy(every, isStrong).values()].flatMap((alike) => alike.slice(-MAX_INCIDENTS)));
+  const all = every.filter((one) => kept.has(one));
+  const isEcho = (text: string, at: number): boolean =>
+    all.some(
+      (other) => other.at < at && other.strength === 'raised' && other.text !== text && repeats(text, other.text),
+    );
+  const logged = all.filter(({ text, at }) => RAISED.test(text) || !isEcho(text, at));
+  if (!message) return logged;
+  const told = causeIn(message.split('\n').filter(Boolean))?.lines ?? [{ text: messageOf(message) }];
+  const [ending, ...chain] = told.map(({ text }) => ({ at: lines.length, text })).reverse();
+  const strong = logged.filter(isStrong);
+  if (!ending || strong.some(({ text }) => isWrapper(ending.text) || repeats(ending.text, text))) return logged;
+  return [...logged, { ...ending, strength: 'raised', start: lines.length, chain }];
+}
 
 /** The lines of a log that say why its run failed. `message` is what the run's own record says of its end. */
 export function causeIn(lines: readonly string[], message?: string): Cause | undefined {
-  const all = incidentsIn(lines).slice(-MAX_INCIDENTS);
-  const told =
-    message && (causeIn(message.split('\n').filter(Boolean).slice(-200)) ?? { lines: [{ text: messageOf(message) }] });
-  const [ending, ...rootOfEnding] = told ? told.lines.map(({ text }) => ({ at: lines.length, text })).reverse() : [];
-  if (ending) all.push({ ...ending, strength: 'raised', start: lines.length, chain: rootOfEnding });
-
-  const isEcho = (one: Incident, index: number): boolean => {
-    const source = all.findLast(
-      (other, at) =>
-        at < index && other.strength === 'raised' && other.text !== one.text && repeats(one.text, other.text),
-    );
-    return source !== undefined && !RAISED.test(one.text);
-  };
-  const incidents = all.filter((one, index) => !isEcho(one, index));
+  const incidents = distinctIncidents(lines, message);
   const around = (one: Incident): string[] =>
     lines.slice(one.start, one.at + 2).map((line) => line.slice(0, INSPECTED_LENGTH));
-  const strong = incidents.filter(({ strength }) => strength !== 'warning');
+  const strong = incidents.filter(isStrong);
   const telling = strong.filter((one) => [...one.chain, one].some(({ text }) => !isWrapper(text)));
   const lasting = telling.filter((one) => one === strong.at(-1) || !around(one).some((line) => SURVIVED.test(line)));
   // Its own trace says so, or the clean-up began right after the earlier error.
@@ -179,6 +186,7 @@ export function causeIn(lines: readonly string[], message?: string): Cause | und
     last && lasting.includes(last) ? last : (lasting.findLast(({ at }) => !last || at < last.at) ?? lasting.at(-1));
   for (const earlier of lasting.slice(0, chosen ? lasting.indexOf(chosen) : 0).reverse()) {
     if (!chosen) break;
+    if (earlier.strength === 'error' && CLEAN_UP.test(earlier.text)) continue;
     const isOneBurst = chosen.strength === 'error' && chosen.start - earlier.at <= 1;
     if (!isOneBurst && !isCleanUp(chosen, earlier)) break;
     chosen = earlier;
