@@ -1,3 +1,4 @@
+import { type Conversation, isUnderway } from '../domain/conversation.ts';
 import type { Owner } from '../domain/installation.ts';
 import type { Duty, Finding } from '../domain/shift.ts';
 import { database } from './database.ts';
@@ -33,4 +34,11 @@ export async function hasRunIn(conversationId: string): Promise<boolean> {
 export async function unattendedTokensSince(time: number): Promise<number> {
   const runs = await database.runs.where('startedAt').aboveOrEqual(time).toArray();
   return runs.reduce((sum, { dutyId, usage }) => sum + (dutyId ? usage.totalTokens : 0), 0);
+}
+
+/** The conversation of its last run, while that has yet to end. What the person goes on to ask there does not count. */
+export async function unfinishedRunOf({ lastRun }: Duty): Promise<Conversation | undefined> {
+  if (!lastRun?.conversationId || !isUnderway(lastRun)) return undefined;
+  const conversation = await database.conversations.get(lastRun.conversationId);
+  return conversation && isUnderway(conversation) ? conversation : undefined;
 }

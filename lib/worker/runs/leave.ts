@@ -4,12 +4,15 @@ import type { Run } from '../../domain/run.ts';
 import { rememberPerson } from '../../settings/installations.ts';
 import { listProviders } from '../../settings/providers.ts';
 import { readSettings } from '../../settings/settings.ts';
-import { unattendedTokensSince } from '../../store/shift.ts';
+import { readDuty, unattendedTokensSince } from '../../store/shift.ts';
 import { type ConsoleTab, requireInstallation } from '../console-tab.ts';
 
 /** Throws why this run has lost its leave: the switch, policy, its site or its provider. */
-export async function requireSwitchedOn({ owner, settings: { provider } }: Run): Promise<void> {
+export async function requireSwitchedOn({ owner, duty, settings: { provider } }: Run): Promise<void> {
   const [providers] = await Promise.all([listProviders(), requireInstallation(owner.installationId)]);
+  const paused = duty && (await readDuty(duty.id))?.paused;
+  if (paused === 'policy')
+    throw new Failure('turned_off_by_policy', 'Your organization has turned off what began this run.');
   if (!provider || providers.some(({ id, baseUrl }) => id === provider.id && baseUrl === provider.baseUrl)) return;
   throw new Failure('no_model', `The model provider ${provider.name} has been removed, or its address has changed.`);
 }

@@ -1,11 +1,9 @@
-import { isUnderway } from '../../domain/conversation.ts';
 import { Failure } from '../../domain/failure.ts';
 import { type Owner, ownerKey } from '../../domain/installation.ts';
 import { awaitsSignIn, type Duty, type ShiftAction } from '../../domain/shift.ts';
 import { requireRoomFor, saveDuty } from '../../settings/duties.ts';
 import { peopleLastSeen } from '../../settings/installations.ts';
-import { readConversation } from '../../store/reads.ts';
-import { findingsOf, readDuty } from '../../store/shift.ts';
+import { findingsOf, readDuty, unfinishedRunOf } from '../../store/shift.ts';
 import { changeDuty, deleteDuty, deleteFindings, markFindingsRead } from '../../store/writes/shift.ts';
 import { requireInstallation } from '../console-tab.ts';
 import { outletFor } from '../outlet.ts';
@@ -53,8 +51,7 @@ function wordsOf(draft: object): Record<string, string> {
 async function runNow(duty: Duty): Promise<void> {
   await Promise.all([requireInstallation(duty.owner.installationId), requireRoomFor(duty)]);
   if (awaitsSignIn(duty) || duty.paused === 'person') await consoleOf(duty.owner);
-  const last = duty.lastRun?.conversationId && (await readConversation(duty.lastRun.conversationId));
-  if (duty.kind === 'question' && last && isUnderway(last)) {
+  if (duty.kind === 'question' && (await unfinishedRunOf(duty))) {
     throw new Failure('refused', 'Its last run has yet to end. Open that one, and answer or stop it.');
   }
   await changeDuty(duty, (stored) => ({ ...handlerOf(stored).claim?.(stored), owedAt: Date.now() }));

@@ -1,8 +1,7 @@
-import { isUnderway } from '../../domain/conversation.ts';
 import { currentZone, describeSchedule, movedTime, nextTime } from '../../domain/cron.ts';
 import { isOutage, needsSignIn, type Problem, toProblem } from '../../domain/failure.ts';
 import type { Question } from '../../domain/shift.ts';
-import { readConversation } from '../../store/reads.ts';
+import { unfinishedRunOf } from '../../store/shift.ts';
 import { changeDuty, forgetOldRuns, raiseFinding, remindOf } from '../../store/writes/shift.ts';
 import type { ConsoleTab } from '../console-tab.ts';
 import type { DutyHandler } from './handler.ts';
@@ -41,9 +40,9 @@ async function reportFailure(question: Question, problem: Problem): Promise<void
 }
 
 async function ask(question: Question, conversationId: string, consoleTab: ConsoleTab): Promise<void> {
-  const { id, prompt, firstStep, tokenLimit, place, lastRun } = question;
-  const previous = lastRun?.conversationId && (await readConversation(lastRun.conversationId));
-  if (previous && isUnderway(previous)) {
+  const { id, prompt, firstStep, tokenLimit, place } = question;
+  const previous = await unfinishedRunOf(question);
+  if (previous) {
     if (previous.status === 'waiting') await remindOf(previous.id, Date.now() - REMIND_AFTER_MS);
     return resumeUnattended([id]);
   }

@@ -1,22 +1,35 @@
 import type { Call, GivenCall, Operations } from '../../catalog/operation.ts';
 import { dataOf, patiently } from '../../catalog/pages/follow-pages.ts';
 import { Failure, needsSignIn, toProblem } from '../../domain/failure.ts';
-import type { Owner } from '../../domain/installation.ts';
+import type { Installation, Owner } from '../../domain/installation.ts';
 import { type Channel, openChannel } from '../../gate/channel.ts';
 import type { Outlet } from '../../gate/outlet.ts';
 import { pauseDuties, tellOfSignIn } from '../../store/writes/shift.ts';
 import type { Fetch, Reach } from '../../workspace/runs/console-runs.ts';
-import { type ConsoleTab, readConsoleTab, requireInstallation } from '../console-tab.ts';
+import { type ConsoleTab, readConsoleTab, requireInstallation, tabPage } from '../console-tab.ts';
 import { tabsOf } from '../control/content-script.ts';
+import { within } from '../editors/inject.ts';
 import { outletFor } from '../outlet.ts';
 import { requirePerson, whileAllowed } from '../runs/leave.ts';
 
 const NO_TAB = -1;
+const TAB_PATIENCE_MS = 1500;
 const LOOK_MS = 4 * 60_000;
 
 const NO_PAGE: ConsoleTab['page'] = {
   ask: () => Promise.reject(new Failure('refused', 'A run that started by itself has no screen.')),
 };
+
+/** A tab that has been in the background for long is frozen, and would keep a request waiting until it is opened. */
+export async function awakeTabsOf(installation: Installation): Promise<number[]> {
+  const asked = (await tabsOf(installation)).map(async (tabId) => {
+    const answer = tabPage(tabId, installation)
+      .ask('locate', {})
+      .catch(() => undefined);
+    return (await within(TAB_PATIENCE_MS, answer)) ? [tabId] : [];
+  });
+  return (await Promise.all(asked)).flat();
+}
 
 /**
  * The console as its owner, with no screen. Only the sign-in is read from an open tab, and where each tab has its own,
@@ -24,7 +37,7 @@ const NO_PAGE: ConsoleTab['page'] = {
  */
 export async function consoleOf(owner: Owner): Promise<ConsoleTab> {
   const { installationId } = owner;
-  const [first = NO_TAB, ...others] = await tabsOf(await requireInstallation(installationId));
+  const [first = NO_TAB, ...others] = await awakeTabsOf(await requireInstallation(installationId));
   const through = async (tabId: number): Promise<ConsoleTab> => {
     const found = await readConsoleTab({ tabId, installationId });
     requirePerson({ owner }, found.identity.person);

@@ -138,6 +138,15 @@ describe('its times', () => {
     expect(await statuses(id)).toEqual(['cancelled', 'waiting']);
   });
 
+  test("the person's own follow-up in its last conversation does not hold it up", async () => {
+    const id = await rig.schedule('* * * * *');
+    await rig.pass(MINUTE);
+    rig.model.play(({ text }) => (text.includes('Retry it') ? retry : 'All is well.'));
+    await rig.settle(sendMessage(binding, (await rig.runs(id))[0].id, 'Retry it'));
+    await rig.pass(MINUTE);
+    expect(await statuses(id)).toEqual(['waiting', 'finished']);
+  });
+
   test("the person's pause makes nothing up, and Run now works during it", async () => {
     const id = await rig.schedule(EIGHT);
     await rig.act({ kind: 'pause', id });
@@ -294,6 +303,17 @@ describe('switches and policy', () => {
     expect((await rig.play(schedule())).result.output).toContain('Your organization allows no more');
     await rig.pass(2 * MINUTE);
     expect([await statuses(older), await statuses(newer)]).toEqual([['finished'], []]);
+  });
+
+  test('policy also ends a run that has begun', async () => {
+    const id = await rig.schedule(EIGHT);
+    rig.model.play(async () => {
+      setPolicy({ scheduledQuestions: false });
+      await tick();
+      return read('GET /jobs');
+    });
+    await rig.pass(2 * MINUTE);
+    expect([await statuses(id), rig.model.requests.length]).toEqual([['cancelled'], 1]);
   });
 
   test('the tool is not declared when it is off', async () => {
