@@ -10,7 +10,7 @@ const MAX_FAULTS_SHOWN = 8;
 const EXPRESSION_FIELD =
   /(^|\.)(if|log|count|sample|filter|person|role|grants|value|field|named|done|underWay|failed|partly|list|total|limit)$/;
 const DIAGNOSIS_EXPRESSION =
-  /\.diagnosis\[\d+\]\.(name|state|started|ended|message|attempt|compared)$|\.(where|lines)$/;
+  /\bdiagnosis\[\d+\]\.(name|state|started|ended|message|attempt|compared)$|\.(where|logWhere|lines)$/;
 const TEMPLATE = /\{\{((?:(?!\{\{).)+?)\}\}(?!\})/g;
 /** JMESPath reads `!a.b` as `(!a).b`. */
 const NEGATED_PATH = /!\s*(\w+(\.\w+)+)/;
@@ -78,12 +78,13 @@ function* sourceFaults({ document, apiBase, apiBaseFrom, routes = {} }: Profile)
   }
 }
 
-function* diagnosisFaults({ runs }: Profile): Generator<string> {
-  const kinds = runs?.diagnosis ?? [];
+function* diagnosisFaults({ runs, diagnosis }: Profile): Generator<string> {
+  if (runs && diagnosis) yield 'diagnosis: with "runs", write it as "runs.diagnosis".';
+  const kinds = runs?.diagnosis ?? diagnosis ?? [];
   const known = ['run', ...(runs?.parent ? ['parent'] : []), ...kinds.map(({ kind }) => kind)];
   for (const [at, { within, steps = [], runs: own }] of kinds.entries()) {
     for (const kind of [within, own?.kind, ...steps.map((step) => step.kind)]) {
-      if (kind && !known.includes(kind)) yield `runs.diagnosis[${at}]: there is no kind "${kind}".`;
+      if (kind && !known.includes(kind)) yield `${runs ? 'runs.' : ''}diagnosis[${at}]: there is no kind "${kind}".`;
     }
   }
 }

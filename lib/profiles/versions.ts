@@ -60,6 +60,7 @@ export function profileAt(profile: Profile, reported: string | undefined): Appli
       navigation: 'load',
       refreshVia: undefined,
       runs: undefined,
+      diagnosis: undefined,
       health: undefined,
       mentions: undefined,
       screens: [],

@@ -10,6 +10,7 @@ import { idNames } from '../profiles/screens.ts';
 import { fetchThrough } from '../workspace/runs/console-runs.ts';
 import { diagnoseRun } from '../workspace/runs/diagnose.ts';
 import { diagnosisText } from '../workspace/runs/diagnosis-text.ts';
+import { kindsOf } from '../workspace/runs/subjects.ts';
 import { canDiagnose, diagnoseUnprofiled } from '../workspace/runs/unprofiled.ts';
 import { type ToolContext, type ToolDefinition, withInput } from './define-tool.ts';
 
@@ -66,7 +67,7 @@ export const diagnose: ToolDefinition = {
   traits: { running: 'Looking for the cause', isEvidence: true, isPrivate: true },
   offer(context) {
     if (!canDiagnose(context.session)) return undefined;
-    const examine = context.session.profile?.runs ? diagnoseRun : diagnoseUnprofiled;
+    const examine = kindsOf(context.session.profile).length > 0 ? diagnoseRun : diagnoseUnprofiled;
     const reach = { session: context.session, project: context.run.owner.project };
     return withInput({
       description: 'Why a run failed, is stuck or never ran. Default: what is open.',

@@ -14,7 +14,7 @@ import {
 import { healthSchema } from './health.ts';
 import { mentionKindSchema } from './mentions.ts';
 import { ruleSchema } from './rule.ts';
-import { runsSchema } from './runs.ts';
+import { runsSchema, subjectSchema } from './runs.ts';
 
 export const screenSchema = z.strictObject({
   id: z.string(),
@@ -97,6 +97,10 @@ export const profileSchema = z.strictObject({
     .describe("Makes projects boundaries: the project's id name in screens, and its parameter name in the API."),
   forbiddenParameters: z.array(z.string()).default([]).describe('Refused in the query and the body, in any spelling.'),
   runs: runsSchema.optional(),
+  diagnosis: z
+    .array(subjectSchema)
+    .optional()
+    .describe('Stands for "runs.diagnosis" on a console that cannot list its failures by time, and so has no "runs".'),
   health: healthSchema.optional(),
   mentions: z.array(mentionKindSchema).optional().describe('What @ finds by name. Guessed from the API, when absent.'),
   web: z.boolean().optional().describe('False turns web search and pages off on this console.'),

@@ -65,7 +65,7 @@ const causeSchema = z.strictObject({
 });
 export type CauseRule = z.infer<typeof causeSchema>;
 
-const subjectSchema = runFields
+export const subjectSchema = runFields
   .partial()
   .extend({
     kind: z
@@ -79,12 +79,14 @@ const subjectSchema = runFields
       .array(listing)
       .optional()
       .describe('List the failed ones, for the latest failure of all. Their templates see since and until.'),
+    lastGood: listing.optional().describe('Lists the good runs of the same thing before run, newest first.'),
     state: overRun('its state. The usual fields are tried, when absent'),
     started: overRun('when it began'),
     ended: overRun('when it ended'),
     message: overRun('what its own record says of its end'),
     attempt: overRun('the number of its last attempt. "log" then sees attempt'),
     logRows: z.int().min(1).optional().describe('Follows the pages of a log that is a bare list, up to so many rows.'),
+    logWhere: z.string().optional().describe('Keeps a row of a log that its steps share. It sees item and run.'),
     within: z.string().optional().describe('For a step: the kind of its run, whose ids are among its fields.'),
     withinIds: z.record(z.string(), z.string()).optional().describe('The ids of that run, each with its field here.'),
     steps: z

@@ -80,7 +80,8 @@ async function inLog(
     { run: row, attempt },
     kind.logRows,
   );
-  const lines = read && !read.problem ? linesOf(inquiry.reach, read.call.operationId, read.data) : [];
+  const rows = kind.logWhere && findList(read?.data)?.items.filter((item) => isTrue(kind.logWhere, { item, run: row }));
+  const lines = read && !read.problem ? linesOf(inquiry.reach, read.call.operationId, rows || read.data) : [];
   const cause = causeIn(lines, message);
   const cite = ({ at, text }: CauseLine): Finding =>
     at < lines.length ? { text, from: read, place: { lines, at } } : { text, from: found.read };
@@ -431,7 +432,7 @@ export interface DiagnoseOptions {
 }
 
 const inquiryOf = (reach: Reach, fetch: Fetch, { kinds, now }: DiagnoseOptions): Inquiry =>
-  new Inquiry(reach, kinds ?? kindsOf(reach.session.profile?.runs), fetch, now ?? Date.now());
+  new Inquiry(reach, kinds ?? kindsOf(reach.session.profile), fetch, now ?? Date.now());
 
 /**
  * Diagnoses what `given` names by its ids or its name, or else what is on the screen, or else the latest failure.

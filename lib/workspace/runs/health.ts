@@ -131,10 +131,10 @@ function spreadOver(reach: Reach, failures: Found[]): Found[] {
   return ranked.sort((one, other) => one.rank - other.rank).map(({ found }) => found);
 }
 
-async function recentFailures(inquiry: Inquiry): Promise<Checked> {
+async function recentFailures(inquiry: Inquiry, open: Facts): Promise<Checked> {
   const { reach } = inquiry;
   const since = new Date(Date.parse(inquiry.now) - DAY_MS).toISOString();
-  const failures = await listFailures(inquiry, since, MAX_FAILURES).catch((error): string => {
+  const failures = await listFailures(inquiry, since, MAX_FAILURES, open).catch((error): string => {
     rethrowIfFinal(error);
     return toProblem(error).message;
   });
@@ -169,7 +169,7 @@ function plainly(fetch: Fetch): Fetch {
 }
 
 export const listsFailures = (session: Reach['session']): boolean =>
-  kindsOf(session.profile?.runs).some(({ failed = [] }) => failed.length > 0);
+  kindsOf(session.profile).some(({ failed = [] }) => failed.length > 0);
 
 /** Makes the checks side by side, and groups the last day's failures by cause. `open` holds the screen's ids. */
 export async function checkHealth(
@@ -178,12 +178,12 @@ export async function checkHealth(
   fetch: Fetch,
   { open, now }: { open: Record<string, string>; now: number },
 ): Promise<Health> {
-  const inquiry = new Inquiry(reach, kindsOf(reach.session.profile?.runs), plainly(fetch), now);
+  const inquiry = new Inquiry(reach, kindsOf(reach.session.profile), plainly(fetch), now);
   const all = await Promise.all([
     ...checks.filter((check) => holds(check.if, { open })).map((check) => runCheck(inquiry, check, open)),
     ...(reach.session.profile?.health ? [] : [unmade('Stuck runs and workers', 'no profile says where to look')]),
     listsFailures(reach.session)
-      ? recentFailures(inquiry)
+      ? recentFailures(inquiry, open)
       : unmade('Recent failures', 'no profile says how to list them'),
   ]);
   const citations = new Citations();

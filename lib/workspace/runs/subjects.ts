@@ -5,13 +5,15 @@ import { phraseOf } from '../../catalog/words.ts';
 import type { Subject } from '../../domain/diagnosis.ts';
 import { Failure, isSwitchedOff, needsSignIn, toProblem } from '../../domain/failure.ts';
 import { isJsonObject } from '../../domain/json.ts';
+import type { Profile } from '../../profiles/schema/profile.ts';
 import type { Listing, RunRead, RunsProfile, SubjectRules } from '../../profiles/schema/runs.ts';
 import { asText, evaluate, type Facts, holds, millisecondsOf } from '../../profiles/template.ts';
 import { type Fetch, fillRead, nameRun, type Reach } from './console-runs.ts';
 
 /** What a profile says of diagnosis, with what `runs` and its parent already say filled in. */
-export function kindsOf(runs: RunsProfile | undefined): SubjectRules[] {
-  if (!runs) return [];
+export function kindsOf(profile: Pick<Profile, 'runs' | 'diagnosis'> | undefined): SubjectRules[] {
+  const runs = profile?.runs;
+  if (!runs) return profile?.diagnosis ?? [];
   const { parent, diagnosis, byVersion: _, ...own } = runs;
   const inherited: SubjectRules[] = [
     { ...own, kind: 'run', noun: parent ? 'step' : 'run', failed: parent ? [] : [own.failed] },
@@ -216,12 +218,17 @@ export async function holderOf(inquiry: Inquiry, { kind, row }: Found): Promise<
 const MAX_FAILURES = 200;
 
 /** The newest first. */
-export async function listFailures(inquiry: Inquiry, since: string, maxRows?: number): Promise<Found[]> {
+export async function listFailures(
+  inquiry: Inquiry,
+  since: string,
+  maxRows?: number,
+  open: Facts = {},
+): Promise<Found[]> {
   // A console's clock may be ahead of the browser's.
   const until = new Date(Date.parse(inquiry.now) + 3_600_000).toISOString();
   const lists = await Promise.all(
     inquiry.kinds.flatMap((kind) =>
-      (kind.failed ?? []).map((listing) => inquiry.list(undefined, kind, listing, { since, until }, maxRows)),
+      (kind.failed ?? []).map((listing) => inquiry.list(undefined, kind, listing, { since, until, open }, maxRows)),
     ),
   );
   const problem = lists.find(({ read }) => read?.problem)?.read?.problem;

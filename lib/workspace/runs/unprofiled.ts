@@ -11,7 +11,17 @@ import { causeIn, errorLineOf } from './cause-lines.ts';
 import { type Fetch, linesOf, messagesIn, type Reach } from './console-runs.ts';
 import { type Explanation, type Finding, written } from './diagnose.ts';
 import { type Check, listsFailures } from './health.ts';
-import { type Found, Inquiry, lastTimeOf, PLACEHOLDER, phaseOf, type Read, stateOf, subjectOf } from './subjects.ts';
+import {
+  type Found,
+  Inquiry,
+  kindsOf,
+  lastTimeOf,
+  PLACEHOLDER,
+  phaseOf,
+  type Read,
+  stateOf,
+  subjectOf,
+} from './subjects.ts';
 
 const MAX_READS = 12;
 const MAX_DEPTH = 2;
@@ -225,7 +235,7 @@ class Walk {
 
 /** Whether the profile describes runs, or the catalog has anything that looks like a run or a log. */
 export function canDiagnose(session: ConsoleFacts): boolean {
-  if (session.profile?.runs) return true;
+  if (kindsOf(session.profile).length > 0) return true;
   return session.plainReads().some((read) => readsRun(read) || (read.slots.length > 0 && LOG.test(read.about)));
 }
 
