@@ -26,7 +26,7 @@ const ORDER = [
 
 /** Folders that import less than the order allows. */
 const IMPORTS_ONLY: Record<string, string[]> = {
-  ui: ['domain', 'profiles', 'settings', 'store/reads.ts', 'store/history.ts', 'store/files.ts'],
+  ui: ['domain', 'profiles', 'settings', 'store/reads.ts', 'store/history.ts', 'store/files.ts', 'store/shift.ts'],
   page: ['domain'],
 };
 

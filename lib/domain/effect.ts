@@ -170,6 +170,8 @@ export const previewSchema = z.discriminatedUnion('kind', [
     sentence: z.string(),
     /** When a schedule would run. They pass while the card waits, which is no reason to ask again. */
     nextTimes: z.array(z.string()).optional(),
+    /** What a watcher's first look showed. That too may change while the card waits. */
+    warnings: z.array(z.string()).optional(),
   }),
 ]);
 export type Preview = z.infer<typeof previewSchema>;

@@ -78,6 +78,7 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('work'), conversationId, action: workActionSchema }),
   z.object({ type: z.literal('shift'), action: shiftActionSchema }),
   z.object({ type: z.literal('undo'), conversationId, callId: z.string() }),
+  z.object({ type: z.literal('watch_end'), conversationId, callId: z.string() }),
   z.object({ type: z.literal('open_options'), page: z.enum(['models', 'installation']) }),
   /** Opens the settings where a problem with this cause is cured. */
   z.object({ type: z.literal('open_fix'), cause: causeSchema }),

@@ -57,6 +57,9 @@ export function withReceipt(
   return { ...result, status, output: lines.filter(Boolean).join('\n'), receipt };
 }
 
+/** The id of the watcher that waits for the end of a write, and then of its finding. */
+export const endWatcherId = (conversationId: string, callId: string): string => `ends:${conversationId}:${callId}`;
+
 export interface UndoLeft {
   /** The calls of the Undo that have not been asked for, or that surely did nothing. */
   calls: Inverse[];

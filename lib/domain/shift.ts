@@ -8,6 +8,8 @@ import { firstStepSchema } from './starter.ts';
 import { z } from './zod.ts';
 
 const MAX_PROMPT_LENGTH = 4000;
+/** How long a watcher lasts, unless the person changes its expiry. */
+export const WATCH_HOURS = 24;
 
 /** Only the person lifts their own pause. The others lift by themselves once their cause has gone. */
 const pauseSchema = z.enum(['person', 'sign_in', 'sign_out', 'switched_off', 'policy']);
@@ -67,12 +69,12 @@ const questionSchema = questionDraft.extend({
 });
 export type Question = z.infer<typeof questionSchema>;
 
-const watcherDraft = z.object({
+export const watcherDraft = z.object({
   kind: z.literal('watcher'),
   name,
   read: z.looseObject({ operationId: z.string() }),
   /** JMESPath over the read's redacted answer. */
-  until: z.string().trim().min(1),
+  until: z.string().trim().min(1).max(1000),
   everySeconds: z.int().min(30),
   // biome-ignore lint/suspicious/noThenProperty: it is text, and has the name of the tool's argument.
   then: prompt.optional(),
@@ -80,14 +82,17 @@ const watcherDraft = z.object({
 });
 
 /** Looks that have failed in a row. */
-const troubleSchema = z.object({ since: z.number(), looks: z.number() });
+const troubleSchema = z.object({ since: z.number(), looks: z.number(), isTold: z.boolean() });
 
 const watcherSchema = watcherDraft.extend({
   ...kept,
   /** Present for "Tell me when it ends". It decides in place of `read` and `until`, which then only describe it. */
   ends: longChangeSchema.optional(),
   trouble: troubleSchema.optional(),
-  /** The conversation of `then`, from when the condition held until that has begun. */
+  /** Why its condition may never hold. */
+  doubts: z.array(z.string()).optional(),
+  place: questionSchema.shape.place,
+  /** The conversation of `then`, from when the condition held until that run is over. */
   owed: z.string().optional(),
 });
 export type Watcher = z.infer<typeof watcherSchema>;
@@ -98,6 +103,10 @@ const investigationSchema = investigationDraft.extend({
   ...kept,
   /** Every failure up to this time has been reported. At first it is `createdAt`. */
   doneUntil: z.number().optional(),
+  /** No failure before this time is reported. */
+  floor: z.number().optional(),
+  /** When the whole last day was last listed. */
+  sweptAt: z.number().optional(),
   /** When each reported failure happened, by its key, for as long as a look may list it again. */
   seen: z.record(z.string(), z.number()).optional(),
   trouble: troubleSchema.optional(),
@@ -147,6 +156,8 @@ const findingSchema = z.object({
   step: firstStepSchema.optional(),
   /** What the failures that it stands for have in common. */
   signature: z.string().optional(),
+  /** A few of their own signatures, which may differ in a name. */
+  variants: z.array(z.string()).optional(),
   count: z.number(),
 });
 export type Finding = z.infer<typeof findingSchema>;

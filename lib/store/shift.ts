@@ -15,6 +15,12 @@ export function readDuty(id: string): Promise<Duty | undefined> {
   return database.duties.get(id);
 }
 
+/** A watcher while it lives, and then the finding that it left under the same id. */
+export async function readWatched(id: string): Promise<{ duty?: Duty; finding?: Finding }> {
+  const [duty, finding] = await Promise.all([readDuty(id), database.findings.get(id)]);
+  return { duty, finding };
+}
+
 /** In every project, oldest first. */
 export function dutiesOf(people: SignedInPeople): Promise<Duty[]> {
   return database.duties.filter(isOf(people)).sortBy('createdAt');

@@ -13,6 +13,7 @@ import { listOperations } from '../tools/list-operations.ts';
 import { navigate } from '../tools/navigate.ts';
 import { readScreen } from '../tools/read-screen.ts';
 import { scheduleQuestion } from '../tools/schedule-question.ts';
+import { watch } from '../tools/watch.ts';
 import { WORK_TOOLS } from '../tools/work-tools.ts';
 import { WORKSPACE_TOOLS } from '../tools/workspace/tools.ts';
 
@@ -30,6 +31,7 @@ const TOOLS: ToolDefinition[] = [
   ...WORK_TOOLS,
   ...WORKSPACE_TOOLS,
   scheduleQuestion,
+  watch,
 ];
 
 export const BUILT_IN_TOOLS: readonly ToolDefinition[] = [...TOOLS, ...EDITOR_TOOLS];

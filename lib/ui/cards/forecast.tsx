@@ -127,6 +127,7 @@ export function Forecast({ preview, shared, isBrief }: ForecastProps): JSX.Eleme
   return (
     <>
       {problem && <Warning>The preview failed, so this card may not show all that will happen. {problem}</Warning>}
+      {preview.kind === 'local' && preview.warnings?.map((line) => <Warning key={line}>{visible(line)}</Warning>)}
       {matches?.everything && (
         <Warning>
           No filter is set, so this applies to <strong>everything</strong>.

@@ -1,6 +1,7 @@
 import './receipt.css';
 import {
   Ban,
+  Bell,
   Check,
   CircleAlert,
   CircleHelp,
@@ -17,7 +18,9 @@ import { useEffect, useState } from 'preact/hooks';
 import type { ReceiptOutcome } from '../../domain/effect.ts';
 import type { EventOf } from '../../domain/events.ts';
 import { toProblem } from '../../domain/failure.ts';
-import { OUTCOME_WORDS, outcomeOf } from '../../domain/receipt.ts';
+import { endWatcherId, OUTCOME_WORDS, outcomeOf } from '../../domain/receipt.ts';
+import { readWatched } from '../../store/shift.ts';
+import { useLiveQuery } from '../kit/use-live-query.ts';
 import type { Shortfall } from '../panel/thread/entries.ts';
 import { forgetSecrets } from './typed-secrets.ts';
 import { visible } from './value.tsx';
@@ -32,6 +35,8 @@ export interface ReceiptProps {
   onUndo?(): Promise<unknown>;
   /** Reloads the screen, for when unsaved input kept it from refreshing. */
   onRefresh?(): Promise<unknown>;
+  /** Asks to be told when the work that the write started has ended. */
+  onWatch?(): Promise<unknown>;
 }
 
 export const OUTCOME_ICONS: Record<ReceiptOutcome, LucideIcon> = {
@@ -48,7 +53,29 @@ export const OUTCOME_ICONS: Record<ReceiptOutcome, LucideIcon> = {
 const LISTED_WRITES = 5;
 const UNKNOWN = 'It was sent, but no answer came back. Check the console before you ask again.';
 
-export function Receipt({ step: { call, result, at }, undone, onUndo, onRefresh }: ReceiptProps): JSX.Element {
+/** The offer, then that it has been taken up, and at last the end itself. */
+function EndOfWork({ id, onWatch }: { id: string; onWatch(): void }): JSX.Element | null {
+  const watched = useLiveQuery(() => readWatched(id), [id]);
+  if (!watched) return null;
+  const { duty, finding } = watched;
+  const waiting = duty?.paused ? 'Watching for its end is paused.' : 'You will be told when it ends.';
+  return (
+    <p class="receipt-detail" aria-live="polite" data-ends={duty ? 'watched' : finding ? 'told' : 'offered'}>
+      {duty || finding ? (
+        <span class="receipt-watch">
+          <Bell /> {duty ? waiting : visible(finding?.title ?? '')}
+        </span>
+      ) : (
+        <button type="button" class="receipt-action" onClick={onWatch}>
+          <Bell /> Tell me when it ends
+        </button>
+      )}
+    </p>
+  );
+}
+
+export function Receipt({ step, undone, onUndo, onRefresh, onWatch }: ReceiptProps): JSX.Element {
+  const { call, result, at, conversationId } = step;
   const { status, receipt, title, output, reason = output } = result;
   const [error, setError] = useState('');
   useEffect(() => forgetSecrets(call.id), [call.id]);
@@ -78,6 +105,9 @@ export function Receipt({ step: { call, result, at }, undone, onUndo, onRefresh 
         <p class="receipt-detail" data-receipt-text role={error ? 'alert' : undefined}>
           {visible(error || detail || '')}
         </p>
+      )}
+      {receipt?.ends && onWatch && !undone && (
+        <EndOfWork id={endWatcherId(conversationId, call.id)} onWatch={attempt(onWatch)} />
       )}
       {isStale && onRefresh && (
         <p class="receipt-detail">

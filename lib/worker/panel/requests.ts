@@ -15,6 +15,7 @@ import { outletFor } from '../outlet.ts';
 import { stopRun } from '../runs/scheduler.ts';
 import { resumeRun, sendMessage, startRun } from '../runs/start-run.ts';
 import { actOnShift } from '../shift/actions.ts';
+import { watchUntilEnded } from '../shift/watchers.ts';
 import { actOnWork } from '../work-actions.ts';
 import { addFile, rereadTable } from '../workspace/added-files.ts';
 import { importConversation } from './import.ts';
@@ -122,6 +123,8 @@ export async function answerPanel(
       return actOnShift(request.action, await recall(binding, 'owner'));
     case 'undo':
       return undoCall(binding, request.conversationId, request.callId);
+    case 'watch_end':
+      return watchUntilEnded(await shownOwner(binding), request.conversationId, request.callId);
     case 'open_options':
       return openOptions(
         request.page === 'models' ? '/options.html#/models' : await settingsAddress(binding.installationId),

@@ -12,12 +12,16 @@ import { tabsOf } from '../control/content-script.ts';
 import { keepAlive } from '../runs/keep-alive.ts';
 import { onEventStored } from '../runs/scheduler.ts';
 import type { DutyHandler } from './handler.ts';
+import { investigation } from './investigation.ts';
 import { questions } from './questions.ts';
 import { consoleOf, consoleOrPause } from './reach.ts';
 import { resumeUnattended } from './unattended.ts';
+import { watchers } from './watchers.ts';
 
 const HANDLERS: { [Kind in Duty['kind']]?: DutyHandler<DutyOf<Kind>> } = {
   question: questions,
+  watcher: watchers,
+  investigation,
 };
 
 export const handlerOf = ({ kind }: Pick<Duty, 'kind'>): DutyHandler<Duty> => HANDLERS[kind] as DutyHandler<Duty>;

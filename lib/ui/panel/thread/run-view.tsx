@@ -151,6 +151,7 @@ function EntryBody({ entry, active, ...props }: EntryProps): JSX.Element | null 
       const callId = entry.step.call.id;
       const Shown = entry.step.call.traits?.shownAs === 'proposal' ? ProposalReceipt : Receipt;
       const undo = () => startOnce({ type: 'undo', conversationId, callId });
+      const watchEnd = () => request({ type: 'watch_end', conversationId, callId });
       return (
         <div>
           <Shown
@@ -159,6 +160,7 @@ function EntryBody({ entry, active, ...props }: EntryProps): JSX.Element | null 
             undone={undone.get(callId) ?? false}
             onUndo={isIdle && !undone.has(callId) ? undo : undefined}
             onRefresh={() => request({ type: 'refresh_screen' })}
+            onWatch={shown.peek()?.conversation?.imported ? undefined : watchEnd}
           />
           {Shown === Receipt && entry.step.result.receipt && <StepDetails step={entry.step} />}
         </div>
