@@ -100,7 +100,8 @@ export async function describeModel(
 ): Promise<ServedModel | undefined> {
   if (isHosted(provider)) return {};
   const client = createClient(provider, secrets);
-  const limit = within(LIST_MS);
+  const isLikelyOllama = model.includes(':') || new URL(provider.baseUrl).port === '11434';
+  const limit = within(isLikelyOllama ? DETAILS_MS : LIST_MS);
   const answer = await client.get('/models', limit).catch((error: unknown) => error);
   if (limit.signal.aborted) return undefined;
   if (answer instanceof OpenAI.APIConnectionError) throw answer;

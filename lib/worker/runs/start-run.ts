@@ -10,12 +10,12 @@ import { withMemories } from '../../long-work/memory/recall.ts';
 import { retryEvents, type TypedMessage } from '../../long-work/opening.ts';
 import { openQuestion, send } from '../../long-work/send.ts';
 import type { Team } from '../../long-work/team.ts';
-import { readinessOf } from '../../settings/run-settings.ts';
 import { readChoice, readConversation } from '../../store/reads.ts';
 import { type Binding, type ConsoleTab, placeOf, readConsoleTab, requireInstallation } from '../console-tab.ts';
 import { outletFor } from '../outlet.ts';
 import { BUILT_IN_TOOLS } from '../tool-registry.ts';
 import { withAddedFiles } from '../workspace/added-files.ts';
+import { readinessToRun } from './ask-server.ts';
 import { changeConversation } from './scheduler.ts';
 
 function requireOwner({ state }: Journal, owner: Owner): void {
@@ -57,7 +57,7 @@ async function withNewRun(
   start: (team: Team, newRun: NewRun) => Promise<void>,
 ): Promise<void> {
   // Read while the console is asked who is here. A problem with the console is the one to report, so it comes first.
-  const reading = requireInstallation(binding.installationId).then(readinessOf);
+  const reading = requireInstallation(binding.installationId).then(readinessToRun);
   reading.catch(() => undefined);
   await changeAsOwner(binding, conversationId, async (team, { owner, pointer }, consoleTab) => {
     const { settings, noModel } = await reading;
