@@ -22,6 +22,8 @@ export interface Conversation {
   dutyId?: string;
   /** The person has since answered or written in it, so it is never cleared away. */
   isAttended?: boolean;
+  /** The causes that were diagnosed in it, so that finding one again reads no other conversation. */
+  signatures?: string[];
   /** What it works toward: plan, goal, queue, sub-agents. */
   work?: Work;
 }

@@ -1,7 +1,7 @@
 import type { Fact } from './memory-schema.ts';
 import { idsText } from './mention.ts';
 
-export type { About, Fact, MemoryAction, Recalled } from './memory-schema.ts';
+export type { About, Earlier, Fact, MemoryAction, Recalled, Sighting } from './memory-schema.ts';
 
 export const MAX_MEMORY_LENGTH = 400;
 export const MAX_MEMORY_FILE_LENGTH = 2_000_000;

@@ -1,12 +1,17 @@
 import type { ReceiptOutcome } from '../domain/effect.ts';
 import { outcomeOf } from '../domain/receipt.ts';
-import { startWithinTokens } from '../domain/tokens.ts';
+import type { KnownTool } from '../domain/tool.ts';
 import type { Work } from '../domain/work/work.ts';
 import { describeLedger } from './ledger.ts';
 import type { Team } from './team.ts';
 
-const TOKENS_PER_LIST = 1000;
-const HEADINGS: [ReceiptOutcome, string][] = [
+export const GATHER_SHIFT: KnownTool = {
+  name: 'gather_shift',
+  attempt: 'to gather the shift',
+  traits: { running: 'Gathering the shift', isEvidence: false, isPrivate: true },
+};
+
+export const OUTCOME_HEADINGS: [ReceiptOutcome, string][] = [
   ['unknown', 'Sent with an unknown outcome, not to be repeated'],
   ['partly', 'Made only in part'],
   ['under_way', 'Still under way when last read'],
@@ -15,7 +20,8 @@ const HEADINGS: [ReceiptOutcome, string][] = [
   ['refused', 'Refused'],
   ['done', 'Changes made'],
 ];
-const SKILL = `Write a handover for the next person on duty, under the headings Findings, Changes, Unknown outcomes and Open goals. Take findings from this conversation's tool results. Take the rest only from the record below, and write "None" where it has nothing. Write each id that has an address as a Markdown link to that full address. Call no tool.`;
+/** The built-in skill behind /handover. */
+export const HANDOVER_NOTICE = `Write a short handover for the next person on duty, under the headings Findings, Changes, Unknown outcomes and Open work. Take findings from tool results. Take the rest only from the shift's record, which follows, and write "None" where it has nothing. Write each id that has an address as a Markdown link to that full address. Call no tool.`;
 
 export function describeWork({ goal, plan, planning }: Work): string {
   const lines = [
@@ -31,7 +37,7 @@ export function describeWork({ goal, plan, planning }: Work): string {
 /** From the receipts, not from what the model said of them. Unknown outcomes come first, then the newest. */
 export function describeWrites({ steps }: Team): string {
   const writes = [...steps.values()].reverse().filter(({ result }) => result.receipt || result.status === 'unknown');
-  return HEADINGS.flatMap(([outcome, heading]) => {
+  return OUTCOME_HEADINGS.flatMap(([outcome, heading]) => {
     const lines = writes
       .filter(({ result }) => outcomeOf(result) === outcome)
       .map(({ result: { receipt, title }, at }) =>
@@ -41,16 +47,4 @@ export function describeWrites({ steps }: Team): string {
       );
     return lines.length > 0 ? [`${heading} (${lines.length}):`, ...lines] : [];
   }).join('\n');
-}
-
-/** The built-in skill behind /handover. */
-export function handoverNotice(team: Team): string {
-  const links = Object.assign({}, ...[...team.steps.values()].reverse().map(({ result }) => result.links));
-  const addresses = Object.entries(links).map(([id, url]) => `${id} ${url}`);
-  const record = [
-    describeWrites(team),
-    describeWork(team.work),
-    addresses.length > 0 ? `Addresses:\n${addresses.join('\n')}` : '',
-  ];
-  return [SKILL, ...record.filter(Boolean).map((list) => startWithinTokens(list, TOKENS_PER_LIST))].join('\n\n');
 }

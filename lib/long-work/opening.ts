@@ -5,7 +5,7 @@ import type { Run } from '../domain/run.ts';
 import { parseCommand } from '../domain/work/commands.ts';
 import type { Aims } from '../domain/work/work.ts';
 import { goalNotice, setGoal } from './goals.ts';
-import { handoverNotice } from './handover.ts';
+import { GATHER_SHIFT, HANDOVER_NOTICE } from './handover.ts';
 import { notice } from './module.ts';
 import { type Team, workSettingsOf } from './team.ts';
 
@@ -56,11 +56,14 @@ export function openingEvents(team: Team, run: Run, message: TypedMessage): Even
   }
   if (command?.name === 'goal')
     events.push(setGoal(command.rest, settings), notice(goalNotice(command.rest, settings)));
-  if (command?.name === 'handover') events.push(notice(handoverNotice(team)));
+  if (command?.name === 'handover') events.push(notice(HANDOVER_NOTICE));
   const skill = settings.skills.find(({ name }) => name === command?.name);
   if (skill) events.push(notice(`Follow the skill "${skill.name}":\n${skill.instructions}`));
   // Last, since nothing may part a call from its result.
-  if (step) events.push(stepRequest(step));
+  if (command?.name === 'handover') {
+    const { name, traits } = GATHER_SHIFT;
+    events.push(stepRequest({ name, traits, arguments: JSON.stringify({ words: command.rest }) }));
+  } else if (step) events.push(stepRequest(step));
   return events;
 }
 

@@ -19,6 +19,16 @@ export function readEvents(conversationId: string, fromSeq = 0, beforeSeq = Infi
     .toArray();
 }
 
+export async function readEventsSince(conversationId: string, time: number): Promise<ConversationEvent[]> {
+  const all = database.events.where('[conversationId+seq]').between([conversationId, 0], [conversationId, Infinity]);
+  return (
+    await all
+      .reverse()
+      .until(({ at }) => at < time)
+      .toArray()
+  ).reverse();
+}
+
 export function readConversation(id: string): Promise<Conversation | undefined> {
   return database.conversations.get(id);
 }

@@ -1,14 +1,25 @@
-import { type About, aboutText, type Fact } from '../domain/memory.ts';
-import type { Pointer } from '../domain/page-messages.ts';
+import { aboutText, type Fact } from '../domain/memory.ts';
 import { z } from '../domain/zod.ts';
 import { subjectIds } from '../long-work/memory/recall.ts';
+import type { Member } from '../long-work/team.ts';
 import { type ToolContext, type ToolDefinition, withInput } from './define-tool.ts';
 
 const [name, title] = ['remember', 'Remember a fact'];
 
-function aboutOf({ session }: ToolContext, pointer: Pointer | undefined): About | undefined {
+/** What "this one" means: what is open, and the last diagnosis unless that was of something else. */
+function contextOf({ journal, team }: Member, { session }: ToolContext): Omit<Fact, 'text'> {
+  const { pointer } = journal.transcript;
   const ids = pointer ? subjectIds(pointer, session.profile) : {};
-  return Object.keys(ids).length > 0 ? { title: pointer?.title ?? '', ids } : undefined;
+  const shown = [...team.steps.values()].map(({ result }) => result.publication);
+  const { definition, run, step, signature } = shown.findLast((one) => one?.kind === 'diagnosis')?.diagnosis ?? {};
+  const diagnosed = { ...definition?.ids, ...run?.ids, ...step?.ids };
+  const subject = run ?? definition;
+  if (Object.keys(ids).length === 0) {
+    return subject ? { about: { title: subject.noun, ids: subject.ids }, signature: signature || undefined } : {};
+  }
+  const shared = Object.keys(ids).filter((name) => name in diagnosed);
+  const isSame = shared.length > 0 && shared.every((name) => diagnosed[name] === ids[name]);
+  return { about: { title: pointer?.title ?? '', ids }, signature: (isSame && signature) || undefined };
 }
 
 export const remember: ToolDefinition = {
@@ -22,7 +33,7 @@ export const remember: ToolDefinition = {
       description: 'Keep a short fact for later, naming its subject.',
       input: z.object({ text: z.string() }),
       async prepare({ text }) {
-        const fact = await memories.check({ text, about: aboutOf(context, member.journal.transcript.pointer) });
+        const fact = await memories.check({ text, ...contextOf(member, context) });
         if (!fact)
           return { result: { status: 'done', title: 'Remembered already', output: 'It is remembered already.' } };
         return {
@@ -49,7 +60,7 @@ export const remember: ToolDefinition = {
             sentence: `Remember “${text}”`,
             verb: 'remember',
             consequences: [
-              ...(about ? [`Kept with what is open: ${aboutText(about)}.`] : []),
+              ...(about ? [`Noted on ${aboutText(about)}.`] : []),
               ...(signature ? ['It is shown when the cause that was just diagnosed comes again.'] : []),
               `It stays in this browser, and goes to the model with your questions on ${session.installation.name} that it bears on.`,
             ],

@@ -1,5 +1,7 @@
 import { diagnosisSchema } from '../diagnosis.ts';
+import { handoverSchema } from '../handover.ts';
 import { healthSchema } from '../health.ts';
+import { earlierSchema } from '../memory-schema.ts';
 import { z } from '../zod.ts';
 
 export const chartTypeSchema = z.enum(['bar', 'stacked_bar', 'line', 'pie', 'scatter']);
@@ -40,7 +42,13 @@ export const publicationSchema = z.union([
   chartSchema,
   copySchema,
   z.object({ kind: z.literal('causes'), title: z.string(), causes: z.array(causeSchema) }),
-  z.object({ kind: z.literal('diagnosis'), title: z.string(), diagnosis: diagnosisSchema }),
+  z.object({
+    kind: z.literal('diagnosis'),
+    title: z.string(),
+    diagnosis: diagnosisSchema,
+    earlier: earlierSchema.optional(),
+  }),
   z.object({ kind: z.literal('health'), title: z.string(), health: healthSchema }),
+  handoverSchema,
 ]);
 export type Publication = z.infer<typeof publicationSchema>;

@@ -16,7 +16,7 @@ export function commandsFor(settings: WorkSettings): Command[] {
     ],
     [settings.goalCommand, { name: 'goal', description: 'Keep working until it is done', argument: 'an objective' }],
     [settings.compactCommand, { name: 'compact', description: 'Summarise earlier turns to make room' }],
-    [true, { name: 'handover', description: 'Write up findings, changes and open work' }],
+    [true, { name: 'handover', description: 'Write up the shift: the last 12 hours, or since 08:00' }],
   ];
   const skills = settings.skills.map(({ name, description }) => ({ name, description }));
   return [...builtIn.filter(([on]) => on).map(([, command]) => command), ...skills];

@@ -25,6 +25,8 @@ export interface Topic {
   question: string;
   /** The ids of what is open, without the project's. */
   open: Record<string, string>;
+  /** What else a memory may call it, to the letter. */
+  names?: string[];
   signature?: string;
 }
 
@@ -64,7 +66,7 @@ export function recaller(known: readonly Known[]): (topic: Topic) => Recalled[] 
     }),
   );
 
-  return ({ question, open, signature }) => {
+  return ({ question, open, names = [], signature }) => {
     const asked = question.slice(0, MAX_QUESTION_LENGTH);
     const merits = known.map((one) => sharedIds(one, open) + (signature && one.signature === signature ? 3 : 0));
     const credit = (terms: string[], fields: string[]): void => {
@@ -75,7 +77,7 @@ export function recaller(known: readonly Known[]): (topic: Topic) => Recalled[] 
       }
     };
     const typedIds = tokensOf(asked).filter((token) => !PLAIN_WORD.test(token));
-    const openIds = Object.values(open).filter((id) => !/^\d{1,2}$/.test(id));
+    const openIds = [...Object.values(open), ...names].filter((id) => !/^\d{1,2}$/.test(id));
     credit([...stemsOf(asked), ...typedIds.map(whole)], ['text', 'title']);
     credit(
       tokensOf(asked)

@@ -99,6 +99,14 @@ function newConversation(event: ConversationEvent): Conversation {
   return { id, ...owned, ...named, createdAt: at, updatedAt: at, status: 'going', unread: false, eventCount: 0 };
 }
 
+const SIGNATURES_KEPT = 100;
+
+function signaturesAfter({ signatures = [] }: Conversation, event: ConversationEvent): Partial<Conversation> {
+  const shown = event.type === 'tool_step' ? event.result.publication : undefined;
+  const signature = shown?.kind === 'diagnosis' && shown.diagnosis.signature;
+  return signature ? { signatures: [...new Set([...signatures, signature])].slice(-SIGNATURES_KEPT) } : {};
+}
+
 function conversationAfter(before: Conversation, event: ConversationEvent): Conversation {
   const work = workAfter(before.work ?? NO_WORK, event);
   const status = overallStatus(work);
@@ -106,6 +114,7 @@ function conversationAfter(before: Conversation, event: ConversationEvent): Conv
   return {
     ...before,
     ...(before.dutyId && isPersons && { isAttended: true }),
+    ...signaturesAfter(before, event),
     title: before.title || (event.type === 'message' ? titleOf(event.text) : ''),
     work,
     status,

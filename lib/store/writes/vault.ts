@@ -1,4 +1,5 @@
 import type { Fingerprint, Vault } from '../../domain/secrets.ts';
+import { type People, standInsIn } from '../../domain/stand-ins.ts';
 import { database } from '../database.ts';
 import { readPeople } from '../reads.ts';
 import { pseudonymSecret } from './files.ts';
@@ -29,4 +30,14 @@ export function vaultOf(conversationId: string): Vault {
         if (fresh.length > 0) await people.add({ conversationId, source, people: Object.fromEntries(fresh) });
       }),
   };
+}
+
+/** Text that is quoted from other conversations keeps its stand-ins, and the person must still see whom they stand for. */
+export async function carryPeople(quoted: unknown, from: readonly string[], conversationId: string): Promise<void> {
+  const named = new Set(standInsIn(quoted));
+  if (named.size === 0) return;
+  const known: People = Object.assign({}, ...(await Promise.all(from.map((id) => readPeople(id)))));
+  for (const standIn of named) for (const inner of standInsIn(known[standIn])) named.add(inner);
+  const people = Object.entries(known).filter(([standIn]) => named.has(standIn));
+  await vaultOf(conversationId).addPeople(Object.fromEntries(people));
 }

@@ -13,8 +13,11 @@ import { useState } from 'preact/hooks';
 import type { Diagnosis, Fact, Subject } from '../../domain/diagnosis.ts';
 import { CONTEXT_LABELS, headlineOf, streakOf } from '../../domain/diagnosis-wording.ts';
 import type { Health } from '../../domain/health.ts';
+import { aboutText, type Earlier } from '../../domain/memory.ts';
+import { OUTCOME_WORDS } from '../../domain/receipt.ts';
 import { IconButton } from '../panel/icon-button.tsx';
 import { CodeBlock, Link } from '../panel/markdown/markdown.tsx';
+import { act } from '../panel/state/view.ts';
 import { Dialog } from './frame.tsx';
 import './diagnosis.css';
 
@@ -86,7 +89,54 @@ function useReads(reads: Diagnosis['reads']): Reads {
   return { source, row, dialog };
 }
 
-export function DiagnosisCard({ diagnosis, onRerun }: { diagnosis: Diagnosis; onRerun?(): void }): JSX.Element {
+function earlierRows({ sightings, more, memories }: Earlier, row: Reads['row']): JSX.Element[] {
+  const seen = sightings.flatMap(({ conversationId, at, name, url, isSameRun, changes, changeCount }) => [
+    row(
+      'Seen before',
+      {},
+      <>
+        <Linked url={url}>{isSameRun ? 'This same run' : name}</Linked>{' '}
+        <button
+          type="button"
+          class="thread-link"
+          title="Open that conversation"
+          onClick={() => act({ kind: 'show', conversationId })}
+        >
+          {when(new Date(at).toISOString())}
+        </button>
+        {changeCount === 0 && <span class="muted"> The copilot changed nothing then.</span>}
+      </>,
+    ),
+    ...changes.map(({ sentence, outcome }) =>
+      row(
+        'Done then',
+        {},
+        <>
+          {sentence} <span class="badge">{OUTCOME_WORDS[outcome]}</span>
+        </>,
+      ),
+    ),
+    ...(changeCount > changes.length ? [row('Done then', {}, `${changeCount - changes.length} more`)] : []),
+  ]);
+  const remembered = memories.map(({ text, about, isTeams }) =>
+    row(
+      isTeams ? 'Team memory' : 'Memory',
+      {},
+      <>
+        {text} {about && <span class="muted">{aboutText(about)}</span>}
+      </>,
+    ),
+  );
+  return [...seen, ...(more > 0 ? [row('Seen before', {}, `${more} more`)] : []), ...remembered];
+}
+
+interface DiagnosisProps {
+  diagnosis: Diagnosis;
+  earlier?: Earlier;
+  onRerun?(): void;
+}
+
+export function DiagnosisCard({ diagnosis, earlier, onRerun }: DiagnosisProps): JSX.Element {
   const { verdict, definition, run, step, attempt, cause, context, since, lastGood, differences, sourceDiff, reads } =
     diagnosis;
   const { source, row, dialog } = useReads(reads);
@@ -146,6 +196,7 @@ export function DiagnosisCard({ diagnosis, onRerun }: { diagnosis: Diagnosis; on
               </code>
             )),
           )}
+        {earlier && earlierRows(earlier, row)}
         {diagnosis.unchecked.map((fact) => factRow('Could not check', fact))}
       </dl>
       {diagnosis.rerun.length > 0 && (

@@ -73,6 +73,7 @@ function Causes({
 
 const DiagnosisCard = lazily(async () => (await import('./diagnosis.tsx')).DiagnosisCard);
 const HealthCard = lazily(async () => (await import('./diagnosis.tsx')).HealthCard);
+const HandoverCard = lazily(async () => (await import('../work/handover-card.tsx')).HandoverCard);
 const ChartView = lazily(async () => (await import('./chart.tsx')).ChartView);
 const PageView = lazily(async () => (await import('./page.tsx')).PageView);
 
@@ -99,11 +100,18 @@ export function Published({ step, isIdle }: { step: EventOf<'tool_step'>; isIdle
   const { conversationId, seq, result } = step;
   const { publication } = result;
   if (!publication) return null;
+  if (publication.kind === 'handover') return <HandoverCard handover={publication} />;
   if (publication.kind === 'chart') return <ChartView spec={publication} />;
   if (publication.kind === 'health') return <HealthCard title={publication.title} health={publication.health} />;
   const rerun = (cause: number) => attempt({ type: 'rerun_cause', conversationId, seq, cause });
   if (publication.kind === 'diagnosis')
-    return <DiagnosisCard diagnosis={publication.diagnosis} onRerun={isIdle ? () => rerun(0) : undefined} />;
+    return (
+      <DiagnosisCard
+        diagnosis={publication.diagnosis}
+        earlier={publication.earlier}
+        onRerun={isIdle ? () => rerun(0) : undefined}
+      />
+    );
   if (publication.kind !== 'causes') return <Copy copy={publication} />;
   return <Causes title={publication.title} causes={publication.causes} onRerun={isIdle ? rerun : undefined} />;
 }

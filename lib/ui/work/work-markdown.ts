@@ -1,4 +1,5 @@
 import type { ConversationEvent } from '../../domain/events.ts';
+import type { Handover } from '../../domain/handover.ts';
 import type { Brief } from '../../domain/work/events.ts';
 import { NO_WORK, workAfter } from '../../domain/work/work.ts';
 import { literal } from '../panel/history/literal.ts';
@@ -39,6 +40,22 @@ export function briefToMarkdown(brief: Brief, events: readonly ConversationEvent
   };
   const blocks = Object.entries(sections).map(([title, text]) => `${level}# ${title}\n\n${text || 'None'}`);
   return [`${level} Decision brief: ${inline(brief.question)}`, ...blocks].join('\n\n');
+}
+
+export const clockTime = (at: number): string =>
+  new Date(at).toLocaleString(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
+
+export function handoverToMarkdown({ title, notes, sections }: Handover, level = '#'): string {
+  const blocks = sections.flatMap(({ heading, total, lines }) => {
+    const items = lines.map(({ text, at, url, conversation }) => {
+      const address = url && /^https?:[^\s<>]+$/.test(url) && `<${url}>`;
+      const place = conversation && `(in “${inline(conversation.title)}”)`;
+      return ['-', at !== undefined && `${clockTime(at)}:`, inline(text), address, place].filter(Boolean).join(' ');
+    });
+    if (total > lines.length) items.push(`- ${total - lines.length} older ones are left out.`);
+    return [`${level}# ${inline(heading)}`, items.join('\n') || 'None'];
+  });
+  return [`${level} ${inline(title)}`, inline(notes.join(' ')), ...blocks].filter(Boolean).join('\n\n');
 }
 
 export function waitToMarkdown({ wait, answer }: WaitEntry): string {

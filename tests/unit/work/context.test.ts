@@ -84,15 +84,6 @@ test("a skill's instructions cost nothing until it is loaded, by the model or by
   ]);
 });
 
-test('/handover is given the changes from receipts and the open goal', async () => {
-  const bench = createWorkbench({ script: inTurn(use('nudge', { job: 'a' })), settings: { goalRoundLimit: 1 } });
-  await bench.send('/goal fix every job');
-  await bench.send('/handover');
-  expect(bench.requests.at(-1).messages.at(-1).text).toMatch(
-    /Changes made \(1\):\n- \S+ nudge a\n\nGoal \(paused.*fix every job/,
-  );
-});
-
 test("a decision brief's evidence must be quoted from a step, and is linked to it", async () => {
   const brief = (quote) =>
     use('decision_brief', { question: 'Drop a?', options: ['Yes', 'No'], evidence: [quote], recommendation: 'No' });

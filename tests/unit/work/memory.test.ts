@@ -51,7 +51,7 @@ describe('remember', () => {
     const asked = await propose('This one is flaky');
     expect(asked.item.preview).toMatchObject({
       sentence: 'Remember “This one is flaky”',
-      consequences: expect.arrayContaining(['Kept with what is open: Run (runId: run-1042).']),
+      consequences: expect.arrayContaining(['Noted on Run (runId: run-1042).']),
     });
     expect(await kept()).toEqual([]);
     expect((await asked.approve()).result.receipt.outcome).toBe('done');

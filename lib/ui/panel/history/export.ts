@@ -13,6 +13,7 @@ import { readEvents, readPeople } from '../../../store/reads.ts';
 import { download } from '../../kit/download.ts';
 import {
   citedSteps,
+  handoverToMarkdown,
   milestoneToMarkdown,
   noteLine,
   standingToMarkdown,
@@ -97,6 +98,8 @@ function blockOf(entry: Entry, events: readonly ConversationEvent[], cited: Read
     case 'reply':
       return inertMarkdown(entry.text);
     case 'published':
+      if (entry.step.result.publication?.kind === 'handover')
+        return handoverToMarkdown(entry.step.result.publication, '###');
       return `*Published: ${literal(entry.step.result.publication?.title ?? '')}*`;
     case 'card':
       return '*Waiting for approval.*';
