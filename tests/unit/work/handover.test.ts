@@ -22,8 +22,8 @@ async function backdate({ id }, ms) {
     .where('[conversationId+seq]')
     .between([id, 0], [id, Infinity])
     .modify((event) => {
- event.at -= ms;
-});
+      event.at -= ms;
+    });
   await database.conversations.update(id, { updatedAt: Date.now() - ms });
 }
 
