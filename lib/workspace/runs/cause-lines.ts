@@ -51,8 +51,8 @@ const FAILED =
   /\b(fail(s|ed|ure|ing)?|abort(ed|ing)?|giving up|gave up|crashed|exhausted|encountered an? (error|exception))\b/i;
 const REASON =
   /\b(denied|refused|auth\w*|forbidden|time[ds]? ?out|memory|not found|no such|missing|invalid|expired|connect\w*|disk|space|permissions?|quota|limit|http|heartbeat|exist)\b/i;
-const GENERIC_TYPE =
-  /^(?:[\w$]+\.)*(?:Runtime|CalledProcess|\w*(?:Fail|Task|Step|Exit|Command)\w*|\w*(?=Exception))?(?:Error|Exception|Run)?: /;
+const TYPE = /^([\w$.]+): /;
+const GENERIC_TYPE = /(^|\.)(Runtime|CalledProcess)?Error$|Exception$|Fail|Task|Step|Exit|Command/;
 const GENERIC_WORDS = new Set(
   `a an the of in on with for to and or is was has have been be as after during due see above below details detail log logs
   output stderr task tasks run runs flow job step steps stage command process subprocess script pipeline workflow execution
@@ -66,8 +66,13 @@ const NAMES_IN_A_WRAPPER = 2;
 /** Whether a line only reports that something failed: "exit code 1", "2 of 3 tasks failed". */
 function isWrapper(text: string): boolean {
   if (KILLED.test(text)) return false;
-  const said = text.replace(GENERIC_TYPE, '');
-  const unquoted = said.replace(/Command '.*' returned/, 'returned').replace(/"[^"]*"|'[^']*'|\S*[\d_=/]\S*/g, '');
+  const said = GENERIC_TYPE.test(TYPE.exec(text)?.[1] ?? '') ? text.replace(TYPE, '') : text;
+  // Names, and the command that was run, say what failed and not why.
+  const unquoted = (said.startsWith("Command '") ? said.slice(said.lastIndexOf("'") + 1) : said)
+    .replace(/"[^"]*"|'[^']*'/g, '')
+    .split(' ')
+    .filter((word) => !/[\d_=/]/.test(word))
+    .join(' ');
   if (RAISED.test(said) || REASON.test(unquoted)) return false;
   const isExit = EXIT.test(said);
   const own = wordsOf(unquoted).filter((word) => !GENERIC_WORDS.has(word));
