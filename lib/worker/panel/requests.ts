@@ -30,7 +30,8 @@ import { changeView, showConversation } from './views.ts';
 async function rerunCause(binding: Binding, conversationId: string, seq: number, index: number): Promise<void> {
   const [step] = await readEvents(conversationId, seq);
   const publication = step?.type === 'tool_step' ? step.result.publication : undefined;
-  const rerun = (publication?.kind === 'causes' && publication.causes[index]?.rerun) || [];
+  const cause = publication?.kind === 'causes' ? publication.causes[index] : undefined;
+  const rerun = (publication?.kind === 'diagnosis' ? publication.diagnosis : cause)?.rerun ?? [];
   if (rerun.length === 0) throw new Failure('refused', 'These runs cannot be run again from here.');
   const { name, traits } = callWriteOperation;
   const calls = rerun.map((text) => ({ id: crypto.randomUUID(), name, arguments: text, traits }));
