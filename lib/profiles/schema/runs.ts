@@ -89,7 +89,15 @@ export const subjectSchema = runFields
     logWhere: z.string().optional().describe('Keeps a row of a log that its steps share. It sees item and run.'),
     within: z.string().optional().describe('For a step: the kind of its run, whose ids are among its fields.'),
     withinIds: z.record(z.string(), z.string()).optional().describe('The ids of that run, each with its field here.'),
+    graph: call
+      .extend({
+        edges: z.string().describe('JMESPath over the answer to pairs: a node, and the list of those that follow it.'),
+        node: z.string().describe('JMESPath over run to its own node.'),
+      })
+      .optional()
+      .describe('For a step: reads which steps follow which, to tell whose failure blocked it.'),
     steps: z
+
       .array(listing.partial({ route: true }).extend({ kind: z.string() }))
       .optional()
       .describe(
