@@ -27,13 +27,17 @@ const MAX_READS = 12;
 const MAX_DEPTH = 2;
 const MAX_ROWS = 200;
 const TRIED_OF_EACH = 2;
+const TRIED_AS_ID = 4;
 const MAX_HEALTH_READS = 4;
 
 const RUN = /(run|job|task|execution|build|workflow|instanc|step|stag|pipelin|attempt)$/;
-const CHILDREN = /\b(runs|jobs|tasks|executions|builds|instances|steps|stages|attempts|children)$/;
-const LOG = /\b(logs?|stderr|console|output)\b/;
-const HISTORY = /\b(events|history)\b/;
-const HEALTH = /\b(health(z|check)?|status(es)?|ready|readyz|readiness|livez|liveness)$/;
+// Nobody chose these reads, so each must be named in full by words that cannot mean an act.
+const CHILDREN =
+  /^((task|job|step|dag|flow|workflow|pipeline|child|sub) )?(runs|jobs|tasks|executions|builds|instances|steps|stages|attempts|children)$/;
+const LOG = /^((console|task|job|build|run|event) )?(logs?|stderr|output|console|trace)( (download|text|raw|file))?$/;
+const HISTORY = /^(events|history)$/;
+const HEALTH =
+  /^(health(z| ?check)?|status|(location|component|service) statuses|ready|readyz|readiness|livez|liveness)$/;
 const GENERIC_ID = /^(id|name|key|uuid|slug)$/;
 
 type Slot = PlainRead['slots'][number];
@@ -54,7 +58,8 @@ const nameOf = ({ name, noun }: Slot): string =>
 /** An id goes by its parameter's name, or by its resource's: `dag_id`, `flow-run.id`, `jobId`. */
 function idFor(slot: Slot, ids: Ids): string | undefined {
   const names = [nameOf(slot), `${slot.noun} id`, `${slot.noun}s id`, `${slot.noun}s ${slot.name}`].map(squashed);
-  return names.map((name) => Object.entries(ids).find(([own]) => squashed(own) === name)?.[1]).find(Boolean);
+  // What was given, or found on the way, comes after what the screen has.
+  return Object.entries(ids).findLast(([own]) => names.includes(squashed(own)))?.[1];
 }
 
 /** What a path wants beyond ids, such as the number of an attempt, is a field of the thing. */
@@ -80,6 +85,8 @@ function ownReads(reads: readonly PlainRead[], ids: Ids): PlainRead[] {
 /** A walk from what is open to its failed parts and their logs, by the shapes of the catalog's routes. */
 class Walk {
   readonly inquiry: Inquiry;
+  /** What was left unchecked, though no read failed. */
+  readonly notes: string[] = [];
   readonly #reads: readonly PlainRead[];
   #left = MAX_READS;
 
@@ -135,21 +142,18 @@ class Walk {
     return refused;
   }
 
-  /** An id that came with no name is tried as the open thing's, and as that of each kind of run. */
-  async named(id: string, onScreen: Ids): Promise<Thing | Read | undefined> {
-    const slots = [
-      ...ownReads(this.#reads, onScreen).slice(0, 1),
-      ...this.#reads.filter(
-        ({ slots, about }) => about === '' && slots.length === 1 && RUN.test(slots[0]?.resource ?? ''),
-      ),
-    ].map(({ slots }) => slots);
+  /** An id that no parameter claims is tried as the open thing's, and as that of each kind of run. */
+  async named(id: string, ids: Ids): Promise<Thing | Read | undefined> {
+    const known = ownReads(this.#reads, ids).map(({ slots }) => slots);
+    const claimed = known.find((path) => path.slice(-1).some((slot) => idFor(slot, ids) === id));
+    const alone = this.#reads.filter((read) => read.about === '' && read.slots.length === 1 && readsRun(read));
+    const paths = claimed ? [claimed] : [...known.slice(0, 1), ...alone.map(({ slots }) => slots)];
+    const tries = paths.map((path) =>
+      Object.fromEntries(path.map((slot) => [nameOf(slot), slot === path.at(-1) ? id : (idFor(slot, ids) ?? '')])),
+    );
     let refused: Read | undefined;
-    for (const path of [...new Map(slots.map((one) => [JSON.stringify(one), one])).values()].slice(
-      0,
-      2 * TRIED_OF_EACH,
-    )) {
-      const values = path.map((slot) => [nameOf(slot), slot === path.at(-1) ? id : idFor(slot, onScreen)]);
-      const found = await this.open(Object.fromEntries(values));
+    for (const one of [...new Map(tries.map((one) => [JSON.stringify(one), one])).values()].slice(0, TRIED_AS_ID)) {
+      const found = await this.open(one);
       if (found && 'row' in found) return found;
       refused ??= found;
     }
@@ -167,7 +171,7 @@ class Walk {
           at >= 0 &&
           slots.slice(0, at + 1).every((slot) => idFor(slot, thing.ids)) &&
           later.every((slot) => pattern.test(slot.noun) && fieldFor(slot, row)) &&
-          pattern.test(later[0]?.noun ?? about)
+          (later.length > 0 ? about === '' : pattern.test(about))
         );
       })
       .sort((one, other) => one.route.length - other.route.length)
@@ -218,18 +222,12 @@ class Walk {
 
   async explain(thing: Thing, depth = 0): Promise<Explanation> {
     const { things = [], isCut } = depth < MAX_DEPTH ? await this.children(thing) : {};
-    if (isCut) this.note(`all of its steps (only the first ${MAX_ROWS} were read)`);
+    if (isCut) this.notes.push(`all of its steps (only the first ${MAX_ROWS} were read)`);
     const failed = things.find((child) => phaseOf(child) === 'failed');
     const inner = failed && (await this.explain(failed, depth + 1));
     const own = inner && !inner.isWeak ? undefined : await this.#ownCause(thing);
     const best = own && (!inner || !own.isWeak || inner.cause.length === 0) ? own : inner;
     return { cause: [], context: [], isWeak: true, ...best, step: inner?.step ?? failed };
-  }
-
-  readonly notes: string[] = [];
-
-  note(text: string): void {
-    this.notes.push(text);
   }
 }
 
@@ -249,18 +247,9 @@ async function findThing(walk: Walk, given: JsonObject, onScreen: Ids): Promise<
       ? [[name, String(value)] as const]
       : [],
   );
-  const ids = Object.fromEntries(entries);
   const id = entries.at(-1)?.[1];
-  let found = await walk.open(id === undefined ? onScreen : { ...Object(given), ...ids });
-  if (
-    id !== undefined &&
-    !(
-      found &&
-      'row' in found &&
-      Object.values(objectAt(found.read.call.parameters).path ?? found.read.call.body ?? {}).includes(id)
-    )
-  )
-    found = await walk.named(id, onScreen);
+  const ids = { ...onScreen, ...Object.fromEntries(entries) };
+  const found = await (id === undefined ? walk.open(onScreen) : walk.named(id, ids));
   if (found && 'row' in found) return found;
   const subject = id === undefined ? 'What is open' : `"${id}"`;
   const reason = found?.problem
@@ -280,17 +269,17 @@ export async function diagnoseUnprofiled(
   const opened = await findThing(walk, given, onScreen);
   // What has no state of its own, such as a Dag, is explained by its latest run.
   const runs = phaseOf(opened) === 'unknown' ? await walk.children(opened) : undefined;
-  if (runs?.isCut) walk.note(`which run is the latest (there are over ${MAX_ROWS})`);
+  if (runs?.isCut) walk.notes.push(`which run is the latest (there are over ${MAX_ROWS})`);
   const run = (runs?.isCut ? undefined : runs?.things.at(-1)) ?? opened;
   const phase = phaseOf(run);
   const verdict = phase === 'blocked' ? 'cancelled' : phase;
   const isExplained = verdict === 'failed' || (verdict === 'unknown' && !runs?.isCut);
   const explanation = isExplained ? await walk.explain(run, verdict === 'failed' ? 0 : MAX_DEPTH) : undefined;
-  if (walk.isSpent) walk.note(`anything beyond the first ${MAX_READS} reads`);
-  if (phase === 'blocked') walk.note('which earlier step kept it from running (open its run)');
-  if (verdict === 'failed') walk.note('the last good run and what changed (no profile says how)');
+  if (walk.isSpent) walk.notes.push(`anything beyond the first ${MAX_READS} reads`);
+  if (phase === 'blocked') walk.notes.push('which earlier step kept it from running (open its run)');
+  if (verdict === 'failed') walk.notes.push('the last good run and what changed (no profile says how)');
   if (verdict === 'waiting' || verdict === 'running')
-    walk.note('whether something holds it back (no profile says how)');
+    walk.notes.push('whether something holds it back (no profile says how)');
   const findings = { cause: [], context: [], isWeak: true, ...explanation };
   const diagnosis = written(walk.inquiry, {
     ...findings,
