@@ -6,6 +6,7 @@ import type { Effect, GateRead } from '../domain/effect.ts';
 import { Failure } from '../domain/failure.ts';
 import type { Prepared, ToolResult } from '../domain/tool.ts';
 import { z } from '../domain/zod.ts';
+import { withEarlier } from '../long-work/memory/seen-before.ts';
 import { idNames } from '../profiles/screens.ts';
 import { fetchThrough } from '../workspace/runs/console-runs.ts';
 import { diagnoseRun } from '../workspace/runs/diagnose.ts';
@@ -82,7 +83,7 @@ export const diagnose: ToolDefinition = {
           const diagnosis = await examine(reach, given, fetchThrough(check, read), { onScreen, now });
           signal.throwIfAborted();
           if (diagnosis.isLatestFailure) refuseOtherThing(context);
-          return presented(diagnosis, onScreen);
+          return withEarlier(presented(diagnosis, onScreen), context.run.owner, context.member);
         });
       },
     });

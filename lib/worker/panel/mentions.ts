@@ -18,7 +18,7 @@ import { recall } from './tab-memory.ts';
 const MAX_MENTIONS = 30;
 const MAX_LABEL_LENGTH = 100;
 const MAX_ID_LENGTH = 300;
-const PATIENCE_MS = 8000;
+const PATIENCE_MS = 15_000;
 /** What means itself in a quoted string of any filter language. The rest of what was typed is matched here. */
 const INERT = /[\p{L}\p{N}][\p{L}\p{M}\p{N}_.:+/-]*/u;
 const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u;
@@ -50,7 +50,6 @@ export async function findMentions(binding: Binding, query: string): Promise<Fou
   const search = new AbortController();
   underway.get(binding.tabId)?.abort();
   underway.set(binding.tabId, search);
-  const signal = AbortSignal.any([search.signal, AbortSignal.timeout(PATIENCE_MS)]);
 
   const installation = await requireInstallation(binding.installationId);
   const page = tabPage(binding.tabId, installation);
@@ -59,6 +58,8 @@ export async function findMentions(binding: Binding, query: string): Promise<Fou
     page.ask('locate', {}),
     recall(binding, 'owner'),
   ]);
+  // Only from here, since opening a console for the first time reads its whole document.
+  const signal = AbortSignal.any([search.signal, AbortSignal.timeout(PATIENCE_MS)]);
   const { profile } = session;
   const address = addressWithQuery(url, installation.basePath);
   const screens = profile?.projectScreens ?? profile?.screens ?? [];

@@ -6,10 +6,12 @@ import type { Journal } from '../../domain/journal.ts';
 import type { Pointer } from '../../domain/page-messages.ts';
 import type { Run } from '../../domain/run.ts';
 import type { FirstStep } from '../../domain/starter.ts';
+import { parseCommand } from '../../domain/work/commands.ts';
 import { withMemories } from '../../long-work/memory/recall.ts';
 import { retryEvents, type TypedMessage } from '../../long-work/opening.ts';
 import { openQuestion, send } from '../../long-work/send.ts';
-import type { Team } from '../../long-work/team.ts';
+import { shiftStart } from '../../long-work/shift-start.ts';
+import { type Team, workSettingsOf } from '../../long-work/team.ts';
 import { readChoice, readConversation } from '../../store/reads.ts';
 import { type Binding, type ConsoleTab, placeOf, readConsoleTab, requireInstallation } from '../console-tab.ts';
 import { outletFor } from '../outlet.ts';
@@ -98,7 +100,10 @@ export function sendMessage(
   step?: FirstStep,
 ): Promise<void> {
   return withNewRun(binding, conversationId, async (team, { run, pointer, consoleTab: { session }, noModel }) => {
-    if (noModel && !step) throw noModel;
+    const command = parseCommand(typed, workSettingsOf(run));
+    // A time that cannot be read is refused here, while the message can still go back to the composer.
+    if (command?.name === 'handover') shiftStart(command.rest, Date.now());
+    else if (noModel && !step) throw noModel;
     const open = openQuestion(team);
     const plan = open && (await readChoice(conversationId, `plan:${open.call.id}`));
     const outlet = outletFor(conversationId, session);

@@ -162,3 +162,13 @@ test('a console that will not list its runs costs only the failures', async () =
   expect(handover.result.publication.notes.at(-1)).toMatch(/^Failures were not checked.*403/);
   expect(linesUnder(handover, 'Changes made')).toHaveLength(1);
 });
+
+test('it needs no model, and a time that cannot be read stores nothing', async () => {
+  await (await rig.ask('Delete one', remove('run-1041'))).approve();
+  await expect(rig.ask('/handover since 25:00')).rejects.toThrow('“25:00” cannot be read as a time');
+  expect(await database.conversations.count()).toBe(1);
+  await resetSettings(['defaultModel']);
+  const handover = await rig.ask('/handover');
+  expect([handover.status, rig.model.requests.length]).toEqual(['finished', 0]);
+  expect(linesUnder(handover, 'Changes made')).toHaveLength(1);
+});

@@ -188,6 +188,44 @@ test("policy supplies a team's memories, and turns memory off", async () => {
   expect(await kept()).toEqual(['Deployments are frozen']);
 });
 
+describe('a diagnosis', () => {
+  const rerun = write(route('POST /workflows/{workflowId}/start'), {
+    parameters: { path: { workflowId: 'invoice-sync' } },
+  });
+  const diagnose = (runId) => call('diagnose', { runId });
+  async function approveAll(turn) {
+    return turn.card ? approveAll(await turn.approve()) : turn;
+  }
+  beforeEach(() => {
+    const failed = studio.state.production.runs.find(({ id }) => id === 'run-1042');
+    studio.plant('runs', { ...structuredClone(failed), id: 'run-2000' });
+    const logs = [{ time: failed.createdAt, level: 'error', message: 'DiskError: no space left on device' }];
+    studio.plant('runs', { ...structuredClone(failed), id: 'run-3000', logs });
+  });
+
+  test('says when its cause was seen before, what was done then and what was remembered', async () => {
+    const remember = call('remember', { text: 'Finance has to fix this' });
+    const first = await approveAll(await rig.play(diagnose('run-1042'), rerun, remember, diagnose('run-3000'), rerun));
+    expect(first.steps[0].result.publication.earlier).toBeUndefined();
+    await open(AGENTS);
+    const { result } = await rig.play(diagnose('run-2000'));
+    const { sentence, outcome } = first.steps[1].result.receipt;
+    expect(result.publication.earlier).toMatchObject({
+      sightings: [{ conversationId: first.id, name: 'run-1042', changes: [{ sentence, outcome }], changeCount: 1 }],
+      memories: [{ text: 'Finance has to fix this' }],
+    });
+    expect(result.output).toMatch(/\nSeen before: .*in run-1042\. Then: .*invoice-sync.*\n- Finance has to fix this/s);
+  });
+
+  test("has no history from a second look, another cause or another person's conversation", async () => {
+    await rig.play(diagnose('run-2000'), diagnose('run-3000'));
+    await open(FAILED_RUN, {}, 'admin');
+    await approveAll(await rig.play(diagnose('run-1042'), rerun));
+    await open(FAILED_RUN);
+    expect((await rig.play(diagnose('run-2000'))).result.publication.earlier).toBeUndefined();
+  });
+});
+
 describe('a file', () => {
   const TYPED = [
     '# Our notes',
