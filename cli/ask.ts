@@ -6,7 +6,7 @@ import { enableConsole, turnOffShippedProfiles } from './browser/extension.ts';
 import { launchBrowser } from './browser/launch.ts';
 import { askInPanel, openPanel, type Turn } from './browser/panel.ts';
 import { consoleAddress, isOnConsole, visit } from './browser/visit.ts';
-import { homeFolder, openHome, restoredTab, setUpModel } from './home.ts';
+import { homeFolder, openHome, releaseClock, restoredTab, setUpModel } from './home.ts';
 import { chooseModel } from './model/choose.ts';
 
 async function isReadableFile(path: string): Promise<boolean> {
@@ -75,6 +75,7 @@ export async function runAsk(args: string[]): Promise<void> {
     if (values['no-profile']) await turnOffShippedProfiles(browser);
     if (kept) await setUpModel(kept);
     await enableConsole(browser, page, kept ? undefined : await chooseModel());
+    if (kept) await releaseClock(kept);
     const panel = await openPanel(page);
     for (const refusal of await attach(panel, values.attach ?? [])) console.error(refusal);
     const turns: Turn[] = [];

@@ -4,12 +4,15 @@ import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Page } from 'playwright-core';
 import { containsUrl, type Installation } from '../lib/domain/installation.ts';
-import { connectModel } from './browser/extension.ts';
+import { askWorker, connectModel, inNewPage } from './browser/extension.ts';
 import { type ExtensionBrowser, type LaunchOptions, launchBrowser } from './browser/launch.ts';
 import { readTable, storeSettings } from './browser/stored.ts';
 import { chooseModel, modelFromEnvironment } from './model/choose.ts';
 import { HOME } from './paths.ts';
 import { beforeStopping } from './signals.ts';
+
+/** The same port at every start keeps the sample Studio one installation, with its history. */
+export const STUDIO_PORT = 4517;
 
 export interface HomeBrowser extends ExtensionBrowser {
   home: string;
@@ -107,4 +110,9 @@ export async function setUpModel(browser: HomeBrowser, { keepsNamed = false } = 
   const connected = endpoint && (await defaultModel(browser));
   await note('last-model', connected ?? (theirs ? '' : chosen));
   await note('named-model', (named && connected) ?? '');
+}
+
+/** Schedules and watchers wait for this, so that none starts before the model and the consoles are there. */
+export function releaseClock(browser: HomeBrowser): Promise<void> {
+  return inNewPage(browser, '/popup.html', (page) => askWorker(page, { type: 'command_ready' }));
 }

@@ -8,10 +8,8 @@ import type { ExtensionBrowser } from './browser/launch.ts';
 import { askInPanel, openPanel } from './browser/panel.ts';
 import { readTable } from './browser/stored.ts';
 import { consoleAddress, isOnConsole, visit } from './browser/visit.ts';
-import { homeFolder, openHome, restoredTab, setUpModel } from './home.ts';
+import { homeFolder, openHome, releaseClock, restoredTab, STUDIO_PORT, setUpModel } from './home.ts';
 
-// The same port at every start keeps the sample Studio one installation, with its history.
-const STUDIO_PORT = 4517;
 const SAMPLE = { screen: '/projects/production/runs/run-1042', question: 'Why did this fail?' };
 const OWN_CONSOLE_QUESTION = 'What can you tell me about this console?';
 
@@ -47,6 +45,7 @@ export async function runStart(args: string[]): Promise<void> {
     const page = await visit(browser, url, restoredTab(browser, url));
     if (headless) await page.emulateMedia({ reducedMotion: 'reduce' });
     await setUpModel(browser);
+    await releaseClock(browser);
     if (!isOnConsole(new URL(page.url()), url)) {
       if (headless) throw new Error(`${url.host} wants a sign-in, which needs a display.`);
       console.log('Sign in, and the copilot will open.');

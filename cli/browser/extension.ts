@@ -1,4 +1,5 @@
 import type { Page } from 'playwright-core';
+import type { ControlRequest, ControlValue } from '../../lib/domain/control-messages.ts';
 import type { ExtensionBrowser } from './launch.ts';
 
 export interface ModelEndpoint {
@@ -45,12 +46,21 @@ function withSites(browser: ExtensionBrowser, urls: string[], use: (page: Page) 
   });
 }
 
-async function sendModel(popup: Page, endpoint: ModelEndpoint): Promise<void> {
-  const { problem } = await popup.evaluate((message) => chrome.runtime.sendMessage(message), {
-    type: 'connect_model',
-    ...endpoint,
-  });
+/** `page` is the popup or the options. */
+export async function askWorker<Request extends ControlRequest>(
+  page: Page,
+  request: Request,
+): Promise<ControlValue<Request['type']>> {
+  const { value, problem } = await page.evaluate((message) => chrome.runtime.sendMessage(message), request as unknown);
   if (problem) throw new Error(problem.message);
+  return value as ControlValue<Request['type']>;
+}
+
+const sendModel = (popup: Page, endpoint: ModelEndpoint): Promise<void> =>
+  askWorker(popup, { type: 'connect_model', ...endpoint });
+
+export function connectWebhook(browser: ExtensionBrowser, address: string): Promise<void> {
+  return withSites(browser, [address], (popup) => askWorker(popup, { type: 'set_webhook', address }));
 }
 
 export function allowSite(browser: ExtensionBrowser, url: string): Promise<void> {

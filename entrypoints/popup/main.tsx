@@ -4,9 +4,10 @@ import '../../lib/ui/kit/pages.css';
 import { Popup } from '../../lib/ui/popup/popup.tsx';
 
 // `?tab=` names the tab when the popup is opened as a page, as the command line does.
-const named = new URLSearchParams(location.search).get('tab');
+const query = new URLSearchParams(location.search);
+const named = query.get('tab');
 const [tab] = named
   ? [await browser.tabs.get(Number(named))]
   : await browser.tabs.query({ active: true, currentWindow: true });
 
-if (tab) render(<Popup tab={tab} />, document.body);
+render(<Popup tab={query.has('inbox') ? undefined : tab} />, document.body);

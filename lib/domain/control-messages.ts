@@ -1,6 +1,7 @@
 import { cardReplySchema, cardWindowPlaceSchema } from './card.ts';
 import { type Access, accessSchema } from './effect.ts';
 import type { Problem } from './failure.ts';
+import { inboxActionSchema, type ShiftReport } from './inbox.ts';
 import type { Installation, StorageSignIn } from './installation.ts';
 import { consoleChangeSchema } from './installation-schema.ts';
 import type { JsonObject } from './json.ts';
@@ -49,7 +50,11 @@ export const controlRequestSchema = z.discriminatedUnion('type', [
   request('answer_card', { ...cardWindowPlaceSchema.shape, answer: cardReplySchema }),
   request('shift', { action: shiftActionSchema }),
   request('save_choice', choiceSchema.shape),
-  request('open_conversation', { conversationId: z.string() }),
+  request('inbox', { action: inboxActionSchema }),
+  /** From the command line. */
+  request('set_webhook', { address: z.string() }),
+  request('command_ready', {}),
+  request('report_shift', {}),
 ]);
 export type ControlRequest = z.infer<typeof controlRequestSchema>;
 
@@ -65,6 +70,9 @@ export interface LearnedView {
 }
 
 interface ControlValues {
+  report_shift: ShiftReport;
+  /** One of the `InboxAnswers`. */
+  inbox: unknown;
   review_learned: LearnedView;
   is_reload_offered: boolean;
   enable_tab: Installation;

@@ -3,6 +3,7 @@ import { MAX_MESSAGE_LENGTH, MAX_TITLE_LENGTH } from './conversation.ts';
 import { type EditorStatus, editorActionSchema } from './editor.ts';
 import type { Problem } from './failure.ts';
 import { tableChoiceSchema } from './files/table.ts';
+import { inboxActionSchema } from './inbox.ts';
 import type { Installation, Owner } from './installation.ts';
 import type { ImportPreview } from './memory.ts';
 import { memoryActionSchema } from './memory-schema.ts';
@@ -76,6 +77,7 @@ export const panelRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('answer_card'), conversationId, answer: cardReplySchema }),
   z.object({ type: z.literal('open_card_window'), conversationId, cardId: z.string() }),
   z.object({ type: z.literal('work'), conversationId, action: workActionSchema }),
+  z.object({ type: z.literal('inbox'), action: inboxActionSchema }),
   z.object({ type: z.literal('shift'), action: shiftActionSchema }),
   z.object({ type: z.literal('undo'), conversationId, callId: z.string() }),
   z.object({ type: z.literal('watch_end'), conversationId, callId: z.string() }),

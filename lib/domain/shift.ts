@@ -30,6 +30,8 @@ export type LastRun = z.infer<typeof lastRunSchema>;
 const kept = {
   ...owned,
   createdAt: z.number(),
+  /** Its id in the file from which it was imported. */
+  sourceId: z.string().optional(),
   paused: pauseSchema.optional(),
   lastRun: lastRunSchema.optional(),
   /** Absent once it has nothing more to do. A pause leaves it, so that a time that was missed is still owed. */
@@ -131,6 +133,7 @@ export const shiftActionSchema = z.discriminatedUnion('kind', [
     draft: dutyDraftSchema,
     id: z.string().optional(),
     installationId: z.string().optional(),
+    project: z.string().optional(),
   }),
   z.object({ kind: z.enum(['run_now', 'pause', 'resume', 'delete']), id: z.string() }),
   z.object({ kind: z.enum(['read_findings', 'delete_findings']), ids: z.array(z.string()) }),

@@ -4,7 +4,9 @@ import { z } from './zod.ts';
 /** What the panel shows in one browser tab. */
 export interface View {
   open: boolean;
+  /** A list stands in the conversation's place: the chat history or, with `inbox`, the inbox. */
   history: boolean;
+  inbox?: true;
   /** Absent for an empty conversation. */
   conversationId?: string;
   /** Text selected in the page, on its way to the composer. */
@@ -22,7 +24,7 @@ export type DockAction = z.infer<typeof dockActionSchema>;
 
 export const viewActionSchema = z.union([
   dockActionSchema,
-  z.object({ kind: z.enum(['close', 'new', 'leave', 'quoted']) }),
+  z.object({ kind: z.enum(['close', 'new', 'leave', 'quoted', 'inbox']) }),
   z.object({ kind: z.enum(['show', 'pick_tab', 'close_tab', 'sent']), conversationId: z.string() }),
   z.object({ kind: z.literal('quote'), text: z.string() }),
 ]);

@@ -6,7 +6,7 @@ import { dutiesOf } from '../store/shift.ts';
 import { readPolicy } from './policy.ts';
 import { readSettings } from './settings.ts';
 
-const KINDS = {
+export const KINDS = {
   question: { plural: 'scheduled questions', onSwitch: 'scheduledQuestions', cap: 'scheduleLimit' },
   watcher: { plural: 'watchers', onSwitch: 'watchers', cap: 'watcherLimit' },
   investigation: { plural: 'investigations', onSwitch: 'investigation', cap: undefined },

@@ -1,21 +1,16 @@
 import { blankInstallation, containsUrl, type Installation } from '../domain/installation.ts';
 import { installationSchema } from '../domain/installation-schema.ts';
 import { database } from '../store/database.ts';
+import { LAST_SEEN } from '../store/reads.ts';
 import { type ManagedInstallation, type Policy, readPolicy } from './policy.ts';
 
-const PREFIX = 'last-seen:';
+export { peopleLastSeen } from '../store/reads.ts';
 
 /** With no person, nobody is signed in there. */
 export async function rememberPerson(installationId: string, person: string | undefined): Promise<void> {
-  const name = PREFIX + installationId;
+  const name = LAST_SEEN + installationId;
   if ((await database.settings.get(name))?.value === person) return;
   await (person === undefined ? database.settings.delete(name) : database.settings.put({ name, value: person }));
-}
-
-/** By installation id. Outside a console's page, only these people's runs and conversations are shown. */
-export async function peopleLastSeen(): Promise<Map<string, string>> {
-  const rows = await database.settings.where('name').startsWith(PREFIX).toArray();
-  return new Map(rows.map(({ name, value }) => [name.slice(PREFIX.length), String(value)]));
 }
 
 /** What the organization sets for the console at this address. Nearer entries win, field by field. */

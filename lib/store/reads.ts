@@ -100,6 +100,14 @@ export async function anyoneHasTabs(installationId: string): Promise<boolean> {
   return (await database.tabRows.where({ installationId }).count()) > 0;
 }
 
+export const LAST_SEEN = 'last-seen:';
+
+/** By installation id. Outside a console's page, only these people's runs and conversations are shown. */
+export async function peopleLastSeen(): Promise<Map<string, string>> {
+  const rows = await database.settings.where('name').startsWith(LAST_SEEN).toArray();
+  return new Map(rows.map(({ name, value }) => [name.slice(LAST_SEEN.length), String(value)]));
+}
+
 /** The person whose runs may be shown, by installation id. */
 type SignedInPeople = ReadonlyMap<string, string>;
 
@@ -121,14 +129,16 @@ export function readSteps(runId: string): Promise<StepRecord[]> {
   return database.steps.where('[runId+seq]').between([runId, 0], [runId, Number.POSITIVE_INFINITY]).toArray();
 }
 
+export function isOfPeople({ installationId, ownerKey }: Conversation, people: SignedInPeople): boolean {
+  const [, , person]: string[] = JSON.parse(ownerKey);
+  return people.get(installationId) === person;
+}
+
 /** Those that need the person come first. */
 export async function activeConversations(people: SignedInPeople): Promise<Conversation[]> {
   const active = await conversationsWithStatus('going', 'waiting', 'paused');
   return active
-    .filter(({ installationId, ownerKey, imported }) => {
-      const [, , person]: string[] = JSON.parse(ownerKey);
-      return !imported && people.get(installationId) === person;
-    })
+    .filter((conversation) => !conversation.imported && isOfPeople(conversation, people))
     .sort((a, b) => Number(a.status === 'going') - Number(b.status === 'going') || b.updatedAt - a.updatedAt);
 }
 

@@ -2,6 +2,7 @@ import { type Conversation, isUnderway } from '../domain/conversation.ts';
 import type { Owner } from '../domain/installation.ts';
 import type { Duty, Finding } from '../domain/shift.ts';
 import { database } from './database.ts';
+import { peopleLastSeen } from './reads.ts';
 
 /** The person whose things may be shown, by installation id. */
 type SignedInPeople = ReadonlyMap<string, string>;
@@ -47,4 +48,9 @@ export async function unfinishedRunOf({ lastRun }: Duty): Promise<Conversation |
   if (!lastRun?.conversationId || !isUnderway(lastRun)) return undefined;
   const conversation = await database.conversations.get(lastRun.conversationId);
   return conversation && isUnderway(conversation) ? conversation : undefined;
+}
+
+/** Those of whoever was last seen signed in on each console. */
+export async function unreadFindings(): Promise<Finding[]> {
+  return (await findingsOf(await peopleLastSeen())).filter(({ read }) => !read);
 }

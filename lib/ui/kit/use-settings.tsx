@@ -19,7 +19,7 @@ export function ManagedMark(): JSX.Element {
 }
 
 // A live query knows nothing of policy and site access, and loses track of what it reads after waiting for them.
-const outsideChanges = signal(0);
+export const outsideChanges = signal(0);
 const noteChange = (): void => void outsideChanges.value++;
 onPolicyChange(noteChange);
 Dexie.on('storagemutated', (parts) => {

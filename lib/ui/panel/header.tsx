@@ -1,7 +1,9 @@
-import { ChevronsRight, Clock, Settings, SquarePen, X } from 'lucide-preact';
+import { ChevronsRight, Clock, Inbox, Settings, SquarePen, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Installation } from '../../domain/installation.ts';
+import { unreadFindings } from '../../store/shift.ts';
+import { useLiveQuery } from '../kit/use-live-query.ts';
 import { RunsMenu } from '../work/runs-menu.tsx';
 import { IconButton } from './icon-button.tsx';
 import { shown } from './state/shown.ts';
@@ -37,11 +39,28 @@ function CloseButton(): JSX.Element | null {
   return <IconButton {...look} onClick={() => act({ kind: 'close' })} />;
 }
 
+function InboxButton(): JSX.Element {
+  const found = useLiveQuery(unreadFindings, []);
+  const unread = (status.value && found?.length) ?? 0;
+  const label = unread > 0 ? `Inbox, ${unread} unread` : 'Inbox';
+  return (
+    <span class="panel-inbox" data-unread={unread > 0}>
+      <IconButton
+        icon={Inbox}
+        label={label}
+        pressed={view.value.inbox === true}
+        onClick={() => act({ kind: 'inbox' })}
+      />
+    </span>
+  );
+}
+
 const MODES = { ask: undefined, read_only: 'Read only', write_without_asking: 'Writes without asking' };
 
 export function Header({ installation }: { installation: Installation }): JSX.Element {
-  const { history } = view.value;
-  const title = history ? 'Chat history' : shown.value && (shown.value.conversation?.title ?? 'New conversation');
+  const { history, inbox } = view.value;
+  const list = inbox ? 'Inbox' : 'Chat history';
+  const title = history ? list : shown.value && (shown.value.conversation?.title ?? 'New conversation');
   const mode = MODES[installation.writeMode];
   return (
     <header class="panel-header" data-colour={installation.colour}>
@@ -55,7 +74,13 @@ export function Header({ installation }: { installation: Installation }): JSX.El
       <AllowEdits />
       <RunsMenu />
       <IconButton icon={SquarePen} label="New conversation" onClick={() => act({ kind: 'new' })} />
-      <IconButton icon={Clock} label="Chat history" pressed={history} onClick={() => act({ kind: 'history' })} />
+      <InboxButton />
+      <IconButton
+        icon={Clock}
+        label="Chat history"
+        pressed={history && !inbox}
+        onClick={() => act({ kind: 'history' })}
+      />
       <IconButton
         icon={Settings}
         label="Settings"

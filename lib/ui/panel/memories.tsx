@@ -283,7 +283,7 @@ function OwnMemories({ person }: { person: Owner }): JSX.Element | null {
 }
 
 /** The memories of whoever is signed in. The console is asked first whether that is still the same person. */
-function MemoryList(): JSX.Element {
+export function MemoryList(): JSX.Element {
   const [isChecked, setChecked] = useState(false);
   useEffect(() => void checkStatus().finally(() => setChecked(true)), []);
   const person = isChecked ? status.value?.owner : undefined;

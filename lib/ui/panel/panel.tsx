@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { lazily } from '../files/lazily.tsx';
 import { Tray } from '../work/tray.tsx';
 import { Composer } from './composer/composer.tsx';
 import { Header } from './header.tsx';
@@ -11,8 +12,11 @@ import { view } from './state/view.ts';
 import { Thread } from './thread/thread.tsx';
 import './panel.css';
 
+const InboxView = lazily(() => import('./inbox-view.tsx').then((loaded) => loaded.InboxView));
+
 function Body(): JSX.Element {
   const { History, RunView } = laterViews.value ?? {};
+  if (status.value && view.value.inbox) return <InboxView key={owner.value} />;
   if (status.value && view.value.history) {
     if (History) return <History key={owner.value} ownerKey={owner.value} />;
   } else if (status.value && shown.value && (RunView || shown.value.events.length === 0)) {

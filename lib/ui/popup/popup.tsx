@@ -1,46 +1,27 @@
 import { Settings } from 'lucide-preact';
 import type { JSX } from 'preact';
-import type { Browser } from 'wxt/browser';
-import { listInstallations } from '../../settings/installations.ts';
-import { activeConversations } from '../../store/reads.ts';
+import { type Browser, browser } from 'wxt/browser';
+import { Inbox } from '../inbox/inbox.tsx';
+import type { InboxWorker } from '../inbox/parts.tsx';
 import { askWorker } from '../kit/ask-worker.ts';
-import { RUN_STATUS_LABELS } from '../kit/labels.ts';
-import { ActionStatus, useAction } from '../kit/use-action.tsx';
-import { useSettings, useSignedIn } from '../kit/use-settings.tsx';
+import { outsideChanges } from '../kit/use-settings.tsx';
 import { ThisTab } from './this-tab.tsx';
 import './popup.css';
 
-/** The conversations that are answering or waiting, on any installation. */
-function Activity(): JSX.Element {
-  const conversations = useSignedIn(activeConversations);
-  const installations = useSettings(listInstallations);
-  const action = useAction();
-  const open = (conversationId: string): void =>
-    action.run(() => askWorker({ type: 'open_conversation', conversationId }).then(() => window.close()));
-  return (
-    <section class="activity" aria-label="Conversations">
-      {conversations?.length === 0 && <p class="muted">Nothing is answering or waiting for you.</p>}
-      {conversations?.map(({ id, title, status, installationId }) => {
-        const installation = installations?.find((one) => one.id === installationId);
-        return (
-          <button key={id} type="button" data-colour={installation?.colour} onClick={() => open(id)}>
-            <span class="dot" />
-            <span class="grow">
-              <span>{title}</span>
-              <span class="muted">{installation?.name}</span>
-            </span>
-            <span class="badge" data-status={status}>
-              {RUN_STATUS_LABELS[status]}
-            </span>
-          </button>
-        );
-      })}
-      <ActionStatus action={action} />
-    </section>
-  );
-}
+const worker: InboxWorker = {
+  async inbox(action) {
+    const answer = await askWorker({ type: 'inbox', action });
+    const isPopup = browser.extension.getViews({ type: 'popup' }).includes(window);
+    if (isPopup && (action.kind === 'open_finding' || action.kind === 'open_conversation')) window.close();
+    return answer as never;
+  },
+  shift: (action) => askWorker({ type: 'shift', action }),
+};
 
-export function Popup({ tab }: { tab: Browser.tabs.Tab }): JSX.Element {
+const openInTab = (): void => void browser.tabs.create({ url: browser.runtime.getURL('/popup.html?inbox') });
+
+/** With no `tab`, it is the inbox in a tab of its own. */
+export function Popup({ tab }: { tab?: Browser.tabs.Tab }): JSX.Element {
   return (
     <>
       <header class="cluster">
@@ -57,9 +38,14 @@ export function Popup({ tab }: { tab: Browser.tabs.Tab }): JSX.Element {
           <Settings />
         </a>
       </header>
-      <main>
-        <ThisTab tab={tab} />
-        <Activity />
+      <main data-whole={!tab}>
+        {tab && <ThisTab tab={tab} />}
+        <Inbox
+          worker={worker}
+          revision={outsideChanges.value}
+          firstTab={tab ? 'Findings' : 'Schedules'}
+          importElsewhere={tab && openInTab}
+        />
       </main>
     </>
   );

@@ -7,13 +7,16 @@ import { toProblem } from '../../domain/failure.ts';
 import { z } from '../../domain/zod.ts';
 import { readProfile } from '../../settings/profiles.ts';
 import { connectModel } from '../../settings/providers.ts';
+import { saveWebhook } from '../../settings/webhook.ts';
 import { answerCard, keepChoice } from '../cards.ts';
+import { actOnInbox } from '../inbox/inbox.ts';
 import { actOnShift } from '../shift/actions.ts';
-import { lookForSignIn } from '../shift/clock.ts';
+import { lookForSignIn, tick } from '../shift/clock.ts';
+import { noteCommandReady, reportShift } from '../shift/command.ts';
 import { RESERVED_NAMES } from '../tool-registry.ts';
 import { agentWarnings, changeConnection, checkPeople, knownInstallation, tokensInPage } from './consoles.ts';
 import { isReloadOffered, reloadToLearn } from './first-load.ts';
-import { openConversation, openPanel } from './open-panel.ts';
+import { openPanel } from './open-panel.ts';
 import { applySettings, enableTab, enableWhenGranted, removeInstallation } from './sites.ts';
 import { keyRefusal, listMcpTools, listModelsOf, signInToMcp, testModel, testSearch } from './try-connections.ts';
 
@@ -75,8 +78,14 @@ function handle(request: ControlRequest): Promise<unknown> {
       return actOnShift(request.action);
     case 'save_choice':
       return keepChoice(request);
-    case 'open_conversation':
-      return openConversation(request.conversationId);
+    case 'inbox':
+      return actOnInbox(request.action);
+    case 'set_webhook':
+      return saveWebhook(request.address);
+    case 'command_ready':
+      return noteCommandReady().then(() => void Promise.all([lookForSignIn(), tick()]).catch(console.error));
+    case 'report_shift':
+      return reportShift();
   }
 }
 

@@ -1,12 +1,16 @@
 import { type Browser, browser } from 'wxt/browser';
 import { VIEW_CHANNEL } from '../../domain/channels.ts';
+import { Failure } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
+import { containsUrl } from '../../domain/installation.ts';
 import type { DockState, PageRequest } from '../../domain/page-messages.ts';
 import type { ViewNotice } from '../../domain/view.ts';
+import { inOpenUi } from '../../profiles/versions.ts';
 import { installationAt, listInstallations } from '../../settings/installations.ts';
 import { turnedOffAt } from '../../settings/on-switch.ts';
 import { anyoneHasTabs } from '../../store/reads.ts';
 import type { Binding } from '../console-tab.ts';
+import { readConsoleTab } from '../console-tab.ts';
 import { recall } from './tab-memory.ts';
 
 /** Offers the menu item on enabled consoles alone. Firefox's patterns take no port, so a click checks the origin. */
@@ -79,4 +83,12 @@ export async function syncDocks(): Promise<void> {
 export async function syncPages(): Promise<void> {
   await Promise.all([syncDocks(), syncQuoteItem()]);
   tellFrames({ recheck: true });
+}
+
+export async function followLink(binding: Binding, url: string): Promise<void> {
+  const { session, page } = await readConsoleTab(binding);
+  if (!containsUrl(session.installation, url)) throw new Failure('refused', 'This link leads to another console.');
+  const here = await page.ask('locate', {});
+  const target = inOpenUi(session.profile, session.installation.id, url, here.url);
+  await page.ask('navigate', { url: target, by: session.profile?.navigation ?? 'load' });
 }

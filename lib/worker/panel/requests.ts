@@ -1,16 +1,17 @@
 import { browser } from 'wxt/browser';
 import { Failure } from '../../domain/failure.ts';
-import { containsUrl, type Owner, ownerKey } from '../../domain/installation.ts';
+import { type Owner, ownerKey } from '../../domain/installation.ts';
 import type { PanelRequest, WorkspaceRequest } from '../../domain/panel-messages.ts';
-import { inOpenUi } from '../../profiles/versions.ts';
 import { settingsAddress } from '../../settings/fix-route.ts';
 import { readConversation, readDraft, readEvents } from '../../store/reads.ts';
 import { deleteConversation, saveDraft, updateConversation } from '../../store/writes/conversations.ts';
 import { removeUnsentFile } from '../../store/writes/files.ts';
+import { markFindingsRead } from '../../store/writes/shift.ts';
 import { callWriteOperation } from '../../tools/call-write-operation.ts';
 import { answerCard, keepChoice, openCardWindow, undoCall } from '../cards.ts';
-import { type Binding, readConsoleTab, tabPage } from '../console-tab.ts';
+import { type Binding, tabPage } from '../console-tab.ts';
 import { actOnEditor } from '../editors/editing.ts';
+import { actOnInbox } from '../inbox/inbox.ts';
 import { outletFor } from '../outlet.ts';
 import { stopRun } from '../runs/scheduler.ts';
 import { resumeRun, sendMessage, startRun } from '../runs/start-run.ts';
@@ -21,7 +22,7 @@ import { addFile, rereadTable } from '../workspace/added-files.ts';
 import { importConversation } from './import.ts';
 import { actOnMemories } from './memories.ts';
 import { findMentions } from './mentions.ts';
-import { type EnabledTab, tellDock } from './pages.ts';
+import { type EnabledTab, followLink, tellDock } from './pages.ts';
 import { confirmPerson, panelStatus, takeStatus } from './status.ts';
 import { recall } from './tab-memory.ts';
 import { changeView, showConversation } from './views.ts';
@@ -82,14 +83,6 @@ async function send(tab: EnabledTab, message: Extract<PanelRequest, { type: 'sen
   await changeView(binding, { kind: 'sent', conversationId });
 }
 
-async function followLink(binding: Binding, url: string): Promise<void> {
-  const { session, page } = await readConsoleTab(binding);
-  if (!containsUrl(session.installation, url)) throw new Failure('refused', 'This link leads to another console.');
-  const here = await page.ask('locate', {});
-  const target = inOpenUi(session.profile, session.installation.id, url, here.url);
-  await page.ask('navigate', { url: target, by: session.profile?.navigation ?? 'load' });
-}
-
 async function openOptions(address: `/options.html#/${string}`): Promise<void> {
   await browser.tabs.create({ url: browser.runtime.getURL(address) });
 }
@@ -120,6 +113,8 @@ export async function answerPanel(
       return openCardWindow(binding, request.conversationId, request.cardId);
     case 'work':
       return actOnWork(binding, request.conversationId, request.action);
+    case 'inbox':
+      return actOnInbox(request.action, { binding, owner: await recall(binding, 'owner') });
     case 'shift':
       return actOnShift(request.action, await recall(binding, 'owner'));
     case 'undo':
@@ -142,6 +137,7 @@ export async function answerPanel(
     case 'size_toolbar':
       return tellDock(binding.tabId, { tabCount: request.tabCount });
     case 'mark_read':
+      await markFindingsRead([request.conversationId]);
       return updateConversation(request.conversationId, { unread: false });
     case 'save_draft': {
       // Someone else may have signed in since it was typed.

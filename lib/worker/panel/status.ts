@@ -81,7 +81,7 @@ export async function panelStatus(binding: Binding, known: Installation): Promis
 
 /** Before stored conversations come on screen, the console is asked whether they are still this person's. */
 export async function confirmPerson({ binding, installation }: EnabledTab, { kind }: ViewAction): Promise<void> {
-  if (kind === 'history' || kind === 'show' || kind === 'pick_tab') {
+  if (kind === 'history' || kind === 'inbox' || kind === 'show' || kind === 'pick_tab') {
     await within(PATIENCE_MS, panelStatus(binding, installation));
   }
 }

@@ -34,7 +34,7 @@ function afterClosingTab({ view, tabs }: Layout, id: string): Layout {
 
 export function layoutAfter(layout: Layout, action: ViewAction): Layout {
   const { view, tabs } = layout;
-  const closed = { ...view, open: false, history: false };
+  const closed = { ...view, open: false, history: false, inbox: undefined };
   const isShowing = (id?: string): boolean => view.open && !view.history && view.conversationId === id;
   switch (action.kind) {
     case 'toggle':
@@ -52,7 +52,9 @@ export function layoutAfter(layout: Layout, action: ViewAction): Layout {
     case 'new':
       return { tabs, view: showing() };
     case 'history':
-      return { tabs, view: { ...view, open: true, history: !view.history } };
+      return { tabs, view: { ...view, open: true, history: !view.history || view.inbox === true, inbox: undefined } };
+    case 'inbox':
+      return { tabs, view: { ...view, open: true, history: !view.inbox, inbox: view.inbox ? undefined : true } };
     case 'leave':
       return { tabs, view: { ...view, conversationId: undefined } };
     case 'quote':

@@ -18,16 +18,16 @@ async function ownDuty(id: string, people: People): Promise<Duty> {
   throw new Failure('refused', 'This has been deleted, or belongs to another person.');
 }
 
-function ownerOn(installationId: string | undefined, people: People, here?: Owner): Owner {
+function ownerOn({ installationId, project = '' }: Partial<Owner>, people: People, here?: Owner): Owner {
   if (here && (installationId ?? here.installationId) === here.installationId) return here;
   const person = people.get(installationId ?? '');
   if (!installationId || person === undefined) throw new Failure('signed_out', 'Sign in to the console first.');
-  return { installationId, project: '', person };
+  return { installationId, project, person };
 }
 
 async function save(action: Extract<ShiftAction, { kind: 'save' }>, people: People, here?: Owner): Promise<string> {
   const before = action.id === undefined ? undefined : await ownDuty(action.id, people);
-  const owner = before?.owner ?? ownerOn(action.installationId, people, here);
+  const owner = before?.owner ?? ownerOn(action, people, here);
   // These are stored and shown again, so a secret that was pasted into one stays out.
   const draft = { ...action.draft, ...(await outletFor('').redact(wordsOf(action.draft))) };
   if (before && before.kind !== draft.kind) throw new Failure('bad_input', 'Its kind cannot be changed.');

@@ -11,6 +11,7 @@ import { requireInstallation } from '../console-tab.ts';
 import { tabsOf } from '../control/content-script.ts';
 import { keepAlive } from '../runs/keep-alive.ts';
 import { onEventStored } from '../runs/scheduler.ts';
+import { awaitsCommand } from './command.ts';
 import type { DutyHandler } from './handler.ts';
 import { investigation } from './investigation.ts';
 import { questions } from './questions.ts';
@@ -95,6 +96,7 @@ async function turn(): Promise<Promise<void>[]> {
   if (stored.length === 0) return browser.alarms.clear(ALARM).then(() => []);
   // Whatever becomes of this turn, there is another.
   await browser.alarms.create(ALARM, { when: Date.now() + AGAIN_MS, periodInMinutes: 1 });
+  if (await awaitsCommand()) return [];
   const objectionTo = await readObjection();
   const switches = new Map<string, Pause | undefined>();
   const claimed: Duty[] = [];
@@ -146,7 +148,7 @@ export async function lookForSignIn(installationId?: Owner['installationId']): P
   const waiting = (await allDuties()).filter(
     (duty) => awaitsSignIn(duty) && (installationId ?? duty.owner.installationId) === duty.owner.installationId,
   );
-  if (waiting.length === 0) return;
+  if (waiting.length === 0 || (await awaitsCommand())) return;
   const byPerson = Map.groupBy(waiting, ({ owner }) => JSON.stringify([owner.installationId, owner.person]));
   for (const duties of byPerson.values()) {
     const [first] = duties;
