@@ -140,6 +140,17 @@ function diagnosedLines(records: ShiftPart[]): HandoverLine[] {
   );
 }
 
+/** What the last check of the console's health found. */
+function healthLines(records: ShiftPart[]): HandoverLine[] {
+  const checks = records
+    .flatMap(stepsIn)
+    .flatMap(({ result: { publication }, at }) => (publication?.kind === 'health' ? { ...publication, at } : []));
+  const last = checks.sort((a, b) => a.at - b.at).at(-1);
+  return (last?.health.problems ?? []).flatMap(({ name, facts }) =>
+    facts.map(({ text, url }) => ({ text: `${name}: ${text}`, url, at: last?.at })),
+  );
+}
+
 function findingLine({ title, detail, read, url, at }: Finding): HandoverLine {
   return { text: sentences(read ? title : `Unread: ${title}`, detail), url, at };
 }
@@ -250,7 +261,7 @@ export async function gatherHandover(
       ? changes.filter(({ total }) => total > 0)
       : [section('Changes made', [])]),
     ...(isListed ? [section('Failed, as the console has it now', failureLines(failures))] : []),
-    section('Diagnosed', diagnosedLines(records)),
+    section('Diagnosed', [...diagnosedLines(records), ...healthLines(records)]),
     section('Notices', news.map(findingLine)),
     section('Open goals and plans', records.flatMap(workLines), 3 * LINE_LENGTH),
     section(

@@ -129,19 +129,18 @@ export function MentionMenu({ box, text, onSuggestions }: MentionMenuProps): JSX
   const [dismissedAt, setDismissedAt] = useState<number>();
   useLayoutEffect(() => {
     const field = box.current;
-    if (!field) return undefined;
+    if (!field || document.activeElement !== field) return setTyped(undefined);
+    const caret = field.selectionEnd;
+    setTyped({ text, caret });
     const listening = new AbortController();
-    const on = (type: string, listener: () => void): void => field.addEventListener(type, listener, listening);
-    const note = (): void => setTyped({ text: field.value, caret: field.selectionEnd });
-    on('input', note);
-    on('blur', () => setTyped(undefined));
-    on('selectionchange', () => setTyped((last) => (last?.caret === field.selectionStart ? last : undefined)));
-    // The `@` may have been typed before this code had loaded.
-    if (document.activeElement === field) note();
+    const { signal } = listening;
+    const close = (): void => setTyped(undefined);
+    field.addEventListener('blur', close, { signal });
+    field.addEventListener('selectionchange', () => field.selectionStart !== caret && close(), { signal });
     return () => listening.abort();
-  }, []);
-  const word = typed?.text === text ? mentionBefore(text, typed.caret) : undefined;
-  useLayoutEffect(() => setDismissedAt(undefined), [typed && mentionBefore(typed.text, typed.caret)?.start]);
+  }, [text]);
+  const word = typed && mentionBefore(typed.text, typed.caret);
+  useLayoutEffect(() => setDismissedAt(undefined), [word?.start]);
   if (!typed || !word || word.start === dismissedAt) return null;
 
   const pick = (mention: Mention): void => {
