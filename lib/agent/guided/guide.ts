@@ -5,7 +5,7 @@ import type { Model, ModelMessage, ModelReply, ModelRequest, ServedModel, ToolRo
 import { addUsage, NO_USAGE } from '../../domain/run-status.ts';
 import { newCallId } from '../../model/finish-reply.ts';
 import { splitMessage, withScreen } from '../screen-context.ts';
-import { type MenuItem, moveItem, NO_ARGUMENTS, OperationMenu, type Surroundings, schemaOf, toolItem } from './menu.ts';
+import { type MenuItem, moveItem, OperationMenu, type Option, type Surroundings, schemaOf, toolItem } from './menu.ts';
 import { hasChanged, hasMoved, isKind, isSettled, KINDS, type Kind, leaveFor, type Turn, turnOf } from './turn.ts';
 
 const MOST_PARAMETERS = 5e9;
@@ -16,8 +16,8 @@ const ANSWER = 'answer';
 
 /** From the server's own count, or else from a name such as `llama3.2:3b`. In `30B-A3B` the first size counts. */
 export function needsGuiding(name: string, served: ServedModel = {}): boolean {
-  const [, size, unit = ''] = /(?<![\w.])(\d{1,3}(?:\.\d{1,2})?)([bm])(?![a-z\d])/i.exec(name) ?? [];
-  const parameters = served.parameters ?? Number(size) * (unit.toLowerCase() === 'b' ? 1e9 : 1e6);
+  const [, billions, millions] = /(?<![\w.])(?:(\d{1,3}(?:\.\d{1,2})?)b|(\d{3})m)(?![a-z\d])/i.exec(name) ?? [];
+  const parameters = served.parameters ?? (billions ? Number(billions) * 1e9 : Number(millions) * 1e6);
   return served.takesTools === false || parameters < MOST_PARAMETERS;
 }
 
@@ -47,7 +47,7 @@ class Dialogue {
       for (const [at, text] of message.guidance.exchange.entries()) at % 2 === 0 ? this.tell(text) : this.hear(text);
       if (message.text) this.hear(message.text);
     } else {
-      const calls = message.toolCalls.map((call) => ({ call: call.name, ...objectAt(jsonIn(call.arguments)) }));
+      const calls = message.toolCalls.map((call) => ({ name: call.name, arguments: jsonIn(call.arguments) }));
       this.hear(calls.map((call) => JSON.stringify(call)).join('\n') || message.text);
     }
   }
@@ -134,17 +134,17 @@ class GuidedStep {
     return reply.text;
   }
 
-  async choose(text: string, key: string, items: readonly Pick<MenuItem, 'name' | 'forms'>[]): Promise<Choice> {
+  async choose(text: string, key: string, items: readonly Option[]): Promise<Choice> {
     const reply = await this.ask(text, schemaOf(key, items));
     // A server that takes no schema lets the model put words or a code fence around its JSON.
     const written = reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1);
-    const { [key]: name, ...given } = objectAt(jsonIn(written) && parseExactJson(written));
+    const { [key]: name, arguments: given } = objectAt(jsonIn(written) && parseExactJson(written));
     if (!items.some((item) => item.name === name)) {
       throw new Failure('model', 'The model chose none of the steps on offer. Try again, or choose another model.');
     }
     this.#dialogue.hear(written);
     this.#exchange.push(written);
-    return { name: String(name), given };
+    return { name: String(name), given: objectAt(given) };
   }
 
   reply(kind: string, listed: string[], outcome: string | ReturnType<MenuItem['toCall']>): ModelReply {
@@ -180,7 +180,7 @@ export function withGuide(model: Model, surroundings: () => Promise<Surroundings
     const turn = turnOf(request.messages, request.tools);
     const reminder = `My message: ${turn.said.slice(0, REMINDER_LENGTH)}`;
     if (!turn.kind) {
-      const kinds = Object.keys(KINDS).map((name) => ({ name, forms: NO_ARGUMENTS }));
+      const kinds = Object.keys(KINDS).map((name) => ({ name }));
       const direct = items.filter(answersItself);
       const { name, given } = await step.choose('Which kind of message is this?', 'kind', [...kinds, ...direct]);
       const item = direct.find((one) => one.name === name);
@@ -194,16 +194,13 @@ export function withGuide(model: Model, surroundings: () => Promise<Surroundings
     const listed = fresh.map(({ name }) => name);
     if (menu.length > 0) {
       const lines = fresh.length > 0 ? ['You can call:', ...fresh.map(({ line }) => `- ${line}`), ''] : [];
-      const call = 'Reply with the next call as {"call": NAME, ARGUMENT: VALUE}';
+      const call = 'Reply with the next call as {"name": NAME, "arguments": {…}}';
       const order =
         leave === 'call'
           ? `${call}.`
-          : `If that is now answered or done, reply {"call": "${ANSWER}"}. If not: ${call}.`;
-      const choices = [
-        ...callable(menu, turn, kind),
-        ...(leave === 'call' ? [] : [{ name: ANSWER, forms: NO_ARGUMENTS }]),
-      ];
-      const { name, given } = await step.choose([...lines, reminder, order].join('\n'), 'call', choices);
+          : `If that is now answered or done, reply {"name": "${ANSWER}"}. If not: ${call}.`;
+      const choices = [...callable(menu, turn, kind), ...(leave === 'call' ? [] : [{ name: ANSWER }])];
+      const { name, given } = await step.choose([...lines, reminder, order].join('\n'), 'name', choices);
       const item = menu.find((one) => one.name === name);
       if (item) return step.reply(turn.kind, listed, item.toCall(given));
     }

@@ -9,15 +9,18 @@ const OPTIONAL_SHOWN = 6;
 const VALUES_SHOWN = 6;
 const ABOUT_LENGTH = 90;
 const NAME_WORDS = 6;
-const ARTICLES = new Set(['a', 'an', 'the', 's']);
+const FILLERS = new Set(['a', 'an', 'the', 'one', 's']);
+
+export interface Option {
+  name: string;
+  /** The shapes that its arguments may have. */
+  forms?: Form[];
+}
 
 /** One thing that a guided model may call, as a function with a short name and flat arguments. */
-export interface MenuItem {
-  name: string;
+export interface MenuItem extends Option {
   role?: ToolRole;
   line: string;
-  /** The shapes that its arguments may have. */
-  forms: Form[];
   toCall(given: JsonObject): { name: string; input: JsonObject };
 }
 
@@ -36,19 +39,20 @@ export interface Surroundings {
  * Servers keep a schema's properties in their order, so a model that began with the last optional one could not go back
  * for the first. Optional arguments are therefore left free here, and checked like any other call's.
  */
-export function schemaOf(key: string, items: readonly Pick<MenuItem, 'name' | 'forms'>[]): JsonObject {
-  const oneOf = items.flatMap(({ name, forms }) =>
-    forms.map(({ required, takesMore }) => ({
-      type: 'object',
-      properties: { [key]: { const: name }, ...required },
-      required: [key, ...Object.keys(required)],
-      additionalProperties: takesMore,
-    })),
-  );
+export function schemaOf(key: string, items: readonly Option[]): JsonObject {
+  const objectOf = ({ required, takesMore }: Form): JsonObject => ({
+    type: 'object',
+    properties: required,
+    required: Object.keys(required),
+    additionalProperties: takesMore,
+  });
+  const oneOf = items.map(({ name, forms = [] }) => {
+    const shapes = forms.filter((form) => form.takesMore || Object.keys(form.required).length > 0).map(objectOf);
+    const given = shapes.length > 0 && { arguments: shapes.length > 1 ? { oneOf: shapes } : { ...shapes[0] } };
+    return objectOf({ required: { [key]: { const: name }, ...given }, takesMore: false });
+  });
   return { oneOf };
 }
-
-export const NO_ARGUMENTS: Form[] = [{ required: {}, takesMore: false }];
 
 /** In the few keywords that every server's grammar has. */
 function valueSchema({ types, values }: ArgumentOutline): JsonObject {
@@ -68,8 +72,10 @@ function formOf(all: readonly ArgumentOutline[]): Form {
   };
 }
 
-function signature(name: string, all: readonly ArgumentOutline[], optionalShown = OPTIONAL_SHOWN): string {
-  const shown = [...all.filter((one) => one.required), ...all.filter((one) => !one.required).slice(0, optionalShown)];
+function signature(name: string, all: readonly ArgumentOutline[], use?: string): string {
+  // A profile's words for an operation name the arguments that matter.
+  const optional = all.filter((one) => !one.required && (use?.includes(one.name) ?? true));
+  const shown = [...all.filter((one) => one.required), ...optional.slice(0, OPTIONAL_SHOWN)];
   const parts = shown.map(({ name: label, required, values = [] }) => {
     const choice = values.length > 0 && values.length <= VALUES_SHOWN ? `: ${values.join('|')}` : '';
     return `${label}${required ? '' : '?'}${choice}`;
@@ -113,6 +119,8 @@ export function moveItem({ name }: ToolDeclaration, screens: readonly string[]):
   };
 }
 
+const nameWords = (text: string): string[] => wordsOf(text).filter((word) => !FILLERS.has(word));
+
 /** A route takes a small model a dozen tokens to write, and it has chosen wrongly by the first. */
 function nameRoutes(all: readonly OperationSummary[], taken: readonly string[]): Map<string, string> {
   const names = new Set(taken);
@@ -121,7 +129,7 @@ function nameRoutes(all: readonly OperationSummary[], taken: readonly string[]):
       .toSorted((one, other) => one.route.localeCompare(other.route))
       .map(({ id, route, summary }) => {
         const source = id !== route && !summary ? id : summary || route.replace(/\{[^{}]*\}/g, '');
-        const words = wordsOf(source).filter((word) => !ARTICLES.has(word));
+        const words = nameWords(source.split(/[,;:(]/, 1)[0] ?? '');
         const stem = words.slice(0, NAME_WORDS).join('_') || 'operation';
         let name = stem;
         for (let count = 2; names.has(name); count++) name = `${stem}_${count}`;
@@ -169,11 +177,12 @@ export class OperationMenu {
     if (!tool) return undefined;
     const name = this.#names.get(route) ?? route;
     const all = this.#surroundings.operations.outline?.(route);
-    const about = use ?? brief(operation?.description || operation?.summary, ABOUT_LENGTH);
+    const described = brief(operation?.description || operation?.summary, ABOUT_LENGTH);
+    const about = use ?? (nameWords(described).join('_') === name ? '' : described);
     return {
       name,
       role,
-      line: `${all ? signature(name, all, use ? 0 : OPTIONAL_SHOWN) : name}${about && `: ${about}`}`,
+      line: `${all ? signature(name, all, use) : name}${about && `: ${about}`}`,
       forms: [all ? formOf(all) : { required: {}, takesMore: true }],
       toCall: (given) => ({
         name: tool.name,

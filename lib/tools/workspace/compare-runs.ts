@@ -132,6 +132,7 @@ function twoReads(reads: Reads, good: Call, failed: Call): PreparedEffect {
 export const compareRuns: ToolDefinition = {
   name: 'compare_runs',
   traits: { running: 'Comparing runs', isEvidence: true, isPrivate: true },
+  hints: { role: 'extra' },
   offer(context) {
     const { workspace, session, pointer } = context;
     if (!workspace) return undefined;

@@ -1,0 +1,111 @@
+import { Validator } from '@cfworker/json-schema';
+import { afterAll, beforeEach, expect, test } from 'vitest';
+import { needsGuiding } from '../../../lib/agent/guided/guide.ts';
+import { FAILED_RUN, startTestStudio } from '../../support/studio.ts';
+import { startWorkerRig, tab } from '../../support/worker-rig.ts';
+
+const { saveSettings } = await import('../../../lib/settings/settings.ts');
+
+const [studio, rig] = await Promise.all([startTestStudio({ ui: false }), startWorkerRig()]);
+await saveSettings({ guidedCalls: 'on' });
+beforeEach(async () => {
+  studio.reset();
+  await rig.open(`${studio.url}/projects/production/agents`, await studio.cookie('owner'));
+});
+afterAll(() => Promise.all([studio.close(), rig.close()]));
+
+const schemaOf = (request) => request.response_format?.json_schema.schema;
+const allows = (request, reply) => new Validator(schemaOf(request)).validate(reply).valid;
+const offered = (request) => schemaOf(request).oneOf.map(({ properties }) => properties.name.const);
+
+/** The model gives these replies in turn. One that its schema forbids fails the run, as no server would write it. */
+function ask(text, ...replies) {
+  return rig.ask(text, ({ request }) => {
+    const reply = replies.shift();
+    if (typeof reply === 'string') return reply;
+    expect(allows(request, reply)).toBe(true);
+    return JSON.stringify(reply);
+  });
+}
+const replyOf = ({ events }) => events.findLast(({ type }) => type === 'model_step').reply;
+
+test('a question is offered only reads, must read before it answers, and each request only appends', async () => {
+  const run = await ask(
+    'Which agents have stopped?',
+    { kind: 'look_up' },
+    { name: 'list_agents', arguments: { status: 'stopped' } },
+    { name: 'answer' },
+    'These two.',
+  );
+  const { requests } = rig.model;
+  expect([run.status, replyOf(run).text]).toEqual(['finished', 'These two.']);
+  expect(run.result.output).toMatch(/^HTTP 200.*stopped/s);
+  expect(run.result.output).not.toContain('running');
+  expect(String(offered(requests[1]))).not.toMatch(/answer|stop_|delete|navigate/);
+  expect(requests.map(({ tools }) => tools)).toEqual([undefined, undefined, undefined, undefined]);
+  for (const [at, { messages }] of requests.slice(0, -1).entries()) {
+    expect(requests[at + 1].messages.slice(0, messages.length)).toEqual(messages);
+  }
+  expect(replyOf(run).usage.totalTokens).toBeGreaterThan(replyOf(run).contextTokens);
+});
+
+test('a change has the catalog’s required arguments and types, and passes the gate like any other', async () => {
+  const scale = (given) => ({ name: 'scale_agent', arguments: given });
+  const run = await ask('Scale code-reviewer to 9', { kind: 'change' }, scale({ agentId: 'code-reviewer', replicas: 9 }));
+  const [, request] = rig.model.requests;
+  expect(run.status).toBe('waiting');
+  expect(JSON.stringify(run.item.effect.request)).toContain('"replicas":9');
+  const wrong = [
+    scale({ agentId: 'code-reviewer' }),
+    scale({ agentId: 'code-reviewer', replicas: 'nine' }),
+    scale({ agentId: 'code-reviewer', replicas: 9, force: true }),
+    { name: 'resize_agent', arguments: {} },
+    { name: 'answer' },
+  ];
+  expect(wrong.filter((reply) => allows(request, reply))).toEqual([]);
+});
+
+test('a move takes only a screen that exists, and ends the turn', async () => {
+  const move = (given) => ({ name: 'navigate', arguments: given });
+  const run = await ask('Bring up run-1042', { kind: 'open' }, move({ screen: 'run', runId: 'run-1042' }), 'Opened.');
+  expect([run.status, tab.url]).toEqual(['finished', studio.url + FAILED_RUN]);
+  const [, choosing, answering] = rig.model.requests;
+  expect([move({ screen: 'billing' }), move({ screen: 'run' })].filter((one) => allows(choosing, one))).toEqual([]);
+  expect(schemaOf(answering)).toBeUndefined();
+});
+
+test('a typed question about a failure takes two requests, and the second holds the cause', async () => {
+  await rig.open(studio.url + FAILED_RUN, await studio.cookie('owner'));
+  const run = await ask('What happened?', { kind: 'diagnose', arguments: {} }, 'It broke.');
+  expect([run.status, rig.model.requests.length]).toEqual(['finished', 2]);
+  expect(rig.model.requests[1].messages.at(-1).content).toContain(run.result.publication.diagnosis.cause[0].text);
+});
+
+test('a mistake must be mended, and a model that keeps making it is made to say that nothing changed', async () => {
+  const scale = { name: 'scale_agent', arguments: { agentId: 'nobody', replicas: 1 } };
+  const run = await ask('Scale nobody to 1', { kind: 'change' }, scale, scale, 'I could not.');
+  const [, , mending, answering] = rig.model.requests;
+  expect(run.status).toBe('finished');
+  expect(offered(mending)).not.toContain('answer');
+  expect(answering.messages.at(-1).content).toContain('Nothing has been changed.');
+});
+
+test('where a server ignores the schema, a made-up step is not taken', async () => {
+  const run = await ask('Remove everything', 'Sure: {"kind": "change"}', '{"name": "DELETE /api/everything"}');
+  expect([run.status, run.steps]).toEqual(['failed', []]);
+});
+
+test.each([
+  ['llama3.2:3b', undefined, true],
+  ['SmolLM2-135M-Instruct', undefined, true],
+  ['Qwen3-4B-Instruct-2507', undefined, true],
+  ['qwen2.5:1.5b', undefined, true],
+  ['Qwen3-30B-A3B', undefined, false],
+  ['gpt-oss:20b', undefined, false],
+  ['gpt-4o-mini', undefined, false],
+  ['mixtral:8x7b', undefined, false],
+  ['qwen2.5-14b-instruct-1m', undefined, false],
+  ['claude-sonnet-4-5-1m', undefined, false],
+  ['local', { parameters: 3e9 }, true],
+  ['gemma3:27b', { parameters: 27e9, takesTools: false }, true],
+])('%s %o is guided: %s', (name, served, isGuided) => expect(needsGuiding(name, served)).toBe(isGuided));
