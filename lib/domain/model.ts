@@ -84,6 +84,8 @@ export interface ToolHints {
   takes?: string[];
   /** It is listed in the conversation when it comes, and never declared. */
   comesAndGoes?: boolean;
+  /** It is seldom used, so it gets one line in place of a declaration, at a third of the tokens. */
+  isFolded?: boolean;
 }
 
 export type ResultHints = Pick<ToolResult, 'status' | 'cause' | 'httpStatus' | 'routes' | 'isInconclusive'>;

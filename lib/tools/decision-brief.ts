@@ -6,7 +6,7 @@ import { type ToolDefinition, withInput } from './define-tool.ts';
 export const decisionBrief: ToolDefinition = {
   name: 'decision_brief',
   traits: { running: 'Writing a decision brief', isEvidence: false, isPrivate: true, shownAs: 'product' },
-  hints: { role: 'extra' },
+  hints: { role: 'extra', isFolded: true },
   offer({ member }) {
     if (!member?.team.settings.decisionBrief || member.assignment) return undefined;
     const texts = z.array(z.string());

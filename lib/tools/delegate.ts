@@ -6,7 +6,7 @@ import { type ToolDefinition, withInput } from './define-tool.ts';
 export const delegate: ToolDefinition = {
   name: 'delegate',
   traits: { running: 'Starting a sub-agent', isEvidence: false, isPrivate: false, shownAs: 'product' },
-  hints: { role: 'extra' },
+  hints: { role: 'extra', isFolded: true },
   offer({ member, session }) {
     if (!member || session.profile?.subAgents === false) return undefined;
     const { team } = member;

@@ -66,6 +66,11 @@ export const diagnose: ToolDefinition = {
   name: 'diagnose',
   yieldsName: true,
   traits: { running: 'Looking for the cause', isEvidence: true, isPrivate: true },
+  hints: {
+    role: 'explain',
+    brief:
+      'asks why one run or job failed, is stuck, late or missing, what went wrong in it, or how it differs from a good one. Give name only if the message names it',
+  },
   offer(context) {
     if (!canDiagnose(context.session)) return undefined;
     const examine = kindsOf(context.session.profile).length > 0 ? diagnoseRun : diagnoseUnprofiled;

@@ -39,7 +39,7 @@ const goalConnection: Offer['connection'] = {
 export const setGoal: ToolDefinition = {
   name: 'set_goal',
   traits: { running: 'Setting a goal', isEvidence: false, isPrivate: false },
-  hints: { role: 'extra' },
+  hints: { role: 'extra', isFolded: true },
   offer({ member }) {
     if (!member?.team.settings.goalCommand || member.assignment) return undefined;
     const { team } = member;

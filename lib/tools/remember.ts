@@ -26,6 +26,7 @@ export const remember: ToolDefinition = {
   name,
   yieldsName: true,
   traits: { running: 'Preparing a memory', isEvidence: false, isPrivate: true, shownAs: 'change' },
+  hints: { role: 'keep', brief: 'tells you to remember a fact' },
   offer(context) {
     const { memories, member, session } = context;
     if (!memories || !member || member.assignment) return undefined;

@@ -36,7 +36,7 @@ export const scheduleQuestion: ToolDefinition = {
     if (!settings?.scheduledQuestions || duty) return undefined;
     const place = pointer && { screen: pointer.screen, title: pointer.title, open: pointer.open };
     return withInput({
-      description: 'Local-time cron',
+      description: 'Ask prompt at set times. cron is in local time.',
       input: z.object({ name: z.string(), prompt: z.string(), cron: z.string() }),
       async prepare(input) {
         const asked = askedSchema.parse(input);

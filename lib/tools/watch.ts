@@ -68,6 +68,7 @@ export const watch: ToolDefinition = {
   name: NAME,
   yieldsName: true,
   traits: { running: 'Preparing a watcher', isEvidence: false, isPrivate: false, shownAs: 'change' },
+  hints: { role: 'extra' },
   attempt: 'to watch something',
   offer(context) {
     const { operations, pointer, settings, run } = context;

@@ -28,7 +28,10 @@ afterAll(async () => {
 });
 
 const stored = (kind, id) => studio.state.production[kind].find((record) => record.id === id);
-const passingTools = (request) => toolNames(request).slice(request.tools.length).join(' ');
+const passingTools = (request) =>
+  toolNames(request)
+    .slice(toolNames({ ...request, messages: [] }).length)
+    .join(' ');
 const allowEdits = () => panel.frame().getByRole('switch', { name: 'Allow edits' });
 const panelBox = async () => (await panel.frame().frameElement()).boundingBox();
 
@@ -57,7 +60,7 @@ test('the editor tools come with the editor, and a persona is tightened, saved a
   copilot.model.play(
     call('navigate', { screen: 'agent-editor', open: { projectId: 'production', agentId: 'code-reviewer' } }),
     READ,
-    call('use_listed_tool', {
+    call('use_tool', {
       name: 'set_persona',
       arguments: { persona, rationale: 'It now declines work outside code review.' },
     }),

@@ -12,7 +12,11 @@ export const together = (...replies) => ({ calls: replies.flatMap(({ calls }) =>
 export function toolNames({ tools = [], messages }) {
   const last = messages.findLast(({ content }) => content?.includes('\nTools now, by '));
   const lines = last?.content.split('\nTools now, by ').at(-1).split('\n</screen>')[0].split('\n').slice(1) ?? [];
-  return [...tools.map((tool) => tool.function.name), ...lines.flatMap((line) => /^\w+/.exec(line) ?? [])];
+  const folded = tools.at(-1)?.function.description.split('\n').slice(1) ?? [];
+  return [
+    ...tools.map((tool) => tool.function.name),
+    ...[...folded, ...lines].flatMap((line) => /^\w+/.exec(line) ?? []),
+  ];
 }
 
 /** What a script may know: only what is in the request. */

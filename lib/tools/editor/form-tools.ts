@@ -42,7 +42,7 @@ export const FORM_TOOLS: ToolDefinition[] = [
     proposes: true,
     offer: (context) =>
       withInput({
-        description: "Propose a form field's value, by name or label. The person submits.",
+        description: "Propose a form field's value, by name or label.",
         // Undo adds the form's `place`, which the model need not know of.
         input: z.looseObject({ field: z.string(), value: z.unknown(), rationale }),
         prepare({ field, value, place, rationale: why }) {

@@ -132,7 +132,7 @@ function twoReads(reads: Reads, good: Call, failed: Call): PreparedEffect {
 export const compareRuns: ToolDefinition = {
   name: 'compare_runs',
   traits: { running: 'Comparing runs', isEvidence: true, isPrivate: true },
-  hints: { role: 'extra' },
+  hints: { role: 'extra', isFolded: true },
   offer(context) {
     const { workspace, session, pointer } = context;
     if (!workspace) return undefined;
@@ -144,7 +144,7 @@ export const compareRuns: ToolDefinition = {
     });
     if (!runs) {
       return withInput({
-        description: 'Diff two reads, such as a failed run and the last good one.',
+        description: 'Diff two reads, each given as call_read_operation arguments.',
         input: z.object({ failed: callInput('call_read_operation arguments'), good: callInput('The same') }),
         async prepare({ failed, good }, signal) {
           const reads = readsOf(signal);
@@ -154,7 +154,7 @@ export const compareRuns: ToolDefinition = {
     }
     const names = Object.keys(runs.ids);
     return withInput({
-      description: 'Compare a failed run with the last good one. With no ids, the open run.',
+      description: 'Full diff with the last good run. Default: what is open.',
       input: z.object(Object.fromEntries(names.map((name) => [name, z.string().optional()]))),
       prepare(input, signal) {
         const given = names.flatMap((name) => (input[name] ? [[name, input[name]]] : []));

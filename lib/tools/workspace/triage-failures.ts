@@ -73,7 +73,7 @@ export const triageFailures: ToolDefinition = {
       };
     };
 
-    const description = 'Group failed runs by the error in their logs: what broke?';
+    const description = 'Group failed runs by cause.';
     if (!runs) {
       return withInput({
         description,
@@ -88,7 +88,7 @@ export const triageFailures: ToolDefinition = {
     return withInput({
       description,
       input: z.object({
-        since: z.string().optional().describe('ISO time; default 24 h ago'),
+        since: z.string().optional().describe('ISO; default 24 h ago'),
         until: z.string().optional(),
       }),
       prepare(input, signal, { callId, now }) {

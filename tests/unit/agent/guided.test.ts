@@ -51,7 +51,11 @@ test('a question is offered only reads, must read before it answers, and each re
 
 test('a change has the catalog’s required arguments and types, and passes the gate like any other', async () => {
   const scale = (given) => ({ name: 'scale_agent', arguments: given });
-  const run = await ask('Scale code-reviewer to 9', { kind: 'change' }, scale({ agentId: 'code-reviewer', replicas: 9 }));
+  const run = await ask(
+    'Scale code-reviewer to 9',
+    { kind: 'change' },
+    scale({ agentId: 'code-reviewer', replicas: 9 }),
+  );
   const [, request] = rig.model.requests;
   expect(run.status).toBe('waiting');
   expect(JSON.stringify(run.item.effect.request)).toContain('"replicas":9');
@@ -82,8 +86,8 @@ test('a typed question about a failure takes two requests, and the second holds 
 });
 
 test('a mistake must be mended, and a model that keeps making it is made to say that nothing changed', async () => {
-  const scale = { name: 'scale_agent', arguments: { agentId: 'nobody', replicas: 1 } };
-  const run = await ask('Scale nobody to 1', { kind: 'change' }, scale, scale, 'I could not.');
+  const scale = { name: 'scale_agent', arguments: { agentId: 'code-reviewer', replicas: -1 } };
+  const run = await ask('Scale code-reviewer down', { kind: 'change' }, scale, scale, 'I could not.');
   const [, , mending, answering] = rig.model.requests;
   expect(run.status).toBe('finished');
   expect(offered(mending)).not.toContain('answer');

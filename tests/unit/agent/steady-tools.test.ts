@@ -3,7 +3,11 @@ import { withScreen } from '../../../lib/agent/screen-context.ts';
 import { withSteadyTools } from '../../../lib/agent/steady-tools.ts';
 
 const tool = (name, hints) => ({ name, description: `Does ${name}.`, parameters: { type: 'object' }, hints });
-const [READ, DELEGATE, RENAME] = [tool('read'), tool('delegate', { role: 'extra' }), tool('rename', { comesAndGoes: true })];
+const [READ, DELEGATE, RENAME] = [
+  tool('read'),
+  tool('delegate', { role: 'extra' }),
+  tool('rename', { comesAndGoes: true }),
+];
 
 /** Gives a step, which takes the tools on offer and the call that the model then makes. */
 function conversation(contextTokens = 128_000) {
@@ -24,7 +28,7 @@ test('a tool that comes and goes is listed at the end, described once, and chang
   const { step, requests } = conversation();
   await step([READ], 'read');
   const given = '{"name":"rename","arguments":{"id":12345678901234567890}}';
-  const call = await step([READ, RENAME], 'use_listed_tool', given);
+  const call = await step([READ, RENAME], 'use_tool', given);
   await step([READ], 'read');
   await step([READ, RENAME], 'read');
   expect(call).toMatchObject({ name: 'rename', arguments: '{"id":"12345678901234567890"}' });
@@ -38,7 +42,7 @@ test('a tool that comes and goes is listed at the end, described once, and chang
     expect(requests[at + 1].tools).toEqual(tools);
     expect(requests[at + 1].messages.slice(0, messages.length)).toEqual(messages);
   }
-  expect(requests[2].messages[3].toolCalls[0].name).toBe('use_listed_tool');
+  expect(requests[2].messages[3].toolCalls[0].name).toBe('use_tool');
 });
 
 test('tools that are there from the start are listed with the screen, apart from the person’s words', async () => {
@@ -47,9 +51,20 @@ test('tools that are there from the start are listed with the screen, apart from
   expect(requests[0].messages[0].text).toMatch(/Does rename.*\n<\/screen>\nRename it$/);
 });
 
+test('a folded tool takes one line, and is called and remembered through the same tool', async () => {
+  const { step, requests } = conversation();
+  const parameters = { properties: { task: { type: 'string' }, soon: { type: 'boolean' } }, required: ['task'] };
+  const tools = [{ ...tool('delegate', { isFolded: true }), parameters }];
+  const given = '{"name":"delegate","arguments":{"task":"Count"}}';
+  expect(await step(tools, 'use_tool', given)).toMatchObject({ name: 'delegate', arguments: '{"task":"Count"}' });
+  await step(tools, 'read');
+  expect(requests[0].tools).toMatchObject([{ description: expect.stringContaining('\ndelegate(task, soon?): Does') }]);
+  expect(requests[1].messages[1].toolCalls).toMatchObject([{ name: 'use_tool', arguments: given }]);
+});
+
 test.each([
-  [8192, ['read', 'use_listed_tool']],
-  [16_384, ['read', 'delegate', 'use_listed_tool']],
+  [8192, ['read', 'use_tool']],
+  [16_384, ['read', 'delegate', 'use_tool']],
 ])('a context of %i tokens is offered %o', async (contextTokens, names) => {
   const { step, requests } = conversation(contextTokens);
   await step([READ, DELEGATE], 'read');
