@@ -11,7 +11,7 @@ const inBrowser = {
 };
 
 // These mostly wait, for a server or for the clock, so they can overlap.
-const WAITING = ['tests/consoles/*-{api,writes}.test.ts', 'tests/consoles/worker-lifetime.test.ts'];
+const WAITING = ['tests/consoles/*-{api,writes}.test.ts', 'tests/consoles/{on-call,worker-lifetime}.test.ts'];
 const onConsoles = { ...inBrowser, testTimeout: 180_000, hookTimeout: 900_000 };
 
 export default defineConfig({

@@ -5,7 +5,7 @@ import type { OperationRule } from './rules.ts';
 import { evaluate, type Facts, fillSentence, fillValue, holds } from './template.ts';
 
 type ByStates = Extract<LongChange, { kind: 'states' }>;
-export type End = ByStates['states'][string];
+type End = ByStates['states'][string];
 
 /** Adds what the write has started, where its rule says and the write took. `facts` include its answer. */
 export function withEnds(finding: Finding, { ends = [] }: OperationRule, facts: Facts): Finding {
@@ -16,7 +16,8 @@ export function withEnds(finding: Finding, { ends = [] }: OperationRule, facts: 
     const { if: _, name, read, keep, ...rest } = found;
     const { route, path, query, body, fields } = fillValue(read, facts) as typeof read;
     const given = Object.entries(query ?? {}).filter(([, value]) => value !== null);
-    const call = { operationId: route, parameters: { path, query: Object.fromEntries(given) }, body, fields };
+    const parameters = (path || query) && { path, query: query && Object.fromEntries(given) };
+    const call = { operationId: route, parameters, body, fields };
     const kept = keep === undefined ? null : evaluate(keep, facts);
     return { ...finding, ends: { kind: 'states', ...rest, name: fillSentence(name, facts), read: call, kept } };
   } catch {

@@ -1,3 +1,4 @@
+import { browser } from 'wxt/browser';
 import { Failure } from '../../domain/failure.ts';
 import type { Installation } from '../../domain/installation.ts';
 import { CATALOG_FORMAT, type Catalog, EMPTY_CATALOG, type Operation } from '../../openapi/operation.ts';
@@ -90,6 +91,7 @@ async function rebuild(site: Site, known?: CachedCatalog): Promise<CachedCatalog
   const version = profile?.versions?.path ? reported : catalog.version || undefined;
   const cached = { source: sourceOf(site), digest, catalog, version };
   inMemory.set(installation.id, { cached, checkedAt: Date.now() });
+  void browser.storage.session.set({ [catalogRow(installation)]: Date.now() });
   if (catalog !== known?.catalog || version !== known.version) {
     // A full disk costs only speed here.
     await database.cache.put({ id: catalogRow(installation), value: cached }).catch(() => undefined);
@@ -111,7 +113,11 @@ export async function openCatalog(site: Site): Promise<CachedCatalog> {
   const held = inMemory.get(installation.id);
   const cached = held?.cached ?? ((await database.cache.get(catalogRow(installation)))?.value as CachedCatalog);
   if (cached?.source !== sourceOf(site)) return refreshCatalog(site);
-  if (Date.now() - (held?.checkedAt ?? 0) > FRESH_MS) {
+  // A watcher may start a new worker for every look, and the document is far larger than what it reads.
+  const row = catalogRow(installation);
+  const checkedAt = held?.checkedAt ?? Number((await browser.storage.session.get(row))[row] ?? 0);
+  if (!inMemory.has(installation.id)) inMemory.set(installation.id, { cached, checkedAt });
+  if (Date.now() - checkedAt > FRESH_MS) {
     inMemory.set(installation.id, { cached, checkedAt: Date.now() });
     refreshCatalog(site, cached).catch(() => doubtCatalog(installation));
   }

@@ -103,7 +103,7 @@ async function diagnoseAll(
     return outcome;
   });
   // Only the cause is wanted here. The comparison with a good run waits until the person opens the finding.
-  const kinds = kindsOf(reach.session.profile?.runs).map((kind) => ({ ...kind, lastGood: undefined }));
+  const kinds = kindsOf(reach.session.profile).map((kind) => ({ ...kind, lastGood: undefined }));
   const found = await mapThrottled(failures, async (failure): Promise<Diagnosed[]> => {
     if (error) return [];
     const { signature, cause } = await diagnoseRun(reach, failure.ids, fetch, { kinds }).catch((thrown) => {
@@ -188,7 +188,7 @@ async function look(duty: Investigation): Promise<void> {
 }
 
 function requireRuns({ session }: UnattendedReach): void {
-  if (session.profile?.runs) return;
+  if (kindsOf(session.profile).some(({ failed = [] }) => failed.length > 0)) return;
   throw new Failure('refused', `No profile says how to find the failed runs of ${session.installation.name}.`);
 }
 

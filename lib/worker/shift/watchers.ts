@@ -17,6 +17,7 @@ import { readDuty } from '../../store/shift.ts';
 import { changeDuty, deleteDuty, raiseFinding } from '../../store/writes/shift.ts';
 import { checkWatch } from '../../tools/watch.ts';
 import { nameRun } from '../../workspace/runs/console-runs.ts';
+import { kindsOf } from '../../workspace/runs/subjects.ts';
 import type { DutyHandler } from './handler.ts';
 import { reachUnattended, type UnattendedReach } from './reach.ts';
 import { noteTrouble, problemOf, waitAfter } from './trouble.ts';
@@ -64,7 +65,7 @@ function reportOfStates(
   const tallies = [...Map.groupBy(ended, ({ end }) => end)].map(([end, { length }]) => `${length} ${end}`);
   const title = ended.length > 1 ? `${name}: ${tallies.join(', ')}` : `${name} ${shown.end}`;
   const run = nameRun(reach, shown.item, { name: "''", ids });
-  const runIds = reach.session.profile?.runs?.ids ?? {};
+  const runIds = Object.assign({}, ...kindsOf(reach.session.profile).map((kind) => kind.ids));
   const isRun = Object.keys(ids).length > 0 && Object.keys(ids).every((id) => Object.hasOwn(runIds, id));
   return {
     event: ended.every(({ end }) => end === 'succeeded' || end === 'ended') ? 'finished' : 'stopped',

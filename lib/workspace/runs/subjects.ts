@@ -223,9 +223,10 @@ export async function listFailures(
   since: string,
   maxRows?: number,
   open: Facts = {},
+  before?: number,
 ): Promise<Found[]> {
   // A console's clock may be ahead of the browser's.
-  const until = new Date(Date.parse(inquiry.now) + 3_600_000).toISOString();
+  const until = new Date(before ?? Date.parse(inquiry.now) + 3_600_000).toISOString();
   const lists = await Promise.all(
     inquiry.kinds.flatMap((kind) =>
       (kind.failed ?? []).map((listing) => inquiry.list(undefined, kind, listing, { since, until, open }, maxRows)),
@@ -237,7 +238,7 @@ export async function listFailures(
   const distinct = new Map(found.map((one) => [JSON.stringify(nameRun(inquiry.reach, one.row, one.kind).ids), one]));
   return [...distinct.values()]
     .sort((one, other) => (lastTimeOf(other) ?? 0) - (lastTimeOf(one) ?? 0))
-    .slice(0, MAX_FAILURES);
+    .slice(0, Math.max(MAX_FAILURES, maxRows ?? 0));
 }
 
 /** What a model writes where it has no id. */

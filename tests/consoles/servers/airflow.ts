@@ -50,9 +50,16 @@ function copyFailedRun(home, dagId, runId, copies) {
  * The scheduler runs only until the seeded runs have ended, so that afterwards nothing changes unless a test does it.
  * An `estate` has over a hundred more Dags, and 230 failed runs in all, of which one timed out.
  * An `open` one also answers at `openUrl`, where everybody is an admin without signing in.
+ * One that is `scheduling` keeps its scheduler, and has no run yet.
  * Each of `seeds` adds the `source` of a Dag file, and may `run` something with the API while the scheduler is up.
  */
-export async function startAirflow({ release = 'newest', estate = false, open = false, seeds = [] } = {}) {
+export async function startAirflow({
+  release = 'newest',
+  estate = false,
+  open = false,
+  seeds = [],
+  scheduling = false,
+} = {}) {
   const sandbox = createSandbox(install(release));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
@@ -98,6 +105,10 @@ export async function startAirflow({ release = 'newest', estate = false, open = 
   const credentials = { username: 'admin', password: passwords.admin };
   const { access_token: token } = await apiClient(url)('POST', '/auth/token', credentials);
   const api = apiClient(`${url}/api/v2`, { authorization: `Bearer ${token}` });
+  if (scheduling) {
+    sandbox.start(['scheduler', '--skip-serve-logs'], env);
+    return { facts: { url, passwords, token }, stop: sandbox.stop };
+  }
   const trigger = (dag, id) => api('POST', `/dags/${dag}/dagRuns`, { dag_run_id: id, logical_date: null });
   const { dag_run_id: runId } = await api('POST', '/dags/orders_etl/dagRuns', { logical_date: '2025-06-01T00:00:00Z' });
   const failing = [`orders_etl/dagRuns/${encodeURIComponent(runId)}`];
