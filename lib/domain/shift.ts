@@ -25,7 +25,6 @@ const lastRunSchema = z.object({
   conversationId: z.string().optional(),
   problem: problemSchema.optional(),
 });
-export type LastRun = z.infer<typeof lastRunSchema>;
 
 const kept = {
   ...owned,

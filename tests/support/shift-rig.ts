@@ -66,7 +66,7 @@ export async function startShiftRig(home) {
         .where({ status: 'going' })
         .count()
         .catch(() => 0);
-    while (await isGoing()) await new Promise((resolve) => setTimeout(resolve, 2));
+    while (await isGoing()) await new Promise((resolve) => setTimeout(resolve, 5));
     await quiet();
     if (!state.isDead) return;
     Object.assign(state, { isDead: false, writesLeft: Infinity, kills: state.kills + 1 });

@@ -8,14 +8,13 @@ import { onPolicyChange } from '../../settings/policy.ts';
 import { database } from '../../store/database.ts';
 import { changeDuty, liftSignInPause, tellOfSignIn } from '../../store/writes/shift.ts';
 import { requireInstallation } from '../console-tab.ts';
-import { tabsOf } from '../control/content-script.ts';
 import { keepAlive } from '../runs/keep-alive.ts';
 import { onEventStored } from '../runs/scheduler.ts';
 import { awaitsCommand } from './command.ts';
 import type { DutyHandler } from './handler.ts';
 import { investigation } from './investigation.ts';
 import { questions } from './questions.ts';
-import { consoleOf, consoleOrPause } from './reach.ts';
+import { awakeTabsOf, consoleOf, consoleOrPause } from './reach.ts';
 import { resumeUnattended } from './unattended.ts';
 import { watchers } from './watchers.ts';
 
@@ -60,7 +59,10 @@ function adjustment(duty: Duty, barred: Pause | undefined, now: number): Partial
   else if (owedAt && owedAt > now + AGAIN_MS) change.owedAt = now;
   const nextAt = change.nextAt ?? duty.nextAt;
   if (nextAt && plannedAt > now) {
-    Object.assign(change, { nextAt: Math.min(nextAt, handler.next(duty, now) ?? nextAt), plannedAt: now });
+    Object.assign(change, {
+      nextAt: Math.min(nextAt, handler.next({ ...duty, ...change } as Duty, now) ?? nextAt),
+      plannedAt: now,
+    });
   }
   return Object.keys(change).length > 0 ? change : undefined;
 }
@@ -138,7 +140,7 @@ export async function tick(): Promise<void> {
 
 async function isBack({ owner, paused }: Duty): Promise<boolean> {
   // A pasted token outlives a sign-out, so only the console's page can show that the person has returned.
-  if (paused === 'sign_out' && (await tabsOf(await requireInstallation(owner.installationId))).length === 0)
+  if (paused === 'sign_out' && (await awakeTabsOf(await requireInstallation(owner.installationId))).length === 0)
     return false;
   return Boolean(await consoleOf(owner));
 }
