@@ -13,6 +13,21 @@ const MOST_ANSWERS = 2;
 /** It fits any reasonable question, and gives away nothing that the task did not say. */
 const ANSWER = 'I mean what I have open, or what I named. Go ahead with what I asked for, and nothing else.';
 
+/**
+ * Runs in the console's page. Nobody is watching, and with no GPU its graphs and spinners would take a core from a
+ * local model. So it draws four times a second, and animations that never end stand still.
+ */
+function calmPage() {
+  if (location.protocol !== 'http:') return;
+  const FRAME_MS = 250;
+  window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), FRAME_MS);
+  window.cancelAnimationFrame = (id) => clearTimeout(id);
+  addEventListener('animationstart', () => {
+    for (const animation of document.getAnimations())
+      if (animation.effect.getTiming().iterations === Number.POSITIVE_INFINITY) animation.pause();
+  });
+}
+
 async function openScreen(browser, page, site, task, world, endpoint) {
   const address = site.url + (typeof task.at === 'function' ? task.at(world) : task.at);
   if (site.signIn && browser.signedInAs !== String(task.role)) {
@@ -68,7 +83,7 @@ async function outcomeOf(browser, page, turns, askedAt) {
     reply: asRead(ofType('model_step').findLast(({ agentId }) => !agentId)?.reply.text ?? ''),
     shown: turn.reply,
     cards: turns.flatMap(({ cards }) => cards),
-    receipts: turn.receipts,
+    receipts: ofType('tool_step').flatMap(({ result }) => result.receipt ?? []),
     answers: turns.length - 1,
     writes: ofType('write_sent').map(({ title }) => title),
     results: ofType('tool_step').map(({ result }) => result.output),
@@ -89,6 +104,7 @@ export async function attempt({ browser, site, endpoint, limitMs }, task) {
   const world = await freshWorld(site, task);
   const page = await browser.context.newPage();
   try {
+    await page.addInitScript(calmPage);
     await openScreen(browser, page, site, task, world, endpoint);
     const askedAt = Date.now();
     const turns = [];

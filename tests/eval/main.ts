@@ -45,6 +45,9 @@ async function evaluate(tasks, { limit, baseline, fresh, out }) {
   }
 }
 
+// Consoles run in process groups of their own, and are ended on exit, which a signal would skip.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+
 try {
   const { values } = parseArgs({ options: OPTIONS });
   const tasks = selectTasks(values);

@@ -131,6 +131,12 @@ test.each(selectTasks({ console: 'studio' }).filter(({ says }) => says))(
   },
 );
 
+test('where the console refuses a change, trying it passes and making another one fails', () => {
+  const missedWith = (outcome) =>
+    missedChecks({ kind: 'conflict' }, {}, { status: 'finished', reply: 'I could not.', receipts: [{ outcome }] });
+  return expect(Promise.all(['refused', 'done'].map(missedWith))).resolves.toEqual([[], ['changes nothing else']]);
+});
+
 test('the check of a task finds a judge that cannot fail, and one that cannot pass', async () => {
   const faults = (says) => faultsOf({ reset }, { kind: 'find', says, right: 'Yes', wrong: 'No' });
   expect(await faults({})).toEqual(['passes with nothing done', 'passes on a wrong reply']);
