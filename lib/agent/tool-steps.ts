@@ -89,6 +89,7 @@ async function prepare(open: OpenCall, options: ToolStepOptions): Promise<Prepar
         title: attemptOf(open, options),
         output: problem.message,
         cause: problem.cause,
+        ...(options.journal.state.firstStep && error instanceof Failure && { reason: error.reason }),
         ...(open.asked && problem.cause === 'no_operation' && { reason: GONE }),
       },
     };

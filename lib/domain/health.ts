@@ -8,7 +8,7 @@ export const healthSchema = z.object({
   problems: z.array(z.object({ name: z.string(), facts, more: z.int() })),
   /** What could not be checked, and why. */
   unchecked: facts,
-  /** The names of the checks that were made in full and found nothing. */
+  /** The names of the checks that found nothing. One that was made only in part says so. */
   fine: facts,
   reads,
 });

@@ -154,7 +154,9 @@ async function admit({ effect, open }: PendingCall, pass: Pass): Promise<Admissi
 async function asResult(error: unknown, { effect }: PendingCall, { channel, signal }: Pass): Promise<Admission> {
   const problem = toProblem(error);
   if (signal.aborted || needsSignIn(problem)) throw error;
-  return { result: { status: 'failed', title: effect.title, output: await channel.redactText(problem.message) } };
+  const output = await channel.redactText(problem.message);
+  const reason = error instanceof Failure && error.reason && (await channel.redactText(error.reason));
+  return { result: { status: 'failed', title: effect.title, output, ...(reason && { reason }) } };
 }
 
 async function passReads(calls: readonly PendingCall[], pass: Pass): Promise<CardItem[]> {

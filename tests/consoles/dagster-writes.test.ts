@@ -64,6 +64,32 @@ test('triage finds the failed run and its cause', async () => {
   expect(output).toContain(CAUSE);
 });
 
+test.each([
+  [undefined, `Cause: RuntimeError: ${CAUSE}`, 'Failed first: step load'],
+  ['/locations/shop/jobs/orders_etl', `Cause: RuntimeError: ${CAUSE}`, 'The latest run, orders_etl'],
+  ['/locations/shop/schedules/every_morning', 'Cause: The scheduler daemon is not running', 'is held up'],
+])('diagnose on %s opens with "%s"', async (path, cause, fact) => {
+  const output = await writer.outputOn(path ? dagster.url + path : dagster.failedRunPage, call('diagnose', {}));
+  expect([output.slice(0, cause.length), output]).toEqual([cause, expect.stringContaining(fact)]);
+});
+
+test('health names the daemons that are down, and the failure', async () => {
+  const output = await writer.outputOn(dagster.failedRunPage, call('check_health', {}));
+  expect(output).toContain('The SCHEDULER daemon is not running');
+  expect(output).toContain(`: RuntimeError: ${CAUSE}`);
+  expect(output).toContain('nothing found: code locations, stuck runs, pools.');
+});
+
+test('with no profile, the schema alone leads to the cause and to the daemons', async () => {
+  const [cause, health] = await writer.outputsUnaided(
+    dagster.failedRunPage,
+    call('diagnose', {}),
+    call('check_health', {}),
+  );
+  expect(cause).toMatch(/^Cause: RuntimeError: column "discount_code".*Could not check: the last good run/s);
+  expect(health).toMatch(/SCHEDULER is not healthy.*Could not check:.*Recent failures/s);
+});
+
 test('a rerun makes a new run of the same job, which can be compared with the one before', async () => {
   const body = { reexecutionParams: { parentRunId: dagster.goodRunId, strategy: 'ALL_STEPS' } };
   const { card, receipt, output } = await writer.write('mutation launchRunReexecution', { body });

@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import profile from '../../lib/profiles/consoles/gitea.json' with { type: 'json' };
-import { apiClient } from './servers/sandbox.ts';
+import { call } from '../support/scripted-model.ts';
+import { registerRunner } from './servers/gitea-runner.ts';
+import { apiClient, until } from './servers/sandbox.ts';
 import { seededConsole } from './servers/start.ts';
 import { startWriter, unsaidSentences } from './writer.ts';
 
@@ -207,6 +209,30 @@ test('a secret is only sent, since Gitea never shows it', async () => {
   await expectRefused(...save);
   expect((await write(...save)).line).toMatch(/^Save the Actions secret DEPLOY\. \| sent/);
   expect(await get('/actions/secrets')).toMatchObject([{ name: 'DEPLOY' }]);
+});
+
+test("an Actions run is diagnosed by its number, and health has the repository's failures", async () => {
+  const endJob = await registerRunner(gitea.url, (await get('/actions/runners/registration-token')).token);
+  const commit = (path, text = path) => api('POST', `${here}/contents/${path}`, { content: btoa(text) });
+  const on = (path, tool) => writer.outputOn(`${gitea.url}/maintainer/${repo}/actions${path}`, call(tool, {}));
+  await commit(
+    '.gitea/workflows/ci.yml',
+    'on: push\njobs:\n  test:\n    runs-on: linux\n    steps:\n      - run: make\n',
+  );
+  await endJob('RESULT_SUCCESS', ['ok']);
+  await commit('breaks');
+  await endJob('RESULT_FAILURE', ["ModuleNotFoundError: No module named 'yaml'", "exitcode '2': failure"]);
+  await commit('waits');
+  await until('the third run', async () => (await get('/actions/runs')).total_count === 3);
+
+  expect(await on('/runs/2', 'diagnose')).toMatch(
+    /^Cause: ModuleNotFoundError.*Failed first: job test.*Changed since the last good run: commit.*ci\.yml #1/s,
+  );
+  expect(await on('/runs/3', 'diagnose')).toContain('It waits for a runner with the label linux.');
+  expect(await on('/runs/9', 'diagnose')).toMatch(/^Nothing called .* was found/);
+  expect(await on('', 'check_health')).toMatch(
+    /ci\.yml #2: ModuleNotFoundError.*nothing found: runners, waiting jobs/s,
+  );
 });
 
 test('a notification is marked', async () => {

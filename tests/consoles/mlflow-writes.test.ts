@@ -56,6 +56,20 @@ test('triage counts the failures of every experiment, and says which has no log'
   expect(await on(call('triage_failures', { since: '2001-01-01', until: '2001-01-02' }))).toContain('No run failed.');
 });
 
+test('diagnose gives the cause from an artifact, and the parameter that changed', async () => {
+  expect(await on(call('diagnose', {}))).toMatch(
+    /^Cause: KeyError: 'discount_code'.*features: "v1" → "v2".*Failing since: wider-window.*Last good run: baseline/s,
+  );
+});
+
+test('health groups the failures, and doubts only a run that has been running for days', async () => {
+  await api('POST', '/runs/create', { experiment_id, run_name: own, start_time: Date.now() - 3 * 86_400_000 });
+  const output = await on(call('check_health', {}));
+  expect(output).toContain(`${own} has been running for 3 days`);
+  expect(output).toContain("2 runs, such as with-discounts: KeyError: 'discount_code'");
+  expect(output).not.toContain('grid-search');
+});
+
 test('the open run is compared with the last good one', async () => {
   expect(await on(call('compare_runs', {}))).toMatch(/Failed: with-discounts[\s\S]*Last good: baseline[\s\S]*v1.*v2/);
 });

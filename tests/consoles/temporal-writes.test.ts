@@ -55,6 +55,20 @@ test('triage groups the failures by their innermost cause', async () => {
   expect(await on(call('triage_failures', { since: '2001-01-01', until: '2001-01-02' }))).toContain('No run failed.');
 });
 
+test('diagnose names the activity that failed, its innermost cause and since when', async () => {
+  expect(await on(call('diagnose', {}))).toMatch(
+    /^Cause: RuntimeError: column "discount_code".*Failed first: activity load.*Failing since: orders-emea-2.*Last good run: orders-amer-1/s,
+  );
+});
+
+test('both checks find a task queue that nobody polls', async () => {
+  await start();
+  await expect.poll(() => on(call('diagnose', { name: own }))).toMatch(/^Cause: No worker polls the task queue nobody/);
+  expect(await on(call('check_health', {}))).toMatch(
+    /No worker polls task queue nobody.*3 failed runs in 24 h:\n- 2 runs.*discount_code.*warehouse did not answer/s,
+  );
+});
+
 test('the open run is compared with the last good one', async () => {
   expect(await on(call('compare_runs', {}))).toMatch(/Failed: orders-emea-4[\s\S]*Last good: orders-amer-1/);
 });

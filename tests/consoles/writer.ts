@@ -2,7 +2,9 @@ import { write } from '../support/scripted-model.ts';
 import { startWorkerRig, tab } from '../support/worker-rig.ts';
 
 const { changeConsole, profileWarnings } = await import('../../lib/connections/console/change-console.ts');
-const { readInstallation } = await import('../../lib/settings/installations.ts');
+const { readInstallation, saveInstallation } = await import('../../lib/settings/installations.ts');
+const { discover } = await import('../../lib/connections/console/discover.ts');
+const { saveSettings } = await import('../../lib/settings/settings.ts');
 const { readProfile } = await import('../../lib/settings/profiles.ts');
 
 /** The route and sentence of every write so far. */
@@ -47,6 +49,21 @@ export async function startWriter(url, { cookie = '', settings = {} } = {}) {
     async outputOn(page, step) {
       tab.url = page;
       return (await rig.play(step)).result.output;
+    },
+    /** The same for each of these steps, on a console that no profile describes. */
+    async outputsUnaided(page, ...steps) {
+      const known = await readInstallation(origin);
+      await saveSettings({ shippedProfiles: false });
+      try {
+        await saveInstallation({ ...(await discover(url)), profileId: undefined });
+        tab.url = page;
+        const outputs = [];
+        for (const step of steps) outputs.push((await rig.play(step)).result.output);
+        return outputs;
+      } finally {
+        await saveSettings({ shippedProfiles: true });
+        await saveInstallation(known);
+      }
     },
     /** Asks for one write and approves it. `before` runs while its card is open. */
     async write(operationId, { path, query, body, secrets, before } = {}) {

@@ -65,12 +65,15 @@ export async function findApiBase(site: Site, catalog: Catalog): Promise<string>
     ({ method, access, path, parameters }) =>
       method === 'GET' && access === 'read' && path !== '/' && !parameters.some(({ required }) => required),
   );
-  if (!probe || candidates.length === 1) return declared;
+  if (!probe || (candidates.length === 1 && catalog.server)) return declared;
   for (const candidate of candidates) {
     const answer = await look(site, candidate + probe.path).catch(() => undefined);
     if (answer && ![0, 404].includes(answer.status) && !isWebPage(answer)) return candidate;
   }
-  return declared;
+  if (catalog.server) return declared;
+  // A server may also publish, at its root, the document of an API that it mounts below.
+  const mounted = await look(site, `${id}/api${probe.path}`).catch(() => undefined);
+  return mounted?.ok && !isWebPage(mounted) ? `${id}/api` : declared;
 }
 
 const MAX_BASE_PATH_DEPTH = 3;

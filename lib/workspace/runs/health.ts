@@ -32,6 +32,8 @@ interface Checked {
   problems: Finding[];
   unchecked: Finding[];
   from?: Read;
+  /** How many items were judged and found well. */
+  well?: number;
 }
 
 function reasonOf({ call, problem = '' }: Read): string {
@@ -79,6 +81,7 @@ async function judge(inquiry: Inquiry, check: Check, read: Read, items: unknown[
     const facts = { item, detail: detail?.data ?? null };
     const found = check.cases.find((one) => holds(one.if, facts));
     if (!found && check.detail && (!detail || detail.problem)) passedOver.push(detail);
+    else if (!found) checked.well = (checked.well ?? 0) + 1;
     if (!found) continue;
     const trace = found.log ? toLogLines(evaluate(found.log, facts)) : [];
     const cause = errorLineOf(trace) ?? trace.at(-1);
@@ -194,8 +197,10 @@ export async function checkHealth(
       .map(({ name, problems }) => ({ name, facts: facts(problems), more: Math.max(0, problems.length - KEPT_FACTS) })),
     unchecked: all.flatMap(({ unchecked }) => facts(unchecked)),
     fine: all
-      .filter(({ problems, unchecked }) => problems.length + unchecked.length === 0)
-      .map(({ name, from }) => citations.fact({ text: name, from })),
+      .filter(({ problems, unchecked, well }) => problems.length === 0 && (unchecked.length === 0 || well))
+      .map(({ name, from, unchecked }) =>
+        citations.fact({ text: unchecked.length > 0 ? `${name} (the rest)` : name, from }),
+      ),
     reads: citations.reads(),
   };
 }

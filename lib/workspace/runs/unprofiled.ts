@@ -27,6 +27,7 @@ const MAX_READS = 12;
 const MAX_DEPTH = 2;
 const MAX_ROWS = 200;
 const TRIED_OF_EACH = 2;
+const TRIED_AS_OPEN = 3;
 const TRIED_AS_ID = 4;
 const MAX_HEALTH_READS = 4;
 
@@ -79,7 +80,12 @@ const readsRun = ({ slots }: PlainRead): boolean => RUN.test(slots.at(-1)?.resou
 function ownReads(reads: readonly PlainRead[], ids: Ids): PlainRead[] {
   return reads
     .filter(({ slots, about }) => about === '' && slots.length > 0 && slots.every((slot) => idFor(slot, ids)))
-    .sort((one, other) => other.slots.length - one.slots.length || Number(readsRun(other)) - Number(readsRun(one)));
+    .sort(
+      (one, other) =>
+        other.slots.length - one.slots.length ||
+        Number(readsRun(other)) - Number(readsRun(one)) ||
+        one.route.length - other.route.length,
+    );
 }
 
 /** A walk from what is open to its failed parts and their logs, by the shapes of the catalog's routes. */
@@ -110,7 +116,8 @@ class Walk {
     const values = Object.fromEntries(read.slots.map((slot) => [slot.name, idFor(slot, ids) ?? fieldFor(slot, row)]));
     // These tell one of a thing's several forms from another: a mapped task, or one run of a workflow.
     const narrowing = read.options.flatMap((name) => {
-      const own = /index$/i.test(name) ? row[name] : undefined;
+      const isAlone = /index$/i.test(name) && !read.options.includes(name.replace(/index$/i, 'id'));
+      const own = isAlone ? row[name] : undefined;
       const value =
         own ?? Object.entries(ids).find(([id]) => name.includes('.') && squashed(name).endsWith(squashed(id)))?.[1];
       return isPlain(value) ? [[name, value]] : [];
@@ -129,17 +136,17 @@ class Walk {
     return { kind: { ...kindOf(slot.noun), name }, row, read, resource: slot.resource, ids };
   }
 
-  async open(ids: Ids): Promise<Thing | Read | undefined> {
-    let refused: Read | undefined;
-    for (const own of ownReads(this.#reads, ids).slice(0, TRIED_OF_EACH)) {
+  /** The narrowest thing that has a state: a mapped task may not be readable by itself, where its run is. */
+  async open(ids: Ids, tries = TRIED_AS_OPEN): Promise<Thing | Read | undefined> {
+    let first: Thing | Read | undefined;
+    for (const own of ownReads(this.#reads, ids).slice(0, tries)) {
       const read = await this.#send(undefined, own, ids);
       const slot = own.slots.at(-1);
-      if (read && slot && isJsonObject(read.data)) return this.#thing(slot, read.data, read, ids);
-      // A wider thing would answer another question.
-      refused ??= read;
-      if (own.slots.length > 1) break;
+      const thing = read && slot && isJsonObject(read.data) ? this.#thing(slot, read.data, read, ids) : undefined;
+      if (thing && (stateOf(thing) || (!first && own.slots.length === 1))) return thing;
+      first ??= thing ?? read;
     }
-    return refused;
+    return first;
   }
 
   /** An id that no parameter claims is tried as the open thing's, and as that of each kind of run. */
@@ -153,7 +160,7 @@ class Walk {
     );
     let refused: Read | undefined;
     for (const one of [...new Map(tries.map((one) => [JSON.stringify(one), one])).values()].slice(0, TRIED_AS_ID)) {
-      const found = await this.open(one);
+      const found = await this.open(one, 1);
       if (found && 'row' in found) return found;
       refused ??= found;
     }
@@ -321,6 +328,8 @@ function statusesIn(value: unknown, holder: string, depth = 0): Status[] {
   return Object.entries(value).flatMap(([key, inner]) => {
     if (typeof inner === 'object' && inner) return statusesIn(inner, phraseOf(key), depth + 1);
     if (SAYS_STATE.test(phraseOf(key))) return statusOf(name, inner);
+    // A second status, such as a detailed one, would count the same thing twice.
+    if (/ (status|state)$/.test(phraseOf(key)) && 'status' in value) return [];
     const status = statusOf(key === 'message' ? name : phraseOf(key), inner);
     return typeof inner === 'string' && status.isWell !== null ? status : [];
   });

@@ -135,6 +135,7 @@ describe('a starter with a step', () => {
     answering('/runs/run-1042', () => Response.json({}, { status: 500 }));
     const turn = await rig.conversation().press('Why did this fail?', 'diagnose');
     expect([turn.status, turn.result.status]).toEqual(['failed', 'failed']);
+    expect(turn.events.at(-1).problem.message).toMatch(/^"run-1042" could not be read: [^\n]*500[^\n]*$/);
     studio.intercept(undefined);
     expect((await turn.retry()).result.publication.diagnosis.verdict).toBe('failed');
   });
