@@ -108,8 +108,10 @@ async function importInto(control: Page, tabs: ConsoleTabs, text: string): Promi
   const action = { kind: 'import', text, accepted: true } as const;
   const entries = (await askWorker(control, { type: 'inbox', action })) as InboxAnswers['import'];
   const verbs = { added: 'Imported', updated: 'Updated', present: 'Already here', skipped: 'Left out' };
-  for (const { outcome, duty, installation, cause } of entries) {
-    say(`${verbs[outcome]}: "${duty.name}" on ${installation}. ${cause ?? ''}`.trim());
+  for (const { outcome, duty, installation, paused, cause } of entries) {
+    say(
+      `${verbs[outcome]}: "${duty.name}" on ${installation}${paused ? ', paused as in the file' : ''}. ${cause ?? ''}`.trim(),
+    );
   }
 }
 

@@ -1,6 +1,8 @@
 // A browser profile that outlives its command, with the sign-ins, tabs and model that were last used in it.
+
+import { once } from 'node:events';
 import { mkdir, readFile, readlink, writeFile } from 'node:fs/promises';
-import { hostname } from 'node:os';
+import { connect } from 'node:net';
 import { join, resolve } from 'node:path';
 import type { Page } from 'playwright-core';
 import { containsUrl, type Installation } from '../lib/domain/installation.ts';
@@ -27,15 +29,17 @@ export function homeFolder(typed: string | undefined): string {
 
 export const profileIn = (home: string): string => join(home, 'browser');
 
-/** A second launch would only open a window in the first browser, so Chromium's own lock is read beforehand. */
+/**
+ * A second launch would only open a window in the first browser. Chromium listens on this socket while it has the
+ * profile, whereas the process id in its lock may by now be another program's.
+ */
 async function isInUse(profilePath: string): Promise<boolean> {
-  const lock = await readlink(join(profilePath, 'SingletonLock')).catch(() => '');
-  if (!lock.startsWith(`${hostname()}-`)) return false;
-  try {
-    return process.kill(Number(lock.slice(hostname().length + 1)), 0);
-  } catch {
-    return false;
-  }
+  const path = await readlink(join(profilePath, 'SingletonSocket')).catch(() => undefined);
+  if (!path) return false;
+  const socket = connect(path);
+  return once(socket, 'connect')
+    .then(Boolean, () => false)
+    .finally(() => socket.destroy());
 }
 
 /** `page.url()` loses the address when the console is down. */

@@ -22,7 +22,7 @@ const entrySchema = z.object({
 });
 export type ScheduleEntry = z.infer<typeof entrySchema>;
 
-const headSchema = z.object({ format: z.literal(SCHEDULES_FORMAT.format), formatVersion: z.int() });
+const headSchema = z.object({ format: z.literal(SCHEDULES_FORMAT.format), formatVersion: z.unknown().optional() });
 const bodySchema = z.object({ entries: z.array(entrySchema).max(1000) });
 
 /** Throws a `Failure` that says what is wrong with the file. */
@@ -32,12 +32,14 @@ export function parseSchedules(text: string): ScheduleEntry[] {
   try {
     json = JSON.parse(text);
   } catch (error) {
-    throw refusal(text.trim() ? `the file is not JSON (${(error as Error).message}).` : 'the file is empty.');
+    const cause = (error as Error).message.replace(/\s+/g, ' ');
+    throw refusal(text.trim() ? `the file is not JSON (${cause}).` : 'the file is empty.');
   }
-  const version = headSchema.safeParse(json).data?.formatVersion;
-  if (version === undefined) throw refusal('this is not an export of schedules. Make one under Inbox › Schedules.');
-  if (version !== SCHEDULES_FORMAT.formatVersion) {
-    throw refusal(`the file has format ${version}, and this version of the copilot reads format 1.`);
+  const head = headSchema.safeParse(json).data;
+  if (!head) throw refusal('this is not an export of schedules. Make one under Inbox › Schedules.');
+  if (head.formatVersion !== SCHEDULES_FORMAT.formatVersion) {
+    const version = JSON.stringify(head.formatVersion) ?? 'missing';
+    throw refusal(`its formatVersion is ${version}, and this version of the copilot reads the number 1.`);
   }
   const { data, error } = bodySchema.safeParse(json);
   if (data) return data.entries;
@@ -50,6 +52,8 @@ export interface ImportedEntry {
   duty: DutyDraft;
   installation: string;
   outcome: 'added' | 'updated' | 'present' | 'skipped';
+  /** It is added as paused. One that is here already keeps its own pause. */
+  paused?: boolean;
   /** Why it is skipped. */
   cause?: string;
 }

@@ -66,6 +66,7 @@ function Entry({ entry, now }: { entry: ImportedEntry; now: number }): JSX.Eleme
       <span class="inbox-title">{duty.name}</span>
       <span class="badge" data-status={isChange(entry) ? 'going' : cause && 'paused'}>
         {OUTCOMES[outcome]}
+        {entry.paused && ', paused'}
       </span>
       <p class="inbox-help">
         {installation} · {dutyInWords(duty, now)}

@@ -20,7 +20,12 @@ const WAYS: Field<Settings>[] = [
     label: 'Browser notification',
     help: 'Unless you are looking at the conversation. A click opens it.',
   },
-  { name: 'notifyOnBadge', kind: 'switch', label: 'Badge', help: "Counts unread long work on the extension's icon." },
+  {
+    name: 'notifyOnBadge',
+    kind: 'switch',
+    label: 'Badge',
+    help: "Counts unread findings and long work on the extension's icon.",
+  },
   { name: 'notifyByWebhook', kind: 'switch', label: 'Webhook', help: 'Posts to the address below, if there is one.' },
 ];
 
@@ -51,10 +56,10 @@ export function NotificationsPage(): JSX.Element {
   return (
     <Page
       title="Notifications"
-      help="How you hear that long work has finished, waits for you or has stopped: a goal, or any run over a minute."
+      help="How you hear what schedules and watchers find, and that a goal or a run of over a minute has finished, waits or has stopped."
     >
       <SettingsForm fields={WAYS} />
-      <Section title="Webhook" help="It gets the conversation's title and status, and nothing else that was said.">
+      <Section title="Webhook" help="It gets a title, a status and a link, and nothing else that was said.">
         {origin && <AccessNotice address={origin} />}
         <div class="box">
           <SubmitRow

@@ -69,7 +69,7 @@ async function importEntry(entry: ScheduleEntry, accepted: boolean): Promise<Imp
     await changeDuty<Duty>({ id, kind: draft.kind }, () => ({
       sourceId: entry.id,
       ...(draft.kind === 'question' && { place }),
-      ...(entry.paused && { paused: 'person' }),
+      ...(entry.paused && !earlier && { paused: 'person' }),
     }));
   }
   return earlier ? 'updated' : 'added';
@@ -88,7 +88,8 @@ export function importSchedules(text: string, accepted: boolean): Promise<Import
         // The second would otherwise replace the first.
         if (ids.has(entry.id)) throw new Failure('bad_input', `An entry before it has the same id, "${entry.id}".`);
         ids.add(entry.id);
-        imported.push({ ...shown, outcome: await importEntry(entry, accepted) });
+        const outcome = await importEntry(entry, accepted);
+        imported.push({ ...shown, outcome, paused: entry.paused && outcome === 'added' });
       } catch (error) {
         imported.push({ ...shown, outcome: 'skipped', cause: toProblem(error).message });
       }

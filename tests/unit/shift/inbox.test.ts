@@ -99,8 +99,11 @@ describe('an exported file', () => {
   test('updates what it brought before, and leaves a namesake alone', async () => {
     await actOnShift({ kind: 'save', draft: { ...question, prompt: 'Mine' } }, owner);
     await take(fileOf({}));
-    expect(await take(fileOf({ duty: { ...question, prompt: 'Changed' } }))).toEqual(['updated']);
-    expect((await database.duties.toArray()).map(({ prompt }) => prompt).sort()).toEqual(['Changed', 'Mine']);
+    expect(await take(fileOf({ paused: true, duty: { ...question, prompt: 'Changed' } }))).toEqual(['updated']);
+    expect((await database.duties.toArray()).map(({ prompt, paused }) => paused ?? prompt).sort()).toEqual([
+      'Changed',
+      'Mine',
+    ]);
   });
 
   test('cannot name an owner, and what cannot be taken is left out with its cause', async () => {
@@ -127,7 +130,7 @@ describe('an exported file', () => {
     ['the file is empty', ''],
     ['not JSON', '{"format":'],
     ['not an export of schedules', '[]'],
-    ['has format 2', fileOf().replace('"formatVersion":1', '"formatVersion":2')],
+    ['formatVersion is 2', fileOf().replace('"formatVersion":1', '"formatVersion":2')],
     ['entries[1].duty.prompt', fileOf({}, { duty: { ...question, prompt: '' } })],
   ])('is refused with its cause: %s', (cause, text) => {
     expect(() => parseSchedules(text)).toThrow(cause);
