@@ -1,7 +1,7 @@
 import { z } from './zod.ts';
 
 /** The tools that a button may run. Each only reads, and its card answers without a model. */
-export const stepNameSchema = z.enum(['diagnose', 'check_health']);
+const stepNameSchema = z.enum(['diagnose', 'check_health']);
 
 /** The call with which a run begins, before any model is asked. */
 export const firstStepSchema = z.object({ name: stepNameSchema, input: z.record(z.string(), z.string()).optional() });

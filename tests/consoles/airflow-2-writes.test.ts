@@ -74,6 +74,24 @@ test('triage counts the failed task, and gives what it printed as the cause', as
   expect(await on(call('compare_runs', {}))).toContain('No earlier run of this succeeded.');
 });
 
+test.each(['task_id=load', 'task_id=publish', ''])(
+  'diagnose with "%s" open blames the task that failed first',
+  async (task) => {
+    const output = await writer.outputOn(airflow.failedRunPage.replace('task_id=load', task), call('diagnose', {}));
+    expect(output).toMatch(/^Cause: .*column "discount_code".*Failed first: task load/s);
+  },
+);
+
+test("both checks find a paused Dag's run, and health does not take a missing status for a good one", async () => {
+  await api('POST', '/dags/daily_report/dagRuns', { dag_run_id: own });
+  const cause = await on(call('diagnose', { dag_id: 'daily_report', dag_run_id: own }));
+  const health = await on(call('check_health', {}));
+  await api('DELETE', `/dags/daily_report/dagRuns/${own}`, {});
+  expect(cause).toMatch(/^Cause: The Dag daily_report is paused/);
+  expect(health).toContain(`Run ${own} of daily_report is queued, and its Dag is paused`);
+  expect(health).toMatch(/discount_code.*Could not check:\n- The triggerer reports no status/s);
+});
+
 test('triage counts a run in which no task failed, and a task that never started', async () => {
   await api('POST', `/dags/${dag_id}/dagRuns`, { dag_run_id: own });
   await api('PATCH', `/dags/${dag_id}/dagRuns/${own}`, { state: 'failed' });

@@ -51,6 +51,27 @@ describe.each([
     expect(await unknownToConsole('airflow', airflow.url, airflow.version)).toEqual([]);
   });
 
+  test('health finds no triggerer, an empty pool, and the one failure among hundreds of another', async () => {
+    await api('POST', '/pools', { name: 'drained', slots: 0, include_deferred: false });
+    const { output, publication } = await resultOn('/', call('check_health', {}));
+    await api('DELETE', '/pools/drained', {});
+    expect(output).toContain('Pool drained has no slots');
+    expect(output).toMatch(/At least 200 failed runs in 24 h/);
+    const { problems, unchecked, fine } = publication.health;
+    const texts = [...problems.flatMap(({ facts }) => facts), ...unchecked].map(({ text }) => text).join('\n');
+    expect(texts).toMatch(/The triggerer (is down|reports no status)/);
+    expect(texts).toContain('discount_code');
+    expect(fine.map(({ text }) => text)).not.toContain('Components');
+  });
+
+  test('with no profile, the address and the document lead to the cause and to the components', async () => {
+    await signIn('admin');
+    const page = `${airflow.url}/dags/orders_etl/runs/${airflow.runId}`;
+    const [cause, health] = await writer.outputsUnaided(page, call('diagnose', {}), call('check_health', {}));
+    expect(cause).toMatch(/^Cause: .*discount_code.*Could not check: the last good run/s);
+    expect(health).toMatch(/triggerer (reports no status|is unhealthy).*Recent failures: no profile/s);
+  });
+
   test('triage counts all 230 failed runs, and gives the one that timed out its cause', async () => {
     expect((await get('/dags/~/dagRuns?state=failed')).total_entries).toBe(230);
     const { output, publication } = await resultOn('/', call('triage_failures', {}));

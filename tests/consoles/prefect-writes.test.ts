@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import profile from '../../lib/profiles/consoles/prefect.json' with { type: 'json' };
+import { call } from '../support/scripted-model.ts';
 import { startPrefect } from './servers/prefect.ts';
 import { apiClient } from './servers/sandbox.ts';
 import { startWriter, unsaidSentences } from './writer.ts';
@@ -46,6 +47,32 @@ function on(options) {
   afterAll(async () => {
     await writer?.close();
     await prefect?.stop();
+  });
+}
+
+function healthTests() {
+  test('health finds a pool with no worker and a late run, and both checks work with no profile', async () => {
+    const due = (minutes) => ({ scheduled_time: new Date(Date.now() + minutes * 60_000).toISOString() });
+    for (const name of ['idle', 'staffed']) await api('POST', '/work_pools/', { name, type: 'process' });
+    await api('POST', '/work_pools/staffed/workers/heartbeat', { name: 'only' });
+    const runs = [
+      await runIn('SCHEDULED', 'overdue', { state: { type: 'SCHEDULED', state_details: due(-30) } }),
+      await runIn('SCHEDULED', 'upcoming', { state: { type: 'SCHEDULED', state_details: due(30) } }),
+      await runIn('FAILED', 'broken'),
+    ];
+    const flow_run_id = runs.at(-1).id;
+    const message = 'Traceback (most recent call last):\n  File "a.py", line 1, in load\nKeyError: "region"';
+    await api('POST', '/logs/', [{ name: 'flow', level: 40, message, timestamp: new Date(), flow_run_id }]);
+    const page = `${prefect.url}/runs/flow-run/${flow_run_id}`;
+    const health = await writer.outputOn(page, call('check_health', {}));
+    const [cause, unaided] = await writer.outputsUnaided(page, call('diagnose', {}), call('check_health', {}));
+    for (const { id } of runs) await api('DELETE', `/flow_runs/${id}`, {});
+    for (const name of ['idle', 'staffed']) await api('DELETE', `/work_pools/${name}`, {});
+
+    expect(health).toMatch(/Work pool idle has no worker online.*overdue is 30 min late.*broken: KeyError: "region"/s);
+    expect(health).not.toMatch(/staffed|upcoming|Could not check/);
+    expect(cause).toMatch(/^Cause: KeyError: "region".*Could not check: the last good run/s);
+    expect(unaided).toMatch(/^No problem found, but not everything could be checked/);
   });
 }
 
@@ -113,6 +140,7 @@ describe('on the oldest release', () => {
 
 describe('on the newest release', () => {
   on({ seedWith: () => ({}) });
+  healthTests();
   runStateTests();
 
   /** The second delete finds nothing, so it must not read as done. */
