@@ -20,9 +20,20 @@ const PLACES = [
 ];
 const DAILY = ['30 1 * * *', '30 2 * * *'];
 
+const WATCHER = {
+  kind: 'watcher',
+  name: 'The report',
+  read: { operationId: 'GET /jobs/{id}', parameters: { path: { id: 'j2' } } },
+  until: "state == 'ok'",
+  everySeconds: 60,
+  // biome-ignore lint/suspicious/noThenProperty: it is text, and has the name of the tool's argument.
+  then: 'Say what changed.',
+};
+const heal = () => Object.assign(ops.jobs.get('j2'), { state: 'ok' });
+
 const happening = fc.record({
   /** The worker dies in place of this write, counted from when it next wakes. */
-  killAt: fc.option(fc.nat(9), { freq: 4, nil: Infinity }),
+  killAt: fc.option(fc.nat(14), { freq: 4, nil: Infinity }),
   move: fc.constantFrom('next', 'next', 'next', MINUTE, HOUR, 3 * DAY, 400 * DAY, -2 * MINUTE, -HOUR, -DAY, -400 * DAY),
   also: fc.constantFrom('nothing', 'nothing', 'restart', 'fly'),
 });
@@ -30,6 +41,8 @@ const story = fc.record({
   place: fc.constantFrom(...PLACES),
   cron: fc.constantFrom(...DAILY, '* * * * *', '30 * * * *'),
   writesAt: fc.nat(5),
+  /** The happening before which what the watcher waits for comes about. */
+  healsAt: fc.nat(4),
   happenings: fc.array(happening, { minLength: 3, maxLength: 5 }),
 });
 
@@ -57,19 +70,22 @@ test('over 100 seeded stories of kills and clocks, no time runs twice, nothing i
   vi.spyOn(console, 'error').mockImplementation(() => {});
   const retry = write('PATCH /jobs/{id}', { parameters: { path: { id: 'j1' } }, body: { retries: 3 } });
   let runCount = 0;
-  const holds = async ({ place, cron, writesAt, happenings }) => {
+  const holds = async ({ place, cron, writesAt, healsAt, happenings }) => {
     await rig.reset(...place);
     ops.reset();
     claims.clear();
     rig.model.play(() => (rig.model.requests.length > writesAt ? retry : 'All is well.'));
     const id = await rig.schedule(cron);
-    for (const one of happenings) {
+    const watcher = await rig.save({ ...WATCHER, expiresAt: Date.now() + 5 * DAY });
+    for (const [index, one] of happenings.entries()) {
+      if (index === healsAt) heal();
       const before = (await rig.runs(id)).length;
       await live(one, id);
       expect((await rig.runs(id)).length - before, 'runs made up at once').toBeLessThanOrEqual(1);
     }
 
     // Left alone, it finishes what it owes and comes to its next time.
+    heal();
     await rig.jump(5 * MINUTE);
     const { nextAt } = await rig.duty(id);
     expect(nextAt - Date.now()).toBeGreaterThan(0);
@@ -82,6 +98,9 @@ test('over 100 seeded stories of kills and clocks, no time runs twice, nothing i
     expect(runs.filter(({ status }) => status === 'waiting').length, 'runs at once').toBeLessThanOrEqual(1);
     const told = Object.fromEntries((await rig.findings()).map((finding) => [finding.id, finding.event]));
     expect(runs.map((run) => told[run.id])).toEqual(runs.map(({ status }) => status));
+    // A watcher either fires and runs its prompt once, or says that it has expired.
+    expect(['finished', 'stopped'], 'what the watcher told').toContain(told[watcher]);
+    expect(await rig.runs(watcher), "runs of the watcher's prompt").toHaveLength(told[watcher] === 'finished' ? 1 : 0);
     expect(ops.changes).toEqual([]);
     runCount += runs.length;
   };

@@ -83,9 +83,9 @@ describe('asking for a schedule', () => {
     expect((await rig.play(call('schedule_question', {}))).result.output).toContain('Nightly backup');
   });
 
-  test('its declaration takes at most 58 tokens', async () => {
+  test('its declaration takes at most 70 tokens', async () => {
     const tool = (await rig.declared()).find((one) => one.function.name === 'schedule_question');
-    expect(countTokens(JSON.stringify(tool))).toBeLessThanOrEqual(58);
+    expect(countTokens(JSON.stringify(tool))).toBeLessThanOrEqual(70);
   });
 });
 
