@@ -6,6 +6,7 @@ export const CONTEXT_LABELS: Record<Diagnosis['context'][number]['role'], string
   after: 'Afterwards',
   earlier_attempt: 'An earlier attempt',
   also_failed: 'Also failed',
+  survived: 'Went on past',
   latest_failure: 'Latest failure',
   note: 'Note',
 };
@@ -36,4 +37,4 @@ export function headlineOf({ verdict, isLatestFailure, definition, run, step }: 
 }
 
 export const streakOf = ({ count, isAtLeast }: NonNullable<Diagnosis['since']>): string =>
-  `${isAtLeast ? 'at least ' : ''}${count} failures with no success between`;
+  `${isAtLeast ? 'at least ' : ''}${count} in a row`;

@@ -43,7 +43,7 @@ export const diagnosisSchema = z.object({
   /** What stood around the cause, and what else failed. */
   context: z.array(
     factSchema.extend({
-      role: z.enum(['before', 'after', 'earlier_attempt', 'also_failed', 'latest_failure', 'note']),
+      role: z.enum(['before', 'after', 'earlier_attempt', 'also_failed', 'survived', 'latest_failure', 'note']),
     }),
   ),
   /** The first failure since the last good run, and how many there have been up to this one. */

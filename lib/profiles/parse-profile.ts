@@ -10,7 +10,7 @@ const MAX_FAULTS_SHOWN = 8;
 const EXPRESSION_FIELD =
   /(^|\.)(if|log|count|sample|filter|person|role|grants|value|field|named|done|underWay|failed|partly|list|total|limit)$/;
 const DIAGNOSIS_EXPRESSION =
-  /\bdiagnosis\[\d+\]\.(name|state|started|ended|message|attempt|compared)$|\.(where|logWhere|lines)$/;
+  /\bdiagnosis\[\d+\]\.(name|state|started|ended|message|attempt|compared)$|\.(where|logWhere|lines|edges|node)$/;
 const TEMPLATE = /\{\{((?:(?!\{\{).)+?)\}\}(?!\})/g;
 /** JMESPath reads `!a.b` as `(!a).b`. */
 const NEGATED_PATH = /!\s*(\w+(\.\w+)+)/;

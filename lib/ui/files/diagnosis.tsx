@@ -47,7 +47,7 @@ function Named({
 }): JSX.Element {
   return (
     <>
-      <Linked url={url}>{name}</Linked> <span class="muted">{notes.filter(Boolean).join(', ')}</span>
+      <Linked url={url}>{name}</Linked> <span class="muted diagnosis-notes">{notes.filter(Boolean).join(' · ')}</span>
     </>
   );
 }

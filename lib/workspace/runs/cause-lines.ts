@@ -43,7 +43,9 @@ const SYSTEM_ERROR =
 const KILLED =
   /\bOOM|out of memory|\bSIG(KILL|SEGV)\b|\b(code|status)\W{1,3}(-9|137|139)\b|\bsignal\W{1,3}9\b|(^|\d )Killed\b/i;
 const SURVIVED = /\b(retrying|will retry|retry \d|trying again|ignor(ed|ing)|continuing|falling back|non-fatal)\b/i;
-const NOISE = /deprecat|(Future|User|Resource)Warning/i;
+/** A console may also say in a log that it could not get the log. */
+const NOISE =
+  /deprecat|(Future|User|Resource)Warning|\bnot (read|find|fetch) (\w+ )?logs?\b|\blog file (not|does not)\b/i;
 const CLEAN_UP =
   /clean(ing|ed)?[ _-]?up|tear(ing)?[ _-]?down|roll(ing|ed)?[ _-]?back|on_failure|\b(running hook|callback|finally|closing|releasing|shutting down)\b|__exit__/i;
 const EXIT = /non-zero exit|\b(exit(ed)?|return(ed)?)( with)?( a)? ?(code|status)/i;
@@ -81,7 +83,13 @@ function isWrapper(text: string): boolean {
 
 function strengthOf(line: string, text: string): Incident['strength'] | undefined {
   const level = LEVEL.exec(line)?.[1] ?? '';
-  const severity = severityOf(line);
+  // A file may be called anything.
+  const severity = severityOf(
+    line
+      .split(' ')
+      .filter((word) => !word.startsWith('/'))
+      .join(' '),
+  );
   if (NOISE.test(text)) return undefined;
   if (level.startsWith('WARN') && !PRINTED_ERROR.test(text)) return 'warning';
   if (KILLED.test(text) || (RAISED.test(text) && (severity === 'exception' || /^\s|ERROR/.test(line)))) return 'raised';
@@ -197,7 +205,10 @@ export function causeIn(lines: readonly string[], message?: string): Cause | und
     chosen = earlier;
   }
   const hints = incidents.filter(({ text, at }) => !isWrapper(text) && at <= (last?.at ?? at));
-  chosen ??= hints.findLast(({ text }) => !SURVIVED.test(text)) ?? hints.at(-1);
+  chosen ??=
+    hints.findLast(({ text }) => !SURVIVED.test(text)) ??
+    hints.at(-1) ??
+    incidents.find(({ text }) => !isWrapper(text));
   const found = chosen ?? last ?? incidents.at(-1);
   if (!found) return undefined;
 
@@ -212,7 +223,9 @@ export function causeIn(lines: readonly string[], message?: string): Cause | und
           at < found.start && found.start - at <= NEARBY && !repeats(text, root.text) && !repeats(text, found.text),
       )
     : lastOutput(lines, incidents, found);
-  const after = last && last.at > found.at && !repeats(last.text, root.text) ? last : undefined;
+  // What a process printed may be logged after the exception that followed it.
+  const isEnding = last && last !== found && (last.at > found.at || isWrapper(last.text));
+  const after = isEnding && !repeats(last.text, root.text) ? last : undefined;
   return {
     lines: [next ? { at: root.at + 1, text: `${root.text} ${next}` } : root, ...rest].map(bare),
     ...(before && { before: bare(before) }),

@@ -174,12 +174,33 @@ function alsoFailed(inquiry: Inquiry, { step, cause: [line] }: Explanation): Exp
   ];
 }
 
-export async function explainFailure(inquiry: Inquiry, found: Found, depth = 0): Promise<Explanation> {
+type StepTest = (step: Found) => boolean;
+
+/** Tells the steps that a blocked one follows, where the profile knows their order. */
+async function upstreamOf(inquiry: Inquiry, { kind: { graph }, row }: Found): Promise<StepTest | undefined> {
+  const read = await inquiry.read('the order of the steps', graph, { run: row });
+  const edges = isJsonObject(read?.data) && tryValue(graph?.edges, read.data);
+  if (!Array.isArray(edges)) return undefined;
+  const links = edges.flatMap(([from, next]) => [next].flat().map((to) => ({ from, to })));
+  const leadingTo = Map.groupBy(links, ({ to }) => to);
+  const nodes = new Set([tryValue(graph?.node, { run: row })]);
+  for (const node of nodes) for (const { from } of leadingTo.get(node) ?? []) nodes.add(from);
+  return (step) => nodes.has(tryValue(graph?.node, { run: step.row }));
+}
+
+/** With `matters`, only the failed steps that pass it are to blame, if there are any. */
+export async function explainFailure(
+  inquiry: Inquiry,
+  found: Found,
+  depth = 0,
+  matters?: StepTest,
+): Promise<Explanation> {
   const [own, steps] = await Promise.all([
     ownFailure(inquiry, found),
     depth < MAX_DEPTH ? stepsOf(inquiry, found) : [],
   ]);
-  const failed = steps.filter((step) => phaseOf(step) === 'failed');
+  const allFailed = steps.filter((step) => phaseOf(step) === 'failed');
+  const failed = matters && allFailed.some(matters) ? allFailed.filter(matters) : allFailed;
   // The last may be the one that ended a run which had survived the others.
   const examined =
     failed.length > EXAMINED_STEPS ? [...failed.slice(0, EXAMINED_STEPS - 1), ...failed.slice(-1)] : failed;
@@ -194,11 +215,19 @@ export async function explainFailure(inquiry: Inquiry, found: Found, depth = 0):
       (other) => phaseOf(other) === 'succeeded' && (timeOf(other, 'started') ?? 0) > (lastTimeOf(step) ?? Infinity),
     );
   const blamed = inner.find((one, at) => isReported(one) || !wasSurvived(examined[at] as Found));
-  const others = inner.filter((one) => one !== blamed).flatMap((one) => alsoFailed(inquiry, one));
+  const others = inner.flatMap((one, at) => {
+    if (one === blamed) return [];
+    // A clean-up's own error comes after the one that it was handling.
+    const isSameRoot = one.cause[0]?.text === blamed?.cause[0]?.text;
+    const facts = alsoFailed(inquiry, isSameRoot ? { ...one, cause: one.cause.slice(-1) } : one);
+    const isHarmless = !isReported(one) && wasSurvived(examined[at] as Found);
+    return isHarmless ? facts.map((fact) => ({ ...fact, role: 'survived' as const })) : facts;
+  });
+  const ownContext = own.context.filter(({ text }) => !others.some((other) => other.text.endsWith(text)));
   const left = failed.length - examined.length;
   if (left > 0) others.push({ role: 'also_failed', text: `${left} more`, from: failed[0]?.read });
 
-  if (blamed?.isWeak && !own.isWeak) return { ...own, step: blamed.step, context: [...own.context, ...others] };
+  if (blamed?.isWeak && !own.isWeak) return { ...own, step: blamed.step, context: [...ownContext, ...others] };
   if (blamed) {
     const ending =
       own.isWeak || isReported(blamed)
@@ -210,7 +239,7 @@ export async function explainFailure(inquiry: Inquiry, found: Found, depth = 0):
   const best = ruled?.cause.length ? { ...ruled, cause: [...ruled.cause, ...own.cause] } : own;
   // A run that is killed or times out leaves the step that it was in unfinished.
   const step = steps.find((one) => phaseOf(one) === 'running');
-  return { ...best, step, context: [...own.context, ...others] };
+  return { ...best, step, context: [...ownContext, ...others] };
 }
 
 /** All that is at fault, the most particular first. */
@@ -309,10 +338,15 @@ function rerunOf({ reach }: Inquiry, candidates: (Found | undefined)[]): string[
 async function examineRun(inquiry: Inquiry, asked: Found): Promise<Findings> {
   const holder = await holderOf(inquiry, asked);
   // A step that failed because of another is explained by its run.
-  const subject = holder && phaseOf(asked) === 'blocked' ? holder : asked;
+  const isBlocked = holder && phaseOf(asked) === 'blocked';
+  const subject = isBlocked ? holder : asked;
   const run = holder ?? asked;
   const asStep = (inner: Explanation): Explanation => (subject === run ? inner : within(subject, inner));
-  const phase = phaseOf(subject);
+  const matters = isBlocked ? await upstreamOf(inquiry, asked) : undefined;
+  // The other branches of its run may still be going.
+  const isBlockedByFailure =
+    isBlocked && (await stepsOf(inquiry, run)).some((step) => phaseOf(step) === 'failed' && (matters?.(step) ?? true));
+  const phase = isBlockedByFailure ? 'failed' : phaseOf(subject);
   if (phase === 'waiting' || phase === 'running') {
     const [own, outer] = await Promise.all([explainWait(inquiry, subject), subject !== run && byRules(inquiry, run)]);
     const wait = asStep(holdsUp(outer ? [own, outer] : [own]) ?? own);
@@ -325,7 +359,7 @@ async function examineRun(inquiry: Inquiry, asked: Found): Promise<Findings> {
     return { ...asStep({ ...NOTHING, context }), run, verdict: phase === 'blocked' ? 'cancelled' : phase };
   }
   const [failure, history] = await Promise.all([
-    explainFailure(inquiry, subject).then(asStep),
+    explainFailure(inquiry, subject, 0, matters).then(asStep),
     phase === 'failed' ? historyOf(inquiry, run) : {},
   ]);
   const rerun = phase === 'failed' ? rerunOf(inquiry, failure.step?.kind.within ? [failure.step, run] : [run]) : [];
@@ -357,7 +391,9 @@ async function examineDefinition(inquiry: Inquiry, definition: Found): Promise<F
     );
   if (!own.isWeak && findings.verdict !== 'failed' && findings.verdict !== 'stuck')
     return { ...findings, cause: own.cause, context, definition, verdict: 'stuck' };
-  const notes = own.isWeak ? [] : own.cause.filter(({ text }) => !findings.cause.some((one) => one.text === text));
+  // That it has no schedule, say, matters only where the question may be why it has not run again.
+  const isTelling = !own.isWeak || findings.verdict === 'succeeded';
+  const notes = isTelling ? own.cause.filter(({ text }) => !findings.cause.some((one) => one.text === text)) : [];
   return { ...findings, definition, context: [...context, ...notes.map((one) => ({ ...one, role: 'note' as const }))] };
 }
 
@@ -462,9 +498,9 @@ export async function failedSince(
   reach: Reach,
   since: string,
   fetch: Fetch,
-  options: DiagnoseOptions = {},
+  { until, most = MAX_LISTED, ...options }: DiagnoseOptions & { until?: number; most?: number } = {},
 ): Promise<Subject[]> {
-  return (await listFailures(inquiryOf(reach, fetch, options), since, MAX_LISTED)).map((found) =>
+  return (await listFailures(inquiryOf(reach, fetch, options), since, most, {}, until)).map((found) =>
     subjectOf(reach, found),
   );
 }

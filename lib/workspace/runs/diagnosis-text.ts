@@ -42,14 +42,15 @@ export function diagnosisText(diagnosis: Diagnosis, known: readonly string[] = [
     lastGood === null && 'No earlier run succeeded.',
     lastGood && `Last good run: ${named(lastGood)}`,
     ...labelled(['after', 'also_failed', 'earlier_attempt']),
-    ids.length > 0 && `Ids: ${ids.map(([name, id]) => `${name}=${id}`).join(' ')}`,
   ];
-  let left = BUDGET - estimateTokens(opening.join('\n'));
+  // An id is of use only whole, and a next step needs it.
+  const closing = ids.length > 0 ? [`Ids: ${ids.map(([name, id]) => `${name}=${id}`).join(' ')}`] : [];
+  let left = BUDGET - estimateTokens([...opening, ...closing].join('\n'));
   const fitting = lines.flatMap((line) => {
     const text = line && cut(line, LINE_TOKENS);
     if (!text || estimateTokens(text) >= left) return [];
     left -= estimateTokens(text) + 1;
     return text;
   });
-  return [...opening, ...fitting].join('\n');
+  return [...opening, ...fitting, ...closing].join('\n');
 }

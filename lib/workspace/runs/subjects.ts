@@ -1,7 +1,7 @@
 import type { GivenCall } from '../../catalog/operation.ts';
 import { valueAt } from '../../catalog/results/fields.ts';
 import { findList, isEmptyAnswer } from '../../catalog/results/find-list.ts';
-import { phraseOf } from '../../catalog/words.ts';
+import { phraseOf, wordsOf } from '../../catalog/words.ts';
 import type { Subject } from '../../domain/diagnosis.ts';
 import { Failure, isSwitchedOff, needsSignIn, toProblem } from '../../domain/failure.ts';
 import { isJsonObject } from '../../domain/json.ts';
@@ -246,6 +246,13 @@ export const PLACEHOLDER =
   /^(|[{<].*[}>]|(the )?(this|current|open|latest|last)( run| one)?|null|none|undefined|unknown|string|n\/a)$/i;
 const NAMES_A_THING =
   /(^| )(id|ids|name|run|dag|flow|deployment|repo|repository|workflow|job|task|agent|pipeline|query|target)$/;
+/** A model may describe what is open where it could have named something else. */
+const DESCRIBING = new Set(
+  'the this that my it current open latest last most recent failed failing failure run flow dag task job instance one why did fail what is'.split(
+    ' ',
+  ),
+);
+const describes = (name: string): boolean => !/\d/.test(name) && wordsOf(name).every((word) => DESCRIBING.has(word));
 const MAX_GIVEN = 6;
 
 function* leavesOf(value: unknown, key: string, depth = 0): Generator<[string, string]> {
@@ -322,7 +329,7 @@ export async function findSubject(
   const isOutranked =
     first && narrowest && Object.keys(ids).length > 0 && kinds.indexOf(first) < kinds.indexOf(narrowest.kind);
   if (narrowest && !isOutranked) return narrowest;
-  if (names.length > 0 && !narrowest && (Object.keys(ids).length === 0 || !first || stray.length > 0))
+  if (!names.every(describes) && !narrowest && (Object.keys(ids).length === 0 || !first || stray.length > 0))
     throw notFound(names.join('", "'));
 
   for (const kind of candidates) {

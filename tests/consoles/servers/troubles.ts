@@ -6,8 +6,16 @@ import { until } from './sandbox.ts';
 async function seedPrefect(api) {
   const { id: flow_id } = await api('POST', '/flows/', { name: 'ledger' });
   const deploy = (name, more) => api('POST', '/deployments/', { name, flow_id, ...more });
-  const run = async (name, { id: deployment_id }, state, more) =>
-    (await api('POST', '/flow_runs/', { name, flow_id, deployment_id, state, ...more })).id;
+  async function run(name, { id: deployment_id }, state, more) {
+    const { id } = await api('POST', '/flow_runs/', {
+      name,
+      flow_id,
+      deployment_id,
+      state: { type: 'RUNNING' },
+      ...more,
+    });
+    await api('POST', `/flow_runs/${id}/set_state`, { state, force: true });
+  }
   const schedules = [{ schedule: { cron: '0 3 1 1 *' }, active: true }];
   await deploy('yearly', { paused: true, schedules });
 
@@ -72,6 +80,20 @@ const AIRFLOW_SEEDS = [
   ]),
   failing('slow', 'execution_timeout=timedelta(seconds=1)', ['time.sleep(30)']),
   failing('killed', '', ['os.kill(os.getpid(), signal.SIGKILL)']),
+  {
+    name: 'branches',
+    source: `${IMPORTS}
+def fail(name, message):
+    def work():
+        raise ValueError(message)
+    return task(work, task_id=name)()
+
+with DAG("branches", schedule=None):
+    fail("left", "the left feed is empty") >> fail("after_left", "") >> fail("end_left", "")
+    fail("right", "the right feed is empty") >> fail("after_right", "") >> fail("end_right", "")
+`,
+    run: (api) => runToEnd(api, 'branches', 'once'),
+  },
   { name: 'unparsed', source: 'from airflow.sdk import DAG\nimport snowplough\n' },
   {
     name: 'starved',

@@ -98,6 +98,9 @@ function blockOf(entry: Entry, events: readonly ConversationEvent[], cited: Read
     case 'reply':
       return inertMarkdown(entry.text);
     case 'published':
+      // With no model, a diagnosis is the whole answer.
+      if (entry.step.result.publication?.kind === 'diagnosis')
+        return literal(entry.step.result.output).replace(/^/gm, '> ').replaceAll('\n', '\\\n');
       if (entry.step.result.publication?.kind === 'handover')
         return handoverToMarkdown(entry.step.result.publication, '###');
       return `*Published: ${literal(entry.step.result.publication?.title ?? '')}*`;
