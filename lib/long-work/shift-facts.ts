@@ -119,7 +119,7 @@ function changeSections(records: ShiftPart[]): HandoverSection[] {
 function failureLines(failures: Subject[]): HandoverLine[] {
   return failures.map(({ noun, name, ids, state, url, at }) => {
     const others = Object.values(ids).filter((id) => !name.includes(id));
-    const text = `${noun} ${name}${others.length > 0 ? ` (${others.join(', ')})` : ''}${state ? `: ${state}` : ''}`;
+    const text = `${noun.charAt(0).toUpperCase()}${noun.slice(1)} ${name}${others.length > 0 ? ` (${others.join(', ')})` : ''}${state ? `: ${state}` : ''}`;
     return { text, url, at: at ? Date.parse(at) : undefined };
   });
 }

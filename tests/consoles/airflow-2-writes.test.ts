@@ -63,6 +63,12 @@ test("it gets its own profile, whose rules fit its document, and never Airflow 3
   expect(await profileFaults(airflow.url)).toEqual({ id: 'airflow-2', faults: [] });
 });
 
+test('@ finds a DAG and a run by part of a name', async () => {
+  const run = airflow.failedRunId;
+  expect(await writer.mentions('ORDERS_E')).toEqual(['DAG @orders_etl (dag_id: orders_etl)']);
+  expect(await writer.mentions(run)).toContain(`DAG run @${run} (dag_id: orders_etl, dag_run_id: ${run})`);
+});
+
 test("a failed task's cause is one read away", async () => {
   const path = { dag_id, dag_run_id: airflow.failedRunId, task_id: 'load', task_try_number: 1 };
   const log = read(`GET ${RUN}/taskInstances/{task_id}/logs/{task_try_number}`, { parameters: { path } });

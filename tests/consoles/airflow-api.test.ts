@@ -72,6 +72,15 @@ describe.each([
     expect(health).toMatch(/triggerer (reports no status|is unhealthy).*Recent failures: no profile/s);
   });
 
+  test('@ finds a Dag and a run by part of a name, and takes a wildcard as text', async () => {
+    await signIn('admin');
+    expect(await writer.mentions('ORDERS_E')).toContain('Dag @orders_etl (dag_id: orders_etl)');
+    const run = `Dag run @${airflow.runId} (dag_id: orders_etl, dag_run_id: ${airflow.runId})`;
+    expect(await writer.mentions(airflow.runId)).toContain(run);
+    expect(await writer.mentions('')).toContainEqual(expect.stringMatching(/^Asset @\S+ \(asset_id: \d+\)$/));
+    expect(await writer.mentions('orders%|~')).toEqual([]);
+  });
+
   test('triage counts all 230 failed runs, and gives the one that timed out its cause', async () => {
     expect((await get('/dags/~/dagRuns?state=failed')).total_entries).toBe(230);
     const { output, publication } = await resultOn('/', call('triage_failures', {}));

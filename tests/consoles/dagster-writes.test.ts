@@ -39,6 +39,18 @@ test("the profile is recognised, and the run's screen leads to the cause in one 
   expect(turn.result.output).toContain(CAUSE);
 });
 
+test('@ finds a job, with what launching it needs, a run and an asset', async () => {
+  const { failedRunId: id } = dagster;
+  const event = 'eventType: ASSET_MATERIALIZATION, assetKey: { path: ["shop", "orders"] }';
+  await client.ask(`mutation { reportRunlessAssetEvents(eventParams: { ${event} }) { __typename } }`);
+  const found = await writer.mentions('orders');
+  expect(found).toContain(
+    'Job @orders_etl (jobName: orders_etl, repositoryName: __repository__, repositoryLocationName: shop)',
+  );
+  expect(found).toContain('Asset @shop/orders (assetKey: shop/orders)');
+  expect(await writer.mentions(id)).toEqual([`Run @orders_etl ${id.slice(0, 8)} (runId: ${id})`]);
+});
+
 test('the schema has every operation and selection that the profile names', async () => {
   const { buildClientSchema, getIntrospectionQuery } = await import('graphql');
   const { catalogOf } = await import('../../lib/graphql/catalog.ts');

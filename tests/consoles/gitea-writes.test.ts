@@ -250,3 +250,13 @@ test('a notification is marked', async () => {
 test('those were all the writes that the profile describes for this Gitea', async () => {
   expect(await unsaidSentences(profile, (await api('GET', '/version')).version)).toEqual([]);
 });
+
+test('@ finds a private repository, with or without its owner, an issue and a pull request', async () => {
+  const ids = `owner: maintainer, repo: ${repo}`;
+  for (const typed of [repo.slice(2), `maintainer/${repo}`]) {
+    expect(await writer.mentions(typed)).toEqual([`Repository @maintainer/${repo} (${ids})`]);
+  }
+  await openPullRequest();
+  await expect.poll(() => writer.mentions('slow'), { timeout: 10_000 }).toContain(`Issue @Slow (${ids}, index: 1)`);
+  expect(await writer.mentions('')).toContainEqual(expect.stringMatching(`^Pull request .*${ids}, index: 2`));
+});

@@ -130,3 +130,17 @@ test('moving an alias names the version that loses it', async () => {
 test('those were all the writes that the profile describes', async () => {
   expect(await unsaidSentences(profile, mlflow.version)).toEqual([]);
 });
+
+test('@ finds an experiment, a run and a model, and a quote does not leave the filter', async () => {
+  const name = `${own}'"%`;
+  await api('POST', '/runs/update', { run_id, run_name: name });
+  await api('POST', '/registered-models/create', { name: own });
+  const run = `Run @${name} (experiment_id: ${experiment_id}, run_id: ${run_id})`;
+  expect(await writer.mentions(own.slice(1).toUpperCase())).toEqual([
+    `Experiment @${own} (experiment_id: ${experiment_id})`,
+    run,
+    `Model @${own} (model_name: ${own})`,
+  ]);
+  expect(await writer.mentions(name)).toEqual([run]);
+  expect(await writer.mentions('')).toContain(run);
+});

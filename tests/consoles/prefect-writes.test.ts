@@ -81,6 +81,19 @@ function runStateTests() {
   const BULK = 'POST /flow_runs/bulk_set_state';
   const cancel = { state: { type: 'CANCELLING' } };
 
+  test('@ finds a flow, a deployment, a run and a work pool by part of a name', async () => {
+    const run = await runIn('FAILED', own);
+    await api('POST', '/work_pools/', { name: own, type: 'process' });
+    expect(await writer.mentions(own.slice(1).toUpperCase())).toEqual([
+      `Flow @${own} (flowId: ${flow.id})`,
+      `Deployment @${own} (deploymentId: ${deployment.id})`,
+      `Flow run @${own} (flowRunId: ${run.id})`,
+      `Work pool @${own} (workPoolName: ${own})`,
+    ]);
+    await api('DELETE', `/work_pools/${own}`);
+    expect(await writer.mentions('')).toEqual(expect.not.arrayContaining([expect.any(Object)]));
+  });
+
   test('a cancel is refused, done or under way, as Prefect has it', async () => {
     const runs = [await runIn('FAILED'), await runIn('SCHEDULED'), await runIn('RUNNING')];
     const results = [];

@@ -138,3 +138,12 @@ test('a schedule is paused, unpaused and triggered', async () => {
 test('those were all the writes that the profile describes', async () => {
   expect(await unsaidSentences(profile, undefined)).toEqual([]);
 });
+
+test('@ finds a workflow by the start of its id and a schedule, and a quote does not leave the query', async () => {
+  const { runId } = await start();
+  const found = [`Workflow @${own} (workflow_id: ${own}, run_id: ${runId})`];
+  await expect.poll(() => writer.mentions(own.slice(0, 7)), { timeout: 10_000 }).toEqual(found);
+  expect(await writer.mentions('-end')).toEqual(['Schedule @year-end (schedule_id: year-end)']);
+  expect(await writer.mentions(`${own}"OR"`)).toEqual([]);
+  expect(await writer.mentions('')).toContain(found[0]);
+});

@@ -5,6 +5,8 @@ const { changeConsole, profileWarnings } = await import('../../lib/connections/c
 const { readInstallation, saveInstallation } = await import('../../lib/settings/installations.ts');
 const { discover } = await import('../../lib/connections/console/discover.ts');
 const { saveSettings } = await import('../../lib/settings/settings.ts');
+const { mentionText } = await import('../../lib/domain/mention.ts');
+const { findMentions } = await import('../../lib/worker/panel/mentions.ts');
 const { readProfile } = await import('../../lib/settings/profiles.ts');
 
 /** The route and sentence of every write so far. */
@@ -64,6 +66,12 @@ export async function startWriter(url, { cookie = '', settings = {} } = {}) {
         await saveSettings({ shippedProfiles: true });
         await saveInstallation(known);
       }
+    },
+    /** What `@` lists for this text, and then each kind that it could not read. */
+    async mentions(query) {
+      tab.url = url;
+      const { mentions, unread } = await findMentions({ tabId: tab.id, installationId: origin }, query);
+      return [...mentions.map((one) => `${one.kind} ${mentionText(one)}`), ...unread];
     },
     /** Asks for one write and approves it. `before` runs while its card is open. */
     async write(operationId, { path, query, body, secrets, before } = {}) {

@@ -73,11 +73,15 @@ export async function withEarlier(result: ToolResult, owner: Owner, member: Memb
     .sort((a, b) => b.updatedAt - a.updatedAt)
     .map(({ id }) => id);
   const read = ids.slice(0, MAX_CONVERSATIONS);
-  const all = (await Promise.all(read.map((id) => readEvents(id))))
+  const found = (await Promise.all(read.map((id) => readEvents(id))))
     .flatMap((events) => sightingsIn(events, diagnosis))
     // Looking at one run twice is no history, unless something was done in between.
     .filter(({ isSameRun, changeCount }) => !isSameRun || changeCount > 0)
     .sort((a, b) => Number(b.changeCount > 0) - Number(a.changeCount > 0) || b.at - a.at);
+  // One run may have been looked at in several conversations. Each in which something was done has its own story.
+  const all = found.filter(
+    (one, at) => one.changeCount > 0 || found.findIndex(({ name, url }) => name === one.name && url === one.url) === at,
+  );
   if (all.length === 0 && memories.length === 0) return result;
 
   const sightings = all.slice(0, MAX_SIGHTINGS);
@@ -85,10 +89,13 @@ export async function withEarlier(result: ToolResult, owner: Owner, member: Memb
   await carryPeople(sightings, read, message.conversationId);
   const sent = new Set(message.pointer.memories?.map(memoryLine));
   const unsent = memories.map(memoryLine).filter((line) => !sent.has(line));
-  const seen = sightings.map((sighting) => sightingLine(sighting, message.at));
+  const [first] = sightings;
+  const others = sightings.length + more - 1;
   const lines = [
     result.output,
-    ...(seen.length > 0 ? [`Seen before: ${seen.join(' Also ')}${more > 0 ? ` And ${more} more.` : ''}`] : []),
+    ...(first
+      ? [`Seen before: ${sightingLine(first, message.at)}${others > 0 ? ` Other times: ${others}.` : ''}`]
+      : []),
     ...(unsent.length > 0 ? [MEMORIES_HEADING, ...unsent] : []),
   ];
   return {

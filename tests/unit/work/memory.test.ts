@@ -207,6 +207,7 @@ describe('a diagnosis', () => {
     const remember = call('remember', { text: 'Finance has to fix this' });
     const first = await approveAll(await rig.play(diagnose('run-1042'), rerun, remember, diagnose('run-3000'), rerun));
     expect(first.steps[0].result.publication.earlier).toBeUndefined();
+    await rig.play(diagnose('run-1042'));
     await open(AGENTS);
     const { result } = await rig.play(diagnose('run-2000'));
     const { sentence, outcome } = first.steps[1].result.receipt;
