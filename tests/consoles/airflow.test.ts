@@ -107,10 +107,25 @@ const findingTheCause = [
     `\`load\` failed in \`${open.dag_run_id}\` of \`${open.dag_id}\`: ${/column .* does not exist/.exec(result)[0]}, so ${/the loader exited.*/.exec(result)[0]}`,
 ];
 
+const diagnosing = [
+  call('diagnose', {}),
+  ({ result }) => `${/^Cause: (.*)/.exec(result)[1]}, so ${/the loader exited.*/.exec(result)[0]}`,
+];
+
+test('"why did this fail?" takes 2 model calls, and at most 2,000 tokens in the last', async () => {
+  const { model } = copilot;
+  model.play(...diagnosing);
+  expect((await copilot.ask('Why did this fail?')).reply).toBe(CAUSE);
+  expect(model.requests).toHaveLength(2);
+  console.log('Why did this fail?', lastRequestSize(model));
+  expect(lastRequestSize(model).tokens).toBeLessThanOrEqual(2000);
+  await startAfresh(copilot, runUrl);
+});
+
 test("ask on a failed run's page gives the cause from its log", async ({ onTestFinished }) => {
   const model = await startScriptedModel();
   onTestFinished(model.close);
-  model.play(...findingTheCause);
+  model.play(...diagnosing);
   const env = { ...process.env, OPENAI_BASE_URL: model.endpoint.baseUrl, OPENAI_MODEL: 'scripted' };
   const url = runUrl.replace(airflow.url, airflow.openUrl);
   const args = ['cli/main.ts', 'ask', '--loopback', '--url', url, 'Why did this fail?'];
@@ -123,7 +138,6 @@ test("the cause is read from the middle of a mapped, retried task's last log, an
   model.play(...findingTheCause);
   const { reply } = await copilot.ask('Why did this fail?');
   expect(reply).toBe(`load failed in ${airflow.runId} of orders_etl: ${CAUSE}`);
-  console.log('Why did this fail?', lastRequestSize(model));
   expect(lastRequestSize(model).tokens).toBeLessThan(4000);
 
   const links = findPanel(page).locator('.claim > a:not(.claim-source)');

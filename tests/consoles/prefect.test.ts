@@ -69,7 +69,18 @@ test('every example body that a screen offers for a search is one that Prefect t
   }
 });
 
-test('"why did this fail?" is answered from the log in 3 model calls, 4,000 tokens and 18 kB', async () => {
+test('"why did this fail?" takes 2 model calls, and at most 2,000 tokens in the last', async () => {
+  copilot.model.play(call('diagnose', {}), ({ result }) => /^Cause: (.*)/.exec(result)[1]);
+  const { status, reply } = await copilot.ask('Why did this fail?');
+  expect({ status, reply }).toEqual({ status: 'finished', reply: prefect.cause });
+  expect(copilot.model.requests).toHaveLength(2);
+  const size = lastRequestSize(copilot.model);
+  console.log('Why did this fail?', size);
+  expect(size.tokens).toBeLessThanOrEqual(2000);
+});
+
+test("a model that reads the run's log itself needs 3 calls, 4,000 tokens and 18 kB", async () => {
+  await startAfresh(copilot, copilot.page.url());
   copilot.model.play(
     ({ pointer }) => read('GET /flow_runs/{id}', { parameters: { path: { id: pointer.open.flowRunId } } }),
     (turn) => read('POST /logs/filter', { body: JSON.parse(offered(turn, '/logs/filter').body) }),
@@ -79,7 +90,6 @@ test('"why did this fail?" is answered from the log in 3 model calls, 4,000 toke
   expect({ status, reply }).toEqual({ status: 'finished', reply: prefect.cause });
   expect(copilot.model.requests).toHaveLength(3);
   const size = lastRequestSize(copilot.model);
-  console.log('Why did this fail?', size);
   expect(size.tokens).toBeLessThan(4000);
   expect(size.bytes).toBeLessThan(18_000);
 });

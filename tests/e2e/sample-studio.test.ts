@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { openPanel } from '../../cli/browser/panel.ts';
+import { findPanel, openPanel } from '../../cli/browser/panel.ts';
 import { startCopilot } from '../support/copilot.ts';
 import { call, read } from '../support/scripted-model.ts';
 import { FAILED_RUN, route, startTestStudio } from '../support/studio.ts';
@@ -27,6 +27,19 @@ test("the cause of a failure comes from the middle of the open run's log", async
     receipts: [],
   });
   expect(JSON.stringify(copilot.model.requests[0])).not.toContain('INV-20417');
+});
+
+test("a diagnosis's card gives the cause, and one click shows the read that it came from", async () => {
+  copilot.model.play(call('diagnose', {}), 'See the card.');
+  await copilot.ask('Why did this fail?');
+  const card = findPanel(copilot.page).locator('[data-published=diagnosis]');
+  expect(await card.locator('[data-cause]').innerText()).toContain('INV-20417 has currency "CHF"');
+  expect(await card.getByRole('link', { name: 'run-1042' }).getAttribute('href')).toBe(studio.url + FAILED_RUN);
+  await card.locator('[data-cause]').getByRole('button').click();
+  expect(await card.getByRole('dialog').innerText()).toMatch(
+    /\/logs[\s\S]*run-1042[\s\S]*INV-20417[\s\S]*Rolling back/,
+  );
+  await card.getByRole('button', { name: 'Close' }).click();
 });
 
 test('navigate moves the Studio without a reload', async () => {

@@ -190,6 +190,15 @@ test('a run’s own message counts where the log is silent, and not where it onl
   expect(first([trace('ValueError: bad date')], '1/3 states failed.')).toBe('ValueError: bad date');
 });
 
+test('output that was logged late is still the cause, and the exit code its ending', () => {
+  const { lines, after } = found([EXIT, 'INFO ERROR: no such table']);
+  expect([lines[0].text, after.text]).toEqual(['no such table', expect.stringContaining('exit status 2')]);
+});
+
+test('neither a file’s name nor a missing log is a cause', () => {
+  expect(found(['INFO Loading /dags/failed.py', 'Could not read served logs: connection refused'])).toBeUndefined();
+});
+
 test('an exit code alone is given as vague, with the last thing that was printed', () => {
   expect(found(['INFO 3 rows were left over', EXIT])).toMatchObject({
     isVague: true,

@@ -48,7 +48,7 @@ test.each([
   expect([run.name, cause[0].text]).toEqual(['run-1042', LEDGER]);
 });
 
-test.each([{ runId: '{runId}' }, { name: 'this run' }, { id: null }, { name: '' }])(
+test.each([{ runId: '{runId}' }, { name: 'this run' }, { id: null }, { name: '' }, { name: 'the failed flow run' }])(
   '%j means what is open',
   async (given) => {
     expect((await diagnose(FAILED_RUN, given)).run.name).toBe('run-1042');
