@@ -150,7 +150,12 @@ export const watch: ToolDefinition = {
           const asked = askedIn(effect);
           const now = Date.now();
           const expiresAt = now + WATCH_HOURS * 3_600_000;
-          const timing = { createdAt: now, plannedAt: now, nextAt: now + asked.everySeconds * 1000, expiresAt };
+          const timing = {
+            createdAt: now,
+            plannedAt: now,
+            nextAt: Math.min(now + asked.everySeconds * 1000, expiresAt),
+            expiresAt,
+          };
           await saveDuty({ kind: 'watcher', owner, ownerKey: ownerKey(owner), ...asked, place, ...timing });
           return { status: 'done', data: 'Code now does the looking. Do not wait or read it again.' };
         },

@@ -8,7 +8,7 @@ import type { Duty, Finding, Investigation } from '../../domain/shift.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { database } from '../../store/database.ts';
 import { changeDuty, deleteDuty, raiseFinding } from '../../store/writes/shift.ts';
-import { type Fetch, fetchThrough } from '../../workspace/runs/console-runs.ts';
+import { fetchThrough } from '../../workspace/runs/console-runs.ts';
 import { diagnoseRun, failedSince } from '../../workspace/runs/diagnose.ts';
 import { kindsOf } from '../../workspace/runs/subjects.ts';
 import { groupByCause, mapThrottled } from '../../workspace/runs/triage.ts';
@@ -44,16 +44,12 @@ const timeOf = ({ at }: Subject, otherwise: number): number => (at ? Date.parse(
 /** A rerun that fails again has the same ids, and ends at another time. */
 const keyOf = ({ ids, at }: Subject): string => JSON.stringify([...Object.values(ids), at]);
 
-async function list(reach: UnattendedReach, since: number, until?: number): Promise<Listing> {
+/** One page is tried first, since a console that cannot filter by time would give all its failures at every look. */
+async function list(reach: UnattendedReach, since: number, until?: number, most = ONE_PAGE): Promise<Listing> {
   const fetch = fetchThrough(reach.check, patiently(reach.channel.read));
-  let isCut = false;
-  const noting: Fetch = async (call, maxRows) => {
-    const data = await fetch(call, maxRows);
-    isCut ||= Array.isArray(data) && data.length >= MAX_LISTED;
-    return data;
-  };
-  const failures = await failedSince(reach, new Date(since).toISOString(), noting, { now: until });
-  return { failures, isCut: isCut || failures.length >= MAX_LISTED };
+  const failures = await failedSince(reach, new Date(since).toISOString(), fetch, { until, most });
+  const isCut = failures.length >= most;
+  return isCut && most < MAX_LISTED ? list(reach, since, until, MAX_LISTED) : { failures, isCut };
 }
 
 /**
@@ -74,7 +70,10 @@ async function listSince(
   let [listing, until] = [await list(reach, before(OVERLAP_MS)), now];
   for (let halvings = 0; listing.isCut && halvings < MAX_HALVINGS; halvings++) {
     if (halvings > 0) until = Math.ceil((doneUntil + until) / 2);
-    listing = await list(reach, doneUntil, until);
+    listing = await list(reach, doneUntil, until, MAX_LISTED);
+    // A profile whose list has no upper bound can show only the newest.
+    if (listing.isCut && listing.failures.every((one) => timeOf(one, 0) > until))
+      return { ...listing, until: now, isSweep: sweeps };
   }
   return { ...listing, until, isSweep: sweeps };
 }
