@@ -44,7 +44,8 @@ function OffMark({ by, what }: { by: InboxSetting['off']['question']; what?: str
 function Runs({ context: { now, worker, attempt }, duty }: { context: InboxContext; duty: Duty }): JSX.Element {
   const { lastRun, nextAt, paused } = duty;
   const ending = lastRun && (duty.kind === 'question' || lastRun.problem) ? RUN_STATUS_LABELS[lastRun.status] : '';
-  const last = lastRun ? `Last ${timeAgo(lastRun.at, now)}${ending && `: ${ending.toLowerCase()}`}` : 'Not run yet';
+  const verb = duty.kind === 'question' ? 'Ran' : 'Looked';
+  const last = lastRun ? `${verb} ${timeAgo(lastRun.at, now)}${ending && `: ${ending.toLowerCase()}`}` : 'Not run yet';
   const id = lastRun?.conversationId;
   const next = nextAt === undefined ? 'Ended' : nextAt <= now ? 'Due now' : `Next ${timeInWords(nextAt, now)}`;
   return (
