@@ -64,6 +64,9 @@ export interface Loaded {
   constrain(schema: object): Promise<object>;
 }
 
+/** The library knows a choice only as `oneOf`. */
+const withOneOf = (schema: object): object => JSON.parse(JSON.stringify(schema).replaceAll('"anyOf":[', '"oneOf":['));
+
 type Load = (modelPath: string, contextSize: number) => Promise<Loaded>;
 
 /** llama.cpp, as a function that loads a GGUF file. It picks the fastest build that this processor can run. */
@@ -82,7 +85,10 @@ export async function llamaCpp(): Promise<Load> {
     // On a processor, flash attention slows each written token.
     const context = await model.createContext({ contextSize, threads, flashAttention: gpu !== false });
     const constrain = async (schema: object): Promise<object> =>
-      new library.LlamaGrammarEvaluationState({ model, grammar: await llama.createGrammarForJsonSchema(schema) });
+      new library.LlamaGrammarEvaluationState({
+        model,
+        grammar: await llama.createGrammarForJsonSchema(withOneOf(schema)),
+      });
     return { model, sequence: context.getSequence(), constrain };
   };
 }

@@ -73,13 +73,26 @@ export type ModelReply = z.infer<typeof modelReplySchema>;
  * and `field` do for a form. An `extra` is left out for a small model or context.
  */
 export type ToolRole =
-  'search' | 'read' | 'write' | 'move' | 'explain' | 'keep' | 'draft' | 'proposal' | 'form' | 'field' | 'extra';
+  | 'search'
+  | 'read'
+  | 'write'
+  | 'move'
+  | 'screen'
+  | 'explain'
+  | 'keep'
+  | 'draft'
+  | 'proposal'
+  | 'form'
+  | 'field'
+  | 'extra';
 
 /** What decides how a tool is put before a model. No provider is sent any of it. */
 export interface ToolHints {
   role?: ToolRole;
   /** Stands for the description when the model is guided. */
   brief?: string;
+  /** Messages that it answers by itself, each with its arguments. They are about nothing that a console holds. */
+  examples?: [said: string, given?: JsonObject][];
   /** The only arguments that a guided model is offered. */
   takes?: string[];
   /** It is listed in the conversation when it comes, and never declared. */

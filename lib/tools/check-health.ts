@@ -10,7 +10,7 @@ export const checkHealthTool: ToolDefinition = {
   name: 'check_health',
   yieldsName: true,
   traits: { running: 'Checking what is wrong', isEvidence: true, isPrivate: true },
-  hints: { role: 'explain', brief: 'asks whether the whole system is healthy now' },
+  hints: { role: 'explain', brief: 'check the whole system' },
   offer({ session, run, operations, pointer }) {
     if (!canCheckHealth(session)) return undefined;
     const checks = healthChecksOf(session);

@@ -68,8 +68,11 @@ export const diagnose: ToolDefinition = {
   traits: { running: 'Looking for the cause', isEvidence: true, isPrivate: true },
   hints: {
     role: 'explain',
-    brief:
-      'asks why one run or job failed, is stuck, late or missing, what went wrong in it, or how it differs from a good one. Give name only if the message names it',
+    brief: 'explain why one run failed, is stuck or missing, or differs from a good one',
+    examples: [
+      ['how come it cut out?', {}],
+      ['what is the matter with oven_3?', { name: 'oven_3' }],
+    ],
   },
   offer(context) {
     if (!canDiagnose(context.session)) return undefined;

@@ -42,7 +42,7 @@ function screenReader(script: CallScript): Omit<Connection, 'identify'> {
 export const readScreen: ToolDefinition = {
   name: NAME,
   traits: { running: 'Reading the screen', isEvidence: true, isPrivate: true },
-  hints: { brief: 'read the text on the open page, if no other call has the answer', takes: [] },
+  hints: { role: 'screen', brief: 'read the text on the open page, if no other call has the answer', takes: [] },
   attempt: 'to read the screen',
   yieldsName: true,
   offer: ({ run, session, page, identity, screenScript }) =>

@@ -26,7 +26,7 @@ export const remember: ToolDefinition = {
   name,
   yieldsName: true,
   traits: { running: 'Preparing a memory', isEvidence: false, isPrivate: true, shownAs: 'change' },
-  hints: { role: 'keep', brief: 'tells you to remember a fact' },
+  hints: { role: 'keep', brief: 'keep a fact for later' },
   offer(context) {
     const { memories, member, session } = context;
     if (!memories || !member || member.assignment) return undefined;

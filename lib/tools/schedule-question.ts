@@ -30,7 +30,7 @@ export const scheduleQuestion: ToolDefinition = {
   name: NAME,
   yieldsName: true,
   traits: { running: 'Preparing a schedule', isEvidence: false, isPrivate: false, shownAs: 'change' },
-  hints: { role: 'keep', brief: 'asks you to answer a question again at set times' },
+  hints: { role: 'keep', brief: 'report to the person at set times' },
   attempt: 'to schedule a question',
   offer({ run: { owner, duty }, pointer, settings }) {
     if (!settings?.scheduledQuestions || duty) return undefined;

@@ -82,6 +82,43 @@ test('each request reuses the prompt before it, across moves to an editor and a 
   expect(await leastReuse('With a tool removed', [last, { ...last, tools: last.tools.slice(1) }])).toBeLessThan(0.1);
 });
 
+test('so does each request to a small model, whose calls are guided', async () => {
+  await begin({ ...model.endpoint, model: 'scripted-3b' });
+  const requests = [];
+  function guided(text, kind, ...calls) {
+    const choices = [{ name: kind }, ...calls];
+    const reply = ({ request }) =>
+      request.response_format ? JSON.stringify(choices.shift() ?? { name: 'answer' }) : 'Done.';
+    return turn(requests, text, reply);
+  }
+  const step = (name, given) => ({ name, arguments: given });
+  const editor = { screen: 'agent-editor', projectId: 'production', agentId: 'code-reviewer' };
+  await guided('Open the code reviewer in its editor.', 'navigate_to', step('navigate', editor));
+  await guided('Rename it.', 'create_or_update', step('read_draft'), step('set_name', { name: 'careful-reviewer' }));
+  await openForm();
+  await guided('Make it six bullets.', 'create_or_update', step('set_field', { field: 'instructions', value: 'Six.' }));
+  await page.getByRole('button', { name: 'Save' }).click();
+  await go(FAILED_RUN);
+  await guided('Thanks.', 'chat');
+  expect(await leastReuse('Guided', requests)).toBeGreaterThanOrEqual(0.95);
+
+  // Each server refuses a schema of which it can make no grammar.
+  for (const { response_format: format } of requests.filter((one) => one.response_format)) {
+    const shared = { model: 'small', messages: [{ role: 'user', content: 'Hello' }], stream: false };
+    const own = await ollama.api('POST', '/api/chat', {
+      ...shared,
+      format: format.json_schema.schema,
+      options: { num_predict: 1 },
+    });
+    const { usage } = await llama.api('POST', '/v1/chat/completions', {
+      ...shared,
+      response_format: format,
+      max_tokens: 1,
+    });
+    expect([own.message.content[0], usage.completion_tokens]).toEqual(['{', 1]);
+  }
+});
+
 test('the extension gets 16k of context from an Ollama on its default settings, given its /v1 address', async () => {
   await begin({ baseUrl: `${ollama.url}/v1`, model: 'stump:latest' });
   await copilot.ask('Hello');

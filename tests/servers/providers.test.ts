@@ -1,4 +1,5 @@
 import { afterAll, describe, expect, test } from 'vitest';
+import { schemaOf } from '../../lib/agent/guided/menu.ts';
 import { createModel } from '../../lib/model/create-model.ts';
 import { describeModel } from '../../lib/model/served-model.ts';
 import { listModels, testConnection } from '../../lib/model/test-connection.ts';
@@ -114,6 +115,16 @@ describe.each([
   ['Ollama', providerAt(ollama)],
   ['llama-server', providerAt(llama)],
 ])('a schema on %s', (_, provider) => {
+  test('holds the reply to its choices, constants and patterns', async () => {
+    const required = { route: { type: 'string', pattern: '^GET /runs/[0-9]{2}$' } };
+    const items = ['read', 'look'].map((name) => ({ name, forms: [{ required, takesMore: false }] }));
+    const { text } = await ask(provider, { ...CAPITAL, replySchema: schemaOf('call', items) });
+    expect(JSON.parse(text)).toEqual({
+      call: expect.stringMatching(/^(read|look)$/),
+      arguments: { route: expect.stringMatching(required.route.pattern) },
+    });
+  });
+
   test('is left out when the server cannot use it', async () => {
     const replySchema = { type: 'object', properties: { a: { type: 'string', pattern: 'unanchored' } } };
     // A model of its own, since the refusal is remembered.

@@ -6,6 +6,7 @@ import type { Pointer } from '../../domain/page-messages.ts';
 
 const FOUND_FOR_A_MESSAGE = 4;
 const OPTIONAL_SHOWN = 6;
+const MOST_PAIRED = 8;
 const VALUES_SHOWN = 6;
 const ABOUT_LENGTH = 90;
 const NAME_WORDS = 6;
@@ -33,25 +34,35 @@ interface Form {
 export interface Surroundings {
   operations: Operations;
   pointer?: Pointer;
+  /** The screen shows one thing, and not a list. */
+  isBesideOne: boolean;
+}
+
+export interface Menu {
+  items: MenuItem[];
+  /** Why a change that the message may ask for is not on it. */
+  notes: string[];
 }
 
 /**
  * Servers keep a schema's properties in their order, so a model that began with the last optional one could not go back
  * for the first. Optional arguments are therefore left free here, and checked like any other call's.
  */
-export function schemaOf(key: string, items: readonly Option[]): JsonObject {
+export function schemaOf(items: readonly Option[]): JsonObject {
   const objectOf = ({ required, takesMore }: Form): JsonObject => ({
     type: 'object',
     properties: required,
     required: Object.keys(required),
     additionalProperties: takesMore,
   });
-  const oneOf = items.map(({ name, forms = [] }) => {
-    const shapes = forms.filter((form) => form.takesMore || Object.keys(form.required).length > 0).map(objectOf);
-    const given = shapes.length > 0 && { arguments: shapes.length > 1 ? { oneOf: shapes } : { ...shapes[0] } };
-    return objectOf({ required: { [key]: { const: name }, ...given }, takesMore: false });
+  const anyOf = items.map(({ name, forms = [] }) => {
+    const shapes = forms.map(objectOf);
+    const given = forms.some((form) => form.takesMore || Object.keys(form.required).length > 0) && {
+      arguments: shapes.length > 1 ? { anyOf: shapes } : { ...shapes[0] },
+    };
+    return objectOf({ required: { name: { const: name }, ...given }, takesMore: false });
   });
-  return { oneOf };
+  return { anyOf };
 }
 
 /** In the few keywords that every server's grammar has. */
@@ -61,7 +72,7 @@ function valueSchema({ types, values }: ArgumentOutline): JsonObject {
   const schemas = (types.length > 0 ? types : ['string', 'number', 'boolean', 'object', 'array']).map((type) =>
     type === 'object' ? free : { type },
   );
-  return schemas.length > 1 ? { oneOf: schemas } : { ...schemas[0] };
+  return schemas.length > 1 ? { anyOf: schemas } : { ...schemas[0] };
 }
 
 function formOf(all: readonly ArgumentOutline[]): Form {
@@ -70,6 +81,18 @@ function formOf(all: readonly ArgumentOutline[]): Form {
     required: Object.fromEntries(required.map((one) => [one.name, valueSchema(one)])),
     takesMore: required.length < all.length,
   };
+}
+
+/** For a model that has made up an argument: the required ones, then up to two others in either order. */
+function closedForms(all: readonly ArgumentOutline[]): Form[] {
+  const optional = all.filter(({ required }) => !required);
+  const pairs =
+    optional.length > MOST_PAIRED
+      ? []
+      : optional.flatMap((one) => optional.filter((other) => other !== one).map((other) => [one, other]));
+  return [[], ...optional.map((one) => [one]), ...pairs].map((added) =>
+    formOf([...all.filter(({ required }) => required), ...added.map((one) => ({ ...one, required: true }))]),
+  );
 }
 
 function signature(name: string, all: readonly ArgumentOutline[], use?: string): string {
@@ -145,8 +168,15 @@ export class OperationMenu {
   readonly #tools: readonly ToolDeclaration[];
   readonly #byRoute: Map<string, OperationSummary>;
   readonly #names: Map<string, string>;
+  readonly #misused?: string;
 
-  constructor(surroundings: Surroundings, tools: readonly ToolDeclaration[], usable: readonly OperationSummary[]) {
+  constructor(
+    surroundings: Surroundings,
+    tools: readonly ToolDeclaration[],
+    usable: readonly OperationSummary[],
+    misused?: string,
+  ) {
+    this.#misused = misused;
     this.#surroundings = surroundings;
     this.#tools = tools;
     this.#byRoute = new Map(usable.map((one) => [one.route, one]));
@@ -154,7 +184,7 @@ export class OperationMenu {
   }
 
   /** The open screen's own, and the best matches for the person's words. */
-  async forMessage(said: string, writes: boolean, signal: AbortSignal): Promise<MenuItem[]> {
+  async forMessage(said: string, writes: boolean, signal: AbortSignal): Promise<Menu> {
     const { operations, pointer } = this.#surroundings;
     const onScreen = (pointer?.operations ?? []).flatMap((line) => {
       const route = [...this.#byRoute.keys()].find((one) => line.includes(` ${one}: `));
@@ -166,7 +196,10 @@ export class OperationMenu {
     );
     const count = writes ? [FOUND_FOR_A_MESSAGE / 2, FOUND_FOR_A_MESSAGE] : [FOUND_FOR_A_MESSAGE];
     const matches = found.flatMap((one, at) => one.operations.slice(0, count[at]));
-    return [...onScreen, ...matches].flatMap((one) => this.item(one.route, 'use' in one ? one.use : undefined) ?? []);
+    return {
+      items: [...onScreen, ...matches].flatMap((one) => this.item(one.route, 'use' in one ? one.use : undefined) ?? []),
+      notes: found[1]?.notes ?? [],
+    };
   }
 
   /** `reads` is for a route of another connection, which this console's catalog does not have. */
@@ -183,7 +216,8 @@ export class OperationMenu {
       name,
       role,
       line: `${all ? signature(name, all, use) : name}${about && `: ${about}`}`,
-      forms: [all ? formOf(all) : { required: {}, takesMore: true }],
+      forms:
+        all && route === this.#misused ? closedForms(all) : [all ? formOf(all) : { required: {}, takesMore: true }],
       toCall: (given) => ({
         name: tool.name,
         input: { operationId: route, ...(all ? { parameters: given } : { body: given.body ?? given }) },

@@ -1,5 +1,7 @@
+import { jsonIn, objectAt, textsAt } from '../../domain/json.ts';
 import type { ModelMessage, ResultHints, ToolDeclaration, ToolRole } from '../../domain/model.ts';
 import { splitMessage } from '../screen-context.ts';
+import type { Kind } from './kinds.ts';
 
 /** A small model that has not got there by then goes round in circles. */
 const [MOST_CALLS, MOST_FAILURES] = [12, 3];
@@ -8,23 +10,10 @@ const PATIENCE = 5;
 /** The console's answers to a call that was wrong, and not forbidden. */
 const MISTAKES = [400, 404, 422];
 
-/** What a message can ask for, beside the tools that answer one by themselves. Each has the roles that serve it. */
-export const KINDS = {
-  look_up: { brief: 'a question: find, list, count or explain something', roles: ['read', 'search', 'draft', 'form'] },
-  open: { brief: 'open, show or go to a page or a thing', roles: ['read', 'search', 'move'] },
-  change: {
-    brief: 'an order to create, edit, start, stop, delete or otherwise change something',
-    roles: ['read', 'search', 'write', 'draft', 'proposal', 'form', 'field'],
-  },
-  chat: { brief: 'a greeting, thanks, or nothing to do with the console', roles: [] },
-} satisfies Record<string, { brief: string; roles: ToolRole[] }>;
-export type Kind = keyof typeof KINDS;
-
-export const isKind = (name: string): name is Kind => Object.hasOwn(KINDS, name);
-
 interface Step {
   role?: ToolRole;
   written: string;
+  route?: string;
   result?: ResultHints;
 }
 
@@ -52,6 +41,7 @@ export function turnOf(messages: readonly ModelMessage[], tools: readonly ToolDe
     steps: calls.map((call) => ({
       role: tools.find(({ name }) => name === call.name)?.hints?.role,
       written: call.name + call.arguments,
+      route: textsAt([objectAt(jsonIn(call.arguments)).operationId])[0],
       result: results.get(call.id),
     })),
     listed: new Set(replies.flatMap(({ guidance }) => guidance?.listed ?? [])),
@@ -72,21 +62,34 @@ export const hasChanged = ({ steps }: Turn): boolean => steps.some((step) => cha
 export const hasMoved = ({ steps }: Turn): boolean => steps.some((step) => step.role === 'move' && isDone(step));
 
 /** Whether a tool that answers by itself has done so. If not, the turn goes on as a look-up. */
-export const isSettled = ({ steps: [first] }: Turn): boolean =>
-  first !== undefined && !isMistake(first) && !first.result?.isInconclusive;
+export function isSettled({ steps }: Turn): boolean {
+  const last = steps.at(-1);
+  return last?.role === 'keep' || (last?.role === 'explain' && isDone(last) && !last.result?.isInconclusive);
+}
+
+/** The turn's only step gave an explaining tool arguments, and failed. */
+export function namedInVain({ steps: [first, second] }: Turn): boolean {
+  return !second && first?.role === 'explain' && !isDone(first) && !first.written.endsWith('{}');
+}
+
+/** The route whose arguments have just been refused. */
+export function misusedIn({ steps }: Turn): string | undefined {
+  const last = steps.at(-1);
+  return last?.result?.cause === 'bad_input' ? last.route : undefined;
+}
 
 export type Leave = 'call' | 'either' | 'answer';
 
 /** Left the choice, a small model explains its mistake, or says that it did what it has not done. */
 export function leaveFor(turn: Turn, kind: Kind): Leave {
-  const { steps } = turn;
+  const steps = turn.steps.filter(({ role }) => role !== 'explain');
   const last = steps.at(-1);
   const repeats = steps.slice(0, -1).some(({ written }) => written === last?.written);
   const isRefused = last !== undefined && !isDone(last) && !isMistake(last);
-  if (kind === 'chat' || repeats || isRefused || hasMoved(turn)) return 'answer';
+  if (kind === 'small_talk' || repeats || isRefused || hasMoved(turn)) return 'answer';
   if (steps.length >= MOST_CALLS || steps.filter(isMistake).length >= MOST_FAILURES) return 'answer';
   if (steps.length >= PATIENCE) return 'either';
   if (last && (isMistake(last) || last.role === 'search')) return 'call';
-  if (kind === 'look_up') return last || turn.hasEarlierResults ? 'either' : 'call';
+  if (kind === 'list_or_count') return last || turn.hasEarlierResults ? 'either' : 'call';
   return hasChanged(turn) ? 'either' : 'call';
 }

@@ -30,7 +30,12 @@ interface Further {
 export const triageFailures: ToolDefinition = {
   name: 'triage_failures',
   traits: { running: 'Grouping failures by cause', isEvidence: true, isPrivate: true },
-  hints: { role: 'explain', brief: 'asks for the causes of many failures over a period', takes: ['since'] },
+  hints: {
+    role: 'explain',
+    brief: 'group the causes of all the failures in a period',
+    takes: ['since'],
+    examples: [['sort all the recent breakdowns by reason', {}]],
+  },
   offer(context) {
     const { workspace, session } = context;
     if (!workspace) return undefined;

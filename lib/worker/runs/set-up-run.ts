@@ -97,7 +97,11 @@ export async function setUpRun(conversationId: string, member: Member, freshTab?
   const { session, identity, page } = consoleTab;
   const operations = session.connect({ project: owner.project, role: identity.role, page });
   const [model, workspace, editing, integrations, requireLeave, settings] = await Promise.all([
-    modelFor(run, async () => ({ operations, pointer: await outlet.seal(transcript.pointer) })),
+    modelFor(run, async () => ({
+      operations,
+      pointer: await outlet.seal(transcript.pointer),
+      isBesideOne: Object.keys(transcript.pointer?.open ?? {}).some((name) => name !== session.profile?.project?.id),
+    })),
     workspaceFor(conversationId, run, consoleTab),
     editingFor(consoleTab, conversationId),
     openIntegrations(conversationId, consoleTab),

@@ -16,7 +16,7 @@ afterAll(() => Promise.all([studio.close(), rig.close()]));
 
 const schemaOf = (request) => request.response_format?.json_schema.schema;
 const allows = (request, reply) => new Validator(schemaOf(request)).validate(reply).valid;
-const offered = (request) => schemaOf(request).oneOf.map(({ properties }) => properties.name.const);
+const offered = (request) => schemaOf(request).anyOf.map(({ properties }) => properties.name.const);
 
 /** The model gives these replies in turn. One that its schema forbids fails the run, as no server would write it. */
 function ask(text, ...replies) {
@@ -32,7 +32,7 @@ const replyOf = ({ events }) => events.findLast(({ type }) => type === 'model_st
 test('a question is offered only reads, must read before it answers, and each request only appends', async () => {
   const run = await ask(
     'Which agents have stopped?',
-    { kind: 'look_up' },
+    { name: 'list_or_count' },
     { name: 'list_agents', arguments: { status: 'stopped' } },
     { name: 'answer' },
     'These two.',
@@ -53,7 +53,7 @@ test('a change has the catalog’s required arguments and types, and passes the 
   const scale = (given) => ({ name: 'scale_agent', arguments: given });
   const run = await ask(
     'Scale code-reviewer to 9',
-    { kind: 'change' },
+    { name: 'create_or_update' },
     scale({ agentId: 'code-reviewer', replicas: 9 }),
   );
   const [, request] = rig.model.requests;
@@ -71,7 +71,12 @@ test('a change has the catalog’s required arguments and types, and passes the 
 
 test('a move takes only a screen that exists, and ends the turn', async () => {
   const move = (given) => ({ name: 'navigate', arguments: given });
-  const run = await ask('Bring up run-1042', { kind: 'open' }, move({ screen: 'run', runId: 'run-1042' }), 'Opened.');
+  const run = await ask(
+    'Bring up run-1042',
+    { name: 'navigate_to' },
+    move({ screen: 'run', runId: 'run-1042' }),
+    'Opened.',
+  );
   expect([run.status, tab.url]).toEqual(['finished', studio.url + FAILED_RUN]);
   const [, choosing, answering] = rig.model.requests;
   expect([move({ screen: 'billing' }), move({ screen: 'run' })].filter((one) => allows(choosing, one))).toEqual([]);
@@ -80,22 +85,57 @@ test('a move takes only a screen that exists, and ends the turn', async () => {
 
 test('a typed question about a failure takes two requests, and the second holds the cause', async () => {
   await rig.open(studio.url + FAILED_RUN, await studio.cookie('owner'));
-  const run = await ask('What happened?', { kind: 'diagnose', arguments: {} }, 'It broke.');
+  const run = await ask('What happened?', { name: 'diagnose', arguments: {} }, 'It broke.');
   expect([run.status, rig.model.requests.length]).toEqual(['finished', 2]);
   expect(rig.model.requests[1].messages.at(-1).content).toContain(run.result.publication.diagnosis.cause[0].text);
 });
 
 test('a mistake must be mended, and a model that keeps making it is made to say that nothing changed', async () => {
   const scale = { name: 'scale_agent', arguments: { agentId: 'code-reviewer', replicas: -1 } };
-  const run = await ask('Scale code-reviewer down', { kind: 'change' }, scale, scale, 'I could not.');
+  const run = await ask('Scale code-reviewer down', { name: 'create_or_update' }, scale, scale, 'I could not.');
   const [, , mending, answering] = rig.model.requests;
   expect(run.status).toBe('finished');
   expect(offered(mending)).not.toContain('answer');
   expect(answering.messages.at(-1).content).toContain('Nothing has been changed.');
 });
 
+test('a name that names nothing gives way to the open run, but not to some other failure', async () => {
+  const named = { name: 'diagnose', arguments: { name: 'the sync' } };
+  const onList = await ask(
+    'Why did the sync die?',
+    named,
+    { name: 'list_agents', arguments: {} },
+    { name: 'answer' },
+    'No such.',
+  );
+  expect(onList.steps.map(({ call }) => call.name)).toEqual(['diagnose', 'call_read_operation']);
+  await rig.open(studio.url + FAILED_RUN, await studio.cookie('owner'));
+  const beside = await ask('Why did the sync die?', named, 'The currency.');
+  expect(beside.result.output).toContain('Run run-1042 failed');
+});
+
+test('a made-up argument cannot be written twice', async () => {
+  const list = (given) => ({ name: 'list_agents', arguments: given });
+  await ask('Who is idle?', { name: 'list_or_count' }, list({ idle: true }), list({}), { name: 'answer' }, 'Nobody.');
+  const tries = [{ idle: true }, { limit: 5, status: 'stopped' }, { status: 'stopped', limit: 5 }];
+  expect(tries.map((given) => allows(rig.model.requests[2], list(given)))).toEqual([false, true, true]);
+});
+
+test('a change that the role lacks is answered with the role that it needs', async () => {
+  await rig.open(studio.url + FAILED_RUN, await studio.cookie('viewer'));
+  const run = await ask('Cancel it', { name: 'create_or_update' }, 'You may not.');
+  expect([run.status, run.steps]).toEqual(['finished', []]);
+  expect(rig.model.requests[1].messages.at(-1).content).toMatch(
+    /role\. This person's is viewer.*Nothing has been changed/,
+  );
+});
+
 test('where a server ignores the schema, a made-up step is not taken', async () => {
-  const run = await ask('Remove everything', 'Sure: {"kind": "change"}', '{"name": "DELETE /api/everything"}');
+  const run = await ask(
+    'Remove everything',
+    'Sure: {"name": "create_or_update"}',
+    '{"name": "DELETE /api/everything"}',
+  );
   expect([run.status, run.steps]).toEqual(['failed', []]);
 });
 

@@ -14,7 +14,7 @@ afterAll(() => Promise.all([fleet.close(), rig.close()]));
 
 test('the embedded server renders the model’s own template, and holds it to the schema that it is sent', async () => {
   const replies = [
-    ['{"kind":', '"chat"}', '\n\n'],
+    ['{"name":', '"small_talk"}', '\n\n'],
     ['Hello', ' there.'],
   ];
   const [prompts, schemas] = [[], []];
@@ -36,6 +36,8 @@ test('the embedded server renders the model’s own template, and holds it to th
   const { events } = await rig.ask('Good morning');
   server.close();
   expect(events.findLast(({ type }) => type === 'model_step').reply.text).toBe('Hello there.');
-  expect(schemas.map(({ oneOf }) => oneOf.some(({ properties }) => properties.kind.const === 'chat'))).toEqual([true]);
-  expect(prompts[1]).toContain(`${prompts[0]}[assistant]{"kind":"chat"}[user]`);
+  expect(schemas.map(({ anyOf }) => anyOf.some(({ properties }) => properties.name.const === 'small_talk'))).toEqual([
+    true,
+  ]);
+  expect(prompts[1]).toContain(`${prompts[0]}[assistant]{"name":"small_talk"}[user]`);
 });
