@@ -38,6 +38,8 @@ export const diagnosisSchema = z.object({
   attempt: z.int().optional(),
   /** The lines that name the cause. The first can stand alone. */
   cause: z.array(factSchema),
+  /** The cause is the log's best lead, and may be wrong. */
+  isGuess: z.boolean().optional(),
   /** Equal for runs that failed for one reason. Empty where no cause was found. */
   signature: z.string(),
   /** What stood around the cause, and what else failed. */

@@ -229,7 +229,7 @@ test("an Actions run is diagnosed by its number, and health has the repository's
     /^Cause: ModuleNotFoundError.*Failed first: job test.*Changed since the last good run: commit.*ci\.yml #1/s,
   );
   expect(await on('/runs/3', 'diagnose')).toContain('It waits for a runner with the label linux.');
-  expect(await on('/runs/9', 'diagnose')).toMatch(/^Nothing called .* was found/);
+  expect(await on('/runs/9', 'diagnose')).toMatch(/^Nothing called "run 9" was found/);
   expect(await on('', 'check_health')).toMatch(
     /ci\.yml #2: ModuleNotFoundError.*nothing found: runners, waiting jobs/s,
   );

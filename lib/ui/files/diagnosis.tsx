@@ -164,6 +164,7 @@ export function DiagnosisCard({ diagnosis, earlier, onRerun }: DiagnosisProps): 
           ))}
         </ul>
       )}
+      {diagnosis.isGuess && <p class="muted">This is a possible cause. The log does not prove it.</p>}
       {cause.length === 0 && verdict === 'failed' && <p class="muted">Neither its log nor its record says why.</p>}
       <dl>
         {definition && subjectRow(capitalised(definition.noun), definition)}

@@ -17,6 +17,8 @@ export interface Cause {
   after?: CauseLine;
   /** It says that something failed, and not why. */
   isVague: boolean;
+  /** Nothing ties it to the run's end: it is only a warning, the run went on after it, or another line has a claim. */
+  isGuess: boolean;
 }
 
 interface Incident extends CauseLine {
@@ -32,22 +34,42 @@ const NEARBY = 12;
 const TRACEBACK = /Traceback \(most recent/;
 const ANNOUNCES = /(exception|error|:)$/i;
 const CHAINED = /^(During handling of the above|The above exception was)/;
-const CAUSED_BY = /^Caused by: /i;
-const FRAME = /^\s*(at |File "|raise |throw |\^+$|\.\.\. \d+ more)/;
+const WHILE_HANDLING = /During handling of the above/;
+/** Code often tries a look-up, and goes another way if that fails. */
+const LOOK_UP = /^(KeyError|IndexError|AttributeError|StopIteration)\b/;
+const CAUSED_BY = /^(Caused by|\[cause\]): /i;
+const SUPPRESSED = /^Suppressed: /;
+const FRAME = /^\s*(at |File "|raise |throw |\^+$|\.\.\. \d+ more|\[signal SIG|[\w./-]+:\d+: \w+$)/;
 const LEVEL = /^.{0,40}?\b(DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|CRITICAL)\b/;
+const QUIET_LEVEL = /\b(level|lvl|severity)"?[=:] ?"?(info|debug|trace)\b/i;
+const REASON_FIELD = /\berr(or)?"?[=:] ?"[^"]/;
+const FAILED_TEST = /^FAILED [^\s:]+::|^Failure in test /;
 const RAISED = /^(?:[\w$]+\.)*(?:\w*(?:Error|Exception)|[A-Z][a-z]+[A-Z]\w*): |^panic: /;
-const PRINTED_ERROR = /\b(error|fatal)(\[\w+\])?: |\bERR!|^E: /i;
+const PRINTED_ERROR =
+  /\b(error|fatal)(\[\w+\])?: |\bERR!|^E: |\b(fehler|erreur|errore|erro) ?: |(ошибка|错误|エラー|오류)[:：]/i;
 /** What a shell or the system says, with no level. */
 const SYSTEM_ERROR =
-  /\b(command not found|no such file or directory|permission denied|no space left|connection refused|segmentation fault)\b/i;
+  /\b(command not found|no such file or directory|permission denied|no space left|connection refused|segmentation fault|unbound variable)\b|\.sh: line \d+: /i;
 const KILLED =
-  /\bOOM|out of memory|\bSIG(KILL|SEGV)\b|\b(code|status)\W{1,3}(-9|137|139)\b|\bsignal\W{1,3}9\b|(^|\d )Killed\b/i;
-const SURVIVED = /\b(retrying|will retry|retry \d|trying again|ignor(ed|ing)|continuing|falling back|non-fatal)\b/i;
+  /\bOOM([ _-]?kill(ed|er|ing)?)?\b(?!\W{1,3}false)|out of memory|\bSIG(KILL|SEGV)\b|\b(exit(ed)?|return(ed)?|zero|with|error) (status )?(code|status)\W{1,3}(-9|137|139)\b|\bsignal\W{1,3}9\b|(^|\d )Killed\b/i;
+const SURVIVED =
+  /\b(retrying|will retry|retry \d|trying again|(?<!Exception )ignor(ed|ing)|continuing|falling back|non-fatal)\b/i;
 /** A console may also say in a log that it could not get the log. */
 const NOISE =
   /deprecat|(Future|User|Resource)Warning|\bnot (read|find|fetch) (\w+ )?logs?\b|\blog file (not|does not)\b/i;
+/** What build and test tools print around their errors, often at the same level. */
+const BOILERPLATE =
+  /^\W{0,4}(For (more|further) information|To see the full|Re-?run \w+ (with|using)|Help \d|Background on this error)|^npm (error|ERR!) (code|errno|path|command|workspace|location|Lifecycle|A complete log)\b|\sPASSED\b/;
+/** A tool's count of its errors, or the target that it gave up. */
+const SUMMARY =
+  /^make(\[\d+\])?: \*\*\* \[|^Completed with \d+ error|^Done\. PASS=|\bdue to (\d+ )?previous error|: Compilation failure$/;
+/** Lines that leave the reason to those below, each with how many. */
+const HEADINGS: [RegExp, number][] = [
+  [/\b\d+ validation errors? for \w+$/, 2],
+  [/:$|^(\w+ Error|Failure) in (model|test|seed|snapshot) /, 1],
+];
 const CLEAN_UP =
-  /clean(ing|ed)?[ _-]?up|tear(ing)?[ _-]?down|roll(ing|ed)?[ _-]?back|on_failure|\b(running hook|callback|finally|closing|releasing|shutting down)\b|__exit__/i;
+  /clean(ing|ed)?[ _-]?up|tear(ing)?[ _-]?down|roll(ing|ed)?[ _-]?back|on_failure|\b(running hook|callback|finally|closing|releasing|shutting down)\b|__(exit|del)__|Exception ignored in|failed to send (e?mail|alert|notification)/i;
 const EXIT = /non-zero exit|\b(exit(ed)?|return(ed)?)( with)?( a)? ?(code|status)/i;
 const FAILED =
   /\b(fail(s|ed|ure|ing)?|abort(ed|ing)?|giving up|gave up|crashed|exhausted|encountered an? (error|exception))\b/i;
@@ -67,7 +89,8 @@ const NAMES_IN_A_WRAPPER = 2;
 
 /** Whether a line only reports that something failed: "exit code 1", "2 of 3 tasks failed". */
 function isWrapper(text: string): boolean {
-  if (KILLED.test(text)) return false;
+  if (KILLED.test(text) || FAILED_TEST.test(text) || REASON_FIELD.test(text)) return false;
+  if (SUMMARY.test(text)) return true;
   const said = GENERIC_TYPE.test(TYPE.exec(text)?.[1] ?? '') ? text.replace(TYPE, '') : text;
   // Names, and the command that was run, say what failed and not why.
   const unquoted = (said.startsWith("Command '") ? said.slice(said.lastIndexOf("'") + 1) : said)
@@ -90,10 +113,11 @@ function strengthOf(line: string, text: string): Incident['strength'] | undefine
       .filter((word) => !word.startsWith('/'))
       .join(' '),
   );
-  if (NOISE.test(text)) return undefined;
+  if (NOISE.test(text) || BOILERPLATE.test(text) || QUIET_LEVEL.test(text)) return undefined;
+  if (FAILED_TEST.test(text)) return 'raised';
   if (level.startsWith('WARN') && !PRINTED_ERROR.test(text)) return 'warning';
   if (KILLED.test(text) || (RAISED.test(text) && (severity === 'exception' || /^\s|ERROR/.test(line)))) return 'raised';
-  if (PRINTED_ERROR.test(text) || SYSTEM_ERROR.test(text)) return 'error';
+  if (PRINTED_ERROR.test(line) || PRINTED_ERROR.test(text) || SYSTEM_ERROR.test(text)) return 'error';
   // What a program prints is often logged as information, whatever it says.
   if (level === 'INFO' || level === 'DEBUG') return LEVEL.test(text) || !severity ? undefined : byOwnLevel(line);
   return severity === 'exception' ? 'raised' : severity;
@@ -106,12 +130,16 @@ function incidentsIn(lines: readonly string[]): Incident[] {
   const incidents: Incident[] = [];
   let trace: { start: number; indent: number } | undefined;
   let isChained = false;
+  let isSuppressed = false;
   /** A program's own trace may come line by line, each after the console's time and level. */
   const indentOf = (line: string, text: string): number => line.indexOf(text.slice(0, 20));
   for (const [at, whole] of lines.entries()) {
     const line = whole.slice(0, INSPECTED_LENGTH);
     const text = messageOf(whole);
     const last = incidents.at(-1);
+    // Java lists what failed on closing below the exception that counts.
+    isSuppressed = SUPPRESSED.test(text) || (isSuppressed && /^\s/.test(line));
+    if (isSuppressed) continue;
     if (TRACEBACK.test(line)) {
       // The line before a trace only announces it.
       const isAnnounced =
@@ -120,7 +148,12 @@ function incidentsIn(lines: readonly string[]): Incident[] {
       trace = { start: isAnnounced ? at - 1 : at, indent: line.search(TRACEBACK) };
       continue;
     }
-    isChained ||= CHAINED.test(text);
+    if (CHAINED.test(text)) {
+      isChained = true;
+      // The further lines of an exception's message are no incidents of their own.
+      const raised = incidents.slice(-NEARBY).findLast(({ start, at }) => start < at);
+      if (raised && !isWrapper(raised.text)) incidents.length = incidents.lastIndexOf(raised) + 1;
+    }
     if (!text || CHAINED.test(text) || FRAME.test(text) || FRAME.test(line)) continue;
     if (trace && (/^\s/.test(line) ? !RAISED.test(text) : trace.indent > 0 && indentOf(line, text) > trace.indent))
       continue;
@@ -215,8 +248,11 @@ export function causeIn(lines: readonly string[], message?: string): Cause | und
   const bare = ({ at, text }: CauseLine): CauseLine => ({ at, text });
   const [root = found] = [...found.chain, found].filter(({ text }) => !isWrapper(text));
   const rest = root === found || repeats(found.text, root.text) || isWrapper(found.text) ? [] : [found];
-  // A line that ends in a colon leaves the reason to the next.
-  const next = root.text.endsWith(':') && messageOf(lines[root.at + 1] ?? '');
+  const below = HEADINGS.find(([heading]) => heading.test(root.text))?.[1] ?? 0;
+  const next = lines
+    .slice(root.at + 1, root.at + 1 + below)
+    .map(messageOf)
+    .join(': ');
   const before = chosen
     ? hints.findLast(
         ({ at, text }) =>
@@ -225,12 +261,23 @@ export function causeIn(lines: readonly string[], message?: string): Cause | und
     : lastOutput(lines, incidents, found);
   // What a process printed may be logged after the exception that followed it.
   const isEnding = last && last !== found && (last.at > found.at || isWrapper(last.text));
-  const after = isEnding && !repeats(last.text, root.text) ? last : undefined;
+  const wentOnTo = (later: Incident): boolean =>
+    lines.slice(found.at + 1, later.start).filter((line) => !/^\s/.test(line)).length > NEARBY;
+  const rival = lasting.findLast((one) => wentOnTo(one) && !repeats(one.text, found.text));
+  const after = isEnding && !repeats(last.text, root.text) ? last : rival;
+  const isRecorded = message !== undefined && repeats(message, found.text);
+  const ending = strong.find((one) => one.at > found.at && isWrapper(one.text) && EXIT.test(one.text));
+  const wentOn = rival !== undefined || [last, ending].some((one) => one && wentOnTo(one));
+  const mayBeHandled =
+    rest.length > 0 &&
+    LOOK_UP.test(root.text) &&
+    lines.slice(root.at, found.at).some((line) => WHILE_HANDLING.test(line));
   return {
     lines: [next ? { at: root.at + 1, text: `${root.text} ${next}` } : root, ...rest].map(bare),
     ...(before && { before: bare(before) }),
     ...(after && { after: bare(after) }),
     isVague: !chosen,
+    isGuess: mayBeHandled || (!isRecorded && (!isStrong(found) || wentOn)),
   };
 }
 

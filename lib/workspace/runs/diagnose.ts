@@ -41,6 +41,7 @@ const RESULT_TOKENS = 900;
 const LINES_AROUND = 8;
 const LINE_LENGTH = 300;
 const EVER = '2000-01-01T00:00:00.000Z';
+const EXCEPTION = /^[\w.]+(Error|Exception): /;
 const KILLED = 'The process was killed from outside (SIGKILL), most often because it ran out of memory.';
 
 /** A fact with the read itself, until the reads are numbered. */
@@ -63,6 +64,8 @@ export interface Explanation {
   context: (Finding & { role: Role })[];
   /** The cause only says that something failed, or is no fault. */
   isWeak: boolean;
+  /** The cause is the log's best lead, and may be wrong. */
+  isGuess?: boolean;
 }
 
 const nameOf = ({ reach }: Inquiry, found: Found): string => `${found.kind.noun} ${subjectOf(reach, found).name}`;
@@ -89,6 +92,7 @@ async function inLog(
     cause: cause?.lines.map(cite) ?? [],
     context: (['before', 'after'] as const).flatMap((role) => (cause?.[role] ? { ...cite(cause[role]), role } : [])),
     isWeak: cause?.isVague ?? true,
+    isGuess: cause?.isGuess,
   };
 }
 
@@ -233,7 +237,9 @@ export async function explainFailure(
       own.isWeak || isReported(blamed)
         ? []
         : own.cause.slice(0, 1).map((line) => ({ ...line, role: 'after' as const }));
-    return { ...blamed, context: [...blamed.context, ...ending, ...others] };
+    // The run may have caught the step's failure, and then raised for a reason of its own.
+    const isGuess = blamed.isGuess || ending.some(({ text }) => EXCEPTION.test(text));
+    return { ...blamed, isGuess, context: [...blamed.context, ...ending, ...others] };
   }
   const ruled = own.isWeak ? await byRules(inquiry, found) : undefined;
   const best = ruled?.cause.length ? { ...ruled, cause: [...ruled.cause, ...own.cause] } : own;
@@ -445,6 +451,7 @@ export function written(inquiry: Inquiry, findings: Findings): Diagnosis {
     step: step && subject(step),
     attempt,
     cause: cause.map(fact),
+    ...(findings.isGuess && { isGuess: true }),
     signature: signatureOf(cause[0]?.text ?? '', run ? [subjectOf(inquiry.reach, run).name, ...own] : []),
     context: [...notes, ...findings.context].map((one) => ({ ...fact(one), role: one.role })),
     since: since && { ...since, first: subject(since.first) },

@@ -21,7 +21,8 @@ export function diagnosisText(diagnosis: Diagnosis, known: readonly string[] = [
   const [first, ...more] = cause;
   const isFault = verdict === 'failed' || verdict === 'stuck';
   const headline = `${headlineOf(diagnosis)}.`;
-  const opening = first && isFault ? [`Cause: ${cut(first.text, CAUSE_TOKENS)}`] : [headline];
+  const label = diagnosis.isGuess ? 'Possible cause (the log does not prove it)' : 'Cause';
+  const opening = first && isFault ? [`${label}: ${cut(first.text, CAUSE_TOKENS)}`] : [headline];
   if (!first && verdict === 'failed') opening.push('Cause: not found in its log or its record. Do not guess one.');
   const labelled = (roles: readonly string[]): string[] =>
     context.filter(({ role }) => roles.includes(role)).map(({ role, text }) => `${CONTEXT_LABELS[role]}: ${text}`);

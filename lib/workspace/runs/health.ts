@@ -143,9 +143,11 @@ async function recentFailures(inquiry: Inquiry, open: Facts): Promise<Checked> {
   });
   if (typeof failures === 'string') return unmade(FAILURES, clip(failures, 2 * REASON_LENGTH));
   const runs = await mapThrottled(spreadOver(reach, failures).slice(0, EXAMINED_FAILURES), async (found) => {
-    const [cause] = (await explainFailure(inquiry, found)).cause;
+    const { cause: lines, isGuess } = await explainFailure(inquiry, found);
+    const [cause] = lines;
     const { name, ids, url } = subjectOf(reach, found);
-    return { name, url, found, cause, error: cause?.text ?? 'no cause was found', own: [name, ...Object.values(ids)] };
+    const error = cause ? `${isGuess ? 'possibly ' : ''}${cause.text}` : 'no cause was found';
+    return { name, url, found, cause, error, own: [name, ...Object.values(ids)] };
   });
   const problems = groupByCause(runs).flatMap(([first, ...others]): Finding[] => {
     if (!first) return [];

@@ -1,6 +1,6 @@
 const MAX_LENGTH = 300;
 const PREFIX =
-  /^(\W{0,2}(\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d)\S*|\W{0,2}(DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b\W?|[45]0(?= )|\{\w{1,60}\.py:\d{1,6}\}|[\s|-]+)+/i;
+  /^(\W{0,2}(\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d)\S*|\W{0,2}(DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b(?!\[\w{1,12}\]:)\W?|[45]0(?= )|\{\w{1,60}\.py:\d{1,6}\}|[\s|-]+)+/i;
 /** What differs between two runs that failed for one reason. A status or an exit code is part of the reason. */
 const VARYING: [RegExp, string][] = [
   [/-[\da-f]{8,10}-[a-z\d]{5}\b/g, '-<id>'],

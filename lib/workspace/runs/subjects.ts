@@ -332,15 +332,17 @@ export async function findSubject(
   if (!names.every(describes) && !narrowest && (Object.keys(ids).length === 0 || !first || stray.length > 0))
     throw notFound(names.join('", "'));
 
+  const ownId = (kind: SubjectRules): string => open[needsOf(kind).at(-1) ?? ''] ?? '';
   for (const kind of candidates) {
     const { found, read } = await inquiry.list(undefined, kind, kind.one, { open });
     // One id may stand for several, such as the instances of a mapped task.
     if (found[0]) return found.find((one) => phaseOf(one) === 'failed') ?? found[0];
-    const name = open[needsOf(kind).at(-1) ?? ''] ?? '';
-    const other = read?.problem && (await byName(inquiry, name, open));
+    if (!read?.problem) continue;
+    const other = await byName(inquiry, ownId(kind), open);
     if (other) return other;
-    if (read?.problem || kind === candidates.at(-1)) throw notFound(name, read?.problem);
+    throw notFound(ownId(kind), read.problem);
   }
+  if (first) throw notFound(`${first.noun} ${ownId(first)}`);
   return undefined;
 }
 

@@ -215,7 +215,7 @@ class Walk {
         ({ at, text }): Finding =>
           at < lines.length ? { text, from: read, place: { lines, at } } : { text, from: thing.read },
       );
-      return { cause: cited ?? [], context: [], isWeak: cause?.isVague ?? true };
+      return { cause: cited ?? [], context: [], isWeak: cause?.isVague ?? true, isGuess: cause?.isGuess };
     };
     let best = explained(undefined);
     for (const source of [...this.#below(thing, LOG), ...this.#below(thing, HISTORY)]) {
