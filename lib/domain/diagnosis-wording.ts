@@ -36,5 +36,10 @@ export function headlineOf({ verdict, isLatestFailure, definition, run, step }: 
   return `${noun.charAt(0).toUpperCase()}${noun.slice(1)} ${subject.name}${noun.endsWith(',') ? ',' : ''} ${VERDICTS[verdict]}`;
 }
 
+/** The cause in one line, for where it stands alone. */
+export function causeLineOf({ cause: [first], isGuess }: Pick<Diagnosis, 'cause' | 'isGuess'>): string | undefined {
+  return first && `${isGuess ? 'Possibly: ' : ''}${first.text}`;
+}
+
 export const streakOf = ({ count, isAtLeast }: NonNullable<Diagnosis['since']>): string =>
   `${isAtLeast ? 'at least ' : ''}${count} in a row`;

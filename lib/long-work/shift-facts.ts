@@ -3,6 +3,7 @@ import { actOf } from '../domain/card.ts';
 import type { Conversation } from '../domain/conversation.ts';
 import { describeSchedule, timeInWords } from '../domain/cron.ts';
 import type { Subject } from '../domain/diagnosis.ts';
+import { causeLineOf } from '../domain/diagnosis-wording.ts';
 import type { ConversationEvent, EventOf } from '../domain/events.ts';
 import { counted } from '../domain/files/file.ts';
 import type { Handover, HandoverLine, HandoverSection } from '../domain/handover.ts';
@@ -133,9 +134,9 @@ function diagnosedLines(records: ShiftPart[]): HandoverLine[] {
   );
   found.sort((a, b) => a.at - b.at);
   const last = new Map(found.map((one) => [JSON.stringify((one.diagnosis.run ?? one.diagnosis.definition)?.ids), one]));
-  return [...last.values()].flatMap(({ title, diagnosis: { verdict, cause, step, run }, at, conversation }) =>
+  return [...last.values()].flatMap(({ title, diagnosis: { verdict, cause, isGuess, step, run }, at, conversation }) =>
     verdict === 'failed' || verdict === 'stuck'
-      ? { text: sentences(title, cause[0]?.text), url: (step ?? run)?.url, at, conversation }
+      ? { text: sentences(title, causeLineOf({ cause, isGuess })), url: (step ?? run)?.url, at, conversation }
       : [],
   );
 }

@@ -1,6 +1,7 @@
 import { clip } from '../../catalog/results/fields.ts';
 import { findList, isEmptyAnswer } from '../../catalog/results/find-list.ts';
 import { toLogLines } from '../../catalog/results/log-lines.ts';
+import { causeLineOf } from '../../domain/diagnosis-wording.ts';
 import { Failure, isSwitchedOff, needsSignIn, toProblem } from '../../domain/failure.ts';
 import { counted } from '../../domain/files/file.ts';
 import type { Health } from '../../domain/health.ts';
@@ -143,10 +144,10 @@ async function recentFailures(inquiry: Inquiry, open: Facts): Promise<Checked> {
   });
   if (typeof failures === 'string') return unmade(FAILURES, clip(failures, 2 * REASON_LENGTH));
   const runs = await mapThrottled(spreadOver(reach, failures).slice(0, EXAMINED_FAILURES), async (found) => {
-    const { cause: lines, isGuess } = await explainFailure(inquiry, found);
-    const [cause] = lines;
+    const explanation = await explainFailure(inquiry, found);
+    const [cause] = explanation.cause;
     const { name, ids, url } = subjectOf(reach, found);
-    const error = cause ? `${isGuess ? 'possibly ' : ''}${cause.text}` : 'no cause was found';
+    const error = causeLineOf(explanation) ?? 'no cause was found';
     return { name, url, found, cause, error, own: [name, ...Object.values(ids)] };
   });
   const problems = groupByCause(runs).flatMap(([first, ...others]): Finding[] => {

@@ -113,6 +113,15 @@ test('a secret in a log reaches neither the model nor the card', async () => {
   expect(JSON.stringify([turn.events, rig.model.requests])).not.toContain(key);
 });
 
+test('a warning behind an exit code is given as a possible cause, to the model and in the health check', async () => {
+  const [warning, ending] = logs('No region is set', 'Process exited with code 3');
+  studio.plant('runs', { id: 'run-1042', error: null, steps: [], logs: [{ ...warning, level: 'warn' }, ending] });
+  const { output, isGuess } = await diagnose(FAILED_RUN);
+  expect([output, isGuess]).toEqual([expect.stringMatching(/^Possible cause.*No region is set/), true]);
+  const { result } = await rig.play(call('check_health', {}));
+  expect(result.output).toContain('Possibly: No region is set');
+});
+
 test('the text stays within 300 tokens, however long the lines', async () => {
   const long = (kind) => `${kind}: ${Array.from({ length: 40 }, (_, n) => `f${n * 7919}-é`).join(' ')}`;
   studio.plant('runs', { id: 'run-1042', logs: logs(long('DiskError'), 'Cleaning up', long('OtherError')) });
