@@ -60,9 +60,9 @@ const NOISE =
 /** What build and test tools print around their errors, often at the same level. */
 const BOILERPLATE =
   /^\W{0,4}(For (more|further) information|To see the full|Re-?run \w+ (with|using)|Help \d|Background on this error)|^npm (error|ERR!) (code|errno|path|command|workspace|location|Lifecycle|A complete log)\b|\sPASSED\b/;
-/** A tool's count of its errors, or the target that it gave up. */
+/** A tool's count of its errors, the target that it gave up, or a plain exit. */
 const SUMMARY =
-  /^make(\[\d+\])?: \*\*\* \[|^Completed with \d+ error|^Done\. PASS=|\bdue to (\d+ )?previous error|: Compilation failure$/;
+  /^make(\[\d+\])?: \*\*\* \[|^Completed with \d+ error|^Done\. PASS=|\bdue to (\d+ )?previous error|: Compilation failure$|\bsystem exit call\b|^SystemExit: \d+$/;
 /** Lines that leave the reason to those below, each with how many. */
 const HEADINGS: [RegExp, number][] = [
   [/\b\d+ validation errors? for \w+$/, 2],
@@ -72,7 +72,7 @@ const CLEAN_UP =
   /clean(ing|ed)?[ _-]?up|tear(ing)?[ _-]?down|roll(ing|ed)?[ _-]?back|on_failure|\b(running hook|callback|finally|closing|releasing|shutting down)\b|__(exit|del)__|Exception ignored in|failed to send (e?mail|alert|notification)/i;
 const EXIT = /non-zero exit|\b(exit(ed)?|return(ed)?)( with)?( a)? ?(code|status)/i;
 const FAILED =
-  /\b(fail(s|ed|ure|ing)?|abort(ed|ing)?|giving up|gave up|crashed|exhausted|encountered an? (error|exception))\b/i;
+  /\b(fail(s|ed|ure|ing)?|abort(ed|ing)?|giving up|gave up|crashed|exhausted|encountered an? (error|exception)|fehlgeschlagen|falhou|fallit[oa])\b|échoué|falló/i;
 const REASON =
   /\b(denied|refused|auth\w*|forbidden|time[ds]? ?out|memory|not found|no such|missing|invalid|expired|connect\w*|disk|space|permissions?|quota|limit|http|heartbeat|exist)\b/i;
 const TYPE = /^([\w$.]+): /;
@@ -188,6 +188,8 @@ const gistOf = (text: string): string =>
 export const repeats = (text: string, earlier: string): boolean =>
   text.replace(/['"\\]/g, '').includes(gistOf(earlier).length < 8 ? earlier.replace(/['"\\]/g, '') : gistOf(earlier));
 
+const isProgress = (line: string): boolean => !/^\s/.test(line) && !CLEAN_UP.test(line.slice(0, INSPECTED_LENGTH));
+
 const MAX_INCIDENTS = 200;
 const isStrong = ({ strength }: Incident): boolean => strength !== 'warning';
 
@@ -246,8 +248,8 @@ export function causeIn(lines: readonly string[], message?: string): Cause | und
   if (!found) return undefined;
 
   const bare = ({ at, text }: CauseLine): CauseLine => ({ at, text });
-  const [root = found] = [...found.chain, found].filter(({ text }) => !isWrapper(text));
-  const rest = root === found || repeats(found.text, root.text) || isWrapper(found.text) ? [] : [found];
+  const [root = found, ...outer] = [...found.chain, found].filter(({ text }) => !isWrapper(text));
+  const rest = outer.slice(-1).filter(({ text }) => !repeats(text, root.text));
   const below = HEADINGS.find(([heading]) => heading.test(root.text))?.[1] ?? 0;
   const next = lines
     .slice(root.at + 1, root.at + 1 + below)
@@ -262,7 +264,7 @@ export function causeIn(lines: readonly string[], message?: string): Cause | und
   // What a process printed may be logged after the exception that followed it.
   const isEnding = last && last !== found && (last.at > found.at || isWrapper(last.text));
   const wentOnTo = (later: Incident): boolean =>
-    lines.slice(found.at + 1, later.start).filter((line) => !/^\s/.test(line)).length > NEARBY;
+    lines.slice(found.at + 1, later.start).filter(isProgress).length > NEARBY;
   const rival = lasting.findLast((one) => wentOnTo(one) && !repeats(one.text, found.text));
   const after = isEnding && !repeats(last.text, root.text) ? last : rival;
   const isRecorded = message !== undefined && repeats(message, found.text);
@@ -274,7 +276,7 @@ export function causeIn(lines: readonly string[], message?: string): Cause | und
     lines.slice(root.at, found.at).some((line) => WHILE_HANDLING.test(line));
   return {
     lines: [next ? { at: root.at + 1, text: `${root.text} ${next}` } : root, ...rest].map(bare),
-    ...(before && { before: bare(before) }),
+    ...(before && !next.includes(before.text) && { before: bare(before) }),
     ...(after && { after: bare(after) }),
     isVague: !chosen,
     isGuess: mayBeHandled || (!isRecorded && (!isStrong(found) || wentOn)),

@@ -271,7 +271,7 @@ function sortGiven(kinds: readonly SubjectRules[], given: unknown): { ids: Recor
     const name = known.find((one) => phraseOf(one) === phraseOf(key));
     if (PLACEHOLDER.test(value) || value === key) continue;
     if (name) ids[name] = value;
-    else if (NAMES_A_THING.test(phraseOf(key)) && phraseOf(key) !== 'project id') names.push(value);
+    else if (NAMES_A_THING.test(phraseOf(key)) && phraseOf(key) !== 'project id') names.push(value.replace(/^@/, ''));
   }
   return { ids, names };
 }

@@ -37,6 +37,7 @@ test.each([
   { run_id: 'run-1042' },
   { id: 'run-1042' },
   { name: 'run-1042' },
+  { name: '@run-1042' },
   { open: { runId: 'run-1042', projectId: 'production' } },
   { ids: ['run-1042'] },
   { name: 'invoice-sync' },

@@ -165,3 +165,21 @@ test('an error long after an exception is kept beside it, and the run’s own me
   expect(found(log)).toMatchObject({ isGuess: true, after: { text: 'the bucket is read-only' } });
   expect(found(log, 'It raised ValueError: bad date').isGuess).toBe(false);
 });
+
+test('a long rollback is not the run going on', () => {
+  const log = ['ERROR no such column', PROGRESS.replaceAll('Wrote', 'Rolled back'), EXIT];
+  expect(found(log)).toMatchObject({ isGuess: false, lines: { 0: { text: 'no such column' } } });
+});
+
+test.each(['Execution was aborted by Python system exit call.', 'Verarbeitung fehlgeschlagen'])(
+  'the error before "%s" is the cause',
+  (message) => {
+    expect(found(['ERROR the licence has lapsed'], message).lines[0].text).toBe('the licence has lapsed');
+  },
+);
+
+test('what a root was raised as is kept under a wrapper', () => {
+  const chain = ['ValueError: not JSON', 'LoadError: the vendor feed is unreadable', 'RuntimeError: step failed'];
+  const log = chain.map(trace).join('\nThe above exception was the direct cause of the following exception:\n');
+  expect(found([log]).lines.map(({ text }) => text)).toEqual(chain.slice(0, 2));
+});
