@@ -1,6 +1,7 @@
 // "Investigate new failures": code lists what has failed, finds each cause, and gives one notice for each cause.
 import { patiently } from '../../catalog/pages/follow-pages.ts';
 import type { Subject } from '../../domain/diagnosis.ts';
+import { causeLineOf } from '../../domain/diagnosis-wording.ts';
 import { Failure, GATEWAY_FAULTS, isOutage, isSwitchedOff, needsSignIn, toProblem } from '../../domain/failure.ts';
 import { type Owner, ownerKey } from '../../domain/installation.ts';
 import { complaintOf } from '../../domain/receipt.ts';
@@ -105,11 +106,11 @@ async function diagnoseAll(
   const kinds = kindsOf(reach.session.profile).map((kind) => ({ ...kind, lastGood: undefined }));
   const found = await mapThrottled(failures, async (failure): Promise<Diagnosed[]> => {
     if (error) return [];
-    const { signature, cause } = await diagnoseRun(reach, failure.ids, fetch, { kinds }).catch((thrown) => {
+    const diagnosis = await diagnoseRun(reach, failure.ids, fetch, { kinds }).catch((thrown) => {
       const why = (thrown instanceof Failure && thrown.reason) || toProblem(thrown).message;
       return { signature: '', cause: [{ text: `${NO_CAUSE} ${why}` }] };
     });
-    return error ? [] : [{ failure, signature, cause: cause[0]?.text ?? NO_CAUSE }];
+    return error ? [] : [{ failure, signature: diagnosis.signature, cause: causeLineOf(diagnosis) ?? NO_CAUSE }];
   });
   return { found: found.flat(), error };
 }
