@@ -96,13 +96,19 @@ export async function takeAnswer(
   reply: CardReply,
   outlet: Outlet,
 ): Promise<void> {
-  const card = journal.state.openCard;
+  const { openCard: card, run } = journal.state;
   if (card?.id !== reply.cardId) return;
   const decisions = await decisionsOn(card, reply, outlet);
-  for (const { callId } of card.items) {
+  for (const { callId, effect, hasChanged } of card.items) {
     const ticket = { cardId: card.id, callId };
-    if (decisions[callId]?.kind === 'approve') await approvals.grant(ticket, reply.secrets?.[callId]);
-    else await approvals.discard(ticket);
+    if (decisions[callId]?.kind !== 'approve') {
+      await approvals.discard(ticket);
+      continue;
+    }
+    // Nobody was there when such a run raised its card, so the time starts now. The gate still compares the call and its
+    // target with the card's. After one change it compares less closely, so that card keeps its time limit.
+    if (run?.duty && !hasChanged) await approvals.issue(ticket, run.owner, effect);
+    await approvals.grant(ticket, reply.secrets?.[callId]);
   }
   await journal.append({ type: 'card_answered', answer: { cardId: card.id, decisions } });
 }
