@@ -7,6 +7,12 @@ export interface Command {
   argument?: string;
 }
 
+/** The one command that needs no model. */
+export const HANDOVER: Command = {
+  name: 'handover',
+  description: 'Write up the shift: the last 12 hours, or since 08:00',
+};
+
 /** What typing `/` lists. */
 export function commandsFor(settings: WorkSettings): Command[] {
   const builtIn: [boolean, Command][] = [
@@ -16,7 +22,7 @@ export function commandsFor(settings: WorkSettings): Command[] {
     ],
     [settings.goalCommand, { name: 'goal', description: 'Keep working until it is done', argument: 'an objective' }],
     [settings.compactCommand, { name: 'compact', description: 'Summarise earlier turns to make room' }],
-    [true, { name: 'handover', description: 'Write up the shift: the last 12 hours, or since 08:00' }],
+    [true, HANDOVER],
   ];
   const skills = settings.skills.map(({ name, description }) => ({ name, description }));
   return [...builtIn.filter(([on]) => on).map(([, command]) => command), ...skills];

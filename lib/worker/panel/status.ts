@@ -7,7 +7,7 @@ import type { Pointer } from '../../domain/page-messages.ts';
 import type { PanelStatus } from '../../domain/panel-messages.ts';
 import type { Starter } from '../../domain/starter.ts';
 import type { ViewAction } from '../../domain/view.ts';
-import { commandsFor } from '../../domain/work/commands.ts';
+import { commandsFor, HANDOVER } from '../../domain/work/commands.ts';
 import { readInstallation } from '../../settings/installations.ts';
 import { runSettingsFor } from '../../settings/run-settings.ts';
 import { conversationsWithStatus } from '../../store/reads.ts';
@@ -70,6 +70,8 @@ export async function panelStatus(binding: Binding, known: Installation): Promis
     });
     await noteOwner(binding, owner);
     lookForSignIn(owner.installationId).catch(console.error);
+    // What is left if the next line finds no model.
+    status.commands = [HANDOVER];
     const { harness } = await runSettingsFor(status.installation);
     Object.assign(status, { commands: harness && commandsFor(harness), steers: harness?.whileWorking === 'steer' });
     void resumePausedRuns(binding, owner);

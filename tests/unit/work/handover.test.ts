@@ -2,11 +2,12 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { call, write } from '../../support/scripted-model.ts';
 import { FAILED_RUN, route, startTestStudio } from '../../support/studio.ts';
-import { startWorkerRig } from '../../support/worker-rig.ts';
+import { startWorkerRig, tab } from '../../support/worker-rig.ts';
 
 const { shiftStart } = await import('../../../lib/long-work/shift-start.ts');
 const { resetSettings, saveSettings } = await import('../../../lib/settings/settings.ts');
 const { database } = await import('../../../lib/store/database.ts');
+const { panelStatus } = await import('../../../lib/worker/panel/status.ts');
 
 const [studio, rig] = await Promise.all([startTestStudio({ ui: false }), startWorkerRig()]);
 const HOUR = 3_600_000;
@@ -168,6 +169,8 @@ test('it needs no model, and a time that cannot be read stores nothing', async (
   await expect(rig.ask('/handover since 25:00')).rejects.toThrow('“25:00” cannot be read as a time');
   expect(await database.conversations.count()).toBe(1);
   await resetSettings(['defaultModel']);
+  const { commands } = await panelStatus({ tabId: tab.id, installationId: studio.url }, { id: studio.url });
+  expect(commands.map(({ name }) => name)).toEqual(['handover']);
   const handover = await rig.ask('/handover');
   expect([handover.status, rig.model.requests.length]).toEqual(['finished', 0]);
   expect(linesUnder(handover, 'Changes made')).toHaveLength(1);
