@@ -5,7 +5,7 @@ import { outline } from '../catalog/results/shape.ts';
 import { phraseOf } from '../catalog/words.ts';
 import { Failure, toProblem } from '../domain/failure.ts';
 import { entriesIn, isJsonObject } from '../domain/json.ts';
-import { holdsPlaceholder } from '../domain/secrets.ts';
+import { holdsPlaceholder, isHeldMark, REDACTED } from '../domain/secrets.ts';
 import { evaluate } from '../profiles/template.ts';
 
 type Node = ReturnType<typeof compile>;
@@ -65,6 +65,8 @@ const itemsOf = (values: readonly unknown[]): unknown[] =>
 
 const lacks = (places: readonly unknown[], name: string): boolean =>
   places.some(isJsonObject) && !places.some((place) => isJsonObject(place) && Object.hasOwn(place, name));
+
+const isSecret = (value: unknown): boolean => value === REDACTED || (typeof value === 'string' && isHeldMark(value));
 
 /** The field that was probably meant: the same in another spelling, another word for a state, or the same further in. */
 function meantField(name: string, places: readonly unknown[]): string | undefined {
@@ -228,6 +230,7 @@ class Inspection {
       case 'Function': {
         if (!isRegistered(node.name)) throw refusal(`JMESPath has no function ${node.name}().`);
         const given = node.children.filter(({ type }) => type !== 'ExpressionReference').flatMap(within);
+        if (given.some(isSecret)) this.doubts.add(`${node.name}() is given a secret, which it sees only as redacted.`);
         for (const one of node.children) if (one.type === 'ExpressionReference') this.walk(one.child, itemsOf(given));
         break;
       }

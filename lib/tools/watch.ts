@@ -130,7 +130,7 @@ export const watch: ToolDefinition = {
           const warnings = holds ? [HOLDS] : doubts;
           return {
             kind: 'local',
-            sentence: `Look every ${periodInWords(asked.everySeconds)}, and tell you once the condition holds.`,
+            sentence: `Look every ${periodInWords(asked.everySeconds)}, and tell you once “${asked.name}” holds.`,
             verb: 'watch',
             changes: fieldsOf(asked),
             warnings,

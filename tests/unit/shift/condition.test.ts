@@ -81,6 +81,7 @@ test('a field that may yet appear, or a value in another letter case, is flagged
     expect.stringMatching(/no "closeTime" now, only id, state/),
   ]);
   expect(checkCondition("state == 'SUCCESS'", run).doubts).toEqual([expect.stringContaining("writes 'running'")]);
+  expect(checkCondition("starts_with(token, 'v2')", run).doubts).toEqual([expect.stringContaining('redacted')]);
 });
 
 test('a condition that is so already says that', () => {

@@ -38,7 +38,7 @@ describe('making a watcher', () => {
       const prompt = `${'Look closely. '.repeat(200)}Then say so.`;
       const turn = await propose(andThen(prompt));
       expect(turn.item.preview).toMatchObject({
-        sentence: expect.stringContaining('every 30 seconds'),
+        sentence: expect.stringMatching(/every 30 seconds.*j1: state == 'done'/),
         changes: [{ after: 'GET /jobs/{id}\nid: j1' }, { after: asked.until }, { after: prompt }],
         warnings: [],
       });
