@@ -41,6 +41,8 @@ const kept = {
   owedAt: z.number().optional(),
   /** The person has had the notice that their sign-in is missing. */
   isTold: z.boolean().optional(),
+  /** Its read was refused for want of a sign-in, and none has been answered since. */
+  wasRefused: z.boolean().optional(),
 };
 
 export const questionDraft = z.object({
@@ -76,7 +78,7 @@ export const watcherDraft = z.object({
   read: z.looseObject({ operationId: z.string() }),
   /** JMESPath over the read's redacted answer. */
   until: z.string().trim().min(1).max(1000),
-  everySeconds: z.int().min(30),
+  everySeconds: z.int().min(30, 'A watcher waits at least 30 seconds between looks.'),
   // biome-ignore lint/suspicious/noThenProperty: it is text, and has the name of the tool's argument.
   then: prompt.optional(),
   expiresAt: z.number(),

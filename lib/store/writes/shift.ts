@@ -80,6 +80,8 @@ export async function recordNews(
     if (isLatest) duty.lastRun = { at: startedAt, status, conversationId: id, problem };
   });
   if (status === 'going') return findings.delete(id);
+  if (status !== 'paused') await noteAnswered(dutyId);
+  else if (problem?.cause === 'signed_out') await noteRefused(dutyId);
   const news = newsOf(event);
   await raiseFinding({
     id,
@@ -124,11 +126,45 @@ export async function forgetOldRuns(dutyId: string): Promise<void> {
 export async function pauseDuties(owner: Omit<Owner, 'project'>, paused: 'sign_in' | 'sign_out'): Promise<void> {
   await duties
     .filter((duty) => isOf(owner)(duty) && duty.paused !== 'person' && duty.paused !== 'sign_out')
-    .modify({ paused });
+    // Here the console does say who is signed in, so no read need show their return.
+    .modify({ paused, wasRefused: undefined });
 }
 
 const signInNotice = ({ installationId, person }: Owner): string =>
   `sign-in:${JSON.stringify([installationId, person])}`;
+
+function raiseSignInNotice(owner: Owner): Promise<void> {
+  const title = 'Sign in again: your schedules and watchers are paused';
+  return raiseFinding({ id: signInNotice(owner), owner, event: 'waiting', title, url: `${owner.installationId}/` });
+}
+
+async function withdrawSignInNotice(owner: Owner): Promise<void> {
+  const waiting = duties.filter((duty) => isOf(owner)(duty) && (awaitsSignIn(duty) || duty.wasRefused === true));
+  if ((await waiting.count()) === 0) await findings.delete(signInNotice(owner));
+}
+
+/**
+ * Some consoles do not say who is signed in, so a refused read is the only sign, and trying it again the only test. Its
+ * duty alone is paused, since one operation may refuse everyone, and the notice outlasts each try.
+ */
+export function noteRefused(dutyId: string): Promise<void> {
+  return database.transaction('rw', duties, findings, async () => {
+    const duty = await duties.get(dutyId);
+    if (!duty) return;
+    const told = await duties.filter((one) => isOf(duty.owner)(one) && Boolean(one.isTold || one.wasRefused)).count();
+    await duties.put({ ...duty, paused: duty.paused ?? 'sign_in', isTold: true, wasRefused: true });
+    if (told === 0) await raiseSignInNotice(duty.owner);
+  });
+}
+
+export function noteAnswered(dutyId: string): Promise<void> {
+  return database.transaction('rw', duties, findings, async () => {
+    const duty = await duties.get(dutyId);
+    if (!duty?.wasRefused) return;
+    await duties.put({ ...duty, wasRefused: undefined, ...(!awaitsSignIn(duty) && { isTold: undefined }) });
+    await withdrawSignInNotice(duty.owner);
+  });
+}
 
 /** Once, however many duties wait and for however long. */
 export function tellOfSignIn(owner: Owner): Promise<void> {
@@ -136,9 +172,7 @@ export function tellOfSignIn(owner: Owner): Promise<void> {
     const waiting = await duties.filter((duty) => isOf(owner)(duty) && awaitsSignIn(duty)).toArray();
     if (waiting.every(({ isTold }) => isTold)) return;
     await duties.bulkPut(waiting.map((duty) => ({ ...duty, isTold: true })));
-    if (waiting.some(({ isTold }) => isTold)) return;
-    const title = 'Sign in again: your schedules and watchers are paused';
-    await raiseFinding({ id: signInNotice(owner), owner, event: 'waiting', title, url: `${owner.installationId}/` });
+    if (!waiting.some(({ isTold }) => isTold)) await raiseSignInNotice(owner);
   });
 }
 
@@ -148,6 +182,6 @@ export function liftSignInPause(owner: Owner): Promise<void> {
       if (awaitsSignIn(duty)) delete duty.paused;
       delete duty.isTold;
     });
-    await findings.delete(signInNotice(owner));
+    await withdrawSignInNotice(owner);
   });
 }

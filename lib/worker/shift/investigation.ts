@@ -8,7 +8,7 @@ import { complaintOf } from '../../domain/receipt.ts';
 import type { Duty, Finding, Investigation } from '../../domain/shift.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { database } from '../../store/database.ts';
-import { changeDuty, deleteDuty, raiseFinding } from '../../store/writes/shift.ts';
+import { changeDuty, deleteDuty, noteAnswered, raiseFinding } from '../../store/writes/shift.ts';
 import { fetchThrough } from '../../workspace/runs/console-runs.ts';
 import { diagnoseRun, failedSince } from '../../workspace/runs/diagnose.ts';
 import { kindsOf } from '../../workspace/runs/subjects.ts';
@@ -185,6 +185,7 @@ async function look(duty: Investigation): Promise<void> {
     if (noted) await report(duty, found);
   });
   if (error) throw error;
+  if (duty.wasRefused) await noteAnswered(duty.id);
 }
 
 function requireRuns({ session }: UnattendedReach): void {

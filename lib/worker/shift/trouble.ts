@@ -4,7 +4,7 @@ import { counted } from '../../domain/files/file.ts';
 import type { Owner } from '../../domain/installation.ts';
 import type { Investigation, Watcher } from '../../domain/shift.ts';
 import { database } from '../../store/database.ts';
-import { changeDuty, raiseFinding } from '../../store/writes/shift.ts';
+import { changeDuty, noteRefused, raiseFinding } from '../../store/writes/shift.ts';
 import { outletFor } from '../outlet.ts';
 import { consoleOrPause } from './reach.ts';
 
@@ -48,6 +48,8 @@ export function noteTrouble<Kept extends Looker>(
   problem: Problem,
   next: (duty: Kept, now: number) => number | undefined,
 ): Promise<void> {
+  // One refusal may be no more than a token that was being renewed.
+  if (needsSignIn(problem) && duty.lastRun?.problem?.cause === problem.cause) return noteRefused(duty.id);
   return database.transaction('rw', database.duties, database.findings, async () => {
     const now = Date.now();
     let tells = false;

@@ -14,7 +14,7 @@ import { saveDuty } from '../../settings/duties.ts';
 import { database } from '../../store/database.ts';
 import { readConversation, readEvents } from '../../store/reads.ts';
 import { readDuty } from '../../store/shift.ts';
-import { changeDuty, deleteDuty, raiseFinding } from '../../store/writes/shift.ts';
+import { changeDuty, deleteDuty, noteAnswered, raiseFinding } from '../../store/writes/shift.ts';
 import { checkWatch } from '../../tools/watch.ts';
 import { nameRun } from '../../workspace/runs/console-runs.ts';
 import { kindsOf } from '../../workspace/runs/subjects.ts';
@@ -176,6 +176,7 @@ async function look(sharing: Watcher[], reach: UnattendedReach): Promise<void> {
       await fail(watcher, problem);
       continue;
     }
+    if (watcher.wasRefused) await noteAnswered(watcher.id);
     if (report) {
       const fired = await finish(watcher, report, true);
       if (fired) await runPrompt(fired);

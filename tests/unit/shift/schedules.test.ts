@@ -14,7 +14,7 @@ const { database } = await import('../../../lib/store/database.ts');
 const { readEvents } = await import('../../../lib/store/reads.ts');
 const { answerCard } = await import('../../../lib/worker/cards.ts');
 const { sendMessage } = await import('../../../lib/worker/runs/start-run.ts');
-const { tick } = await import('../../../lib/worker/shift/clock.ts');
+const { lookForSignIn, tick } = await import('../../../lib/worker/shift/clock.ts');
 
 const [ops, tracker, site] = await Promise.all([startOpsConsole(), startTracker(), startSite()]);
 const rig = await startShiftRig(ops);
@@ -188,6 +188,63 @@ describe('its times', () => {
   });
 });
 
+describe('on a console that does not say who is signed in', () => {
+  const unread = async () => (await rig.findings()).filter((one) => !one.read).map(({ title, at }) => [title, at]);
+  const expire = () => {
+    ops.intercept = (_request, response) => response.writeHead(401).end();
+  };
+  const signIn = () => {
+    ops.intercept = undefined;
+    return rig.settle(lookForSignIn(ops.url));
+  };
+  const watchJob = () =>
+    rig.save({
+      kind: 'watcher',
+      name: 'Backup',
+      read: { operationId: 'GET /jobs/{id}', parameters: { path: { id: 'j1' } } },
+      until: "state == 'ok'",
+      everySeconds: 30,
+      expiresAt: Date.now() + DAY,
+    });
+
+  test('refused reads give one notice, and the run and the watcher go on after the next sign-in', async () => {
+    const [id, watcher] = [await rig.schedule(EIGHT), await watchJob()];
+    rig.model.play(read('GET /jobs'), 'Done.');
+    expire();
+    await rig.pass(3 * MINUTE);
+    const told = await unread();
+    expect(told).toEqual([[expect.stringMatching(/^Sign in again/), expect.any(Number)]]);
+    await rig.pass(30 * MINUTE);
+    expect([await unread(), await statuses(id), rig.model.requests.length]).toEqual([told, ['paused'], 1]);
+    expect((await rig.duty(watcher)).paused).toBe('sign_in');
+    ops.jobs.get('j1').state = 'ok';
+    await signIn();
+    await rig.pass(MINUTE);
+    expect((await titles()).sort()).toEqual(['Backup now holds', 'Check: Finished']);
+  });
+
+  test('a schedule alone gives the notice, and gives it again when a later sign-in expires', async () => {
+    await rig.schedule(EIGHT);
+    rig.model.play(read('GET /jobs'), 'Done.');
+    for (const wait of [2 * MINUTE, DAY]) {
+      expire();
+      await rig.jump(wait);
+      expect(await titles()).toContainEqual(expect.stringMatching(/^Sign in again/));
+      await signIn();
+      expect(new Set(await titles())).toEqual(new Set(['Check: Finished']));
+    }
+  });
+
+  test('a watcher that is refused once says nothing', async () => {
+    await watchJob();
+    expire();
+    await rig.pass(MINUTE / 2);
+    ops.intercept = undefined;
+    await rig.pass(MINUTE);
+    expect(await titles()).toEqual([]);
+  });
+});
+
 describe('a run that started by itself', () => {
   async function runWith(...replies) {
     await rig.open(ops.url, ops.cookie, { writeMode: 'write_without_asking' });
@@ -206,10 +263,21 @@ describe('a run that started by itself', () => {
     await rig.jump(DAY);
     await rig.restartBrowser();
     await answer(run, 'approve');
-    // As on any card of that age, the write is previewed afresh and shown again.
-    expect(ops.changes).toEqual([]);
-    await answer(run, 'approve');
     expect([ops.changes.length, await statuses(run.dutyId)]).toEqual([1, ['waiting']]);
+  });
+
+  test('its card asks again if the target has changed overnight, and that second card runs out like any other', async () => {
+    const run = await runWith(retry, 'Done.');
+    await rig.act({ kind: 'pause', id: run.dutyId });
+    await rig.jump(DAY);
+    ops.jobs.get('j1').retries = 2;
+    await answer(run, 'approve');
+    expect([ops.changes, (await cardOf(run)).items[0].hasChanged]).toEqual([[], true]);
+    await rig.jump(HOUR);
+    await answer(run, 'approve');
+    expect([ops.changes, (await cardOf(run)).items[0].reason]).toEqual([[], expect.stringContaining('90 seconds')]);
+    await answer(run, 'approve');
+    expect(ops.changes).toHaveLength(1);
   });
 
   const inSubAgent = ({ request }) =>
