@@ -59,7 +59,7 @@ test('a question is scheduled on a card, runs with no console tab open, and its 
   const [{ conversationId }] = await findings();
   await inNewPage(copilot.browser, '/popup.html', (popup) =>
     popup.evaluate(
-      (id) => chrome.runtime.sendMessage({ type: 'open_conversation', conversationId: id }),
+      (id) => chrome.runtime.sendMessage({ type: 'inbox', action: { kind: 'open_conversation', id } }),
       conversationId,
     ),
   );
