@@ -1,6 +1,6 @@
 import { findPanel, followRun, openPanel } from '../cli/browser/panel.ts';
 import { startCopilot } from './support/copilot.ts';
-import { read, write } from './support/scripted-model.ts';
+import { call, write } from './support/scripted-model.ts';
 import { FAILED_RUN, route, startTestStudio } from './support/studio.ts';
 
 // Retakes the pictures in docs/images. Only the model is scripted: steps, cards and receipts are the extension's own.
@@ -8,8 +8,8 @@ const WINDOW = { width: 1100, height: 600 };
 /** Long enough for a card's buttons to wake and for the screen to refresh after a write. */
 const SETTLE_MS = 1500;
 
-const onOpenThing = (call, short, rest) => (turn) =>
-  call(route(short), { parameters: { path: turn.pointer.open }, ...rest });
+const onOpenThing = (send, short, rest) => (turn) =>
+  send(route(short), { parameters: { path: turn.pointer.open }, ...rest });
 
 async function shoot(page, name, turn, status) {
   if (turn?.status !== status) throw new Error(`The run for ${name} is ${turn.status}: ${turn.reply}`);
@@ -20,9 +20,9 @@ async function shoot(page, name, turn, status) {
 }
 
 async function diagnose({ page, model, ask }) {
-  model.play(onOpenThing(read, 'GET /runs/{runId}'), onOpenThing(read, 'GET /runs/{runId}/logs'), ({ result }) => {
+  model.play(call('diagnose', {}), ({ result }) => {
     const [cause] = /LedgerError.*accept/.exec(result);
-    return `run-1042 failed on one invoice, and then rolled back:\n\n> ${cause}`;
+    return `run-1042 failed on one invoice: ${cause.replace('LedgerError: ', '')}.`;
   });
   await shoot(page, 'diagnosis', await ask('Why did this fail?'), 'finished');
 }

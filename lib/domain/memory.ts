@@ -3,7 +3,7 @@ import { idsText } from './mention.ts';
 
 export type { About, Earlier, Fact, MemoryAction, Recalled, Sighting } from './memory-schema.ts';
 
-export const MAX_MEMORY_LENGTH = 400;
+const MAX_MEMORY_LENGTH = 400;
 export const MAX_MEMORY_FILE_LENGTH = 2_000_000;
 
 /** What a file would add, and what it would not. */
