@@ -14,6 +14,7 @@ import {
   type Option,
   type Surroundings,
   schemaOf,
+  type ToolInput,
   toolItem,
 } from './menu.ts';
 import { hasChanged, hasMoved, isSettled, leaveFor, misusedIn, namedInVain, type Turn, turnOf } from './turn.ts';
@@ -172,7 +173,7 @@ class GuidedStep {
     return { name: String(name), given: objectAt(given) };
   }
 
-  reply(kind: string, listed: string[], outcome: string | ReturnType<MenuItem['toCall']>): ModelReply {
+  reply(kind: string, listed: string[], outcome: string | ToolInput): ModelReply {
     const isText = typeof outcome === 'string';
     return {
       text: isText ? outcome : '',
@@ -217,9 +218,8 @@ export function withGuide(model: Model, surroundings: () => Promise<Surroundings
     const leave = isSettled(turn) ? 'answer' : leaveFor(turn, kind);
     const { items, notes } = await menuFor(request, turn, kind, around, signal);
     const canServe = kind !== 'create_or_update' || notes.length === 0 || items.some(({ role }) => role === 'write');
-    if (leave === 'answer' || !canServe || items.length === 0) {
-      return step.reply(turn.kind, [], await step.ask(`My message: ${said}\n${answerPrompt(turn, kind, notes)}`));
-    }
+    const answer = (): Promise<string> => step.ask(`My message: ${said}\n${answerPrompt(turn, kind, notes)}`);
+    if (leave === 'answer' || !canServe || items.length === 0) return step.reply(turn.kind, [], await answer());
     const fresh = items.filter(({ name }) => !turn.listed.has(name));
     const listed = fresh.map(({ name }) => name);
     const lines = [
@@ -227,6 +227,9 @@ export function withGuide(model: Model, surroundings: () => Promise<Surroundings
       ...(kind === 'list_or_count' && turn.listed.size === 0 ? [dayStarts()] : []),
       `My message: ${said}`,
       ...(kind === 'navigate_to' ? ['Call navigate as soon as you know the ids that its screen takes.'] : []),
+      ...(kind === 'create_or_update' && turn.steps.at(-1)?.role === 'read' && !hasChanged(turn)
+        ? ['Nothing has changed yet. New text replaces the old, so repeat what should stay.']
+        : []),
       leave === 'call'
         ? 'Reply with the next call as {"name": NAME, "arguments": {…}}.'
         : `If all of that is answered or done, reply {"name": "${ANSWER}"}. If not, reply with the next call.`,
@@ -234,10 +237,8 @@ export function withGuide(model: Model, surroundings: () => Promise<Surroundings
     const options = [...callable(items, turn, kind), ...(leave === 'call' ? [] : [{ name: ANSWER }])];
     const { name, given } = await step.choose(lines.join('\n'), options);
     const item = items.find((one) => one.name === name);
-    return step.reply(
-      turn.kind,
-      listed,
-      item?.toCall(given) ?? (await step.ask(`My message: ${said}\n${answerPrompt(turn, kind, notes)}`)),
-    );
+    // Told to add a sentence, a small model writes that sentence over a text that it has never seen.
+    const unread = turn.steps.some(({ role }) => role === 'read') ? undefined : item?.readBefore?.(given);
+    return step.reply(turn.kind, listed, unread ?? item?.toCall(given) ?? (await answer()));
   };
 }

@@ -22,7 +22,14 @@ export interface Option {
 export interface MenuItem extends Option {
   role?: ToolRole;
   line: string;
-  toCall(given: JsonObject): { name: string; input: JsonObject };
+  toCall(given: JsonObject): ToolInput;
+  /** The read of what these arguments would replace, if they replace text. */
+  readBefore?(given: JsonObject): ToolInput | undefined;
+}
+
+export interface ToolInput {
+  name: string;
+  input: JsonObject;
 }
 
 interface Form {
@@ -222,6 +229,16 @@ export class OperationMenu {
         name: tool.name,
         input: { operationId: route, ...(all ? { parameters: given } : { body: given.body ?? given }) },
       }),
+      readBefore: (given) => {
+        const read = route.replace(/^(PUT|PATCH) /, 'GET ');
+        const { ids = [], others = [] } = Object.groupBy(Object.entries(given), ([label]) =>
+          route.includes(`{${label}}`) ? 'ids' : 'others',
+        );
+        const replacesText =
+          read !== route && others.some(([, value]) => typeof value === 'string' && /\s/.test(value));
+        const isReadable = this.#byRoute.get(read)?.access === 'read';
+        return replacesText && isReadable ? this.item(read)?.toCall(Object.fromEntries(ids)) : undefined;
+      },
     };
   }
 }
