@@ -251,7 +251,9 @@ export async function gatherHandover(
     }),
   );
   const waiting = await Promise.all(kept.filter(isOwn).map(waitingIn));
-  const live = duties.filter((duty) => isOwn(duty) && duty.nextAt !== undefined);
+  const live = duties.filter(
+    (duty) => isOwn(duty) && duty.nextAt !== undefined && !(duty.kind === 'watcher' && duty.owed),
+  );
   const news = findings.filter((finding) => isOwn(finding) && (finding.at >= since || !finding.read));
   const isListed = typeof failures !== 'string';
   const changes = changeSections(records);

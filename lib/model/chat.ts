@@ -5,7 +5,7 @@ import { effortFor, type Quirks } from './quirks.ts';
 import { errorInStream } from './stream.ts';
 import { argumentsText, parseJsonObject, type WrittenCall } from './text-calls.ts';
 import { toUsage, type WireUsage } from './usage.ts';
-import { cutBy, type Outcome, type ReplyReader, type WireFormat } from './wire-format.ts';
+import { cutBy, functionTools, type Outcome, type ReplyReader, type WireFormat } from './wire-format.ts';
 
 export interface CallDelta {
   index?: number | null;
@@ -200,13 +200,7 @@ export const chatFormat: WireFormat = {
       replySchema && !quirks.has('no_reply_schema')
         ? { type: 'json_schema', json_schema: { name: 'reply', schema: replySchema } }
         : undefined,
-    tools:
-      tools.length > 0
-        ? tools.map(({ name, description, parameters }) => ({
-            type: 'function',
-            function: { name, description, parameters },
-          }))
-        : undefined,
+    tools: functionTools(tools),
     messages: [
       ...(instructions ? [{ role: 'system', content: instructions }] : []),
       ...turns.flatMap((turn) => toMessages(turn, quirks)),

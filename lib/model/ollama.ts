@@ -4,7 +4,7 @@ import type { Turn } from './history.ts';
 import { effortFor, type Quirks } from './quirks.ts';
 import { argumentsText, parseJsonObject, type WrittenCall } from './text-calls.ts';
 import { toUsage } from './usage.ts';
-import { cutBy, type Outcome, type ReplyReader, type WireFormat } from './wire-format.ts';
+import { cutBy, functionTools, type Outcome, type ReplyReader, type WireFormat } from './wire-format.ts';
 
 interface Line {
   message?: {
@@ -92,13 +92,7 @@ export const ollamaFormat = (address: string, contextTokens?: number): WireForma
       options: { num_ctx: contextTokens, num_predict: maxOutputTokens },
       think: effort === 'none' ? false : effort,
       format: quirks.has('no_reply_schema') ? undefined : replySchema,
-      tools:
-        tools.length > 0
-          ? tools.map(({ name, description, parameters }) => ({
-              type: 'function',
-              function: { name, description, parameters },
-            }))
-          : undefined,
+      tools: functionTools(tools),
       messages: [
         ...(instructions ? [{ role: 'system', content: instructions }] : []),
         ...turns.flatMap((turn) => toMessages(turn, quirks)),

@@ -63,3 +63,12 @@ export interface WireFormat {
   body(request: ModelRequest, turns: Turn[], quirks: Quirks): JsonObject;
   reader(draft: Draft): ReplyReader;
 }
+
+/** As Chat Completions and Ollama declare them. */
+export function functionTools(tools: ModelRequest['tools']): JsonObject[] | undefined {
+  if (tools.length === 0) return undefined;
+  return tools.map(({ name, description, parameters }) => ({
+    type: 'function',
+    function: { name, description, parameters },
+  }));
+}

@@ -114,7 +114,10 @@ export function createWorkbench({ script, settings = {}, injectionGuard = true, 
       }),
     };
     const setUpRun = async (member) =>
-      setUpWith(member, toolsFrom([...jobTools, ...WORK_TOOLS], { member, session: {} }));
+      setUpWith(
+        member,
+        toolsFrom([...jobTools, ...WORK_TOOLS], { member, run: member.journal.state.run, session: {} }),
+      );
     const setUpWith = (member, tools) => ({
       model,
       instructions: 'Help.',

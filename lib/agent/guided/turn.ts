@@ -11,6 +11,7 @@ const PATIENCE = 5;
 const MISTAKES = [400, 404, 422];
 
 interface Step {
+  name: string;
   role?: ToolRole;
   written: string;
   route?: string;
@@ -31,14 +32,17 @@ export interface Turn {
 
 export function turnOf(messages: readonly ModelMessage[], tools: readonly ToolDeclaration[]): Turn {
   const start = messages.findLastIndex(({ role }) => role === 'user');
+  // A notice, such as a skill's instructions, starts a turn but is not what the person asked for.
+  const written = messages.filter(({ role }) => role === 'user').map(({ text }) => splitMessage(text));
   const since = messages.slice(start + 1);
   const replies = since.filter((message) => message.role === 'assistant');
   const results = new Map(since.flatMap((one) => (one.role === 'tool' ? [[one.callId, one.hints] as const] : [])));
   const calls = replies.flatMap(({ toolCalls }) => toolCalls);
   return {
-    said: splitMessage(messages[start]?.text ?? '').said,
+    said: (written.findLast(({ place }) => place) ?? written.at(-1))?.said ?? '',
     kind: replies.findLast(({ guidance }) => guidance?.kind)?.guidance?.kind ?? calls[0]?.name,
     steps: calls.map((call) => ({
+      name: call.name,
       role: tools.find(({ name }) => name === call.name)?.hints?.role,
       written: call.name + call.arguments,
       route: textsAt([objectAt(jsonIn(call.arguments)).operationId])[0],
@@ -56,15 +60,17 @@ function isMistake({ result }: Step): boolean {
   return result.cause === 'bad_input' || result.cause === 'no_operation' || MISTAKES.includes(result.httpStatus ?? 0);
 }
 
-const changes = ({ role }: Step): boolean => role === 'write' || role === 'proposal' || role === 'field';
+/** A tool with no role, such as an agent definition's own, may have changed something too. */
+const changes = ({ role }: Step): boolean => !role || role === 'write' || role === 'proposal' || role === 'field';
 
 export const hasChanged = ({ steps }: Turn): boolean => steps.some((step) => changes(step) && isDone(step));
 export const hasMoved = ({ steps }: Turn): boolean => steps.some((step) => step.role === 'move' && isDone(step));
 
 /** Whether a tool that answers by itself has done so. If not, the turn goes on as a look-up. */
-export function isSettled({ steps }: Turn): boolean {
+export function isSettled({ kind, steps }: Turn): boolean {
   const last = steps.at(-1);
-  return last?.role === 'keep' || (last?.role === 'explain' && isDone(last) && !last.result?.isInconclusive);
+  if (!last || last.name !== kind) return false;
+  return last.role === 'keep' || (isDone(last) && !last.result?.isInconclusive);
 }
 
 /** The turn's only step gave an explaining tool arguments, and failed. */

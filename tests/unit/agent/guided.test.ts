@@ -117,11 +117,11 @@ test('a name that names nothing gives way to the open run, but not to some other
 test('a text is read before it is replaced', async () => {
   await rig.open(`${studio.url}/projects/production/prompts/refund-reply`, await studio.cookie('owner'));
   const update = (text) => ({ name: 'update_prompt', arguments: { promptId: 'refund-reply', text } });
-  const replies = [update('Be kind.'), update('Old text. Be kind.'), { name: 'answer' }, 'Added.'];
-  const { steps } = await ask('Have it be kind too', { name: 'create_or_update' }, ...replies);
-  expect(steps.map(({ call }) => call.name)).toEqual(['call_read_operation', 'call_write_operation']);
+  const replies = [update('Be kind.'), update('Old text. Be kind.')];
+  const { steps, item } = await ask('Have it be kind too', { name: 'create_or_update' }, ...replies);
+  expect(steps.map(({ call }) => call.name)).toEqual(['call_read_operation']);
   expect(steps[0].result.output).toContain('Quote the policy.');
-  expect(steps[1].result.output).toContain('Old text. Be kind.');
+  expect(JSON.stringify(item.effect.request)).toContain('Old text. Be kind.');
 });
 
 test('a made-up argument cannot be written twice', async () => {

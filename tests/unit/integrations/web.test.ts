@@ -3,7 +3,7 @@ import { afterAll, beforeEach, describe, expect, test } from 'vitest';
 import { startOpsConsole } from '../../support/hostile/ops-console.ts';
 import { saveSettings, setPolicy, startIntegrationsRig, world } from '../../support/integrations/rig.ts';
 import { startSite } from '../../support/integrations/web-site.ts';
-import { call, together } from '../../support/scripted-model.ts';
+import { call, together, toolNames } from '../../support/scripted-model.ts';
 import { sendJson, serve } from '../../support/serve.ts';
 
 const { countSearch, saveSearchKey } = await import('../../../lib/settings/web-search.ts');
@@ -52,7 +52,7 @@ describe('what is declared', () => {
 
   test('a profile can force the web and sub-agents off', async () => {
     await useSearxng();
-    const names = async () => String((await rig.declared()).map((tool) => tool.function.name));
+    const names = async () => String(toolNames({ tools: await rig.declared(), messages: [] }));
     expect(await names()).toMatch(/search_web.*open_page.*delegate/);
     const profile = { formatVersion: 1, id: 'ops', name: 'Ops', document: { path: '/openapi.json', title: 'Ops' } };
     setPolicy({ profiles: [JSON.stringify({ ...profile, web: false, subAgents: false })] });

@@ -269,6 +269,6 @@ test("no imported agent may take the name of an editor's tool, or of any other t
     importedAgentSchema(RESERVED_NAMES).safeParse({ ...agent, tools: [{ name, description: 'x', operationId: 'x' }] })
       .success;
   expect(names).toEqual(expect.arrayContaining(['add_step', 'read_form', 'navigate']));
-  const newer = ['read_screen', 'diagnose', 'check_health', 'remember', 'schedule_question', 'watch'];
+  const newer = ['read_screen', 'diagnose', 'check_health', 'remember', 'schedule_question', 'watch', 'gather_shift'];
   expect(new Set([...names, 'my_tool'].filter(isTaken))).toEqual(new Set([...newer, 'my_tool']));
 });

@@ -4,6 +4,8 @@ import { call } from '../../support/scripted-model.ts';
 import { FAILED_RUN, startTestStudio } from '../../support/studio.ts';
 import { startWorkerRig, tab } from '../../support/worker-rig.ts';
 
+const { diagnoseRun } = await import('../../../lib/workspace/runs/diagnose.ts');
+
 const { answerWorkspace } = await import('../../../lib/worker/panel/requests.ts');
 
 const PROJECT = '/projects/production';
@@ -147,4 +149,39 @@ test('Rerun raises the usual card with no model call, and a console that only re
   expect(studio.writes().at(-1).url).toMatch(/workflows\/invoice-sync\/start$/);
   expect(rig.model.requests).toHaveLength(asked);
   expect((await diagnose(FAILED_RUN, {}, { writeMode: 'read_only' })).rerun).toEqual([]);
+});
+
+test('a profile that has only `runs` and a parent still leads to the failed step, or to the parent’s own cause', async () => {
+  const list = (route, query = {}) => ({ route, query });
+  const kind = { name: 'name', failed: list('GET /none'), lastGood: list('GET /none') };
+  const runs = {
+    ...kind,
+    ids: { batch: 'batch', job: 'name' },
+    one: list('GET /jobs', { batch: '{{open.batch}}' }),
+    log: list('GET /log'),
+    parent: {
+      ...kind,
+      ids: { batch: 'name' },
+      one: list('GET /batch', { batch: '{{open.batch}}' }),
+      causes: [{ if: "run.state == 'failed'", text: 'It ran out of time' }],
+    },
+  };
+  const fetch = async ({ operationId, parameters: { query } }) =>
+    ({
+      'GET /batch': { name: query.batch, state: 'failed' },
+      'GET /jobs': query.batch === 'b1' ? [{ name: 'load', batch: 'b1', state: 'failed' }] : [],
+      'GET /log': ['ERROR the bucket is read-only'],
+    })[operationId] ?? [];
+  const reach = {
+    project: '',
+    session: { installation: { id: studio.url }, profile: { runs, screens: [], operations: [] } },
+  };
+  const found = await Promise.all(
+    [{ batch: 'b1' }, { batch: 'b1', job: 'load' }, { batch: 'b2' }].map((ids) => diagnoseRun(reach, ids, fetch)),
+  );
+  expect(found.map(({ step, cause }) => [step?.name, cause[0].text])).toEqual([
+    ['load', 'the bucket is read-only'],
+    ['load', 'the bucket is read-only'],
+    [undefined, 'It ran out of time'],
+  ]);
 });
