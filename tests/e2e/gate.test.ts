@@ -171,6 +171,8 @@ test("a page cannot borrow a second enabled console, even with that console's re
   const otherPage = await copilot.browser.context.newPage();
   await otherPage.goto(other.url);
   await enableConsole(copilot.browser, otherPage);
+  // Enabling makes one read, to find where the API is mounted.
+  other.received.length = 0;
   const stored = await (await openPanel(otherPage)).evaluate(() => chrome.storage.session.get(null));
   const nonceOf = ({ url }) => Object.entries(stored).find(([key]) => key.endsWith(`:${url}:panelNonce`))[1];
 
