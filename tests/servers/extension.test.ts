@@ -57,7 +57,7 @@ async function leastReuse(name, requests) {
 
 test('each request reuses the prompt before it, across moves to an editor and a form', async () => {
   const requests = [];
-  const listed = (name, input) => call('use_listed_tool', { name, arguments: input });
+  const listed = (name, input) => call('use_tool', { name, arguments: input });
   const toEditor = call('navigate', {
     screen: 'agent-editor',
     open: { projectId: 'production', agentId: 'code-reviewer' },
@@ -99,7 +99,7 @@ test('so does each request to a small model, whose calls are guided', async () =
   await guided('Make it six bullets.', 'create_or_update', step('set_field', { field: 'instructions', value: 'Six.' }));
   await page.getByRole('button', { name: 'Save' }).click();
   await go(FAILED_RUN);
-  await guided('Thanks.', 'chat');
+  await guided('Thanks.', 'small_talk');
   expect(await leastReuse('Guided', requests)).toBeGreaterThanOrEqual(0.95);
 
   // Each server refuses a schema of which it can make no grammar.

@@ -118,9 +118,9 @@ describe.each([
   test('holds the reply to its choices, constants and patterns', async () => {
     const required = { route: { type: 'string', pattern: '^GET /runs/[0-9]{2}$' } };
     const items = ['read', 'look'].map((name) => ({ name, forms: [{ required, takesMore: false }] }));
-    const { text } = await ask(provider, { ...CAPITAL, replySchema: schemaOf('call', items) });
+    const { text } = await ask(provider, { ...CAPITAL, replySchema: schemaOf(items) });
     expect(JSON.parse(text)).toEqual({
-      call: expect.stringMatching(/^(read|look)$/),
+      name: expect.stringMatching(/^(read|look)$/),
       arguments: { route: expect.stringMatching(required.route.pattern) },
     });
   });
