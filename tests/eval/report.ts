@@ -87,6 +87,8 @@ function setLines(name, rows) {
 }
 
 function reuseLine(results) {
+  const isGuided = results.some(({ events }) => events.some(({ reply }) => reply?.guidance?.kind));
+  if (isGuided) return 'Prompt reuse: not counted, since a guided step adds up several requests.';
   const shares = results.flatMap(reuseOf);
   if (!shares.some((share) => share > 0)) return 'Prompt reuse: the endpoint counted no cached tokens.';
   const good = shares.filter((share) => share >= REUSE_AIM).length;
