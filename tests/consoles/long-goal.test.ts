@@ -23,7 +23,8 @@ test('a 300-step goal survives worker kills and a browser restart in the real br
     await Promise.all([copilot.close(), studio.close()]);
     await profile.remove();
   });
-  await storeSettings(copilot.browser, { contextTokens: 8000, unattendedWrites: true });
+  // Just large enough to be offered sub-agents.
+  await storeSettings(copilot.browser, { contextTokens: 8200, unattendedWrites: true });
 
   const path = { projectId: 'production' };
   const create = (name) =>

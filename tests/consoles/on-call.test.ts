@@ -121,7 +121,8 @@ describe.each(Object.keys(consoles))('on %s', (name) => {
     await panel()
       .getByRole('button', { name: /^Inbox/ })
       .click();
-    await copilot.page.keyboard.press('Escape');
+    await panel().getByRole('textbox', { name: 'Message' }).waitFor();
+    await panel().getByRole('button', { name: 'Close panel' }).click();
     await copilot.page.locator('studio-copilot:not([open])').waitFor({ state: 'attached' });
 
     await site.fail();

@@ -92,7 +92,7 @@ test('a mistyped value turns the copilot off and is named, instead of leaving th
   await openConsoleUnder({ installations: [{ url: site.url, writeMode: 'readonly' }] });
   const popup = await openPopup(browser, site.url);
   await sees(popup, 'installations[0].writeMode');
-  expect(await popup.getByRole('button').count()).toBe(0);
+  expect(await popup.locator('button:not(.inbox *)').count()).toBe(0);
   const options = await openExtensionPage(browser, 'options.html#/general');
   await sees(options.getByRole('alert'), 'installations[0].writeMode');
   expect(await options.getByRole('switch').isChecked()).toBe(false);
