@@ -1,12 +1,15 @@
 import type { EventBody } from '../domain/events.ts';
 import { isSwitchedOff, needsSignIn, toProblem } from '../domain/failure.ts';
 import { type LiveReply, type Model, UnusableReply, type Usage } from '../domain/model.ts';
+import { sleep } from '../domain/retry.ts';
 import { addUsage, NO_USAGE } from '../domain/run-status.ts';
 import { withTraits } from '../domain/tool.ts';
 import { estimateUsage } from '../model/usage.ts';
 import type { ConversationJournal } from './journal.ts';
 import { endRun, type NextStep, nextStep } from './next-step.ts';
 import { offered, type ToolStepOptions, takeToolSteps } from './tool-steps.ts';
+
+const SHUTDOWN_MS = 60_000;
 
 export interface LoopOptions extends ToolStepOptions {
   journal: ConversationJournal;
@@ -128,6 +131,8 @@ export function takeRecordStep(journal: ConversationJournal, choose: () => NextS
 /** Ends or pauses a run for the error that stopped it. Whoever aborts a run also ends it. */
 export async function haltRun(journal: ConversationJournal, error: unknown, signal: AbortSignal): Promise<void> {
   const problem = toProblem(error);
+  // A closing Chromium fails its own calls while the store still works. Left as it is, the run resumes at the next start.
+  if (/browser is shutting down/i.test(problem.message)) await sleep(SHUTDOWN_MS, signal).catch(() => undefined);
   if (signal.aborted) return;
   if (needsSignIn(problem)) await journal.append({ type: 'run_paused', problem });
   else await endRun(journal, isSwitchedOff(problem) ? 'cancelled' : 'failed', problem);

@@ -97,6 +97,16 @@ test('Stop keeps the text that had arrived', async () => {
   expect(bench.of('model_step')[0].reply.text).toBe('The cause is');
 });
 
+test('a run whose step fails because the browser is closing goes on at the next start', async () => {
+  const closing = () => {
+    setTimeout(() => bench.restart({ browser: true }), 20);
+    throw new Error('The browser is shutting down.');
+  };
+  const bench = createWorkbench({ script: inTurn(closing, 'Fine.') });
+  await bench.send('How is it?');
+  await expect.poll(bench.endings).toEqual(['finished']);
+});
+
 test('after Stop on a card, every call has a result and the next message is answered', async () => {
   const bench = createWorkbench({ script: inTurn(together(use('drop', { job: 'a' }), look('b'))) });
   await bench.send('Drop it');
