@@ -98,13 +98,16 @@ test('Stop keeps the text that had arrived', async () => {
 });
 
 test('a run whose step fails because the browser is closing goes on at the next start', async () => {
-  const closing = () => {
-    setTimeout(() => bench.restart({ browser: true }), 20);
-    throw new Error('The browser is shutting down.');
-  };
-  const bench = createWorkbench({ script: inTurn(closing, 'Fine.') });
-  await bench.send('How is it?');
-  await expect.poll(bench.endings).toEqual(['finished']);
+  const bench = createWorkbench({
+    script: inTurn(() => Promise.reject(new Error('The browser is shutting down.')), 'Fine.'),
+  });
+  await bench.act();
+  await bench.type('How is it?');
+  bench.runner().wake();
+  await expect.poll(() => bench.requests).toHaveLength(1);
+  await new Promise(setImmediate);
+  await bench.restart({ browser: true });
+  expect(bench.endings()).toEqual(['finished']);
 });
 
 test('after Stop on a card, every call has a result and the next message is answered', async () => {
