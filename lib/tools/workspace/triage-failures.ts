@@ -1,3 +1,4 @@
+import { casual } from 'chrono-node/en';
 import type { Call, GivenCall } from '../../catalog/operation.ts';
 import { dataOf, firstPage, patiently } from '../../catalog/pages/follow-pages.ts';
 import { Failure } from '../../domain/failure.ts';
@@ -15,8 +16,9 @@ const DAY_MS = 86_400_000;
 const FILE = 'failures.json';
 
 /** A time with no offset is the person's own, which a console would read as UTC. */
-function instant(text: string | undefined, otherwise: number): string {
-  const time = text ? Date.parse(/^[\d-]{10}$/.test(text) ? `${text}T00:00` : text) : otherwise;
+function instant(text: string | undefined, now: number, otherwise = now): string {
+  const ago = text?.endsWith(' ago') ? casual.parseDate(text, new Date(now))?.getTime() : undefined;
+  const time = ago ?? (text ? Date.parse(/^[\d-]{10}$/.test(text) ? `${text}T00:00` : text) : otherwise);
   if (Number.isNaN(time)) throw new Failure('bad_input', `"${text}" is not an ISO time.`);
   return new Date(time).toISOString();
 }
@@ -97,7 +99,7 @@ export const triageFailures: ToolDefinition = {
         until: z.string().optional(),
       }),
       prepare(input, signal, { callId, now }) {
-        const [since, until] = [instant(input.since, now - DAY_MS), instant(input.until, now)];
+        const [since, until] = [instant(input.since, now, now - DAY_MS), instant(input.until, now)];
         const { lookup } = runs.failed;
         const listAfter = lookup && ((found: unknown) => fillCall(runs.failed, { since, until, found }));
         const parents = runs.parent && fillCall(runs.parent.failed, { since, until });

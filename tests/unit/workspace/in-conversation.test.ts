@@ -161,6 +161,12 @@ test('triage links every failed run under its cause, and Rerun raises one card w
   expect([studio.writes().length, rig.model.requests.length]).toEqual([2, 2]);
 });
 
+test('triage takes a time as its own description gives one, such as "3 h ago"', async () => {
+  const { result } = await rig.play(call('triage_failures', { since: '3 h ago' }));
+  const [, from, to] = /From (\S+) to (\S+Z)/.exec(result.output);
+  expect(Date.parse(to) - Date.parse(from)).toBe(3 * 3_600_000);
+});
+
 test('the open run is compared with the last good one in one step', async () => {
   const { result } = await rig.play(call('compare_runs', {}));
   expect(result.output).toMatch(/^Failed: run-1042.*\nLast good: run-\d+/);
