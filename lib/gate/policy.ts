@@ -21,6 +21,8 @@ export interface Circumstances {
   planning: boolean;
   /** Nobody is there, and unattended writes are off. */
   unattended: boolean;
+  /** A guided model is held to making some change, and may pick the wrong one. */
+  guided?: boolean;
   /** Present while the model has yet to read a steer: whether that, or an answer to a card, came last. */
   lastWord?: 'steer' | 'card';
 }
@@ -53,6 +55,7 @@ export function judge(effect: Effect, writeMode: WriteMode, circumstances: Circu
   if (access === 'read') return { kind: 'run' };
   if (access === 'confirm' || !(routine || writeMode === 'write_without_asking')) return { kind: 'ask' };
   if (circumstances.unattended) return { kind: 'ask', reason: 'This would not usually ask, but nobody was here.' };
+  if (circumstances.guided) return { kind: 'ask', reason: 'This would not usually ask, but the model is a small one.' };
   return { kind: 'run' };
 }
 

@@ -60,15 +60,20 @@ function gateFor(
     onlyReads: run.duty !== undefined,
     circumstances: async () => {
       const settings = await readSettings();
-      return { injectionGuard: settings.injectionGuard, ...situation(settings) };
+      return { injectionGuard: settings.injectionGuard, guided: isGuided(run), ...situation(settings) };
     },
   });
+}
+
+function isGuided(run: Run): boolean {
+  const { guidedCalls } = workSettingsOf(run);
+  return guidedCalls === 'auto' ? needsGuiding(run.settings.model ?? '', run.settings.served) : guidedCalls === 'on';
 }
 
 async function modelFor(run: Run, surroundings: () => Promise<Surroundings>): Promise<Model> {
   const { provider, model: name, served } = run.settings;
   if (!provider || !name) return () => Promise.reject(new Failure('no_model', 'This run has no model.'));
-  const { maxOutputTokens, thinking, guidedCalls, contextTokens } = workSettingsOf(run);
+  const { maxOutputTokens, thinking, contextTokens } = workSettingsOf(run);
   const [secrets] = await Promise.all([readProviderSecrets(provider), allowOrigin(provider.baseUrl)]);
   const model = createModel(provider, secrets, name, served);
   const limits = { maxOutputTokens, thinking: thinking === 'default' ? undefined : thinking };
@@ -76,8 +81,7 @@ async function modelFor(run: Run, surroundings: () => Promise<Surroundings>): Pr
     if (run.duty) await requireDailyTokens();
     return model({ ...limits, ...request }, ...rest);
   };
-  const isGuided = guidedCalls === 'auto' ? needsGuiding(name, served) : guidedCalls === 'on';
-  return isGuided
+  return isGuided(run)
     ? withGuide(limited, surroundings)
     : withSteadyTools(limited, provider.contextTokens ?? contextTokens);
 }

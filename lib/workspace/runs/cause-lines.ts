@@ -53,7 +53,7 @@ const SYSTEM_ERROR =
 const KILLED =
   /\bOOM([ _-]?kill(ed|er|ing)?)?\b(?!\W{1,3}false)|out of memory|\bSIG(KILL|SEGV)\b|\b(exit(ed)?|return(ed)?|zero|with|error) (status )?(code|status)\W{1,3}(-9|137|139)\b|\bsignal\W{1,3}9\b|(^|\d )Killed\b/i;
 const SURVIVED =
-  /\b(retrying|will retry|retry \d|trying again|(?<!Exception )ignor(ed|ing)|continuing|falling back|non-fatal)\b/i;
+  /\b(retrying|will retry|retry \d|trying again|(?<!Exception )ignor(ed|ing)|continuing|(going|carrying|moving) on|proceeding|falling back|non-fatal)\b/i;
 /** A console may also say in a log that it could not get the log. */
 const NOISE =
   /deprecat|(Future|User|Resource)Warning|\bnot (read|find|fetch) (\w+ )?logs?\b|\blog file (not|does not)\b/i;
@@ -279,7 +279,8 @@ export function causeIn(lines: readonly string[], message?: string): Cause | und
     ...(before && !next.includes(before.text) && { before: bare(before) }),
     ...(after && { after: bare(after) }),
     isVague: !chosen,
-    isGuess: mayBeHandled || (!isRecorded && (!isStrong(found) || wentOn)),
+    isGuess:
+      mayBeHandled || (!isRecorded && (!isStrong(found) || wentOn || (found !== last && SURVIVED.test(found.text)))),
   };
 }
 

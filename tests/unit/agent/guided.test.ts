@@ -114,6 +114,12 @@ test('a name that names nothing gives way to the open run, but not to some other
   expect(beside.result.output).toContain('Run run-1042 failed');
 });
 
+test('a write that is routine for other models asks', async () => {
+  const skill = { name: 'digest', description: 'Sums up', instructions: 'Be brief.' };
+  const run = await ask('Create a skill', { name: 'create_or_update' }, { name: 'create_skill', arguments: skill });
+  expect([run.status, run.item.effect.routine, studio.writes()]).toEqual(['waiting', true, []]);
+});
+
 test('a text is read before it is replaced', async () => {
   await rig.open(`${studio.url}/projects/production/prompts/refund-reply`, await studio.cookie('owner'));
   const update = (text) => ({ name: 'update_prompt', arguments: { promptId: 'refund-reply', text } });

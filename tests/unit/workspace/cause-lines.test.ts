@@ -205,3 +205,7 @@ test('an exit code alone is given as vague, with the last thing that was printed
     before: { text: '3 rows were left over' },
   });
 });
+
+test.each(['going on without it', 'proceeding anyway'])('an error that says "%s" is at most a guess', (words) => {
+  expect(found([`ERROR: the mirror is stale, ${words}`, progress(3), EXIT]).isGuess).toBe(true);
+});
