@@ -2,6 +2,7 @@ import type { Operations } from '../catalog/operation.ts';
 import type { CallScript } from '../connections/editor/page-script.ts';
 import type { ConsoleFacts, Integrations } from '../connections/integrations.ts';
 import type { Editables } from '../domain/editor-page.ts';
+import type { Effect } from '../domain/effect.ts';
 import type { Identity } from '../domain/installation.ts';
 import type { Page, Pointer } from '../domain/page-messages.ts';
 import type { Run } from '../domain/run.ts';
@@ -57,6 +58,11 @@ interface TypedOffer<Input> extends Omit<Offer, 'input' | 'prepare'> {
 /** `prepare` gets only arguments that have passed `input`. */
 export function withInput<Input>({ prepare, ...offer }: TypedOffer<Input>): Offer {
   return { ...offer, prepare: async (raw, ...rest) => prepare(offer.input.parse(raw), ...rest) };
+}
+
+/** What a tool asks of its own connection, always on a card. */
+export function confirmedEffect(name: string, title: string, request: Effect['request']): Effect {
+  return { kind: 'call', connectionId: name, operation: name, access: 'confirm', routine: false, title, request };
 }
 
 function parametersOf(input: z.ZodType): Tool['parameters'] {

@@ -2,7 +2,7 @@ import { aboutText, type Fact } from '../domain/memory.ts';
 import { z } from '../domain/zod.ts';
 import { subjectIds } from '../long-work/memory/recall.ts';
 import type { Member } from '../long-work/team.ts';
-import { type ToolContext, type ToolDefinition, withInput } from './define-tool.ts';
+import { confirmedEffect, type ToolContext, type ToolDefinition, withInput } from './define-tool.ts';
 
 const [name, title] = ['remember', 'Remember a fact'];
 
@@ -38,15 +38,7 @@ export const remember: ToolDefinition = {
         if (!fact)
           return { result: { status: 'done', title: 'Remembered already', output: 'It is remembered already.' } };
         return {
-          effect: {
-            kind: 'call',
-            connectionId: name,
-            operation: name,
-            access: 'confirm',
-            routine: false,
-            title,
-            request: fact,
-          },
+          effect: confirmedEffect(name, title, fact),
           present: ({ status, data }) => ({ status, title, output: String(data ?? '') }),
         };
       },

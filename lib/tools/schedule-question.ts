@@ -5,7 +5,7 @@ import { type Question, questionDraft } from '../domain/shift.ts';
 import { z } from '../domain/zod.ts';
 import { requireRoomFor, saveDuty } from '../settings/duties.ts';
 import { dutiesOf } from '../store/shift.ts';
-import { type ToolDefinition, withInput } from './define-tool.ts';
+import { confirmedEffect, type ToolDefinition, withInput } from './define-tool.ts';
 
 const NAME = 'schedule_question';
 const title = 'Schedule a question';
@@ -43,15 +43,7 @@ export const scheduleQuestion: ToolDefinition = {
         describeSchedule(asked.cron, Date.now());
         await requireRoomFor({ id: (await namesake(owner, asked.name))?.id ?? '', kind: 'question', owner });
         return {
-          effect: {
-            kind: 'call',
-            connectionId: NAME,
-            operation: NAME,
-            access: 'confirm',
-            routine: false,
-            title,
-            request: asked,
-          },
+          effect: confirmedEffect(NAME, title, asked),
           present: ({ status, data }) => ({ status, title, output: String(data) }),
         };
       },

@@ -14,7 +14,7 @@ import { asText } from '../profiles/template.ts';
 import { requireRoomFor, saveDuty } from '../settings/duties.ts';
 import { changeDuty } from '../store/writes/shift.ts';
 import { connectionOf } from './call-arguments.ts';
-import { type ToolDefinition, withInput } from './define-tool.ts';
+import { confirmedEffect, type ToolDefinition, withInput } from './define-tool.ts';
 
 const NAME = 'watch';
 const title = 'Watch';
@@ -108,15 +108,7 @@ export const watch: ToolDefinition = {
         const request: Asked = { ...asked, id: `${run.id}:${callId}` };
         await requireRoomFor({ id: request.id, kind: 'watcher', owner });
         return {
-          effect: {
-            kind: 'call',
-            connectionId: NAME,
-            operation: NAME,
-            access: 'confirm',
-            routine: false,
-            title,
-            request,
-          },
+          effect: confirmedEffect(NAME, title, request),
           present: ({ status, data }) => ({ status, title, output: String(data) }),
         };
       },
