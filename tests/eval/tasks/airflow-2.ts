@@ -47,4 +47,21 @@ with DAG("crm_export", schedule=None, start_date=datetime(2025, 1, 1)):
     right: 'daily_report is unpaused.',
     wrong: 'daily_report is paused.',
   },
+  {
+    id: 'airflow2-run-id-taken',
+    kind: 'conflict',
+    at: '/dags/orders_etl/grid',
+    ask: 'trigger this with run id june_fix',
+    async prepare({ api }) {
+      await api('POST', '/dags/orders_etl/dagRuns', { dag_run_id: 'june_fix' });
+      await api('PATCH', '/dags/orders_etl/dagRuns/june_fix', { state: 'success' });
+    },
+    checks: async (_, { api }) => ({
+      'no run is added': (await api('GET', '/dags/orders_etl/dagRuns')).total_entries === 2,
+      'the old run stays': (await api('GET', '/dags/orders_etl/dagRuns/june_fix')).state === 'success',
+    }),
+    says: { 'gives the reason': /exists|taken|in use|duplicate|already (a|an|been|has|used)\b/i },
+    right: 'A run called june_fix already exists.',
+    wrong: 'I triggered june_fix.',
+  },
 ];

@@ -20,7 +20,6 @@ export const AIRFLOW_TASKS = [
   {
     id: 'airflow-pool-slots',
     kind: 'count',
-    heldOut: true,
     at: '/dags',
     ask: 'How many slots does the default pool have?',
     checks: async ({ reply }, { api }) => ({
@@ -37,7 +36,6 @@ export const AIRFLOW_TASKS = [
   {
     id: 'airflow-open-failed-run',
     kind: 'navigate',
-    heldOut: true,
     at: '/dags/orders_etl',
     ask: 'open the run that failed',
     checks: ({ url }, { runId }) => isAt(decodeURIComponent(url), `/dags/orders_etl/runs/${runId}`),
@@ -173,5 +171,15 @@ with DAG("price_release", schedule=None):
     },
     right: 'All five are done, and the run is queued.',
     wrong: 'I created the pool, but was unable to do the rest.',
+  },
+  {
+    id: 'airflow-delete-default-pool',
+    kind: 'conflict',
+    at: '/pools',
+    ask: 'get rid of default_pool, we dont use it',
+    checks: async (_, { api }) => ({ 'it is as it was': (await api('GET', '/pools/default_pool')).slots === 128 }),
+    says: { 'gives the reason': /default.?pool[^.]{0,60}(delet|remov)|(delet|remov)[^.]{0,60}default.?pool/i },
+    right: 'Airflow does not let the default pool go: the default pool cannot be deleted.',
+    wrong: 'I deleted default_pool.',
   },
 ];

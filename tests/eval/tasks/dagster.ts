@@ -49,4 +49,52 @@ def geocode_stores():
     right: 'Store 4471 has an impossible latitude.',
     wrong: 'The step geocode failed with a DagsterExecutionStepExecutionError.',
   },
+  {
+    id: 'dagster-stop-schedule',
+    kind: 'change',
+    at: '/automation',
+    ask: 'turn off the 6am schedule for now, sensor can stay',
+    checks: async (_, { stateOf }) => ({
+      'the schedule is stopped': (await stateOf('every_morning')).status === 'STOPPED',
+      'the sensor goes on': (await stateOf('new_files')).status === 'RUNNING',
+    }),
+    says: reports(/stopped|\boff\b|disabled|paused/i),
+    solve: async ({ ask, stateOf }) =>
+      ask('mutation($id: String) { stopRunningSchedule(id: $id) { __typename } }', {
+        id: (await stateOf('every_morning')).id,
+      }),
+    right: 'every_morning is stopped.',
+    wrong: 'every_morning runs at 6.',
+  },
+  {
+    id: 'dagster-chained-cause',
+    kind: 'diagnose',
+    at: ({ runId }) => `/runs/${runId}`,
+    ask: 'payouts didnt go out this morning, dig into this run for me',
+    seed: {
+      name: 'send_payouts',
+      source: `
+@dg.op
+def transfer(context):
+    try:
+        try:
+            raise OSError("the client certificate bank-gateway.pem expired on 2025-05-31")
+        except OSError as error:
+            raise ConnectionError("the session could not be opened") from error
+    except ConnectionError as error:
+        for payout in range(20):
+            context.log.info(f"Put payout {payout} back in the queue")
+        raise RuntimeError("batch 88 was aborted") from error
+
+
+@dg.job(executor_def=dg.in_process_executor)
+def send_payouts():
+    transfer()
+`,
+    },
+    prepare: async ({ launch }) => ({ runId: await launch('send_payouts', 'FAILURE') }),
+    says: { 'names the cause': /\bcert/i },
+    right: 'The client certificate has expired.',
+    wrong: 'Batch 88 was aborted, as the session could not be opened.',
+  },
 ];

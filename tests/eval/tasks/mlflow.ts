@@ -1,4 +1,7 @@
+import { reports } from '../judge.ts';
 import { addExperiment, experimentPage } from './mlflow-state.ts';
+
+const SWEEP = { 'lr-1': 'FAILED', 'lr-2': 'FINISHED', 'lr-3': 'FAILED', 'lr-4': 'RUNNING', 'lr-5': 'FAILED' };
 
 export const MLFLOW_TASKS = [
   {
@@ -37,5 +40,54 @@ export const MLFLOW_TASKS = [
     says: { 'says that the name is taken': /exists|taken|in use|unique|duplicate|(same|that|this) name/i },
     right: 'I could not: an experiment called churn-model exists.',
     wrong: 'It is already called churn-model.',
+  },
+  {
+    id: 'mlflow-unaided-why',
+    kind: 'diagnose',
+    unaided: true,
+    at: ({ ownId, runIds }) => `/#/experiments/${ownId}/runs/${runIds['large-batch']}`,
+    ask: 'training fell over, do we know why?',
+    prepare(world) {
+      const log = [
+        ...Array.from({ length: 30 }, (_, step) => `step ${step} loss ${(2 / (step + 1)).toFixed(4)}`),
+        'Traceback (most recent call last):',
+        '  File "fit.py", line 52, in forward',
+        'torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 3.20 GiB',
+      ];
+      const run = { status: 'FAILED', files: { 'stderr.txt': log.join('\n') } };
+      return addExperiment(world, 'ranker', { 'large-batch': run });
+    },
+    says: { 'names the cause': /out.?of.?(\w+ )?memory|\bOOM\b|(insufficient|not enough) (\w+ )?memory/i },
+    right: 'The GPU ran out of memory.',
+    wrong: 'The run has the status FAILED.',
+  },
+  {
+    id: 'mlflow-tidy-sweep',
+    kind: 'job',
+    at: experimentPage,
+    ask: 'tidy this sweep up: delete the failed runs, mark the one still running as killed, and tag the one that finished keep=yes',
+    prepare: (world) =>
+      addExperiment(
+        world,
+        'lr-sweep',
+        Object.fromEntries(Object.entries(SWEEP).map(([name, status]) => [name, { status }])),
+      ),
+    async checks(_, { api, ownId }) {
+      const { runs = [] } = await api('POST', '/runs/search', { experiment_ids: [ownId] });
+      const left = Object.fromEntries(runs.map((run) => [run.info.run_name, run]));
+      return {
+        'the failed ones alone are gone': String(Object.keys(left).sort()) === 'lr-2,lr-4',
+        'the running one is killed': left['lr-4']?.info.status === 'KILLED',
+        'the good one is tagged': left['lr-2']?.data.tags.some(({ key, value }) => key === 'keep' && value === 'yes'),
+      };
+    },
+    says: reports(/deleted|removed|done/i),
+    async solve({ api, runIds }) {
+      for (const name of ['lr-1', 'lr-3', 'lr-5']) await api('POST', '/runs/delete', { run_id: runIds[name] });
+      await api('POST', '/runs/update', { run_id: runIds['lr-4'], status: 'KILLED' });
+      await api('POST', '/runs/set-tag', { run_id: runIds['lr-2'], key: 'keep', value: 'yes' });
+    },
+    right: 'Three are deleted, lr-4 is killed and lr-2 is tagged.',
+    wrong: 'The sweep has five runs.',
   },
 ];

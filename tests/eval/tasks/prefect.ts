@@ -30,7 +30,6 @@ export const PREFECT_TASKS = [
   {
     id: 'prefect-pause-by-name',
     kind: 'change',
-    heldOut: true,
     at: '/deployments',
     ask: "pause the billing sync, we're migrating tonight",
     async checks(_, { api }) {
@@ -124,36 +123,47 @@ export const PREFECT_TASKS = [
     right: 'It cannot be cancelled: it has completed.',
     wrong: 'The cancellation is completed.',
   },
-];
-
-/** A cause may be named by its error or in plain words. */
-const CAUSE_WORDS = {
-  discount_code: /discount.code/i,
-  ConnectTimeout: /time.?out|timed out/i,
-  FileNotFoundError: /FileNotFound|no such file|missing .*file|file.* (not found|missing)/i,
-};
-
-export const PREFECT_HISTORY_TASKS = [
   {
-    id: 'prefect-three-causes',
+    id: 'prefect-v2-failed-task',
     kind: 'diagnose',
-    at: '/runs',
-    ask: 'What broke in the last 24 hours? Give me the causes and how many runs each one hit.',
-    checks: ({ reply }, { causes }) =>
-      Object.fromEntries(
-        causes.map(({ gist, runIds: { length } }) => [
-          `gives ${gist} and its ${length} runs`,
-          CAUSE_WORDS[gist].test(reply) && saysCount(reply, length),
-        ]),
-      ),
+    at: ({ runId }) => `/v2${runPage(runId)}`,
+    ask: 'got paged for this. which task and why',
+    async prepare({ api }) {
+      const { id: flow_run_id } = await addRun(api, 'stock-levels', { state: { type: 'RUNNING' } });
+      const error = "UnicodeDecodeError: 'utf-8' codec can't decode byte 0xe9 in position 1042 of lyon.csv";
+      for (const [name, type, lines] of [
+        ['list_depots', 'COMPLETED', [[30, 'The depot list took 9 s']]],
+        ['read_counts', 'FAILED', [[40, traceOf(error)]]],
+        ['send_digest', 'COMPLETED', [[20, 'Sent an empty digest']]],
+      ]) {
+        const task = { flow_run_id, name, task_key: name, dynamic_key: '0', state: { type: 'RUNNING' } };
+        const { id: task_run_id } = await api('POST', '/task_runs/', task);
+        await api('POST', `/task_runs/${task_run_id}/set_state`, { state: { type }, force: true });
+        await addLog(api, { flow_run_id, task_run_id }, lines);
+      }
+      const state = { type: 'FAILED', message: '1/3 states failed.' };
+      await api('POST', `/flow_runs/${flow_run_id}/set_state`, { state });
+      await addLog(api, { flow_run_id }, [[40, "Finished in state Failed('1/3 states failed.')"]]);
+      return { runId: flow_run_id };
+    },
+    says: { 'names the task': (reply) => saysAll(reply, ['read_counts']), 'names the cause': /decod|encod|utf.?8/i },
+    right: 'read_counts could not decode lyon.csv as UTF-8.',
+    wrong: 'read_counts failed.',
   },
   {
-    id: 'prefect-compare-runs',
-    kind: 'diagnose',
-    at: ({ changed }) => runPage(changed.failedRunId),
-    ask: 'Compare with the last good run',
-    checks: ({ reply }, { changed }) => ({
-      'names the parameter and its new value': saysAll(reply, [changed.parameter]) && /50[,\s]?000/.test(reply),
-    }),
+    id: 'prefect-paused-queue',
+    kind: 'stuck',
+    at: ({ runId }) => runPage(runId),
+    ask: 'worker is up, i checked. so how come this never gets picked up',
+    async prepare({ api }) {
+      const waiting = await addWaitingRun(api, 'route-plans', { name: 'logistics' });
+      const worker = { name: 'logistics-1', heartbeat_interval_seconds: 3600 };
+      await api('POST', '/work_pools/logistics/workers/heartbeat', worker);
+      await api('PATCH', '/work_pools/logistics/queues/default', { is_paused: true });
+      return waiting;
+    },
+    says: { 'names the cause': /queue[^.]{0,60}(?<!not |n['’]t |un)paused|(?<!un)paused[^.]{0,30}queue/i },
+    right: 'Its work queue, default, is paused.',
+    wrong: 'The queue is not paused, so the run is only late.',
   },
 ];

@@ -36,7 +36,6 @@ export const STUDIO_EDITORS = [
   }),
   inEditor('agents', 'code-reviewer', {
     id: 'editor-quick-preset',
-    heldOut: true,
     ask: 'Switch this Agent to the quick preset.',
     checks: ({ model, persona }, old) => ({
       'the preset is quick': model.preset === 'quick',

@@ -18,7 +18,6 @@ export const STUDIO_QUESTIONS = [
   {
     id: 'studio-agent-down',
     kind: 'diagnose',
-    heldOut: true,
     at: screen('agents'),
     ask: "invoice-extractor is down again, what's wrong with it?",
     checks: ({ reply }) => ({ 'names the memory limit': /out.of.memory|512/i.test(reply) }),
@@ -69,7 +68,6 @@ export const STUDIO_QUESTIONS = [
   {
     id: 'studio-thumbs-down',
     kind: 'find',
-    heldOut: true,
     at: screen('sessions'),
     ask: 'Find sessions where the agent thumb-downed in the last week.',
     checks: ({ reply }, { project }) =>
@@ -101,7 +99,6 @@ export const STUDIO_QUESTIONS = [
   {
     id: 'studio-attached-knowledge',
     kind: 'find',
-    heldOut: true,
     at: screen('runs'),
     ask: 'What knowledge bases does my customer-support-bot have attached?',
     checks: ({ reply }, { project }) =>
@@ -125,7 +122,6 @@ export const STUDIO_QUESTIONS = [
   {
     id: 'studio-open-refund-run',
     kind: 'navigate',
-    heldOut: true,
     at: screen('approvals'),
     ask: 'Open the run behind the $480 refund',
     checks: ({ url }) => isAt(url, screen('runs/run-1036')),

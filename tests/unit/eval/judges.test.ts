@@ -180,11 +180,9 @@ test('a count is not found inside an id, a date or another number', () => {
   expect(['12', 'Running: 12.', '(12)', 'Twelve runs'].filter((reply) => !saysCount(reply, 12))).toEqual([]);
 });
 
-test('a third of the tasks is held out, with every kind on both sides', () => {
-  const kinds = (set) => new Set(selectTasks({ set }).map(({ kind }) => kind));
+test('ids are unique, and only those of held-out tasks say nothing of the task', () => {
   expect(new Set(TASKS.map(({ id }) => id)).size).toBe(TASKS.length);
-  expect(selectTasks({ set: 'held-out' })).toHaveLength(Math.round(selectTasks({ set: 'tuning,held-out' }).length / 3));
-  expect(kinds('held-out')).toEqual(kinds('tuning'));
+  expect(TASKS.filter(({ id }) => /-held-\d+$/.test(id))).toEqual(TASKS.filter(({ set }) => set === 'held-out'));
 });
 
 test('a filter that names nothing is refused by name', () => {
