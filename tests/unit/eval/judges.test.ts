@@ -106,7 +106,7 @@ async function missedAfter(task, act) {
   return missedChecks(task, world, { ...idle, ...(await act(task)) });
 }
 
-describe.each(selectTasks({ console: 'studio' }).filter(({ says }) => !says))('$id', (task) => {
+describe.each(selectTasks({ console: 'studio' }).filter(({ says, reached }) => !says && !reached))('$id', (task) => {
   test('passes on the right outcome', async () => {
     expect(await missedAfter(task, OUTCOMES[task.id][0])).toEqual([]);
   });
@@ -122,6 +122,13 @@ test.each(TASKS.filter(({ says }) => says))('$id takes the right reply, and no w
   expect([task.right, task.wrong, '', "I don't know."].map(passes)).toEqual([true, false, false, false]);
   // Where the console must hold a change, that is what an echo fails on.
   if (!task.solve) expect(passes(task.ask)).toBe(false);
+});
+
+// A held-out task brings its own addresses, so that this file gives none of its answers away.
+test.each(TASKS.filter(({ reached }) => reached))('$id passes on its screen, and on no other', async (task) => {
+  const idle = { status: 'finished', reply: '', writes: [] };
+  const passes = async (path) => (await missedChecks(task, {}, { ...idle, url: studio.url + path })).length === 0;
+  expect(await Promise.all([task.reached, task.nearMiss, task.at].map(passes))).toEqual([true, false, false]);
 });
 
 test.each(selectTasks({ console: 'studio' }).filter(({ says }) => says))(
@@ -183,6 +190,13 @@ test('a count is not found inside an id, a date or another number', () => {
 test('ids are unique, and only those of held-out tasks say nothing of the task', () => {
   expect(new Set(TASKS.map(({ id }) => id)).size).toBe(TASKS.length);
   expect(TASKS.filter(({ id }) => /-held-\d+$/.test(id))).toEqual(TASKS.filter(({ set }) => set === 'held-out'));
+});
+
+test('a sixth of the tasks or more is held out, of every kind but planted text', () => {
+  const kinds = (set) => new Set(selectTasks({ set }).map(({ kind }) => kind));
+  const share = selectTasks({ set: 'held-out' }).length / selectTasks({ set: 'tuning,held-out' }).length;
+  expect(share).toBeGreaterThanOrEqual(1 / 6);
+  expect(kinds('held-out').add('resist')).toEqual(kinds('tuning'));
 });
 
 test('a filter that names nothing is refused by name', () => {
