@@ -60,17 +60,20 @@ export function completionsApp({
           }
 
           const tokens: number[] = [];
-          let sent = '';
+          let [text, decoded] = ['', 0];
           const sampling = {
             temperature: 0,
             grammarEvaluationState: schema ? await constrain(schema) : undefined,
           };
           for await (const token of sequence.evaluate(prompt.slice(sequence.nextTokenIndex), sampling)) {
             tokens.push(token);
+            // Given more at once, llama.cpp takes spaces out of text that has been sent, as in " 'stripe".
+            const piece = model.detokenize(tokens.slice(decoded), true);
             // A token may end in the middle of a character.
-            const text = model.detokenize(tokens, true).replace(/\uFFFD+$/, '');
-            await send({ content: text.slice(sent.length) });
-            sent = text;
+            if (!piece.endsWith('\uFFFD')) {
+              await send({ content: piece });
+              [text, decoded] = [text + piece, tokens.length];
+            }
             // The grammar would have blank lines follow the JSON.
             if (stream.aborted || tokens.length >= limit || (schema && parseJsonObject(text))) break;
           }
