@@ -67,6 +67,7 @@ export async function startAirflow2({ open = false, seeds = [] } = {}) {
     const failedRunPage = `${url}/dags/orders_etl/grid?${new URLSearchParams({ dag_run_id: runId, task_id: 'load' })}`;
     return { facts: { url, version, password, failedRunId: runId, failedRunPage }, stop: sandbox.stop };
   } finally {
+    await scheduler.askToEnd();
     await scheduler.stop();
   }
 }

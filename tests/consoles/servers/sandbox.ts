@@ -93,6 +93,11 @@ export function createSandbox(program, { unprivileged = false } = {}) {
         if (running.size === 0) throw failure(`The server for ${url} has ended.`);
         return (await fetch(url).catch(() => undefined))?.ok;
       }),
+    /** Lets a program end the children that it has put in groups of their own, which `stop` would not reach. */
+    async askToEnd() {
+      const exits = [...running].map((child) => child.kill('SIGTERM') && once(child, 'exit'));
+      await Promise.race([Promise.all(exits), once(AbortSignal.timeout(15_000), 'abort')]);
+    },
     async stop() {
       const exits = [...running].map((child) => once(child, 'exit'));
       kill();
