@@ -46,6 +46,7 @@ const MESSAGE = /^(message|msg|event|line|text|log)$/i;
 const LEVEL = /^(log_?)?(level(_?name)?|severity|lvl|stream)$/i;
 const TIME = /^(@?timestamp|time|ts|date|at|(created|logged)_?at)$/i;
 const ORIGIN = /^(step|task|component|service|container)(_?name)?$/i;
+const ERROR_CLASS = /^[\w.$]{1,120}(Error|Exception)$/;
 const TROUBLE = /err|exc|stack|trace_?back|cause|reason/i;
 const LOG_LINE = /^\W?(\d{4}[-/]\d\d[-/]\d\d[T ]|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:|(DEBUG|INFO|WARN|ERROR))/;
 const TIMESTAMP = /^\W?(\d{4}-\d\d-\d\d[T ][\d:.]+)/;
@@ -67,11 +68,27 @@ export function withLineBreaks(text: string): string {
   return isEscaped ? text.replace(/(?:\\r)?\\n/g, '\n').replaceAll('\\t', '\t') : text;
 }
 
+/** An error whose class and message are fields of their own, with the two as a trace would give them. */
+function withErrorLine(row: object): object {
+  if (!isJsonObject(row) || typeof row.message !== 'string') return row;
+  const { message, ...others } = row;
+  const classIn = (value: unknown): unknown =>
+    (isJsonObject(value) && !('message' in value) ? Object.values(value) : [value]).find(
+      (one) => typeof one === 'string' && ERROR_CLASS.test(one),
+    );
+  const [key, value] = Object.entries(others).find(([, one]) => classIn(one)) ?? [];
+  if (!key) return row;
+  const line = message.includes(String(classIn(value))) ? message : `${classIn(value)}: ${message}`;
+  return { line: [line], rest: { ...others, [key]: undefined } };
+}
+
 /** A row's own values make one line. What it nests, such as an exception's frames, is indented below. */
 function rowText(row: unknown, depth = 0): string {
   if (!isNested(row)) return String(row ?? '');
   if (depth > MAX_DEPTH) return '';
-  const values = Object.values(row).filter((value) => !isEmpty(value) && value !== false);
+  const values = Object.values(depth > 0 ? withErrorLine(row) : row).filter(
+    (value) => !isEmpty(value) && value !== false,
+  );
   const own = values.filter((value) => !isNested(value)).join(' ');
   const nested = values.filter(isNested).map((value) => rowText(value, depth + 1));
   return [own && (depth > 0 ? `  ${own}` : own), ...nested].filter(Boolean).join('\n');

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { toLogLines } from '../../../lib/catalog/results/log-lines.ts';
 import { causeIn } from '../../../lib/workspace/runs/cause-lines.ts';
 
 const trace = (raised) => `Traceback (most recent call last):\n  File "job.py", line 4, in main\n    work()\n${raised}`;
@@ -182,4 +183,12 @@ test('what a root was raised as is kept under a wrapper', () => {
   const chain = ['ValueError: not JSON', 'LoadError: the vendor feed is unreadable', 'RuntimeError: step failed'];
   const log = chain.map(trace).join('\nThe above exception was the direct cause of the following exception:\n');
   expect(found([log]).lines.map(({ text }) => text)).toEqual(chain.slice(0, 2));
+});
+
+test.each([
+  [{ message: 'no answer', stackTrace: '  File "job.py", line 4\n    work()', info: { type: 'TimeoutError' } }],
+  [{ message: 'TimeoutError: no answer\n', className: 'TimeoutError', stack: ['  File "job.py", line 4\n    work()'] }],
+])('an error whose class is a field of its own keeps its message: %j', (cause) => {
+  const events = [{ kind: 'started' }, { kind: 'ended', failure: { message: 'Step failed', cause } }];
+  expect(causeIn(toLogLines(events)).lines[0].text).toBe('TimeoutError: no answer');
 });
