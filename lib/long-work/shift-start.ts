@@ -29,12 +29,12 @@ function spanAgo(text: string, now: number): number | undefined {
 }
 
 /** The last time that fits these words. A day with no hour counts from its midnight. */
-function timeIn(text: string, now: number): number | undefined {
+function timeIn(text: string, now: number, ofRange?: () => never): number | undefined {
   if (DAY_OR_MONTH_FIRST.test(text)) return undefined;
   const [words = ''] = text.split(NO_ZONE, 1);
   const [found] = casual.parse(words, new Date(now));
   if (found?.index !== 0 || MORE_TIME.test(words.slice(found.text.length))) return undefined;
-  if (found.end) refuse('A handover runs until now, so it takes no end.');
+  if (found.end) return ofRange?.();
   const { start } = found;
   const time = start.date();
   if (!start.isCertain('hour') && (start.isCertain('day') || start.isCertain('weekday'))) time.setHours(0, 0, 0, 0);
@@ -46,6 +46,12 @@ function timeIn(text: string, now: number): number | undefined {
   return time.setDate(time.getDate() - (start.isCertain('weekday') ? 7 : 1));
 }
 
+/** The time that words such as "last 3 h" or "yesterday" reach back to. */
+export function pastTime(words: string, now: number): number | undefined {
+  const text = words.trim().replace(LEAD, '').slice(0, MAX_TIME_LENGTH);
+  return spanAgo(text, now) ?? timeIn(text, now);
+}
+
 /** When the shift began, by the words after /handover. Nothing if they name no time, and only guide the writing. */
 export function shiftStart(words: string, now: number): number | undefined {
   const line = words.replace(/\s+/g, ' ').trim();
@@ -53,7 +59,7 @@ export function shiftStart(words: string, now: number): number | undefined {
   const from = isMeant || LEAD.test(line) ? 0 : line.search(/\bsince /i);
   if (from < 0) return undefined;
   const text = line.slice(from).replace(LEAD, '').slice(0, MAX_TIME_LENGTH);
-  const time = spanAgo(text, now) ?? timeIn(text, now);
+  const time = spanAgo(text, now) ?? timeIn(text, now, () => refuse('A handover runs until now, so it takes no end.'));
   if (time === undefined && isMeant) refuse(`“${text}” cannot be read as a time.`);
   if (time !== undefined && time > now) refuse(`“${text}” is in the future.`);
   return time;

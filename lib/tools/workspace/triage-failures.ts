@@ -1,10 +1,10 @@
-import { casual } from 'chrono-node/en';
 import type { Call, GivenCall } from '../../catalog/operation.ts';
 import { dataOf, firstPage, patiently } from '../../catalog/pages/follow-pages.ts';
 import { Failure } from '../../domain/failure.ts';
 import { isJsonObject } from '../../domain/json.ts';
 import type { PreparedEffect } from '../../domain/tool.ts';
 import { z } from '../../domain/zod.ts';
+import { pastTime } from '../../long-work/shift-start.ts';
 import { fillValue } from '../../profiles/template.ts';
 import { dataFile } from '../../workspace/new-file.ts';
 import { fillCall, fillRead } from '../../workspace/runs/console-runs.ts';
@@ -17,8 +17,10 @@ const FILE = 'failures.json';
 
 /** A time with no offset is the person's own, which a console would read as UTC. */
 function instant(text: string | undefined, now: number, otherwise = now): string {
-  const ago = text?.endsWith(' ago') ? casual.parseDate(text, new Date(now))?.getTime() : undefined;
-  const time = ago ?? (text ? Date.parse(/^[\d-]{10}$/.test(text) ? `${text}T00:00` : text) : otherwise);
+  if (!text) return new Date(otherwise).toISOString();
+  const time = /^\d{4}-/.test(text)
+    ? Date.parse(/^[\d-]{10}$/.test(text) ? `${text}T00:00` : text)
+    : (pastTime(text, now) ?? Number.NaN);
   if (Number.isNaN(time)) throw new Failure('bad_input', `"${text}" is not an ISO time.`);
   return new Date(time).toISOString();
 }
@@ -34,7 +36,7 @@ export const triageFailures: ToolDefinition = {
   traits: { running: 'Grouping failures by cause', isEvidence: true, isPrivate: true },
   hints: {
     role: 'explain',
-    brief: 'group the causes of all the failures in a period',
+    brief: 'the causes of all the failures in a period',
     takes: ['since'],
     examples: [['sort all the recent breakdowns by reason', {}]],
   },

@@ -161,8 +161,8 @@ test('triage links every failed run under its cause, and Rerun raises one card w
   expect([studio.writes().length, rig.model.requests.length]).toEqual([2, 2]);
 });
 
-test('triage takes a time as its own description gives one, such as "3 h ago"', async () => {
-  const { result } = await rig.play(call('triage_failures', { since: '3 h ago' }));
+test.each(['3 h ago', '3 hours', 'the last 3 hours'])('triage takes "%s" for a time', async (since) => {
+  const { result } = await rig.play(call('triage_failures', { since }));
   const [, from, to] = /From (\S+) to (\S+Z)/.exec(result.output);
   expect(Date.parse(to) - Date.parse(from)).toBe(3 * 3_600_000);
 });
