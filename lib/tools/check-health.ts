@@ -2,7 +2,7 @@ import type { Call, GivenCall } from '../catalog/operation.ts';
 import { z } from '../domain/zod.ts';
 import { fetchThrough } from '../workspace/runs/console-runs.ts';
 import { checkHealth, healthHeadline, healthText } from '../workspace/runs/health.ts';
-import { canCheckHealth, healthChecksOf } from '../workspace/runs/unprofiled.ts';
+import { canCheckHealth, healthChecksOf } from '../workspace/runs/health-checks.ts';
 import { type ToolDefinition, withInput } from './define-tool.ts';
 import { preparedReads } from './diagnose.ts';
 
@@ -10,7 +10,11 @@ export const checkHealthTool: ToolDefinition = {
   name: 'check_health',
   yieldsName: true,
   traits: { running: 'Checking what is wrong', isEvidence: true, isPrivate: true },
-  hints: { role: 'explain', brief: 'check the whole system' },
+  hints: {
+    role: 'explain',
+    brief: 'whether anything in the whole system is wrong now',
+    examples: [['are all systems fine?']],
+  },
   offer({ session, run, operations, pointer }) {
     if (!canCheckHealth(session)) return undefined;
     const checks = healthChecksOf(session);

@@ -56,7 +56,7 @@ describe.each([
     const { output, publication } = await resultOn('/', call('check_health', {}));
     await api('DELETE', '/pools/drained', {});
     expect(output).toContain('Pool drained has no slots');
-    expect(output).toMatch(/At least 200 failed runs in 24 h/);
+    expect(output).toContain('\n230 failed runs in 24 h:');
     const { problems, unchecked, fine } = publication.health;
     const texts = [...problems.flatMap(({ facts }) => facts), ...unchecked].map(({ text }) => text).join('\n');
     expect(texts).toMatch(/The triggerer (is down|reports no status)/);

@@ -11,14 +11,15 @@ import { idNames, isId, screenPath } from '../../profiles/screens.ts';
 import { asText, evaluate, type Facts, fillSentence, fillValue, holds } from '../../profiles/template.ts';
 import { errorLineOf } from './cause-lines.ts';
 import { type Fetch, fillCall, type Reach } from './console-runs.ts';
-import { Citations, explainFailure, type Finding } from './diagnose.ts';
+import { explainFailure, type Finding } from './explain.ts';
 import { signatureOf } from './signature.ts';
 import { type Found, Inquiry, kindsOf, listFailures, type Read, subjectOf } from './subjects.ts';
 import { groupByCause, mapThrottled } from './triage.ts';
+import { Citations } from './write-up.ts';
 
 const MAX_ROWS = 500;
 const MAX_DETAILS = 12;
-const MAX_FAILURES = 200;
+const MAX_FAILURES = 1000;
 const EXAMINED_FAILURES = 20;
 const KEPT_FACTS = 10;
 const REASON_LENGTH = 140;

@@ -4,7 +4,7 @@ import { findList, isEmptyAnswer } from '../../catalog/results/find-list.ts';
 import { phraseOf, wordsOf } from '../../catalog/words.ts';
 import type { Subject } from '../../domain/diagnosis.ts';
 import { Failure, isSwitchedOff, needsSignIn, toProblem } from '../../domain/failure.ts';
-import { isJsonObject } from '../../domain/json.ts';
+import { isJsonObject, objectAt } from '../../domain/json.ts';
 import type { Profile } from '../../profiles/schema/profile.ts';
 import type { Listing, RunRead, RunsProfile, SubjectRules } from '../../profiles/schema/runs.ts';
 import { asText, evaluate, type Facts, holds, millisecondsOf } from '../../profiles/template.ts';
@@ -58,6 +58,7 @@ export class Inquiry {
   readonly unchecked: { what: string; read: Read }[] = [];
   readonly #fetch: Fetch;
   readonly #answers = new Map<string, Promise<unknown>>();
+  readonly #turns = new Map<string, { order: string; before?: Promise<unknown>; ended: Promise<unknown> }>();
 
   constructor(reach: Reach, kinds: readonly SubjectRules[], fetch: Fetch, now: number) {
     this.reach = reach;
@@ -68,6 +69,17 @@ export class Inquiry {
 
   kind(name: string | undefined): SubjectRules | undefined {
     return this.kinds.find(({ kind }) => kind === name);
+  }
+
+  /** Airflow 3.1 keeps one sort order for all the requests that a route is serving, so other orders take turns. */
+  #inTurn(call: GivenCall, rows?: number): Promise<unknown> {
+    const query = Object.entries(objectAt(objectAt(call.parameters).query));
+    const order = JSON.stringify(query.filter(([name]) => /order|sort/i.test(name)));
+    const last = this.#turns.get(call.operationId);
+    const before = last?.order === order ? last.before : last?.ended;
+    const answer = before ? before.then(() => this.#fetch(call, rows)) : this.#fetch(call, rows);
+    this.#turns.set(call.operationId, { order, before, ended: Promise.allSettled([last?.ended, answer]) });
+    return answer;
   }
 
   /** Nothing where there is nothing to read. With no `what`, a failure is the caller's to report. */
@@ -82,7 +94,7 @@ export class Inquiry {
     const fetch: Fetch = (given, rows) => {
       call = given;
       const key = JSON.stringify([given, rows]);
-      const answer = this.#answers.get(key) ?? this.#fetch(given, rows);
+      const answer = this.#answers.get(key) ?? this.#inTurn(given, rows);
       this.#answers.set(key, answer);
       return answer;
     };

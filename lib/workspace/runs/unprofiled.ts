@@ -1,7 +1,6 @@
 import type { PlainRead } from '../../catalog/operation.ts';
 import { clip } from '../../catalog/results/fields.ts';
 import { findList } from '../../catalog/results/find-list.ts';
-import { phraseOf } from '../../catalog/words.ts';
 import type { ConsoleFacts } from '../../connections/integrations.ts';
 import type { Diagnosis } from '../../domain/diagnosis.ts';
 import { Failure } from '../../domain/failure.ts';
@@ -9,8 +8,7 @@ import { isJsonObject, type JsonObject, objectAt } from '../../domain/json.ts';
 import type { SubjectRules } from '../../profiles/schema/runs.ts';
 import { causeIn, errorLineOf } from './cause-lines.ts';
 import { type Fetch, linesOf, messagesIn, type Reach } from './console-runs.ts';
-import { type Explanation, type Finding, written } from './diagnose.ts';
-import { type Check, listsFailures } from './health.ts';
+import type { Explanation, Finding } from './explain.ts';
 import {
   type Found,
   Inquiry,
@@ -22,6 +20,7 @@ import {
   stateOf,
   subjectOf,
 } from './subjects.ts';
+import { written } from './write-up.ts';
 
 const MAX_READS = 12;
 const MAX_DEPTH = 2;
@@ -29,7 +28,6 @@ const MAX_ROWS = 200;
 const TRIED_OF_EACH = 2;
 const TRIED_AS_OPEN = 3;
 const TRIED_AS_ID = 4;
-const MAX_HEALTH_READS = 4;
 
 const RUN = /(run|job|task|execution|build|workflow|instanc|step|stag|pipelin|attempt)$/;
 // Nobody chose these reads, so each must be named in full by words that cannot mean an act.
@@ -37,8 +35,6 @@ const CHILDREN =
   /^((task|job|step|dag|flow|workflow|pipeline|child|sub) )?(runs|jobs|tasks|executions|builds|instances|steps|stages|attempts|children)$/;
 const LOG = /^((console|task|job|build|run|event) )?(logs?|stderr|output|console|trace)( (download|text|raw|file))?$/;
 const HISTORY = /^(events|history)$/;
-const HEALTH =
-  /^(health(z| ?check)?|status|(location|component|service) statuses|ready|readyz|readiness|livez|liveness)$/;
 const GENERIC_ID = /^(id|name|key|uuid|slug)$/;
 
 type Slot = PlainRead['slots'][number];
@@ -295,72 +291,4 @@ export async function diagnoseUnprofiled(
     definition: run === opened ? undefined : opened,
   });
   return { ...diagnosis, unchecked: [...diagnosis.unchecked, ...walk.notes.map((text) => ({ text }))] };
-}
-
-const SAYS_STATE = /^(status|state|health|healthy|is healthy|ok|up|ready|alive|load status)$/;
-const IS_WELL =
-  /^(true|ok|up|pass(ed|ing)?|healthy|green|ready|alive|running|serving|available|operational|loaded|online|success)$/i;
-const IS_UNWELL =
-  /^(false|down|red|yellow|dead|offline|stopped|critical|degraded|unhealthy|unavailable|not.?(ready|serving|ok)|(fail|error|warn).*)$/i;
-const MAX_STATUS_DEPTH = 5;
-
-interface Status {
-  name: string;
-  said: unknown;
-  /** Null where it says neither. */
-  isWell: boolean | null;
-}
-
-function statusOf(name: string, said: unknown): Status {
-  return { name, said, isWell: IS_WELL.test(String(said)) || (IS_UNWELL.test(String(said)) ? false : null) };
-}
-
-/** Every status in an answer, each named after what holds it. */
-function statusesIn(value: unknown, holder: string, depth = 0): Status[] {
-  if (depth > MAX_STATUS_DEPTH) return [];
-  if (Array.isArray(value)) return value.flatMap((one) => statusesIn(one, holder, depth + 1));
-  // What is not required may be off.
-  if (!isJsonObject(value) || value.required === false) return [];
-  const label = Object.entries(value).find(
-    ([key, one]) => /^(name|component|service|\w*type)$/i.test(key) && typeof one === 'string',
-  );
-  const name = label ? String(label[1]) : holder;
-  return Object.entries(value).flatMap(([key, inner]) => {
-    if (typeof inner === 'object' && inner) return statusesIn(inner, phraseOf(key), depth + 1);
-    if (SAYS_STATE.test(phraseOf(key))) return statusOf(name, inner);
-    // A second status, such as a detailed one, would count the same thing twice.
-    if (/ (status|state)$/.test(phraseOf(key)) && 'status' in value) return [];
-    const status = statusOf(key === 'message' ? name : phraseOf(key), inner);
-    return typeof inner === 'string' && status.isWell !== null ? status : [];
-  });
-}
-
-const STATUS_CASES: Check['cases'] = [
-  { if: 'item.said == `null`', text: '{{item.name}} reports no status', unknown: true },
-  { if: 'item.isWell == `null`', text: '{{item.name}} reports "{{item.said}}"', unknown: true },
-  { if: 'item.said == `false`', text: '{{item.name}} is not healthy' },
-  { if: '!(item.isWell)', text: '{{item.name}} is {{item.said}}' },
-];
-
-export const canCheckHealth = (session: ConsoleFacts): boolean =>
-  healthChecksOf(session).length > 0 || listsFailures(session);
-
-/** The profile's checks, or else one for each of the catalog's reads of health. */
-export function healthChecksOf(session: ConsoleFacts): Check[] {
-  if (session.profile?.health) return session.profile.health;
-  const whole = 'The console';
-  return session
-    .plainReads()
-    .filter(({ slots, about, health }) => slots.length === 0 && (health || HEALTH.test(about)))
-    .slice(0, MAX_HEALTH_READS)
-    .map(({ route, about, health }) => ({
-      name: (health?.about ?? about).replace(/^./, (first) => first.toUpperCase()),
-      read: { route, fields: health?.fields },
-      cases: STATUS_CASES,
-      itemsIn(answer) {
-        const isWord = typeof answer === 'boolean' || (typeof answer === 'string' && answer.length < 40);
-        const found = isWord ? [statusOf(whole, String(answer).trim())] : statusesIn(answer, whole);
-        return found.length > 0 ? found : [statusOf(whole, null)];
-      },
-    }));
 }

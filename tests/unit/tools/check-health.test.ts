@@ -78,7 +78,7 @@ describe('check_health', () => {
         logs: [{ time: createdAt, level: 'error', message }],
       });
     failing('run-rare', 'ledger', 'KeyError: currency', ago(3));
-    for (let n = 0; n < 40; n++) failing(`run-often-${n}`, 'sync', 'TimeoutError: partner', ago(0.01));
+    for (let n = 0; n < 260; n++) failing(`run-often-${n}`, 'sync', 'TimeoutError: partner', ago(0.01));
     const { output, publication } = await check();
     const [{ facts, more }] = publication.health.problems;
     expect(facts.length + more).toBe(studio.state.production.agents.filter(({ status }) => status === 'error').length);
