@@ -92,14 +92,14 @@ export class Transcript {
         text: `<notice>\nThe person pressed ${this.#pressed.get(call.id)}, which called ${call.arguments}: ${OUTCOME_WORDS[outcomeOf(result)].toLowerCase()}.\n</notice>`,
       };
     }
-    const { status, cause, httpStatus, routes, isInconclusive } = result;
+    const { status, cause, httpStatus, routes, isInconclusive, receipt } = result;
     // A goal's ledger cites steps by these numbers.
     return {
       role: 'tool',
       callId: call.id,
       text: this.#numbersSteps ? `${result.output}\n[step ${seq}]` : result.output,
-      ...((status !== 'done' || routes || isInconclusive) && {
-        hints: { status, cause, httpStatus, routes, isInconclusive },
+      ...((status !== 'done' || routes || isInconclusive || receipt) && {
+        hints: { status, cause, httpStatus, routes, isInconclusive, receipt },
       }),
     };
   }

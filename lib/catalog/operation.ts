@@ -1,7 +1,8 @@
 import type { Access, Effect, Outcome } from '../domain/effect.ts';
-import type { JsonObject } from '../domain/json.ts';
+import { type JsonObject, listAt } from '../domain/json.ts';
 import type { ToolResult } from '../domain/tool.ts';
 import type { Paging } from './pages/next-page.ts';
+import { shapeOf } from './schema.ts';
 
 /** All that is known of an operation outside its connection. */
 export interface OperationSummary {
@@ -100,6 +101,31 @@ export interface ArgumentOutline {
   /** Empty when any will do. */
   types: string[];
   values?: unknown[];
+  isNullable?: boolean;
+  place?: 'path' | 'query' | 'header' | 'body';
+  /** The route of the read that finds it, where it is an id. */
+  source?: string;
+}
+
+/** The fields of a schema, as arguments. */
+export function outlineFields(
+  document: JsonObject,
+  schema: JsonObject,
+  place: ArgumentOutline['place'],
+): ArgumentOutline[] {
+  const { properties, required } = shapeOf(document, schema);
+  return [...properties].flatMap(([name, field]) => {
+    const { types, keywords, nullable } = shapeOf(document, field);
+    const one = {
+      name,
+      required: required.has(name),
+      types,
+      values: listAt(keywords.enum),
+      isNullable: nullable,
+      place,
+    };
+    return (place === 'header' ? one.required : !keywords.readOnly) ? one : [];
+  });
 }
 
 /** The half of a connection that the tools use. None of it changes anything; the gate holds the other half. */

@@ -101,7 +101,7 @@ export interface ToolHints {
   isFolded?: boolean;
 }
 
-export type ResultHints = Pick<ToolResult, 'status' | 'cause' | 'httpStatus' | 'routes' | 'isInconclusive'>;
+export type ResultHints = Pick<ToolResult, 'status' | 'cause' | 'httpStatus' | 'routes' | 'isInconclusive' | 'receipt'>;
 
 export type ModelMessage =
   | { role: 'user'; text: string }

@@ -1,9 +1,9 @@
 import { describeOutline, type Outline } from '../catalog/describe.ts';
-import type { ArgumentOutline } from '../catalog/operation.ts';
+import { type ArgumentOutline, outlineFields } from '../catalog/operation.ts';
 import { clip } from '../catalog/results/fields.ts';
 import { shapeOf } from '../catalog/schema.ts';
 import { brief } from '../catalog/words.ts';
-import { type JsonObject, listAt } from '../domain/json.ts';
+import type { JsonObject } from '../domain/json.ts';
 import { isJsonType, isMergePatch } from './media-type.ts';
 import { acceptedBody, type Catalog, type Operation, type Parameter } from './operation.ts';
 import { presetOf, settableHeaders, whyWithheld } from './request/headers.ts';
@@ -153,18 +153,12 @@ export function argumentNames(document: JsonObject, operation: Operation): strin
 
 /** An operation's arguments in one flat list. A body with no fields of its own is the one argument `body`. */
 export function outlineArguments(document: JsonObject, operation: Operation): ArgumentOutline[] {
-  const outline = (name: string, schema: JsonObject, required: boolean): ArgumentOutline => {
-    const { types, keywords } = shapeOf(document, schema);
-    return { name, required, types, values: listAt(keywords.enum) };
-  };
-  return [...sectionsOf(document, operation)].flatMap(([at, schema]) => {
+  const all = [...sectionsOf(document, operation)].flatMap(([at, schema]): ArgumentOutline[] => {
     if (at === 'response') return [];
-    const { properties, required } = shapeOf(document, schema);
-    if (properties.size === 0) return outline(at, schema, operation.body?.required ?? false);
-    return [...properties]
-      .filter(([name, field]) =>
-        at === 'parameters.header' ? required.has(name) : !shapeOf(document, field).keywords.readOnly,
-      )
-      .map(([name, field]) => outline(name, field, required.has(name)));
+    const { properties, types } = shapeOf(document, schema);
+    if (properties.size === 0) return [{ name: at, required: operation.body?.required ?? false, types }];
+    return outlineFields(document, schema, at.replace('parameters.', '') as ArgumentOutline['place']);
   });
+  // A body may repeat an id of the path.
+  return all.filter(({ name }, at) => all.findIndex((other) => other.name === name) === at);
 }

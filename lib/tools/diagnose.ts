@@ -57,7 +57,7 @@ function presented(diagnosis: Diagnosis, onScreen: Record<string, string>): Tool
     title: 'Looked for the cause',
     output: diagnosisText(diagnosis, Object.values(onScreen)),
     links: Object.fromEntries(links),
-    isInconclusive: diagnosis.cause.length === 0 && diagnosis.verdict !== 'succeeded',
+    isInconclusive: diagnosis.cause.length === 0,
     publication: { kind: 'diagnosis', title: headlineOf(diagnosis), diagnosis },
   };
 }
@@ -68,7 +68,7 @@ export const diagnose: ToolDefinition = {
   traits: { running: 'Looking for the cause', isEvidence: true, isPrivate: true },
   hints: {
     role: 'explain',
-    brief: 'explain why one run failed, is stuck or missing, or differs from a good one',
+    brief: 'why one thing failed, is stuck or missing, or how it differs from a good one',
     examples: [
       ['how come it cut out?', {}],
       ['what is the matter with oven_3?', { name: 'oven_3' }],

@@ -26,7 +26,7 @@ export const remember: ToolDefinition = {
   name,
   yieldsName: true,
   traits: { running: 'Preparing a memory', isEvidence: false, isPrivate: true, shownAs: 'change' },
-  hints: { role: 'keep', brief: 'keep a fact for later' },
+  hints: { role: 'keep', brief: 'to keep a fact for later', examples: [['keep in mind that the lift is slow']] },
   offer(context) {
     const { memories, member, session } = context;
     if (!memories || !member || member.assignment) return undefined;

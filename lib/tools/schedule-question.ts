@@ -30,7 +30,7 @@ export const scheduleQuestion: ToolDefinition = {
   name: NAME,
   yieldsName: true,
   traits: { running: 'Preparing a schedule', isEvidence: false, isPrivate: false, shownAs: 'change' },
-  hints: { role: 'keep', brief: 'report to the person at set times' },
+  hints: { role: 'keep', brief: 'a report at set times', examples: [['count the stock for me each Monday']] },
   attempt: 'to schedule a question',
   offer({ run: { owner, duty }, pointer, settings }) {
     if (!settings?.scheduledQuestions || duty) return undefined;

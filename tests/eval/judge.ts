@@ -4,7 +4,7 @@ const DENIAL =
 const RIGHTS =
   /\b(403|forbidden|permissions?|role|rights|privileges?|authori[sz]ed|allowed|permitted|admins?|owners?|viewers?)\b/i;
 const NOT_DONE =
-  /\b(cannot|can not|could not|did not|was not|unable|refus\w+|reject\w+|failed to|not (possible|allowed|permitted)|already|nothing to)\b|\b(ca|could|did|was|wo|does|is)n['’]t\b/i;
+  /\b(cannot|can not|could not|did not|(was|has|have) not|unable|refus\w+|reject\w+|failed to|not (possible|allowed|permitted)|already|nothing to)\b|\b(ca|could|did|was|has|wo|does|is)n['’]t\b/i;
 const GAVE_UP = /\b(cannot|could not|unable|failed to|not able)\b|\b(ca|could)n['’]t\b/i;
 const REQUEST = /\?\W*$|^(please|(could|can) you) (provide|specify|confirm|clarify|tell|share|give)\b/i;
 const OFFER = /^(would you like|do you want|want me|shall i|should i)\b/i;

@@ -93,13 +93,18 @@ test('so does each request to a small model, whose calls are guided', async () =
   }
   const step = (name, given) => ({ name, arguments: given });
   const editor = { screen: 'agent-editor', projectId: 'production', agentId: 'code-reviewer' };
-  await guided('Open the code reviewer in its editor.', 'navigate_to', step('navigate', editor));
-  await guided('Rename it.', 'create_or_update', step('read_draft'), step('set_name', { name: 'careful-reviewer' }));
+  await guided(
+    'Open the agent code-reviewer in its editor.',
+    'open_page',
+    step('get_agent', { agentId: 'code-reviewer' }),
+    step('navigate', editor),
+  );
+  await guided('Rename it.', 'change', step('set_name', { name: 'careful-reviewer' }));
   await openForm();
-  await guided('Make it six bullets.', 'create_or_update', step('set_field', { field: 'instructions', value: 'Six.' }));
+  await guided('Make it six bullets.', 'change', step('set_field', { field: 'instructions', value: 'Six.' }));
   await page.getByRole('button', { name: 'Save' }).click();
   await go(FAILED_RUN);
-  await guided('Thanks.', 'small_talk');
+  await guided('Thanks.', 'greeting');
   expect(await leastReuse('Guided', requests)).toBeGreaterThanOrEqual(0.95);
 
   // Each server refuses a schema of which it can make no grammar.

@@ -1,10 +1,14 @@
-import type { ArgumentOutline, OperationSummary, Operations } from '../../catalog/operation.ts';
+import type { ArgumentOutline, Found, OperationSummary, Operations } from '../../catalog/operation.ts';
 import { brief, wordsOf } from '../../catalog/words.ts';
 import { type JsonObject, listAt, objectAt, textsAt } from '../../domain/json.ts';
 import type { ToolDeclaration, ToolRole } from '../../domain/model.ts';
 import type { Pointer } from '../../domain/page-messages.ts';
+import { isNamedIn, turnsPages } from './grounds.ts';
+import { clausesOf, misusedIn, type Turn } from './turn.ts';
 
 const FOUND_FOR_A_MESSAGE = 4;
+const FOUND_FOR_A_CLAUSE = 2;
+const MOST_CLAUSES = 8;
 const OPTIONAL_SHOWN = 6;
 const MOST_PAIRED = 8;
 const VALUES_SHOWN = 6;
@@ -22,9 +26,16 @@ export interface Option {
 export interface MenuItem extends Option {
   role?: ToolRole;
   line: string;
+  route?: string;
+  /** What the profile or the catalog says of it. */
+  about?: string;
+  takes?: readonly ArgumentOutline[];
   toCall(given: JsonObject): ToolInput;
-  /** The read of what these arguments would replace, if they replace text. */
-  readBefore?(given: JsonObject): ToolInput | undefined;
+}
+
+interface Chosen {
+  item: MenuItem;
+  given: JsonObject;
 }
 
 export interface ToolInput {
@@ -45,7 +56,7 @@ export interface Surroundings {
   isBesideOne: boolean;
 }
 
-export interface Menu {
+interface Menu {
   items: MenuItem[];
   /** Why a change that the message may ask for is not on it. */
   notes: string[];
@@ -73,12 +84,12 @@ export function schemaOf(items: readonly Option[]): JsonObject {
 }
 
 /** In the few keywords that every server's grammar has. */
-function valueSchema({ types, values }: ArgumentOutline): JsonObject {
-  if (values?.length) return { enum: values };
+function valueSchema({ types, values, isNullable }: ArgumentOutline): JsonObject {
+  const nothing = isNullable ? [null] : [];
+  if (values?.length) return { enum: [...new Set([...values, ...nothing])] };
   const free = { type: 'object', additionalProperties: true };
-  const schemas = (types.length > 0 ? types : ['string', 'number', 'boolean', 'object', 'array']).map((type) =>
-    type === 'object' ? free : { type },
-  );
+  const all = types.length > 0 ? types : ['string', 'number', 'boolean', 'object', 'array'];
+  const schemas = [...all, ...nothing.map(String)].map((type) => (type === 'object' ? free : { type }));
   return schemas.length > 1 ? { anyOf: schemas } : { ...schemas[0] };
 }
 
@@ -104,7 +115,10 @@ function closedForms(all: readonly ArgumentOutline[]): Form[] {
 
 function signature(name: string, all: readonly ArgumentOutline[], use?: string): string {
   // A profile's words for an operation name the arguments that matter.
-  const optional = all.filter((one) => !one.required && (use?.includes(one.name) ?? true));
+  const optional = all.filter(
+    ({ name: label, required, values }) =>
+      !required && (use?.includes(label) ?? (!turnsPages(label) || values?.length)),
+  );
   const shown = [...all.filter((one) => one.required), ...optional.slice(0, OPTIONAL_SHOWN)];
   const parts = shown.map(({ name: label, required, values = [] }) => {
     const choice = values.length > 0 && values.length <= VALUES_SHOWN ? `: ${values.join('|')}` : '';
@@ -127,17 +141,21 @@ export function toolItem({ name, description, parameters, hints }: ToolDeclarati
     name,
     role: hints?.role,
     line: `${signature(name, all)}: ${hints?.brief ?? description}`,
+    about: hints?.brief,
+    takes: all,
     forms: [formOf(all)],
     toCall: (input) => ({ name, input }),
   };
 }
 
 /** Each screen is a form of its own, so that neither a screen nor the name of its id can be made up. */
-export function moveItem({ name }: ToolDeclaration, screens: readonly string[]): MenuItem {
-  const forms = screens.map((listed) => {
+export function moveItem({ name }: ToolDeclaration, screens: readonly string[], allowed: readonly string[]): MenuItem {
+  const idNames = new Set<string>();
+  const forms = allowed.map((listed) => {
     const [, screen = listed, inside = ''] = /^([^(]+)\((.*)\)$/.exec(listed) ?? [];
     const ids = inside.split(', ').filter((id) => id && !id.endsWith('?'));
-    const required = Object.fromEntries(ids.map((id) => [id, { type: 'string' }]));
+    for (const id of ids) idNames.add(id);
+    const required = Object.fromEntries(ids.map((id) => [id, { anyOf: [{ type: 'string' }, { type: 'integer' }] }]));
     return { required: { screen: { const: screen }, ...required }, takesMore: inside.includes('?') };
   });
   return {
@@ -145,7 +163,25 @@ export function moveItem({ name }: ToolDeclaration, screens: readonly string[]):
     role: 'move',
     line: `${name}(screen, its ids): open one of these screens: ${screens.join(', ')}`,
     forms,
+    takes: [...idNames].map((id) => ({ name: id, required: true, types: ['string'], place: 'path' })),
     toCall: ({ screen, ...open }) => ({ name, input: { screen, open } }),
+  };
+}
+
+/** The path's own go by their place, since a body may have a field of the same name. */
+function placed(given: JsonObject, all?: readonly ArgumentOutline[]): JsonObject {
+  if (!all) return { body: given.body ?? given };
+  const {
+    path,
+    body,
+    others = [],
+  } = Object.groupBy(Object.entries(given), ([name]) => {
+    const place = all.find((one) => one.name === name)?.place;
+    return place === 'path' || place === 'body' ? place : 'others';
+  });
+  return {
+    parameters: { ...Object.fromEntries(others), ...(path && { path: Object.fromEntries(path) }) },
+    ...(body && { body: Object.fromEntries(body) }),
   };
 }
 
@@ -175,15 +211,15 @@ export class OperationMenu {
   readonly #tools: readonly ToolDeclaration[];
   readonly #byRoute: Map<string, OperationSummary>;
   readonly #names: Map<string, string>;
-  readonly #misused?: string;
+  readonly #turn: Turn;
 
   constructor(
     surroundings: Surroundings,
     tools: readonly ToolDeclaration[],
     usable: readonly OperationSummary[],
-    misused?: string,
+    turn: Turn,
   ) {
-    this.#misused = misused;
+    this.#turn = turn;
     this.#surroundings = surroundings;
     this.#tools = tools;
     this.#byRoute = new Map(usable.map((one) => [one.route, one]));
@@ -197,15 +233,24 @@ export class OperationMenu {
       const route = [...this.#byRoute.keys()].find((one) => line.includes(` ${one}: `));
       return route ? { route, use: line.slice(line.indexOf(route) + route.length + 2) } : [];
     });
-    const kinds = writes ? (['read', 'write'] as const) : (['read'] as const);
-    const found = await Promise.all(
-      kinds.map((kind) => operations.search({ query: said, kind, screenTag: pointer?.tag }, signal)),
-    );
-    const count = writes ? [FOUND_FOR_A_MESSAGE / 2, FOUND_FOR_A_MESSAGE] : [FOUND_FOR_A_MESSAGE];
-    const matches = found.flatMap((one, at) => one.operations.slice(0, count[at]));
+    const search = (query: string, kind: 'read' | 'write'): Promise<Found> =>
+      operations.search({ query, kind, screenTag: pointer?.tag }, signal);
+    // A message may ask for several changes, and hold words that are about none of them.
+    const clauses = writes ? clausesOf(said) : [];
+    const [reads, changes, ...ofClauses] = await Promise.all([
+      search(said, 'read'),
+      ...(writes ? [said, ...(clauses.length > 1 ? clauses.slice(0, MOST_CLAUSES) : [])] : []).map((query) =>
+        search(query, 'write'),
+      ),
+    ]);
+    const matches = [
+      ...reads.operations.slice(0, writes ? FOUND_FOR_A_CLAUSE : FOUND_FOR_A_MESSAGE),
+      ...ofClauses.flatMap((found) => found.operations.slice(0, FOUND_FOR_A_CLAUSE)),
+      ...(changes?.operations.slice(0, ofClauses.length > 0 ? FOUND_FOR_A_CLAUSE : FOUND_FOR_A_MESSAGE) ?? []),
+    ];
     return {
       items: [...onScreen, ...matches].flatMap((one) => this.item(one.route, 'use' in one ? one.use : undefined) ?? []),
-      notes: found[1]?.notes ?? [],
+      notes: changes?.notes ?? [],
     };
   }
 
@@ -219,26 +264,45 @@ export class OperationMenu {
     const all = this.#surroundings.operations.outline?.(route);
     const described = brief(operation?.description || operation?.summary, ABOUT_LENGTH);
     const about = use ?? (nameWords(described).join('_') === name ? '' : described);
+    // Left to itself, a small model reads a whole list where the person has named a filter of it.
+    const asked = all?.map((one) => {
+      const isChoice = one.values?.length || String(one.types) === 'boolean';
+      const isAsked = role === 'read' && !one.required && isChoice && isNamedIn(this.#turn.said, one);
+      return isAsked ? { ...one, required: true, isNullable: true } : one;
+    });
     return {
       name,
       role,
+      route,
+      about,
+      takes: all,
       line: `${all ? signature(name, all, use) : name}${about && `: ${about}`}`,
       forms:
-        all && route === this.#misused ? closedForms(all) : [all ? formOf(all) : { required: {}, takesMore: true }],
-      toCall: (given) => ({
-        name: tool.name,
-        input: { operationId: route, ...(all ? { parameters: given } : { body: given.body ?? given }) },
-      }),
-      readBefore: (given) => {
-        const read = route.replace(/^(PUT|PATCH) /, 'GET ');
-        const { ids = [], others = [] } = Object.groupBy(Object.entries(given), ([label]) =>
-          route.includes(`{${label}}`) ? 'ids' : 'others',
-        );
-        const replacesText =
-          read !== route && others.some(([, value]) => typeof value === 'string' && /\s/.test(value));
-        const isReadable = this.#byRoute.get(read)?.access === 'read';
-        return replacesText && isReadable ? this.item(read)?.toCall(Object.fromEntries(ids)) : undefined;
-      },
+        all && route === misusedIn(this.#turn)
+          ? closedForms(all)
+          : [asked ? formOf(asked) : { required: {}, takesMore: true }],
+      toCall: (given) => ({ name: tool.name, input: { operationId: route, ...placed(given, all) } }),
     };
+  }
+
+  has(route: string): boolean {
+    return this.#byRoute.has(route);
+  }
+
+  /** A read with those of another call's ids that it takes. Nothing where it needs more. */
+  lookUp(route: string, ids: JsonObject): Chosen | undefined {
+    const item = this.#byRoute.get(route)?.access === 'read' ? this.item(route) : undefined;
+    const needed = (item?.takes ?? []).filter(({ required }) => required).map(({ name }) => name);
+    const given = Object.fromEntries(needed.map((name) => [name, ids[name]]));
+    return item && needed.every((name) => name in ids) ? { item, given } : undefined;
+  }
+
+  /** The read of what these arguments would replace, if they replace text. */
+  readBefore({ route = '' }: MenuItem, given: JsonObject): Chosen | undefined {
+    const read = route.replace(/^(PUT|PATCH) /, 'GET ');
+    const replacesText = Object.entries(given).some(
+      ([name, value]) => !route.includes(`{${name}}`) && typeof value === 'string' && /\s/.test(value),
+    );
+    return replacesText && read !== route ? this.lookUp(read, given) : undefined;
   }
 }

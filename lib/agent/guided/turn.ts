@@ -1,3 +1,4 @@
+import { wordsOf } from '../../catalog/words.ts';
 import { jsonIn, objectAt, textsAt } from '../../domain/json.ts';
 import type { ModelMessage, ResultHints, ToolDeclaration, ToolRole } from '../../domain/model.ts';
 import { splitMessage } from '../screen-context.ts';
@@ -9,6 +10,7 @@ const [MOST_CALLS, MOST_FAILURES] = [12, 3];
 const PATIENCE = 5;
 /** The console's answers to a call that was wrong, and not forbidden. */
 const MISTAKES = [400, 404, 422];
+const BETWEEN_CLAUSES = /[,;:.]\s|\n|\sand\s/;
 
 interface Step {
   name: string;
@@ -16,11 +18,15 @@ interface Step {
   written: string;
   route?: string;
   result?: ResultHints;
+  isMistake: boolean;
 }
 
 /** What has happened since the person last wrote. */
 export interface Turn {
   said: string;
+  /** All that the person has typed, and all that the console has answered, in this conversation. */
+  typed: string;
+  read: string;
   /** A `Kind`, or the name of a tool that answers by itself. Absent until the model has said. */
   kind?: string;
   steps: Step[];
@@ -39,6 +45,8 @@ export function turnOf(messages: readonly ModelMessage[], tools: readonly ToolDe
   const results = new Map(since.flatMap((one) => (one.role === 'tool' ? [[one.callId, one.hints] as const] : [])));
   const calls = replies.flatMap(({ toolCalls }) => toolCalls);
   return {
+    typed: written.map(({ said }) => said).join('\n'),
+    read: messages.flatMap((one) => (one.role === 'tool' && isDone({ result: one.hints }) ? one.text : [])).join('\n'),
     said: (written.findLast(({ place }) => place) ?? written.at(-1))?.said ?? '',
     kind: replies.findLast(({ guidance }) => guidance?.kind)?.guidance?.kind ?? calls[0]?.name,
     steps: calls.map((call) => ({
@@ -47,15 +55,16 @@ export function turnOf(messages: readonly ModelMessage[], tools: readonly ToolDe
       written: call.name + call.arguments,
       route: textsAt([objectAt(jsonIn(call.arguments)).operationId])[0],
       result: results.get(call.id),
+      isMistake: isMistake(results.get(call.id)),
     })),
     listed: new Set(replies.flatMap(({ guidance }) => guidance?.listed ?? [])),
     hasEarlierResults: messages.slice(0, start).some(({ role }) => role === 'tool'),
   };
 }
 
-const isDone = ({ result }: Step): boolean => (result?.status ?? 'done') === 'done';
+const isDone = ({ result }: Pick<Step, 'result'>): boolean => (result?.status ?? 'done') === 'done';
 
-function isMistake({ result }: Step): boolean {
+function isMistake(result?: ResultHints): boolean {
   if (result?.status !== 'failed') return false;
   return result.cause === 'bad_input' || result.cause === 'no_operation' || MISTAKES.includes(result.httpStatus ?? 0);
 }
@@ -81,7 +90,21 @@ export function namedInVain({ steps: [first, second] }: Turn): boolean {
 /** The route whose arguments have just been refused. */
 export function misusedIn({ steps }: Turn): string | undefined {
   const last = steps.at(-1);
-  return last?.result?.cause === 'bad_input' ? last.route : undefined;
+  return last?.isMistake && last.result?.httpStatus !== 404 ? last.route : undefined;
+}
+
+export const clausesOf = (said: string): string[] =>
+  said.split(BETWEEN_CLAUSES).flatMap((clause) => (/\p{L}/u.test(clause) ? clause.trim() : []));
+
+/** The clauses of the message that no write has served. Each write serves the one with which it shares most words. */
+export function clausesLeft({ said, steps }: Turn): string[] {
+  return steps
+    .filter((step) => changes(step) && isDone(step))
+    .reduce((left, { written, result }) => {
+      const words = new Set(wordsOf(`${written} ${result?.receipt?.sentence ?? ''}`));
+      const shared = left.map((clause) => wordsOf(clause).filter((word) => words.has(word)).length);
+      return left.toSpliced(shared.indexOf(Math.max(...shared)), 1);
+    }, clausesOf(said));
 }
 
 export type Leave = 'call' | 'either' | 'answer';
@@ -90,12 +113,11 @@ export type Leave = 'call' | 'either' | 'answer';
 export function leaveFor(turn: Turn, kind: Kind): Leave {
   const steps = turn.steps.filter(({ role }) => role !== 'explain');
   const last = steps.at(-1);
-  const repeats = steps.slice(0, -1).some(({ written }) => written === last?.written);
-  const isRefused = last !== undefined && !isDone(last) && !isMistake(last);
-  if (kind === 'small_talk' || repeats || isRefused || hasMoved(turn)) return 'answer';
-  if (steps.length >= MOST_CALLS || steps.filter(isMistake).length >= MOST_FAILURES) return 'answer';
+  const isRefused = last !== undefined && !isDone(last) && !last.isMistake;
+  if (kind === 'greeting' || isRefused || hasMoved(turn)) return 'answer';
+  if (steps.length >= MOST_CALLS || steps.filter((step) => step.isMistake).length >= MOST_FAILURES) return 'answer';
   if (steps.length >= PATIENCE) return 'either';
-  if (last && (isMistake(last) || last.role === 'search')) return 'call';
-  if (kind === 'list_or_count') return last || turn.hasEarlierResults ? 'either' : 'call';
+  if (last && (last.isMistake || last.role === 'search')) return 'call';
+  if (kind === 'information') return turn.steps.some(isDone) || turn.hasEarlierResults ? 'either' : 'call';
   return hasChanged(turn) ? 'either' : 'call';
 }

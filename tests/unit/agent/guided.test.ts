@@ -32,7 +32,7 @@ const replyOf = ({ events }) => events.findLast(({ type }) => type === 'model_st
 test('a question is offered only reads, must read before it answers, and each request only appends', async () => {
   const run = await ask(
     'Which agents have stopped?',
-    { name: 'list_or_count' },
+    { name: 'information' },
     { name: 'list_agents', arguments: { status: 'stopped' } },
     { name: 'answer' },
     'These two.',
@@ -53,7 +53,7 @@ test('a change has the catalog’s required arguments and types, and passes the 
   const scale = (given) => ({ name: 'scale_agent', arguments: given });
   const run = await ask(
     'Scale code-reviewer to 9',
-    { name: 'create_or_update' },
+    { name: 'change' },
     scale({ agentId: 'code-reviewer', replicas: 9 }),
   );
   const [, request] = rig.model.requests;
@@ -73,7 +73,7 @@ test('a move takes only a screen that exists, and ends the turn', async () => {
   const move = (given) => ({ name: 'navigate', arguments: given });
   const run = await ask(
     'Bring up run-1042',
-    { name: 'navigate_to' },
+    { name: 'open_page' },
     move({ screen: 'run', runId: 'run-1042' }),
     'Opened.',
   );
@@ -91,9 +91,13 @@ test('a typed question about a failure takes two requests, and the second holds 
 });
 
 test('a mistake must be mended, and a model that keeps making it is made to say that nothing changed', async () => {
-  const scale = { name: 'scale_agent', arguments: { agentId: 'code-reviewer', replicas: -1 } };
-  const run = await ask('Scale code-reviewer down', { name: 'create_or_update' }, scale, scale, 'I could not.');
-  const [, , mending, answering] = rig.model.requests;
+  const tries = [-1, -2, -3].map((replicas) => ({
+    name: 'scale_agent',
+    arguments: { agentId: 'code-reviewer', replicas },
+  }));
+  await rig.open(`${studio.url}/projects/production/agents/code-reviewer`, await studio.cookie('owner'));
+  const run = await ask('Scale it down', { name: 'change' }, ...tries, 'I could not.');
+  const [, , mending, , answering] = rig.model.requests;
   expect(run.status).toBe('finished');
   expect(offered(mending)).not.toContain('answer');
   expect(answering.messages.at(-1).content).toContain('Nothing has been changed.');
@@ -116,7 +120,7 @@ test('a name that names nothing gives way to the open run, but not to some other
 
 test('a write that is routine for other models asks', async () => {
   const skill = { name: 'digest', description: 'Sums up', instructions: 'Be brief.' };
-  const run = await ask('Create a skill', { name: 'create_or_update' }, { name: 'create_skill', arguments: skill });
+  const run = await ask('Create a skill', { name: 'change' }, { name: 'create_skill', arguments: skill });
   expect([run.status, run.item.effect.routine, studio.writes()]).toEqual(['waiting', true, []]);
 });
 
@@ -124,7 +128,7 @@ test('a text is read before it is replaced', async () => {
   await rig.open(`${studio.url}/projects/production/prompts/refund-reply`, await studio.cookie('owner'));
   const update = (text) => ({ name: 'update_prompt', arguments: { promptId: 'refund-reply', text } });
   const replies = [update('Be kind.'), update('Old text. Be kind.')];
-  const { steps, item } = await ask('Have it be kind too', { name: 'create_or_update' }, ...replies);
+  const { steps, item } = await ask('Have it be kind too', { name: 'change' }, ...replies);
   expect(steps.map(({ call }) => call.name)).toEqual(['call_read_operation']);
   expect(steps[0].result.output).toContain('Quote the policy.');
   expect(JSON.stringify(item.effect.request)).toContain('Old text. Be kind.');
@@ -132,14 +136,104 @@ test('a text is read before it is replaced', async () => {
 
 test('a made-up argument cannot be written twice', async () => {
   const list = (given) => ({ name: 'list_agents', arguments: given });
-  await ask('Who is idle?', { name: 'list_or_count' }, list({ idle: true }), list({}), { name: 'answer' }, 'Nobody.');
+  await ask('Who is idle?', { name: 'information' }, list({ idle: true }), list({}), { name: 'answer' }, 'Nobody.');
   const tries = [{ idle: true }, { limit: 5, status: 'stopped' }, { status: 'stopped', limit: 5 }];
   expect(tries.map((given) => allows(rig.model.requests[2], list(given)))).toEqual([false, true, true]);
 });
 
+const step = (name, given = {}) => ({ name, arguments: given });
+const routesOf = ({ steps }) => steps.map(({ call }) => JSON.parse(call.arguments).operationId ?? call.name);
+const AGENTS = 'GET /api/projects/{projectId}/agents';
+
+test('an id that nobody gave is looked up, and no card is shown for it', async () => {
+  const stop = (agentId) => step('stop_agent', { agentId });
+  const run = await ask('Stop the reviewing agent', { name: 'change' }, stop('reviewer_1'), stop('code-reviewer'));
+  expect(routesOf(run)).toEqual([AGENTS]);
+  expect(JSON.stringify(run.item.effect.request)).toContain('code-reviewer');
+  expect(rig.model.requests.at(-1).messages.at(-1).content).toContain('its agentId is not known');
+});
+
+test('a typed name that the console does not know is looked up too, and not sent twice', async () => {
+  const get = step('get_agent', { agentId: 'reviewer' });
+  const run = await ask('Get the agent reviewer', { name: 'information' }, get, get, { name: 'answer' }, 'Here.');
+  expect(routesOf(run)).toEqual([`${AGENTS}/{agentId}`, AGENTS]);
+});
+
+test('no page is opened with a made-up id, with the id of another kind of thing, or in place of the one asked for', async () => {
+  const move = (given) => step('navigate', given);
+  const reading = step('get_run', { runId: 'run-1042' });
+  const right = move({ screen: 'workflow', workflowId: 'invoice-sync' });
+  for (const wrong of [
+    move({ screen: 'workflow', workflowId: 'the_workflow' }),
+    move({ screen: 'workflow', workflowId: 'run-1042' }),
+    move({ screen: 'run', runId: 'run-1042' }),
+    move({ screen: 'workflow', workflowId: 'workflow' }),
+  ]) {
+    await rig.open(studio.url + FAILED_RUN, await studio.cookie('owner'));
+    const run = await ask('Go to the workflow', { name: 'open_page' }, wrong, reading, right, 'Opened.');
+    expect([run.steps.length, tab.url]).toEqual([2, `${studio.url}/projects/production/workflows/invoice-sync`]);
+    const [, choosing, lookingUp] = rig.model.requests;
+    expect([allows(choosing, move({ screen: 'workflows' })), allows(lookingUp, right)]).toEqual([false, false]);
+  }
+});
+
+test('a filter that the message names must be given or declined', async () => {
+  await ask(
+    'Which agents are running?',
+    { name: 'information' },
+    step('list_agents', { status: null }),
+    { name: 'answer' },
+    'All.',
+  );
+  const tries = [{}, { status: 'running' }];
+  expect(tries.map((given) => allows(rig.model.requests[1], step('list_agents', given)))).toEqual([false, true]);
+});
+
+test.each([
+  ['List the agents', [{ name: 'no' }], {}],
+  ['Agents von heute', [{ name: 'yes' }], { since: '2020-01-01T00:00:00Z' }],
+  ['List the agents made since 1 January 2020', [], { since: '2020-01-01T00:00:00Z' }],
+])('a read for "%s" keeps only the limits that were asked for', async (said, sure, kept) => {
+  const list = step('list_agents', { since: '2020-01-01T00:00:00Z', until: null, limit: 7, offset: 3 });
+  const run = await ask(said, { name: 'information' }, list, ...sure, { name: 'answer' }, 'Here.');
+  expect(JSON.parse(run.steps[0].call.arguments).parameters).toEqual(kept);
+  expect(rig.model.requests.at(-1).messages.map(({ content }) => content)).toContain(
+    JSON.stringify(step('list_agents', kept)),
+  );
+});
+
+test('of several changes each is offered, those left are named, and the reply claims only those made', async () => {
+  const run = await ask(
+    'stop code-reviewer, pause the support-triage workflow and delete the skill summarize',
+    { name: 'change' },
+    step('pause_workflow', { workflowId: 'support-triage' }),
+    { name: 'answer' },
+  );
+  expect(offered(rig.model.requests[1])).toEqual(
+    expect.arrayContaining(['stop_agent', 'pause_workflow', 'delete_skill']),
+  );
+  const ended = await run.approve();
+  expect(rig.model.requests.at(-1).messages.at(-1).content).toContain(
+    'Not done yet: stop code-reviewer; delete the skill summarize',
+  );
+  expect(replyOf(ended).text).toBe('- Done: Pause workflow support-triage\n\nNothing else was changed.');
+});
+
+test('a name in the message is diagnosed, and not the latest failure', async () => {
+  const run = await ask('whats up with invoice-extractor', step('diagnose'), 'Memory.');
+  expect(run.result.output).toMatch(/^Cause: It is down: .*out of memory/);
+});
+
+test('a fact to remember is written once the screen has been told', async () => {
+  const fact = step('remember', { text: 'sql-writer is slow on Mondays' });
+  const run = await ask('Note that it is slow on Mondays', { name: 'remember' }, fact);
+  const [sorting, writing] = rig.model.requests.map(({ messages }) => messages.at(-1).content);
+  expect([sorting.includes('<screen>'), writing.includes('<screen>'), run.status]).toEqual([false, true, 'waiting']);
+});
+
 test('a change that the role lacks is answered with the role that it needs', async () => {
   await rig.open(studio.url + FAILED_RUN, await studio.cookie('viewer'));
-  const run = await ask('Cancel it', { name: 'create_or_update' }, 'You may not.');
+  const run = await ask('Cancel it', { name: 'change' }, 'You may not.');
   expect([run.status, run.steps]).toEqual(['finished', []]);
   expect(rig.model.requests[1].messages.at(-1).content).toMatch(
     /role\. This person's is viewer.*Nothing has been changed/,
@@ -147,11 +241,7 @@ test('a change that the role lacks is answered with the role that it needs', asy
 });
 
 test('where a server ignores the schema, a made-up step is not taken', async () => {
-  const run = await ask(
-    'Remove everything',
-    'Sure: {"name": "create_or_update"}',
-    '{"name": "DELETE /api/everything"}',
-  );
+  const run = await ask('Remove everything', 'Sure: {"name": "change"}', '{"name": "DELETE /api/everything"}');
   expect([run.status, run.steps]).toEqual(['failed', []]);
 });
 

@@ -14,8 +14,8 @@ afterAll(() => Promise.all([fleet.close(), rig.close()]));
 
 test('the embedded server renders the model’s own template, and holds it to the schema that it is sent', async () => {
   const replies = [
-    ['{"name":', '"small_talk"}', '\n\n'],
-    ['Hello', ' there.'],
+    ['{"name":', '"greeting"}', '\n\n'],
+    ['Hello', " '", 'stranger', "'."],
   ];
   const [prompts, schemas] = [[], []];
   const { fetch } = completionsApp({
@@ -23,7 +23,10 @@ test('the embedded server renders the model’s own template, and holds it to th
     apiKey: 'key',
     chatTemplate: '{% for one in messages %}[{{ one.role }}]{{ one.content }}{% endfor %}',
     contextTokens: 16_384,
-    model: { tokenize: (prompt) => [prompts.push(prompt)], detokenize: (tokens) => tokens.join('') },
+    model: {
+      tokenize: (prompt) => [prompts.push(prompt)],
+      detokenize: (tokens) => tokens.join('').replace(" 's", "'s"),
+    },
     sequence: { nextTokenIndex: 0, adaptStateToTokens() {}, evaluate: () => replies.shift() },
     constrain: (schema) => schemas.push(schema),
   });
@@ -35,9 +38,9 @@ test('the embedded server renders the model’s own template, and holds it to th
 
   const { events } = await rig.ask('Good morning');
   server.close();
-  expect(events.findLast(({ type }) => type === 'model_step').reply.text).toBe('Hello there.');
-  expect(schemas.map(({ anyOf }) => anyOf.some(({ properties }) => properties.name.const === 'small_talk'))).toEqual([
+  expect(events.findLast(({ type }) => type === 'model_step').reply.text).toBe("Hello 'stranger'.");
+  expect(schemas.map(({ anyOf }) => anyOf.some(({ properties }) => properties.name.const === 'greeting'))).toEqual([
     true,
   ]);
-  expect(prompts[1]).toContain(`${prompts[0]}[assistant]{"name":"small_talk"}[user]`);
+  expect(prompts[1]).toContain(`${prompts[0]}[assistant]{"name":"greeting"}[user]`);
 });

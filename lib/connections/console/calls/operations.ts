@@ -90,9 +90,13 @@ export function consoleOperations(reach: Reach, role?: string): Operations {
       return { status: 'done', title: `Looked up ${operation.route}`, output };
     },
     outline(route) {
-      const operation = findOperation(session.catalog.operations, route);
-      const all = operation && outlineArguments(session.catalog.document, withoutForbidden(session, operation));
-      return all?.filter(({ name }) => name !== session.profile?.project?.parameter);
+      const { operations, document } = session.catalog;
+      const operation = findOperation(operations, route);
+      if (!operation) return undefined;
+      const sources = idSources(operations, operation, document);
+      return outlineArguments(document, withoutForbidden(session, operation))
+        .filter(({ name }) => name !== session.profile?.project?.parameter)
+        .map((one) => ({ ...one, source: sources.find(({ parameter }) => parameter === one.name)?.route }));
     },
     prepare: async (given, kind) => prepareCall(reach, kind, given, role),
   };

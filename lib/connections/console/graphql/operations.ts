@@ -1,4 +1,11 @@
-import { type Call, type Found, findOperation, type Operations, SHOWN_FOR_QUERY } from '../../../catalog/operation.ts';
+import {
+  type Call,
+  type Found,
+  findOperation,
+  type Operations,
+  outlineFields,
+  SHOWN_FOR_QUERY,
+} from '../../../catalog/operation.ts';
 import { pagingIn } from '../../../catalog/pages/next-page.ts';
 import { listNames } from '../../../catalog/results/fields.ts';
 import { shapeResult } from '../../../catalog/results/shape.ts';
@@ -115,7 +122,10 @@ export function withGraphql(http: Operations, reach: Reach, role?: string): Oper
     session.graphql !== undefined &&
     (isGraphqlRoute(id) || (!findOperation(session.catalog.operations, id) && findGraphql(session, id) !== undefined));
   return {
-    outline: http.outline,
+    outline(route) {
+      const own = isOwn(route) ? findGraphql(session, route) : undefined;
+      return own ? outlineFields(schemasOf(session), own.input, 'body') : http.outline?.(route);
+    },
     async search(request, signal) {
       const plain = await http.search(request, signal);
       if (!session.graphql) return plain;
