@@ -49,7 +49,7 @@ function timeIn(text: string, now: number, ofRange?: () => never): number | unde
 /** The time that words such as "last 3 h" or "yesterday" reach back to. */
 export function pastTime(words: string, now: number): number | undefined {
   const text = words.trim().replace(LEAD, '').slice(0, MAX_TIME_LENGTH);
-  return spanAgo(text, now) ?? timeIn(text, now);
+  return spanAgo(text, now) ?? timeIn(text.replace(/^\d{1,3} (month|year)s?$/, '$& ago'), now);
 }
 
 /** When the shift began, by the words after /handover. Nothing if they name no time, and only guide the writing. */

@@ -1,4 +1,3 @@
-import { choosesRows } from '../../catalog/arguments/place-arguments.ts';
 import type { ArgumentOutline } from '../../catalog/operation.ts';
 import { phraseOf, wordsOf } from '../../catalog/words.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
@@ -7,12 +6,14 @@ import type { Turn } from './turn.ts';
 
 const AN_ID = /(^| )(ids?|uuid|uid|guid)$/;
 const A_TIME = /^\d{4}-\d\d-\d\d[T ]\d/;
+const PLACES_PAGE = /^((page )?(offset|cursor|token)|page|(order|sort)( by)?)$/;
+const SIZES_PAGE = /^((page )?(limit|size)|per page|max results)$/;
 const BORDER = '[\\p{L}\\p{N}_-]';
 /** Enough of a word to know it in another form: "pause" and `is_paused`. */
 const STEM_LENGTH = 5;
 
 export const turnsPages = (name: string): boolean =>
-  /^((page |per )?(limit|offset|page|size|cursor|token)|max results|(order|sort)( by)?)$/.test(phraseOf(name));
+  PLACES_PAGE.test(phraseOf(name)) || SIZES_PAGE.test(phraseOf(name));
 
 const isId = ({ name, place }: ArgumentOutline): boolean => place === 'path' || AN_ID.test(phraseOf(name));
 const escaped = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
@@ -31,9 +32,13 @@ export function isNamedIn(said: string, { name, values = [] }: ArgumentOutline):
 /** The words of a message that can only be names, such as `oven_3`. */
 export const namesIn = (said: string): string[] =>
   said
-    .split(/[\s,;()"'`?!]+/)
-    .map((word) => word.replace(/[.:]$/, ''))
-    .filter((word) => /\p{L}_[\p{L}\p{N}]|\p{L}-\p{N}|\p{L}{3}-\p{L}{3}/u.test(word));
+    .split(/[^\p{sc=Latin}\d_.:+-]+/u)
+    .map((word) => word.replace(/^_|[.:_]$/g, ''))
+    .filter((word) => /\p{L}_[\p{L}\d]|\p{L}-\d|\p{L}{3}-\p{L}{4}/u.test(word));
+
+/** Whether a diagnosis was asked of something by its number. What is open must not then stand in for it. */
+export const namesByNumber = ({ said, steps: [first] }: Turn): boolean =>
+  namesIn(said).some((name) => /\d/.test(name) && first?.written.includes(JSON.stringify(name)));
 
 /** Asked for "the run", a small model opens the list of runs. So that list is left out until it has read something. */
 export function screensFor({ said, steps }: Turn, screens: readonly string[]): string[] {
@@ -89,32 +94,38 @@ export class Grounds {
   /** The first id that neither the person, the screen nor the console has given. */
   madeUpId(item: MenuItem, given: JsonObject): ArgumentOutline | undefined {
     return item.takes?.find((one) => {
-      const values = isId(one) && !one.values?.length ? [given[one.name] ?? []].flat() : [];
+      // Once the list has been read, a PUT may make a thing under a new name.
+      const isNew =
+        item.route?.startsWith('PUT ') &&
+        item.route.endsWith(`{${one.name}}`) &&
+        this.#turn.steps.some(({ role }) => role === 'read');
+      const values = isId(one) && !isNew && !one.values?.length ? [given[one.name] ?? []].flat() : [];
       return values.some((value) => typeof value !== 'object' && !this.#isKnown(item, one.name, String(value)));
     });
   }
 
-  #isUnasked(item: MenuItem, one: ArgumentOutline, given: JsonObject): boolean {
-    const value = given[one.name];
-    const isGiven = [value].flat().every((part) => this.#isKnown(item, one.name, String(part)));
-    if (item.role === 'read') {
-      if (value === null || value === '' || value === one.name) return true;
-      const isTyped = holdsWhole(`${this.#turn.typed} ${item.about ?? ''}`, String(value));
-      return turnsPages(one.name) && !one.values?.length && !isTyped;
-    }
-    // Without a filter or an id, a write would reach further.
-    if (one.place !== 'body' || isId(one) || choosesRows(`${item.route} ${one.name}`)) return false;
-    const isAlone = !item.takes?.some((other) => other !== one && !isId(other) && other.name in given);
-    const isNamed = isNamedIn(`${this.#turn.typed} ${item.about ?? ''}`, one);
-    return (value === null || (typeof value === 'string' && !isGiven)) && !one.values?.length && !isAlone && !isNamed;
+  #isUnasked({ role, route, about = '' }: MenuItem, { name, values }: ArgumentOutline, value: unknown): boolean {
+    // The person sees a write's arguments on its card, and any of them may be their own words put another way.
+    if (role !== 'read') return false;
+    if (value === null || value === '' || value === name) return true;
+    const { typed, steps } = this.#turn;
+    const isReadingOn = steps.some((step) => step.route === route && !step.isMistake);
+    return (
+      PLACES_PAGE.test(phraseOf(name)) &&
+      !values?.length &&
+      !isReadingOn &&
+      !holdsWhole(`${typed} ${about}`, String(value))
+    );
   }
 
-  /** Without the optional arguments that nobody asked for. */
+  /** Without the optional arguments that nobody asked for, and in one order, so that a repeat is known. */
   tidied(item: MenuItem, given: JsonObject): JsonObject {
-    const isKept = (name: string): boolean => {
-      const one = item.takes?.find((other) => other.name === name);
-      return !one || one.required || !this.#isUnasked(item, one, given);
-    };
-    return Object.fromEntries(Object.entries(given).filter(([name]) => isKept(name)));
+    const { takes = [] } = item;
+    const kept = Object.entries(given).filter(([name, value]) => {
+      const one = takes.find((other) => other.name === name);
+      return !one || one.required || !this.#isUnasked(item, one, value);
+    });
+    const rank = (name: string): number => takes.findIndex((one) => one.name === name);
+    return Object.fromEntries(kept.sort(([one], [other]) => rank(one) - rank(other)));
   }
 }

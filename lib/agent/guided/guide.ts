@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../domain/json.ts';
 import type { Model, ModelReply, ModelRequest, ServedModel, ToolRole } from '../../domain/model.ts';
 import { Dialogue } from './dialogue.ts';
-import { Grounds, namesIn, screensFor, withoutTimes } from './grounds.ts';
+import { Grounds, namesByNumber, namesIn, screensFor, withoutTimes } from './grounds.ts';
 import { isKind, KINDS, type Kind, type Sorting, sortingOf } from './kinds.ts';
 import { type MenuItem, moveItem, OperationMenu, type Surroundings, type ToolInput, toolItem } from './menu.ts';
 import {
@@ -82,13 +82,27 @@ class GuidedStep {
   async #goOn(): Promise<ToolInput | string> {
     const turn = this.#turn;
     // People describe what is open in words of their own, which the model then takes for a name.
-    if (turn.kind && this.#around.isBesideOne && namedInVain(turn)) return { name: turn.kind, input: {} };
+    if (turn.kind && this.#around.isBesideOne && namedInVain(turn) && !namesByNumber(turn))
+      return { name: turn.kind, input: {} };
     const draft = this.#kind === 'change' && turn.steps.length === 0 && this.#toolWith('draft');
     if (draft) return { name: draft, input: {} };
     const leave = isSettled(turn) ? 'answer' : leaveFor(turn, this.#kind);
     const offer = leave === 'answer' && this.#kind !== 'change' ? undefined : await this.#offer();
     const call = offer && leave !== 'answer' && this.#canServe(offer) && (await this.#nextCall(offer, leave));
-    return call || (changesReport(turn) ?? this.#dialogue.ask(answerPrompt(turn, this.#kind, offer?.notes ?? [])));
+    if (call) return call;
+    const report = changesReport(turn);
+    if (!report) return this.#dialogue.ask(answerPrompt(turn, this.#kind, offer?.notes ?? []));
+    return [report, ...(await this.#answerToRest())].join('\n\n');
+  }
+
+  /** A message may ask a question beside its changes. */
+  async #answerToRest(): Promise<string[]> {
+    const said = clausesLeft(this.#turn).join('; ');
+    if (!said || this.#turn.steps.at(-1)?.role !== 'read') return [];
+    const { name } = await this.#dialogue.choose(kindPrompt(said), [{ name: 'change' }, { name: 'information' }]);
+    return name === 'change'
+      ? []
+      : [await this.#dialogue.ask(answerPrompt({ ...this.#turn, said }, 'information', []))];
   }
 
   #canServe({ items, notes }: Offer): boolean {
@@ -120,7 +134,7 @@ class GuidedStep {
       .flatMap((message) => (message.role === 'tool' ? (message.hints?.routes?.slice(0, FOUND_BY_A_SEARCH) ?? []) : []))
       .flatMap(({ route, reads }) => menu.item(route, undefined, reads) ?? []);
     const called = turn.steps.flatMap(({ route }) => (route && menu.has(route) && menu.item(route)) || []);
-    const { items, notes } = await menu.forMessage(turn.said, kind === 'change', this.#signal);
+    const { items, notes } = await menu.forMessage(kind === 'change', this.#signal);
     const fitting = [...items, ...own, ...searched, ...called].filter(({ role }) => !role || roles.includes(role));
     return { items: [...Map.groupBy(fitting, ({ name }) => name).values()].flatMap(([one]) => one ?? []), notes, menu };
   }

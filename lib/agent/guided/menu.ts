@@ -9,6 +9,8 @@ import { clausesOf, misusedIn, type Turn } from './turn.ts';
 const FOUND_FOR_A_MESSAGE = 4;
 const FOUND_FOR_A_CLAUSE = 2;
 const MOST_CLAUSES = 8;
+const MOST_OF_A_SCREEN = 12;
+const REPLY_LENGTH = 200;
 const OPTIONAL_SHOWN = 6;
 const MOST_PAIRED = 8;
 const VALUES_SHOWN = 6;
@@ -227,7 +229,8 @@ export class OperationMenu {
   }
 
   /** The open screen's own, and the best matches for the person's words. */
-  async forMessage(said: string, writes: boolean, signal: AbortSignal): Promise<Menu> {
+  async forMessage(writes: boolean, signal: AbortSignal): Promise<Menu> {
+    const { said, before } = this.#turn;
     const { operations, pointer } = this.#surroundings;
     const onScreen = (pointer?.operations ?? []).flatMap((line) => {
       const route = [...this.#byRoute.keys()].find((one) => line.includes(` ${one}: `));
@@ -243,7 +246,15 @@ export class OperationMenu {
         search(query, 'write'),
       ),
     ]);
+    // "Yes, do it" matches nothing, nor does another language. The model would be left with an unrelated write.
+    const isAtLoss = changes && changes.operations.length < FOUND_FOR_A_CLAUSE && !changes.notes?.length;
+    const [ofReply, ofScreen] = await Promise.all([
+      isAtLoss && before ? search(before.slice(-REPLY_LENGTH), 'write') : undefined,
+      isAtLoss && pointer?.tag ? operations.search({ tag: pointer.tag, kind: 'write' }, signal) : undefined,
+    ]);
     const matches = [
+      ...(ofReply?.operations.slice(0, FOUND_FOR_A_MESSAGE) ?? []),
+      ...(ofScreen?.operations.slice(0, MOST_OF_A_SCREEN) ?? []),
       ...reads.operations.slice(0, writes ? FOUND_FOR_A_CLAUSE : FOUND_FOR_A_MESSAGE),
       ...ofClauses.flatMap((found) => found.operations.slice(0, FOUND_FOR_A_CLAUSE)),
       ...(changes?.operations.slice(0, ofClauses.length > 0 ? FOUND_FOR_A_CLAUSE : FOUND_FOR_A_MESSAGE) ?? []),

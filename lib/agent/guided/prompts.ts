@@ -3,7 +3,7 @@ import { clip } from '../../catalog/results/fields.ts';
 import { OUTCOME_WORDS } from '../../domain/receipt.ts';
 import type { Kind } from './kinds.ts';
 import type { MenuItem } from './menu.ts';
-import { clausesLeft, hasChanged, hasMoved, type Leave, type Turn } from './turn.ts';
+import { clausesLeft, hasChanged, hasEdited, hasMoved, type Leave, type Turn } from './turn.ts';
 
 export const ANSWER = 'answer';
 /** So much of the person's message is repeated with each question. */
@@ -11,9 +11,15 @@ const REMINDER_LENGTH = 400;
 const MARKUP = /[\\`*[\]<~]|\b_|_\b/g;
 const CALL = '{"name": NAME, "arguments": {…}}';
 
-const reminder = (said: string): string => `My message: ${clip(said, REMINDER_LENGTH)}`;
+/** What is asked for comes at the start or at the end. */
+const gist = (said: string): string =>
+  said.length > REMINDER_LENGTH
+    ? `${clip(said, REMINDER_LENGTH / 2)} ${said.slice(-REMINDER_LENGTH / 2).toWellFormed()}`
+    : said;
 
-export const kindPrompt = (said: string): string => `Message: "${clip(said, REMINDER_LENGTH)}"\nWhat does it ask for?`;
+const reminder = (said: string): string => `My message: ${gist(said)}`;
+
+export const kindPrompt = (said: string): string => `Message: "${gist(said)}"\nWhat does it ask for?`;
 
 export const TIME_PROMPT = 'Does my message name a day or a period? Reply {"name": "yes"} or {"name": "no"}.';
 
@@ -42,19 +48,16 @@ function dayStarts(): string {
   return `Today began at ${start(0)}, and yesterday at ${start(1)}.`;
 }
 
-const receiptsOf = ({ steps }: Turn): string[] =>
-  steps.flatMap(({ role, result }) => {
-    const { outcome, sentence, detail } = (role === 'write' && result?.receipt) || {};
-    return outcome
-      ? [`${OUTCOME_WORDS[outcome]}: ${sentence}`, outcome !== 'done' && detail].filter(Boolean).join('. ')
-      : [];
-  });
-
-/** After one change of five, a small model reports all five. So once the console has changed, the receipts are the reply. */
+/** After one change of five, a small model reports all five. So once the console may have changed, the receipts are the reply. */
 export function changesReport(turn: Turn): string | undefined {
-  const lines = receiptsOf(turn).map((line) => `- ${line.replace(/\s+/g, ' ').replace(MARKUP, '\\$&')}`);
-  if (lines.length === 0 || !hasChanged(turn)) return undefined;
-  return `${lines.join('\n')}\n\nNothing else was changed.`;
+  const receipts = turn.steps.flatMap(({ role, result }) => (role === 'write' && result?.receipt) || []);
+  if (receipts.length === 0 || !(hasChanged(turn) || receipts.some(({ outcome }) => outcome === 'unknown')))
+    return undefined;
+  const lines = receipts.map(({ outcome, sentence, detail }) => {
+    const line = [`${OUTCOME_WORDS[outcome]}: ${sentence}`, detail].filter(Boolean).join('. ');
+    return `- ${line.replace(/\s+/g, ' ').replace(MARKUP, '\\$&')}`;
+  });
+  return `${lines.join('\n')}\n\nNothing else was ${hasEdited(turn) ? 'sent to the console' : 'changed'}.`;
 }
 
 /** `fresh` are the calls that the model has not been told of. */
@@ -80,7 +83,8 @@ export function answerPrompt(turn: Turn, kind: Kind, notes: readonly string[]): 
   const asks = [
     ...(kind === 'change' && !hasChanged(turn) ? [...notes, 'Nothing has been changed. Say so, and say why.'] : []),
     ...(kind === 'open_page' ? [hasMoved(turn) ? 'Say only what is open now.' : 'No screen has been opened.'] : []),
-    'Now answer me in at most three plain sentences, not in JSON.',
+    // A tool with no role, such as the one that gathers a shift, may call for a longer text.
+    `Now answer me${last && !last.role ? '' : ` in ${last?.role === 'explain' ? 'at most three' : 'a few'} plain sentences`}, not in JSON.`,
     ...(last?.role === 'explain'
       ? [
           'Begin with each cause, copied word for word. Then say where it happened, and what changed if the result says.',

@@ -24,6 +24,8 @@ interface Step {
 /** What has happened since the person last wrote. */
 export interface Turn {
   said: string;
+  /** The reply before it, which a "yes" may be about. */
+  before: string;
   /** All that the person has typed, and all that the console has answered, in this conversation. */
   typed: string;
   read: string;
@@ -45,6 +47,7 @@ export function turnOf(messages: readonly ModelMessage[], tools: readonly ToolDe
   const results = new Map(since.flatMap((one) => (one.role === 'tool' ? [[one.callId, one.hints] as const] : [])));
   const calls = replies.flatMap(({ toolCalls }) => toolCalls);
   return {
+    before: messages.slice(0, start).findLast(({ role }) => role === 'assistant')?.text ?? '',
     typed: written.map(({ said }) => said).join('\n'),
     read: messages.flatMap((one) => (one.role === 'tool' && isDone({ result: one.hints }) ? one.text : [])).join('\n'),
     said: (written.findLast(({ place }) => place) ?? written.at(-1))?.said ?? '',
@@ -73,6 +76,8 @@ function isMistake(result?: ResultHints): boolean {
 const changes = ({ role }: Step): boolean => !role || role === 'write' || role === 'proposal' || role === 'field';
 
 export const hasChanged = ({ steps }: Turn): boolean => steps.some((step) => changes(step) && isDone(step));
+export const hasEdited = ({ steps }: Turn): boolean =>
+  steps.some((step) => step.role !== 'write' && changes(step) && isDone(step));
 export const hasMoved = ({ steps }: Turn): boolean => steps.some((step) => step.role === 'move' && isDone(step));
 
 /** Whether a tool that answers by itself has done so. If not, the turn goes on as a look-up. */

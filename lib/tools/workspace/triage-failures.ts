@@ -102,6 +102,7 @@ export const triageFailures: ToolDefinition = {
       }),
       prepare(input, signal, { callId, now }) {
         const [since, until] = [instant(input.since, now, now - DAY_MS), instant(input.until, now)];
+        if (since > until) throw new Failure('bad_input', `The period would start (${since}) after it ends.`);
         const { lookup } = runs.failed;
         const listAfter = lookup && ((found: unknown) => fillCall(runs.failed, { since, until, found }));
         const parents = runs.parent && fillCall(runs.parent.failed, { since, until });

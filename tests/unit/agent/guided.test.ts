@@ -1,6 +1,7 @@
 import { Validator } from '@cfworker/json-schema';
 import { afterAll, beforeEach, expect, test } from 'vitest';
 import { needsGuiding } from '../../../lib/agent/guided/guide.ts';
+import { changesReport } from '../../../lib/agent/guided/prompts.ts';
 import { FAILED_RUN, startTestStudio } from '../../support/studio.ts';
 import { startWorkerRig, tab } from '../../support/worker-rig.ts';
 
@@ -194,7 +195,7 @@ test.each([
   ['Agents von heute', [{ name: 'yes' }], { since: '2020-01-01T00:00:00Z' }],
   ['List the agents made since 1 January 2020', [], { since: '2020-01-01T00:00:00Z' }],
 ])('a read for "%s" keeps only the limits that were asked for', async (said, sure, kept) => {
-  const list = step('list_agents', { since: '2020-01-01T00:00:00Z', until: null, limit: 7, offset: 3 });
+  const list = step('list_agents', { since: '2020-01-01T00:00:00Z', until: null, offset: 3 });
   const run = await ask(said, { name: 'information' }, list, ...sure, { name: 'answer' }, 'Here.');
   expect(JSON.parse(run.steps[0].call.arguments).parameters).toEqual(kept);
   expect(rig.model.requests.at(-1).messages.map(({ content }) => content)).toContain(
@@ -219,9 +220,81 @@ test('of several changes each is offered, those left are named, and the reply cl
   expect(replyOf(ended).text).toBe('- Done: Pause workflow support-triage\n\nNothing else was changed.');
 });
 
-test('a name in the message is diagnosed, and not the latest failure', async () => {
-  const run = await ask('whats up with invoice-extractor', step('diagnose'), 'Memory.');
-  expect(run.result.output).toMatch(/^Cause: It is down: .*out of memory/);
+test.each(['whats up with invoice-extractor', 'why is **invoice-extractor** down?', '为什么invoice-extractor失败了'])(
+  'the name in "%s" is diagnosed, and not the latest failure',
+  async (said) => {
+    const run = await ask(said, step('diagnose'), 'Memory.');
+    expect(run.result.output).toMatch(/^Cause: It is down: .*out of memory/);
+  },
+);
+
+test('the open run does not stand in for one that was named by its number', async () => {
+  await rig.open(studio.url + FAILED_RUN, await studio.cookie('owner'));
+  const replies = [
+    step('diagnose', { name: 'run-9999' }),
+    step('list_runs', { status: 'failed' }),
+    { name: 'answer' },
+    'No such.',
+  ];
+  expect(routesOf(await ask('Why did run-9999 fail?', ...replies))).toEqual([
+    'diagnose',
+    'GET /api/projects/{projectId}/runs',
+  ]);
+});
+
+test('a write keeps what the model has put in other words', async () => {
+  const given = { logRetentionDays: 30, timeZone: 'Europe/Berlin' };
+  const run = await rig.ask('Update workspace settings: keep logs 30 days and use German time', ({ request }) =>
+    JSON.stringify(
+      offered(request).includes('change')
+        ? { name: 'change' }
+        : step(
+            offered(request).find((name) => /^update.*workspace/.test(name)),
+            given,
+          ),
+    ),
+  );
+  expect(JSON.stringify(run.item.effect.request)).toContain('"timeZone":"Europe/Berlin"');
+});
+
+test('a read goes on to its next page, and is not made again with its arguments in another order', async () => {
+  const pages = [{ limit: 2 }, { limit: 2, offset: 2 }, { offset: 2, limit: 2 }].map((given) =>
+    step('list_agents', given),
+  );
+  const run = await ask('List the agents', { name: 'information' }, ...pages, 'Here.');
+  expect(run.steps.map(({ call }) => JSON.parse(call.arguments).parameters)).toEqual([
+    { limit: 2 },
+    { limit: 2, offset: 2 },
+  ]);
+});
+
+test('words that match no write are offered those of the screen', async () => {
+  const run = await ask(
+    'Останови агента code-reviewer',
+    { name: 'change' },
+    step('stop_agent', { agentId: 'code-reviewer' }),
+  );
+  expect(run.status).toBe('waiting');
+});
+
+test('a question beside a change is answered below the receipts', async () => {
+  const run = await ask(
+    'stop code-reviewer and tell me how many agents there are',
+    { name: 'change' },
+    step('stop_agent', { agentId: 'code-reviewer' }),
+    step('list_agents'),
+    { name: 'answer' },
+    { name: 'information' },
+    'Five.',
+  );
+  expect(replyOf(await run.approve()).text).toMatch(/^- Done: Stop agent code-reviewer\n.*\nFive\.$/s);
+});
+
+test('a write whose outcome is unknown is not reported as no change', () => {
+  const receipt = { outcome: 'unknown', sentence: 'Stop agent *a*' };
+  expect(changesReport({ steps: [{ role: 'write', result: { status: 'unknown', receipt } }] })).toMatch(
+    /^- Outcome unknown: Stop agent \\\*a\\\*/,
+  );
 });
 
 test('a fact to remember is written once the screen has been told', async () => {

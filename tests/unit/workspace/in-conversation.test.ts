@@ -167,6 +167,16 @@ test.each(['3 h ago', '3 hours', 'the last 3 hours'])('triage takes "%s" for a t
   expect(Date.parse(to) - Date.parse(from)).toBe(3 * 3_600_000);
 });
 
+test('triage takes months, and refuses a period that has not begun', async () => {
+  const [past, future] = [
+    await rig.play(call('triage_failures', { since: '3 months' })),
+    await rig.play(call('triage_failures', { since: 'tomorrow' })),
+  ];
+  const [, from, to] = /From (\S+) to (\S+Z)/.exec(past.result.output);
+  expect(Math.round((Date.parse(to) - Date.parse(from)) / 86_400_000 / 30)).toBe(3);
+  expect(future.result.output).toContain('after it ends');
+});
+
 test('the open run is compared with the last good one in one step', async () => {
   const { result } = await rig.play(call('compare_runs', {}));
   expect(result.output).toMatch(/^Failed: run-1042.*\nLast good: run-\d+/);
