@@ -5,7 +5,7 @@ const inBrowser = {
   globalSetup: 'tests/support/browser-setup.ts',
   fileParallelism: false,
   // A retry shows in the log, and keeps a slow shared machine from failing a sound change.
-  retry: process.env.CI === 'true' ? 1 : 0,
+  retry: process.env.CI === 'true' ? { count: 1, delay: 2000 } : 0,
   sequence: { groupOrder: 1 },
   expect: { poll: { timeout: 10_000 } },
 };

@@ -137,13 +137,15 @@ test('beside the agent editor the panel collapses at 1179 px, and remembers its 
 test('a workflow that was never published is built with Allow edits, from a pane on the left that stays', async () => {
   await go('/workflows/new-workflow/edit');
   await expect.poll(() => allowEdits().isChecked()).toBe(true);
-  expect(await panelBox()).toMatchObject({ x: 0, y: 0, height: 800 });
-  expect(
-    await panel
-      .frame()
-      .getByRole('button', { name: /(Close|Collapse) panel/ })
-      .count(),
-  ).toBe(0);
+  await expect.poll(panelBox).toMatchObject({ x: 0, y: 0, height: 800 });
+  await expect
+    .poll(() =>
+      panel
+        .frame()
+        .getByRole('button', { name: /(Close|Collapse) panel/ })
+        .count(),
+    )
+    .toBe(0);
   await panel.startNew();
   await panel.composer().press('Escape');
 
