@@ -219,7 +219,11 @@ export function causeIn(lines: readonly string[], message?: string): Cause | und
     lines.slice(one.start, one.at + 2).map((line) => line.slice(0, INSPECTED_LENGTH));
   const strong = incidents.filter(isStrong);
   const telling = strong.filter((one) => [...one.chain, one].some(({ text }) => !isWrapper(text)));
-  const lasting = telling.filter((one) => one === strong.at(-1) || !around(one).some((line) => SURVIVED.test(line)));
+  // What a process printed may be logged after the exception that ended it.
+  const isWrapped = strong.some((one) => one.strength === 'raised' && !telling.includes(one));
+  const lasting = telling.filter((one) =>
+    one === strong.at(-1) ? !isWrapped || !SURVIVED.test(one.text) : !around(one).some((line) => SURVIVED.test(line)),
+  );
   // Its own trace says so, or the clean-up began right after the earlier error.
   const isCleanUp = (one: Incident, earlier: Incident): boolean =>
     [
@@ -243,6 +247,7 @@ export function causeIn(lines: readonly string[], message?: string): Cause | und
   chosen ??=
     hints.findLast(({ text }) => !SURVIVED.test(text)) ??
     hints.at(-1) ??
+    incidents.find(({ text }) => !isWrapper(text) && !SURVIVED.test(text)) ??
     incidents.find(({ text }) => !isWrapper(text));
   const found = chosen ?? last ?? incidents.at(-1);
   if (!found) return undefined;

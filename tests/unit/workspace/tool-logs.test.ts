@@ -192,3 +192,17 @@ test.each([
   const events = [{ kind: 'started' }, { kind: 'ended', failure: { message: 'Step failed', cause } }];
   expect(causeIn(toLogLines(events)).lines[0].text).toBe('TimeoutError: no answer');
 });
+
+test('an error that was survived is not the cause, whether output is logged before or after the exception', () => {
+  const printed = [
+    'INFO ERROR: no proxy is set, continuing',
+    'INFO Login failed: the certificate has expired',
+    PROGRESS,
+  ];
+  const ending = trace('RuntimeError: rsync returned exit code 12');
+  const causes = [
+    [...printed, ending],
+    [ending, ...printed],
+  ].map((log) => found(log).lines[0].text);
+  expect(causes).toEqual(Array(2).fill('Login failed: the certificate has expired'));
+});
