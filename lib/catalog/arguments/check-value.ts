@@ -95,6 +95,14 @@ function likeness(one: string, other: string): number {
   return (2 * left.intersection(right).size) / (left.size + right.size || 1);
 }
 
+/** The one key that differs only in letter case, underscores or inner hyphens. Other signs may be operators. */
+function respelled(key: string, known: Iterable<string>): string | undefined {
+  const plain = (name: string): string => name.toLowerCase().replace(/_|(?<=\w)-(?=\w)/g, '');
+  const wanted = plain(key);
+  const [first, second] = new Set([...known].filter((one) => plain(one) === wanted));
+  return second === undefined ? first : undefined;
+}
+
 /** Says that a key does not exist and which do, the likeliest first. */
 export function unknownKey(at: string, key: string, known: string[]): string {
   const name = key.slice(0, MAX_NAME);
@@ -239,9 +247,14 @@ export class ValueChecker {
     const { merges, filters } = place;
     const rest = keywords.additionalProperties;
     const isClosed = rest === false || ((place.closed || (filters && rest === undefined)) && properties.size > 0);
+    const names = new Set(Object.keys(value).filter((name) => value[name] !== undefined));
     const fields = Object.entries(value)
       .filter(([, field]) => field !== undefined)
-      .map(([name, field]): [string, Checked] => {
+      .map(([given, field]): [string, Checked] => {
+        // Elsewhere a key is not mended, since secret fields are told by their names before this check.
+        const meant = filters && isClosed && !properties.has(given) ? respelled(given, properties.keys()) : undefined;
+        const name = meant === undefined || names.has(meant) ? given : meant;
+        names.add(name);
         const schema = properties.get(name);
         if (!schema && isClosed) return [name, failed(unknownKey(place.at, name, [...properties.keys()]))];
         if (field === null && merges) return [name, passed(null)];
@@ -250,10 +263,10 @@ export class ValueChecker {
           merges,
           filters,
         });
-        return [name, schema ? checked : { ...checked, cost: checked.cost + COST.repair }];
+        return [name, schema && name === given ? checked : { ...checked, cost: checked.cost + COST.repair }];
       });
     const missing = [...(merges ? [] : required)]
-      .filter((name) => !Object.hasOwn(value, name) || value[name] === undefined)
+      .filter((name) => !names.has(name))
       .filter((name) => !this.#shape(properties.get(name)).keywords.readOnly && (properties.has(name) || !isClosed))
       .map((name) => failed(`${place.at}.${name} is required.`));
     const repaired = Object.fromEntries(fields.map(([name, field]) => [name, field.value]));

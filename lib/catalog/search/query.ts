@@ -29,7 +29,7 @@ import > migrate upload
 copy clone duplicate fork
 export download backup back_up dump archive > export download backup archive
 test check verify validate works working reach reachable > test check validate health
-approve reject sign_off review > approve approval review decision
+approve reject sign_off review > approve approval review decision hitl
 human human_in_the_loop > hitl approval review manual
 assign grant give attach link connect join bind > assign grant attach connect binding mapping
 unlock unblock locked_out release free > unlock release reset clear
