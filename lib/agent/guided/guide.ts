@@ -13,11 +13,23 @@ import {
   insteadNote,
   kindPrompt,
   lookUpPrompt,
+  NOTHING_READ,
   namesTime,
   REPEAT_PROMPT,
   TIME_PROMPT,
 } from './prompts.ts';
-import { clausesLeft, isSettled, type Leave, leaveFor, namedInVain, type Turn, turnOf } from './turn.ts';
+import {
+  clausesLeft,
+  hasNothing,
+  isSentInVain,
+  isSettled,
+  type Leave,
+  leaveFor,
+  misusedIn,
+  namedInVain,
+  type Turn,
+  turnOf,
+} from './turn.ts';
 
 const MOST_PARAMETERS = 5e9;
 const FOUND_BY_A_SEARCH = 6;
@@ -90,6 +102,7 @@ class GuidedStep {
     const offer = leave === 'answer' && this.#kind !== 'change' ? undefined : await this.#offer();
     const call = offer && leave !== 'answer' && this.#canServe(offer) && (await this.#nextCall(offer, leave));
     if (call) return call;
+    if (this.#kind === 'information' && hasNothing(turn) && misusedIn(turn)) return NOTHING_READ;
     const report = changesReport(turn);
     if (!report) return this.#dialogue.ask(answerPrompt(turn, this.#kind, offer?.notes ?? []));
     return [report, ...(await this.#answerToRest())].join('\n\n');
@@ -135,7 +148,11 @@ class GuidedStep {
       .flatMap(({ route, reads }) => menu.item(route, undefined, reads) ?? []);
     const called = turn.steps.flatMap(({ route }) => (route && menu.has(route) && menu.item(route)) || []);
     const { items, notes } = await menu.forMessage(kind === 'change', this.#signal);
-    const fitting = [...items, ...own, ...searched, ...called].filter(({ role }) => !role || roles.includes(role));
+    // Held to another call after a write that failed, a small model takes any other write.
+    const last = turn.steps.at(-1);
+    const fitting = [...items, ...own, ...searched, ...called]
+      .filter(({ role }) => !role || roles.includes(role))
+      .filter(({ role, route }) => role !== 'write' || !isSentInVain(last) || route === last?.route);
     return { items: [...Map.groupBy(fitting, ({ name }) => name).values()].flatMap(([one]) => one ?? []), notes, menu };
   }
 

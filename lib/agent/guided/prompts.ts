@@ -3,7 +3,7 @@ import { clip } from '../../catalog/results/fields.ts';
 import { OUTCOME_WORDS } from '../../domain/receipt.ts';
 import type { Kind } from './kinds.ts';
 import type { MenuItem } from './menu.ts';
-import { clausesLeft, hasChanged, hasEdited, hasMoved, type Leave, type Turn } from './turn.ts';
+import { clausesLeft, hasChanged, hasEdited, hasMoved, hasNothing, type Leave, type Turn } from './turn.ts';
 
 export const ANSWER = 'answer';
 /** So much of the person's message is repeated with each question. */
@@ -24,6 +24,9 @@ export const kindPrompt = (said: string): string => `Message: "${gist(said)}"\nW
 export const TIME_PROMPT = 'Does my message name a day or a period? Reply {"name": "yes"} or {"name": "no"}.';
 
 export const REPEAT_PROMPT = 'You have made that call already. Reply with another.';
+
+/** Asked to answer with nothing read, a small model makes up a figure. */
+export const NOTHING_READ = 'I could not find that out: my request was wrong, so nothing was read. Try other words.';
 
 export const lookUpPrompt = (id?: string): string =>
   `${id ? `That ${id} is not known` : 'That page is open already'}. Reply with a call that looks up what you need.`;
@@ -82,6 +85,9 @@ export function answerPrompt(turn: Turn, kind: Kind, notes: readonly string[]): 
   const last = turn.steps.at(-1);
   const asks = [
     ...(kind === 'change' && !hasChanged(turn) ? [...notes, 'Nothing has been changed. Say so, and say why.'] : []),
+    ...(kind === 'information' && hasNothing(turn)
+      ? ['No call has worked. Say why, and do not guess the answer.']
+      : []),
     ...(kind === 'open_page' ? [hasMoved(turn) ? 'Say only what is open now.' : 'No screen has been opened.'] : []),
     // A tool with no role, such as the one that gathers a shift, may call for a longer text.
     `Now answer me${last && !last.role ? '' : ` in ${last?.role === 'explain' ? 'at most three' : 'a few'} plain sentences`}, not in JSON.`,

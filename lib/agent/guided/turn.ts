@@ -98,6 +98,13 @@ export function misusedIn({ steps }: Turn): string | undefined {
   return last?.isMistake && last.result?.httpStatus !== 404 ? last.route : undefined;
 }
 
+/** Every call has failed. */
+export const hasNothing = ({ steps }: Turn): boolean => steps.length > 0 && !steps.some(isDone);
+
+/** A write that was sent, and that the console found wrong. */
+export const isSentInVain = (step?: Step): boolean =>
+  step?.role === 'write' && step.isMistake && step.result?.httpStatus !== undefined;
+
 export const clausesOf = (said: string): string[] =>
   said.split(BETWEEN_CLAUSES).flatMap((clause) => (/\p{L}/u.test(clause) ? clause.trim() : []));
 
@@ -124,5 +131,5 @@ export function leaveFor(turn: Turn, kind: Kind): Leave {
   if (steps.length >= PATIENCE) return 'either';
   if (last && (last.isMistake || last.role === 'search')) return 'call';
   if (kind === 'information') return turn.steps.some(isDone) || turn.hasEarlierResults ? 'either' : 'call';
-  return hasChanged(turn) ? 'either' : 'call';
+  return hasChanged(turn) || steps.some(isSentInVain) ? 'either' : 'call';
 }

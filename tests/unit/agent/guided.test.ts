@@ -146,6 +146,24 @@ const step = (name, given = {}) => ({ name, arguments: given });
 const routesOf = ({ steps }) => steps.map(({ call }) => JSON.parse(call.arguments).operationId ?? call.name);
 const AGENTS = 'GET /api/projects/{projectId}/agents';
 
+test('a question whose reads were all wrong gets no answer from the model', async () => {
+  const tries = [-1, -2, -3].map((limit) => step('list_agents', { limit }));
+  const run = await ask('How many agents are there?', { name: 'information' }, ...tries, 'Five.');
+  expect([run.status, replyOf(run).text]).toEqual(['finished', expect.stringContaining('nothing was read')]);
+});
+
+test('a write that the console finds wrong is followed by no other write, and the model may give up', async () => {
+  studio.intercept(({ method }) => (method === 'GET' ? undefined : Response.json({ error: 'No' }, { status: 422 })));
+  const scale = step('scale_agent', { agentId: 'code-reviewer', replicas: 2 });
+  const replies = [scale, step('list_agents'), { name: 'answer' }, 'It was refused.'];
+  const run = await ask('Scale code-reviewer to 2, or stop it', { name: 'change' }, ...replies);
+  const ended = await run.approve();
+  const [, first, mending] = rig.model.requests;
+  expect(offered(first)).toContain('stop_agent');
+  expect(offered(mending).filter((name) => /^(scale|stop)_agent$/.test(name))).toEqual(['scale_agent']);
+  expect([ended.status, replyOf(ended).text]).toEqual(['finished', 'It was refused.']);
+});
+
 test('an id that nobody gave is looked up, and no card is shown for it', async () => {
   const stop = (agentId) => step('stop_agent', { agentId });
   const run = await ask('Stop the reviewing agent', { name: 'change' }, stop('reviewer_1'), stop('code-reviewer'));
