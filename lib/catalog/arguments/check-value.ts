@@ -12,6 +12,7 @@ const FORMATS = new Map<unknown, [z.ZodType, string]>([
   ['date', [z.iso.date(), 'a date, like "2025-01-31"']],
   ['uuid', [z.guid(), 'a UUID (look the id up if you only have a name)']],
 ]);
+const TO_THE_MINUTE = /^\d{4}-\d\d-\d\dT\d\d:\d\d(?=(Z|[+-]\d\d:\d\d)$)/;
 
 function hasType(value: unknown, type: string): boolean {
   if (type === 'integer') return Number.isInteger(value);
@@ -230,6 +231,9 @@ export class ValueChecker {
       const choices = listed(keywords.enum.map((one) => JSON.stringify(one)));
       return failed(`${place.at} must be one of ${choices}, not ${shown(value)}.`, COST.wrongChoice);
     }
+    // The screen's own time has no seconds, and models copy its form.
+    if (keywords.format === 'date-time' && typeof value === 'string' && TO_THE_MINUTE.test(value))
+      return this.#typed(value.replace(TO_THE_MINUTE, '$&:00'), shape, place);
     const unmet = unmetConstraint(value, keywords);
     if (unmet) return failed(`${place.at} must ${unmet}.`);
     if (isJsonObject(value)) return this.#object(value, shape, place);

@@ -64,6 +64,11 @@ test.each([
   ['POST /runs/bulk_delete', { runs: '{"state":"DONE"}' }, { runs: { state: 'DONE' } }],
   ['POST /runs/bulk_delete', undefined, {}],
   ['POST /runs/bulk_delete', { runs: { state_: 'DONE' } }, { runs: { state: 'DONE' } }],
+  [
+    'POST /runs/bulk_delete',
+    { runs: { after: '2025-01-31T09:30+02:00' } },
+    { runs: { after: '2025-01-31T09:30:00+02:00' } },
+  ],
   ['POST /runs', { name: 'x' }, { name: 'x' }],
   ['POST /labels', { team: 'data', tier: 1 }, { team: 'data', tier: '1' }],
   ['POST /actions', { action: 'scale', replicas: '2' }, { action: 'scale', replicas: 2 }],
