@@ -7,6 +7,8 @@ export interface Turn {
   receipts: { outcome: string; text: string }[];
   /** What stands under the reply when the writes did not all take. */
   notice?: string;
+  /** What code found, against which the reply can be checked. */
+  findings?: string[];
 }
 
 const POLL_MS = 50;
@@ -95,6 +97,12 @@ function readPanel(): Shown {
   };
 }
 
+function readFindings(runId: string): string[] {
+  return [...document.querySelectorAll(`[data-run="${runId}"] [data-verdict]`)].map((card) =>
+    [...card.querySelectorAll<HTMLElement>(':scope > :not(footer)')].map(({ innerText }) => innerText).join('\n'),
+  );
+}
+
 /** Whether a table of this run had rows folded away. */
 function showWholeTables(runId: string): boolean {
   const buttons = document.querySelectorAll<HTMLElement>(`[data-run="${runId}"] [data-more-rows]`);
@@ -144,7 +152,9 @@ export async function followRun(page: Page, runBefore: string | null, decision?:
       since = Date.now();
     } else if (status !== 'going' && (status !== 'waiting' || settled)) {
       if (await panel.evaluate(showWholeTables, runId)) continue;
-      return { status, reply, cards: [...cards.values()], receipts, ...(notice && { notice }) };
+      const findings = await panel.evaluate(readFindings, runId);
+      const extras = { ...(notice && { notice }), ...(findings.length > 0 && { findings }) };
+      return { status, reply, cards: [...cards.values()], receipts, ...extras };
     }
   }
 }

@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { startPlainConsole } from '../support/plain-console.ts';
 import { call, read, startScriptedModel, write } from '../support/scripted-model.ts';
+import { FAILED_RUN, startTestStudio } from '../support/studio.ts';
 
 test('ask types each message into the real panel, rejects cards, and prints the turns', async ({ onTestFinished }) => {
   const [site, model] = await Promise.all([startPlainConsole(), startScriptedModel()]);
@@ -30,6 +31,19 @@ test('ask types each message into the real panel, rejects cards, and prints the 
       { status: 'finished', reply: 'report is late', cards: [], receipts: [] },
     ],
   });
+});
+
+test('ask prints what a diagnosis found, whatever the model makes of it', async ({ onTestFinished }) => {
+  const [studio, model] = await Promise.all([startTestStudio(), startScriptedModel()]);
+  onTestFinished(() => Promise.all([studio.close(), model.close()]));
+  model.play(call('diagnose', {}), 'The network was down.');
+  const env = { ...process.env, OPENAI_BASE_URL: model.endpoint.baseUrl, OPENAI_MODEL: 'scripted' };
+  const url = `${studio.url}/sign-in?as=owner&next=${FAILED_RUN}`;
+  const args = ['cli/main.ts', 'ask', '--loopback', '--url', url, 'What happened?'];
+  const { stdout } = await promisify(execFile)(process.execPath, args, { env });
+  expect(JSON.parse(stdout).turns).toMatchObject([
+    { reply: 'The network was down.', findings: [expect.stringMatching(/CHF.*Failed first/s)] },
+  ]);
 });
 
 test('ask --attach adds files to the first message, and reports those that are refused', async ({ onTestFinished }) => {
