@@ -74,6 +74,8 @@ interface Shown {
   receipts: Turn['receipts'];
   notice?: string;
   sending: boolean;
+  /** A card's code is still being fetched. */
+  loading: boolean;
 }
 
 function readPanel(): Shown {
@@ -91,6 +93,7 @@ function readPanel(): Shown {
     card: document.querySelector<HTMLElement>('[data-card]')?.dataset.card,
     problem: document.querySelector<HTMLElement>('[data-problem]')?.innerText,
     sending: document.querySelector('[data-sending]') !== null,
+    loading: inRun('[data-loading]').length > 0,
     reply: inRun('[data-reply]').at(-1)?.innerText ?? '',
     receipts,
     notice: inRun('[data-shortfall]').at(-1)?.innerText,
@@ -140,7 +143,7 @@ export async function followRun(page: Page, runBefore: string | null, decision?:
     if (!panel || !shown) continue;
     if (JSON.stringify(shown) !== last) [last, since] = [JSON.stringify(shown), Date.now()];
     const settled = Date.now() - since > SETTLE_MS;
-    const { runId, status = 'going', card, problem, reply, receipts, notice, sending } = shown;
+    const { runId, status = 'going', card, problem, reply, receipts, notice, sending, loading } = shown;
     if (sending) continue;
     if (!runId || runId === runBefore) {
       if (problem && settled) return { status: 'failed', reply: problem, cards: [], receipts: [] };
@@ -151,7 +154,7 @@ export async function followRun(page: Page, runBefore: string | null, decision?:
       await decide(element, decision);
       since = Date.now();
     } else if (status !== 'going' && (status !== 'waiting' || settled)) {
-      if (await panel.evaluate(showWholeTables, runId)) continue;
+      if ((loading && !settled) || (await panel.evaluate(showWholeTables, runId))) continue;
       const findings = await panel.evaluate(readFindings, runId);
       const extras = { ...(notice && { notice }), ...(findings.length > 0 && { findings }) };
       return { status, reply, cards: [...cards.values()], receipts, ...extras };

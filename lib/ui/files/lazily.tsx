@@ -2,9 +2,7 @@ import type { ComponentType, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 
 /** A component whose code is fetched when it is first shown, so that it costs the panel's opening nothing. */
-export function lazily<Props extends object>(
-  load: () => Promise<ComponentType<Props>>,
-): (props: Props) => JSX.Element | null {
+export function lazily<Props extends object>(load: () => Promise<ComponentType<Props>>): (props: Props) => JSX.Element {
   let loaded: ComponentType<Props> | undefined;
   return (props) => {
     const [Loaded, setLoaded] = useState(() => loaded);
@@ -14,6 +12,6 @@ export function lazily<Props extends object>(
         setLoaded(() => component);
       });
     }, []);
-    return Loaded ? <Loaded {...props} /> : null;
+    return Loaded ? <Loaded {...props} /> : <span hidden data-loading />;
   };
 }
